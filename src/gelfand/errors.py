@@ -1,0 +1,73 @@
+"""The errors. Each derives from `GelfandError` and from the built-in that fits it."""
+
+
+class GelfandError(Exception):
+    """The base of every error that this library raises.
+
+    >>> issubclass(gf.SpaceMismatch, gf.GelfandError)
+    True
+    """
+
+
+class SpaceMismatch(GelfandError, TypeError):
+    """An argument does not lie in the space that the operation needs.
+
+    >>> gf.Space("V", 3).zero() + gf.Space("W", 3).zero()
+    Traceback (most recent call last):
+    gelfand.errors.SpaceMismatch: cannot add ...
+    """
+
+
+class NoInnerProduct(GelfandError, TypeError):
+    """The operation measures lengths or angles in a space that has none.
+
+    >>> gf.flat(gf.Space("V"))
+    Traceback (most recent call last):
+    gelfand.errors.NoInnerProduct: flat needs an inner product on V...
+    """
+
+
+class InvalidData(GelfandError, ValueError):
+    """A value is not what the mathematics needs, or data are missing where they are needed.
+
+    >>> gf.Space("V", 2).vector([1, 2, 3])
+    Traceback (most recent call last):
+    gelfand.errors.InvalidData: ...
+    """
+
+
+class NotEstimable(GelfandError, ValueError):
+    """The inputs of an experiment do not determine what was asked for.
+
+    >>> gf.least_squares([[1, 1], [2, 2]], [1, 2]).estimate
+    Traceback (most recent call last):
+    gelfand.errors.NotEstimable: ...
+    """
+
+
+class NotInvertible(GelfandError, ValueError):
+    """A map has no inverse, or a scalar is zero.
+
+    >>> V = gf.Space("V", 2)
+    >>> gf.inverse(gf.linear_map(V, V, [[1, 2], [2, 4]]))
+    Traceback (most recent call last):
+    gelfand.errors.NotInvertible: ...
+    """
+
+
+class TooLarge(GelfandError, ValueError):
+    """The request is beyond a stated limit of size or depth. Nothing was allocated.
+
+    >>> gf.Space("V", 10**7).identity().to_numpy()
+    Traceback (most recent call last):
+    gelfand.errors.TooLarge: ...
+    """
+
+
+class Undecided(GelfandError, ArithmeticError):
+    """Neither yes nor no can be shown.
+
+    >>> gf.R.vector(0.1) + 0.2 == 0.3
+    Traceback (most recent call last):
+    gelfand.errors.Undecided: ...
+    """
