@@ -1,0 +1,181 @@
+"""What the solvers share: the matrix under its metric, its float Gram matrix, and an answer."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from scipy.linalg import lapack
+
+from gelfand.backends.lstsq.floats import blocks, exponent, finite, inner, largest, scaled
+from gelfand.backends.lstsq.slices import Rows
+from gelfand.backends.protocol import Array
+
+GOAL = 2.0**-40
+"""The largest relative error, by a cautious estimate, that a solver may leave."""
+
+
+class Moments(NamedTuple):
+    """Inner products in float64, under weights W, of a design A and responses B."""
+
+    gram: Array
+    """Aᵀ W A."""
+    cross: Array
+    """Aᵀ W B."""
+    squares: Array
+    """Bᵀ W B."""
+
+
+def moments(A: Array, B: Array, weights: Array | None, sources: Sequence[Array] = ()) -> Moments:
+    """All inner products in one pass. Given two `sources`, it fills A and B from them first."""
+    total = None
+    for rows in blocks(len(A), A.shape[1] + B.shape[1]):
+        a, b = A[rows], B[rows]
+        if sources:
+            a[...], b[...] = sources[0][rows], sources[1][rows]
+        if weights is not None:
+            root = np.sqrt(weights[rows, None])
+            a, b = a * root, b * root
+        parts = Moments(inner(a, a), inner(a, b), inner(b, b))
+        if total is None:
+            total = parts
+        else:
+            for whole, part in zip(total, parts, strict=True):
+                whole += part
+    return total or Moments(A.T @ A, A.T @ B, B.T @ B)
+
+
+def in_range(squares: Array) -> bool:
+    """Whether these squared lengths are far from overflow and underflow."""
+    return all(2.0**-400 < square < 2.0**400 for square in squares.tolist())
+
+
+class Columns(NamedTuple):
+    """A matrix, written as values · 2^shifts so that products of the values stay in range."""
+
+    values: Array
+    norms: Array
+    """The weighted length of each column of the values."""
+    shifts: Array | None = None
+
+    @staticmethod
+    def of(A: Array, weights: Array | None, squares: Array | None = None) -> Columns:
+        """Measure A, unless its `squares` are known. It is copied only if it is out of range."""
+        if squares is None:
+            squares = _squares(A, weights)
+        if in_range(squares):
+            return Columns(A, np.sqrt(squares))
+        root = np.ones((1, 1)) if weights is None else np.sqrt(weights)[:, None]
+        top = exponent(root.max())
+        shifts = np.zeros(len(squares), dtype=np.int32)
+        for j in np.flatnonzero(~((squares > 2.0**-400) & (squares < 2.0**400))):
+            peak = finite(largest(A[:, j, None] * np.ldexp(root, -top)), "an entry")[0]
+            shifts[j] = exponent(peak) + top if peak else 0
+        if not shifts.any():
+            return Columns(A, np.sqrt(squares))
+        values = scaled(A, -shifts)
+        return Columns(values, np.sqrt(_squares(values, weights)), shifts)
+
+
+def _squares(A: Array, weights: Array | None) -> Array:
+    total = np.zeros(A.shape[1])
+    for rows in blocks(*A.shape):
+        a = A[rows] if weights is None else A[rows] * np.sqrt(weights[rows, None])
+        total += np.einsum("ij,ij->j", a, a)
+    return total
+
+
+def diagonal(metric: Array | None) -> Array | None:
+    """The squared length of each row's unit vector, unless all are 1."""
+    return metric if metric is None or metric.ndim == 1 else metric.diagonal()
+
+
+class Design(NamedTuple):
+    """The independent columns A₁ of a matrix, read in blocks so that they are never copied."""
+
+    matrix: Array
+    pivots: Array | None
+    """None when all columns are independent."""
+    norms: Array
+    metric: Array | None
+
+    def rows(self, rows: Rows) -> Array:
+        """Those rows of A₁."""
+        block: Array = self.matrix[rows]
+        return block if self.pivots is None else block[:, self.pivots]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The shape of A₁."""
+        return len(self.matrix), len(self.norms)
+
+    def weigh(self, B: Array) -> Array:
+        """M B."""
+        if self.metric is None:
+            return B
+        weighed: Array = self.metric[:, None] * B if self.metric.ndim == 1 else self.metric @ B
+        return weighed
+
+
+class Root(NamedTuple):
+    """An upper triangular T with T Tᵀ = H⁻¹, for the Gram matrix H of columns of length 1."""
+
+    T: Array
+    inverse: Array
+    """H⁻¹."""
+    growth: float
+    """‖H⁻¹‖₁, which is about the square of the columns' condition number."""
+
+    @staticmethod
+    def of(T: Array) -> Root:
+        """Complete T."""
+        inverse = T @ T.T
+        return Root(T, inverse, float(lapack.dlange("1", inverse.T)))
+
+
+def cholesky_root(gram: Array, norms: Array, shift: float = 0.0) -> Root | None:
+    """The root for a Gram matrix with this shift on its diagonal, if that is definite."""
+    H = gram / norms / norms[:, None]
+    if shift:
+        H += shift * np.eye(len(H))
+    R, failed = lapack.dpotrf(H.T, overwrite_a=True)
+    if failed:
+        return None
+    root = Root.of(lapack.dtrtri(R, overwrite_c=True)[0])
+    return root if root.growth < np.inf else None
+
+
+class Answer(NamedTuple):
+    """Least squares for the columns of B."""
+
+    terms: list[Array]
+    """The coefficients X, the first term being the nearest floats."""
+    squares: Array | None
+    """Eᵀ M E for E = B − A₁ X, if it was asked for."""
+    error: float
+    """An estimate of the worst relative error of a column of X, once A₁'s have length 1."""
+    extra: float
+    """How many bits beyond float64 it takes to compute A₁ X and E from the terms."""
+    method: str
+
+
+class Solver(Protocol):
+    """A method for the normal equations A₁ᵀ M A₁ X = A₁ᵀ M B."""
+
+    def answer(self, B: Columns, squares: bool) -> Answer | None:
+        """The solution, or None if this method cannot reach `GOAL`."""
+
+    def normal(self, C: Array) -> tuple[list[Array], float]:
+        """The terms of (A₁ᵀ M A₁)⁻¹ C, and the extra bits that a product with A₁ takes."""
+
+    def root(self) -> tuple[list[Array], float]:
+        """The terms of an upper triangular T with Tᵀ A₁ᵀ M A₁ T = 1, and such extra bits."""
+
+    def gram_inverse(self) -> Array:
+        """(A₁ᵀ M A₁)⁻¹."""
+
+
+def is_bulk(m: int, p: int, k: int) -> bool:
+    """Whether k right-hand sides are a large matrix, which gets LAPACK's accuracy at its speed."""
+    return k > 32 and m * p * k > 2**17

@@ -1,0 +1,84 @@
+"""Matrices of fractions n · 2ᵉ. They include the floats, and add and multiply without rounding."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gelfand.backends.protocol import Array
+
+_FLINT_FROM = 12  # Smaller products are done before their entries could be converted.
+
+
+@dataclass(slots=True)
+class Dyadic:
+    """The matrix integers · 2^exponent, whose integers are Python's."""
+
+    integers: Array
+    exponent: int
+
+    @staticmethod
+    def of(A: Array, shifts: Array | int = 0) -> Dyadic:
+        """The floats A · 2^shifts, exactly."""
+        mantissas, exponents = np.frexp(A)
+        exponents += shifts
+        least = int(exponents.min(initial=0))
+        integers = (mantissas * 2.0**53).astype(np.int64).astype(object)
+        return Dyadic(integers << (exponents - least).astype(object), least - 53)
+
+    @staticmethod
+    def from_digits(digits: Array, bits: int, exponent: int) -> Dyadic:
+        """Σ digits[i] · 2^(exponent − bits · i), for digits that are whole floats."""
+        while len(digits) > 1 and not digits[-1].any():
+            digits = digits[:-1]
+        integers, *lower = digits.astype(np.int64).astype(object)
+        for digit in lower:
+            integers = (integers << bits) + digit
+        return Dyadic(integers, exponent - bits * len(lower))
+
+    @property
+    def T(self) -> Dyadic:
+        """The transpose."""
+        return Dyadic(self.integers.T, self.exponent)
+
+    def __getitem__(self, index: slice | tuple[slice, slice]) -> Dyadic:
+        return Dyadic(self.integers[index], self.exponent)
+
+    def __add__(self, other: Dyadic) -> Dyadic:
+        least = min(self.exponent, other.exponent)
+        return Dyadic(self.on_grid(least).integers + other.on_grid(least).integers, least)
+
+    def __sub__(self, other: Dyadic) -> Dyadic:
+        return self + Dyadic(-other.integers, other.exponent)
+
+    def __mul__(self, other: Dyadic) -> Dyadic:
+        return Dyadic(self.integers * other.integers, self.exponent + other.exponent)
+
+    def __matmul__(self, other: Dyadic) -> Dyadic:
+        A, B = self.integers, other.integers
+        if min(*A.shape, B.shape[1]) < _FLINT_FROM:
+            return Dyadic(A @ B, self.exponent + other.exponent)
+        from flint import fmpz_mat
+
+        entries = (fmpz_mat(A.tolist()) * fmpz_mat(B.tolist())).entries()
+        product = np.fromiter(map(int, entries), dtype=object, count=len(entries))
+        return Dyadic(product.reshape(len(A), -1), self.exponent + other.exponent)
+
+    def on_grid(self, exponent: int) -> Dyadic:
+        """The nearest multiples of 2^exponent."""
+        shift = exponent - self.exponent
+        if shift > 0:
+            return Dyadic((self.integers + (1 << shift - 1)) >> shift, exponent)
+        return Dyadic(self.integers << -shift, exponent) if shift else self
+
+    def floats(self) -> Array:
+        """The nearest floats. Raises `OverflowError` when there are none."""
+        whole = self.on_grid(min(self.exponent, 0))
+        nearest: Array = (whole.integers / (1 << -whole.exponent)).astype(float)
+        return nearest
+
+    def terms(self, count: int) -> list[Array]:
+        """So many float matrices, whose sum has 53 bits of each entry for each of them."""
+        first = self.floats()
+        return [first] if count == 1 else [first, *(self - Dyadic.of(first)).terms(count - 1)]

@@ -1,0 +1,315 @@
+"""The `Factorization` of a float64 matrix. Each part of it is computed when first asked for."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from gelfand.backends.lstsq.design import (
+    Answer,
+    Columns,
+    Design,
+    Moments,
+    Root,
+    cholesky_root,
+    diagonal,
+    is_bulk,
+    moments,
+)
+from gelfand.backends.lstsq.floats import EPS, blocks, exponent, finite, out_of_range, scaled
+from gelfand.backends.lstsq.rank import Rank
+from gelfand.backends.lstsq.slices import Multiplier
+from gelfand.backends.lstsq.solvers import EXACT_COLUMNS, TINY, Solvers
+from gelfand.backends.lstsq.square import Square
+from gelfand.backends.protocol import Array, Solution
+
+# Overflow on the way is expected and handled; overflow in a result raises a typed error.
+quietly = np.errstate(all="ignore")
+
+
+class FloatFactorization:
+    """An m × p matrix under a metric. `taken` is one matrix of responses with its moments."""
+
+    conditions: frozenset[Any] = frozenset()
+
+    def __init__(
+        self,
+        A: Array,
+        metric: Array | None,
+        precision: float | Array,
+        taken: tuple[Array, Moments] | None = None,
+    ) -> None:
+        self._matrix, self._metric, self._taken = A, metric, taken
+        self._precision = precision
+        self._taken_answer: tuple[Answer, Columns] | None = None
+
+    # The rank
+
+    @cached_property
+    @quietly
+    def pivots(self) -> Sequence[int]:
+        m, p = self._matrix.shape
+        if not m or not p or self._is_plainly_full():
+            return range(min(m, p))
+        return tuple(self._rank.pivots.tolist())
+
+    def _is_plainly_full(self) -> bool:
+        """Whether factors that solving needs anyway put the leading columns beyond doubt."""
+        m, p = self._matrix.shape
+        coarsest = self._precision
+        if isinstance(coarsest, np.ndarray):
+            coarsest = float(coarsest.max())
+        if m <= p:
+            return self._leading.nearness > max(256 * coarsest, 2.0**-26 if m < p else 0)
+        if self._taken is None and m > 64 * (p + 128):
+            return False  # A sample of the rows is cheaper than the Gram matrix.
+        root = self._whole[2]
+        return root is not None and root.growth**0.5 * max(2**10 * coarsest, 2.0**-18) < 1
+
+    @cached_property
+    def _rank(self) -> Rank:
+        return Rank(self._matrix, _per_column(self._precision, self._matrix))
+
+    @quietly
+    def relations(self) -> Array:
+        rank, p = len(self.pivots), self._matrix.shape[1]
+        if rank in (0, p):
+            return np.eye(rank, p)
+        return finite(self._rank.relations(), "the relations between the columns")
+
+    @quietly
+    def contains(self, B: Array, precision: float | Array) -> Sequence[bool]:
+        if len(self.pivots) == len(B) or not B.size:
+            return [True] * B.shape[1]
+        if not self.pivots:
+            return [not column.any() for column in B.T]
+        return self._rank.contains(B, _per_column(precision, B))
+
+    # The factors
+
+    @cached_property
+    def _leading(self) -> Square:
+        return Square(self._matrix[:, : len(self._matrix)])
+
+    @cached_property
+    def _square(self) -> Square:
+        in_front = self.pivots[-1] == len(self._matrix) - 1
+        return self._leading if in_front else Square(self._matrix[:, self.pivots])
+
+    @cached_property
+    def _whole(self) -> tuple[Columns, Array | None, Root | None]:
+        return self._measure(self._matrix, self._taken[1].gram if self._taken else None)
+
+    def _measure(self, A: Array, gram: Array | None) -> tuple[Columns, Array | None, Root | None]:
+        """A in range, its Gram matrix under weights, and the root of that if float64 finds one."""
+        if self._metric is not None and self._metric.ndim == 2:
+            return Columns.of(A, self._metric.diagonal()), None, None
+        if gram is None:
+            gram = moments(A, A[:, :0], self._metric).gram
+        columns = Columns.of(A, self._metric, gram.diagonal())
+        if columns.shifts is not None:
+            gram = moments(columns.values, A[:, :0], self._metric).gram
+        return columns, gram, cholesky_root(gram, columns.norms)
+
+    @cached_property
+    def _tall(self) -> tuple[Solvers, Array | None]:
+        """The solvers for A₁ · 2^−shifts, and the shifts."""
+        (m, p), rank = self._matrix.shape, len(self.pivots)
+        if rank == p:
+            (values, norms, shifts), _, root = self._whole
+            return Solvers(Design(values, None, norms, self._metric), root), shifts
+        pivots = np.array(self.pivots)
+        if m <= 4 * p:
+            (values, norms, shifts), _, root = self._measure(self._matrix[:, pivots], None)
+            return Solvers(Design(values, None, norms, self._metric), root), shifts
+        (values, norms, shifts), gram, _ = self._whole
+        root = None if gram is None else cholesky_root(gram[np.ix_(pivots, pivots)], norms[pivots])
+        design = Design(values, pivots, norms[pivots], self._metric)
+        return Solvers(design, root), None if shifts is None else shifts[pivots]
+
+    # Right-hand sides
+
+    def _answer(self, B: Array, squares: bool) -> tuple[Answer, Columns]:
+        """Least squares for B, with both it and A₁ brought into range."""
+        solvers, shifts = self._tall
+        if self._taken is None or not _is_same(B, self._taken[0]):
+            columns = Columns.of(B, diagonal(self._metric))
+            return solvers.answer(columns, squares or B.shape[1] <= 32), columns
+        if self._taken_answer is None:
+            known = self._taken[1]
+            columns = Columns.of(B, self._metric, known.squares.diagonal())
+            if len(self.pivots) < len(known.cross):
+                known = known._replace(cross=known.cross[list(self.pivots)])
+            usable = columns.shifts is None and shifts is None
+            self._taken_answer = solvers.answer(columns, True, known if usable else None), columns
+        return self._taken_answer
+
+    def _by_lu(self, B: Array, transposed: bool, refine: bool) -> tuple[Array, float] | None:
+        """A₁⁻¹ B or A₁⁻ᵀ B with its error, if A₁ is square and LU factors suit it."""
+        m, k = B.shape
+        if len(self.pivots) < len(self._matrix) or (m * m <= TINY and k <= 32):
+            return None
+        regular = self._square.nearness > 16 * EPS
+        if not regular and (m <= EXACT_COLUMNS or not self._square.nearness):
+            return None
+        return self._square.solve(B, transposed, refine or not regular or not is_bulk(m, m, k))
+
+    def _is_long(self, B: Array) -> bool:
+        """Whether B has so many columns that it is better to solve for the identity."""
+        return B.shape[1] > 4096 + 4 * len(B)
+
+    def _spread(self, X: Array) -> Array:
+        """X in the pivots' rows, and zero elsewhere."""
+        if len(X) == self._matrix.shape[1]:
+            return X
+        whole = np.zeros((self._matrix.shape[1], X.shape[1]))
+        whole[list(self.pivots)] = X
+        return whole
+
+    def _gathered(self, C: Array) -> Array:
+        """The pivots' rows of C."""
+        return C if len(C) == len(self.pivots) else C[list(self.pivots)]
+
+    def _coefficients(self, answer: Answer, B: Columns) -> Array:
+        X, shifts = answer.terms[0], self._tall[1]
+        if shifts is not None or B.shifts is not None:
+            down = 0 if shifts is None else shifts[:, None]
+            X = np.ldexp(X, (0 if B.shifts is None else B.shifts) - down)
+            if (abs(X) < 2.0**-1040)[answer.terms[0] != 0].any():
+                raise out_of_range("the coefficients")
+        return self._spread(finite(X, "the coefficients"))
+
+    @quietly
+    def solve(self, B: Array) -> Array:
+        if not self.pivots or not B.size:
+            return np.zeros((self._matrix.shape[1], B.shape[1]))
+        if self._is_long(B):
+            return finite(self.solve(np.eye(len(B))) @ B, "the solution")
+        if solved := self._by_lu(B, transposed=False, refine=False):
+            return self._spread(finite(solved[0], "the solution"))
+        return self._coefficients(*self._answer(B, squares=False))
+
+    @quietly
+    def solve_transposed(self, C: Array) -> Array:
+        if not self.pivots or not C.size:
+            return np.zeros((len(self._matrix), C.shape[1]))
+        return finite(self._solve_transposed(self._gathered(C)), "the solution")
+
+    def _solve_transposed(self, C: Array) -> Array:
+        if self._is_long(C):
+            result: Array = self._solve_transposed(np.eye(len(C))) @ C
+            return result
+        if solved := self._by_lu(C, transposed=True, refine=False):
+            return solved[0]
+        solvers, shifts = self._tall
+        columns = Columns.of(C if shifts is None else scaled(C, -shifts[:, None]), None)
+        image = solvers.times(*solvers.best(C.shape[1]).normal(columns.values))
+        return _restored(solvers.design.weigh(image), columns.shifts)
+
+    @quietly
+    def project(self, B: Array) -> Array:
+        if len(self.pivots) == len(B):
+            return B.copy()
+        if not self.pivots or not B.size:
+            return np.zeros(B.shape)
+        if self._is_long(B):
+            return finite(self.project(np.eye(len(B))) @ B, "the projection")
+        answer, columns = self._answer(B, squares=False)
+        return _restored(self._tall[0].times(answer.terms, answer.extra), columns.shifts)
+
+    @quietly
+    def residual(self, B: Array) -> Array:
+        if len(self.pivots) == len(B) or not B.size:
+            return np.zeros(B.shape)
+        if not self.pivots:
+            return B.copy()
+        if self._is_long(B):
+            return finite(self.residual(np.eye(len(B))) @ B, "the residual")
+        answer, columns = self._answer(B, squares=False)
+        terms = [-term for term in answer.terms]
+        return _restored(self._tall[0].times(terms, answer.extra, columns.values), columns.shifts)
+
+    @quietly
+    def fit(self, B: Array) -> Solution:
+        p, k = self._matrix.shape[1], B.shape[1]
+        if not self.pivots or not k:
+            weighed = Design(B, None, np.ones(k), self._metric).weigh(B)
+            squares = finite(B.T @ weighed, "the sums of squares")
+            return Solution(np.zeros((p, k)), squares, "nothing to solve", _digits(EPS))
+        if solved := self._by_lu(B, transposed=False, refine=True):
+            X = self._spread(finite(solved[0], "the coefficients"))
+            return Solution(X, np.zeros((k, k)), "LU, refined", _digits(solved[1]))
+        answer, columns = self._answer(B, squares=True)
+        assert answer.squares is not None
+        squares = np.zeros((k, k)) if len(self.pivots) == len(B) else answer.squares.copy()
+        if columns.shifts is not None:
+            squares = _restored_products(squares, columns.shifts, "the residual sum of squares")
+        X = self._coefficients(answer, columns).copy()
+        return Solution(X, squares, answer.method, _digits(answer.error))
+
+    @quietly
+    def sequential_squares(self, B: Array) -> Array:
+        if not self.pivots or not B.size:
+            return np.zeros((len(self.pivots), B.shape[1]))
+        columns = Columns.of(B, diagonal(self._metric))
+        effects = _restored(self._tall[0].effects(columns), columns.shifts)
+        return finite(effects**2, "the sums of squares")
+
+    @quietly
+    def gram_inverse(self) -> Array:
+        p = self._matrix.shape[1]
+        if not self.pivots:
+            return np.zeros((p, p))
+        solvers, shifts = self._tall
+        inverse, what = solvers.best().gram_inverse(), "the variances of the coefficients"
+        if shifts is not None:
+            inverse = _restored_products(inverse, -shifts, what)
+        return self._spread(self._spread(finite(inverse, what)).T)
+
+    @quietly
+    def variances(self, C: Array) -> Array:
+        result = np.zeros(C.shape[1])
+        if not self.pivots:
+            return result
+        solvers, shifts = self._tall
+        terms, extra = solvers.best().root()
+        whiten = Multiplier(terms, exponent(solvers.design.norms), extra)
+        for run in blocks(C.shape[1], len(C)):
+            rows = self._gathered(C[:, run]).T
+            white = whiten(rows if shifts is None else scaled(rows, -shifts))
+            result[run] = np.einsum("ij,ij->i", white, white)
+        return finite(result, "the variances")
+
+
+def _per_column(precision: float | Array, A: Array) -> Array:
+    return np.maximum(precision, np.full(A.shape[1], EPS))
+
+
+def _is_same(B: Array, Y: Array) -> bool:
+    """Whether B is Y, or a view of all of it in the same order."""
+    if B is Y:
+        return True
+    if B.shape != Y.shape or B.dtype != Y.dtype or B.ctypes.data != Y.ctypes.data:
+        return False
+    return all(n == 1 or s == t for n, s, t in zip(B.shape, B.strides, Y.strides, strict=True))
+
+
+def _restored(values: Array, shifts: Array | None) -> Array:
+    return values if shifts is None else finite(scaled(values, shifts), "the result")
+
+
+def _restored_products(products: Array, shifts: Array, what: str) -> Array:
+    """Inner products of columns, in the units that the columns had before they were shifted."""
+    restored = finite(np.ldexp(products, shifts + shifts[:, None]), what)
+    # The squares of mere rounding may underflow; anything larger would turn into a false zero.
+    if ((restored.diagonal() < 2.0**-1050) & (products.diagonal() > 2.0**-80)).any():
+        raise out_of_range(what)
+    return restored
+
+
+def _digits(error: float) -> float:
+    return math.floor(-10 * math.log10(min(max(error, EPS), 1.0))) / 10

@@ -1,0 +1,144 @@
+"""The rank rule: a column is dependent when rounding explains its distance from those before it.
+
+Columns that are independent in some rows are independent in all. So a tall matrix is eliminated
+in a sample of its rows, and the other rows only have to confirm the dependences found there.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy.linalg import qr
+
+from gelfand.backends.lstsq.elimination import Elimination
+from gelfand.backends.lstsq.floats import blocks, equilibrate, exponent, largest, scaled
+from gelfand.backends.lstsq.slices import remainder
+from gelfand.backends.protocol import Array
+
+_SUSPECT = 2.0**10  # Coefficients this large can hide an independent column in their rounding.
+_USELESS = 2.0**26  # Coefficients this large cost half the digits of whatever uses them.
+_RETRIES = 256
+
+
+def _eliminate(A: Array, precision: Array) -> Elimination:
+    """Eliminate from left to right, unless nearly dependent early columns blur the later ones."""
+    m, p = A.shape
+    first = Elimination(A, precision, np.arange(p))
+    rank, worst = len(first.pivots), first.largest
+    if rank == m < p:
+        worst = largest(first.solve(A[first.rows], first.needs)).max()
+    if worst < (_USELESS if rank == m else _SUSPECT):
+        return first
+    second = Elimination(A, precision, qr(A, mode="r", pivoting=True, check_finite=False)[1])
+    better = len(second.pivots) - rank
+    return second if better > 0 or (better == 0 and m < p and not worst < _USELESS) else first
+
+
+class Rank:
+    """The pivots of a matrix that is not empty, and how other columns depend on them."""
+
+    def __init__(self, A: Array, precision: Array) -> None:
+        m, p = A.shape
+        self._matrix, self._precision = A, precision
+        size = 2 * p + 256
+        self._sample = np.arange(m)
+        if m > 2 * size:
+            # Steps of the golden ratio spread evenly, and fall in with no period of the data.
+            self._sample = np.unique((np.arange(size) * 0.6180339887498949 % 1 * m).astype(int))
+        while True:
+            S, self._rows, self._columns = equilibrate(A[self._sample])
+            self._elimination = _eliminate(S, precision)
+            self.pivots = np.sort(self._elimination.pivots)
+            self._others = others = np.delete(np.arange(p), self.pivots)
+            if len(self._sample) == m or not len(others):
+                return
+            found = self._witnesses(A, others, self._columns[others], precision[others], 16)
+            witnesses = np.setdiff1d(np.concatenate(found), self._sample)
+            if not len(witnesses):
+                return
+            self._sample = np.union1d(self._sample, witnesses)
+
+    def contains(self, B: Array, precision: Array) -> list[bool]:
+        """Whether each column of B would be dependent, were it appended."""
+        rows = self._elimination.rows
+        units = exponent(largest(B))
+        top = np.ldexp(B[self._sample[rows]], -units - self._rows[rows, None])
+        units += exponent(largest(top))
+        found = self._witnesses(B, np.arange(B.shape[1]), units, precision, 1)
+        return [not len(witnesses) for witnesses in found]
+
+    def relations(self) -> Array:
+        """C with A = A₁ C, whose entries that are only rounding are 0."""
+        elimination, others = self._elimination, self._others
+        pivots = elimination.pivots
+        C = np.zeros((len(pivots), len(self._columns)))
+        C[np.searchsorted(self.pivots, pivots), pivots] = 1
+        if len(pivots) and len(others):
+            top = elimination.matrix[elimination.rows]
+            X, doubtful = self._coefficients(top[:, others], others)
+            for j in np.flatnonzero(doubtful.any(axis=0))[:_RETRIES]:
+                self._try_without(X[:, j], doubtful[:, j], others[j])
+            X = np.ldexp(X, self._columns[others] - self._columns[pivots, None])
+            C[:, others] = X[np.argsort(pivots)]
+        return C
+
+    def _coefficients(self, top: Array, columns: Array) -> tuple[Array, Array]:
+        """These columns in terms of the pivots, and which coefficients could still be rounding."""
+        elimination, precision = self._elimination, self._precision[columns]
+        needs = elimination.needs[columns]
+        X = elimination.solve(top, needs)
+        if X.size * len(X) < 2**24:
+            block = elimination.matrix[np.ix_(elimination.rows, elimination.pivots)]
+            for _ in range(2):
+                X += elimination.solve(remainder(top, block, X), needs)
+        sizes = abs(X)
+        doubtful = sizes <= elimination.doubts(elimination.reduce(top, precision))
+        negligible = sizes <= elimination.margin * precision * (1 + sizes.max(axis=0))
+        X[doubtful & negligible] = 0
+        return X, doubtful & ~negligible
+
+    def _try_without(self, x: Array, doubtful: Array, column: int) -> None:
+        """Set doubtful coefficients to zero, if the column depends on the other pivots alone."""
+        S, pivots = self._elimination.matrix, self._elimination.pivots
+        if not remainder(S[:, column, None], S[:, pivots], x[:, None]).any():
+            return  # The relation is exact as it stands.
+        kept = np.flatnonzero((x != 0) & ~doubtful)
+        columns = np.append(pivots[kept], column)
+        A, precision = S[:, columns], self._precision[columns]
+        smaller = Elimination(A, precision, np.arange(len(columns)))
+        if np.array_equal(smaller.pivots, np.arange(len(kept))):
+            x[:] = 0
+            x[kept] = smaller.solve(A[smaller.rows, -1:], smaller.needs[-1:])[:, 0]
+
+    def _witnesses(
+        self, B: Array, columns: Array, units: Array, precision: Array, enough: int
+    ) -> list[Array]:
+        """For these columns of B, in these units, a few rows that show them to be independent."""
+        A, elimination = self._matrix, self._elimination
+        pivots, pivot_rows = elimination.pivots, self._sample[elimination.rows]
+        top = np.ldexp(B[pivot_rows][:, columns], -units - self._rows[elimination.rows, None])
+        reduced = elimination.reduce(top, precision)
+        X = np.zeros((A.shape[1], len(columns)))
+        clean = np.where(abs(reduced.X) < precision, 0.0, reduced.X)
+        X[pivots] = np.ldexp(clean, units - self._columns[pivots, None])
+        slack = 4 * self._precision[:, None] * abs(X)
+        found = [np.zeros(0, dtype=np.intp)] * len(columns)
+        unsettled = np.ones(len(columns), dtype=bool)
+        for rows in blocks(*A.shape):
+            a, b = A[rows], B[rows][:, columns]
+            # Most rows are explained by their own rounding, which is quick to see.
+            gap = abs(b - a @ X) - abs(a) @ slack
+            suspects = np.flatnonzero((~(gap <= 4 * precision * abs(b)) & unsettled).any(axis=1))
+            if not len(suspects):
+                continue
+            a = scaled(a[suspects][:, pivots], -self._columns[pivots])
+            sizes = -exponent(largest(a.T))[:, None]
+            b = np.clip(np.ldexp(b[suspects], sizes - units), -1e300, 1e300)
+            significant = elimination.significant(scaled(a, sizes), b, reduced)
+            suspects += rows.start
+            significant[np.isin(suspects, pivot_rows)] = False
+            for j in np.flatnonzero(significant.any(axis=0) & unsettled):
+                found[j] = np.append(found[j], suspects[significant[:, j]][:enough])
+                unsettled[j] = len(found[j]) < enough
+            if not unsettled.any():
+                break
+        return found

@@ -1,0 +1,202 @@
+"""Solvers that correct a float64 solution by its residual: X ← X + T Tᵀ A₁ᵀ M (B − A₁ X).
+
+`Cholesky` takes T from the Gram matrix, for well-conditioned columns. `Householder` takes it from
+a QR factorization, for ill-conditioned columns that are too many for exact arithmetic.
+"""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+from scipy.linalg import cholesky, lapack, qr
+
+from gelfand.backends.lstsq.design import GOAL, Answer, Columns, Design, Moments, Root, is_bulk
+from gelfand.backends.lstsq.floats import (
+    EPS,
+    blocks,
+    exponent,
+    inner,
+    lengths,
+    two_product,
+    two_sum,
+)
+from gelfand.backends.lstsq.slices import Multiplier
+from gelfand.backends.protocol import Array
+
+WELL_CONDITIONED = 2.0**12
+"""The largest growth at which the inverse of a float64 Gram matrix has about 12 digits."""
+
+_SMALL = 4096  # With so few entries, each coefficient must reach the goal by itself.
+_TINY = 2.0**-1000  # Keeps 0 / 0 at 0.
+
+
+class _Triangular:
+    """What follows from a root in float64."""
+
+    def __init__(self, design: Design, root: Root) -> None:
+        self._design, self._root, self._norms = design, root, design.norms[:, None]
+
+    def normal(self, C: Array) -> tuple[list[Array], float]:
+        return [self._apply(C / self._norms) / self._norms], 0
+
+    def root(self) -> tuple[list[Array], float]:
+        return [self._root.T / self._norms], 0
+
+    def gram_inverse(self) -> Array:
+        inverse: Array = self._root.inverse / (self._norms * self._norms.T)
+        return inverse
+
+    def _apply(self, C: Array) -> Array:
+        """H⁻¹ C."""
+        result: Array = self._root.T @ (self._root.T.T @ C)
+        return result
+
+
+class Cholesky(_Triangular):
+    """The normal equations in float64, corrected when cancellation calls for it."""
+
+    def answer(self, B: Columns, squares: bool, known: Moments | None = None) -> Answer | None:
+        (m, p), growth, norms = self._design.shape, self._root.growth, self._norms
+        cross = (self._cross(B.values) if known is None else known.cross) / norms
+        X = self._root.inverse @ cross
+        size = lengths(X) + _TINY
+        scale = size + B.norms
+        # The residuals are this much smaller than the numbers whose difference they are.
+        left = B.norms**2 - np.add.reduce(X * cross)
+        drop = min((left / (scale * scale + _TINY) + (B.norms == 0)).tolist())
+        if known is not None and m * p > _SMALL and drop > 2.0**-8:
+            error = 32 * EPS * growth * max((scale / size).tolist())
+            if error < GOAL / 4:
+                products = known.squares - X.T @ cross
+                return Answer([X / norms], (products + products.T) / 2, error, 0, "Cholesky")
+        bulk = not squares and is_bulk(m, p, len(size))
+        extra = 0 if bulk or drop > 2.0**-24 else 20 if drop > 2.0**-38 else 44
+        if extra and m * p <= _SMALL:
+            return None
+        X /= norms
+        for _ in range(3):
+            slope, noise, products, sums = self._residuals(B.values, X, extra, squares)
+            slope /= norms
+            step = self._root.inverse @ slope
+            gain = np.add.reduce(step * slope)
+            previous, X = X, X + step / norms
+            if not extra or (gain <= 0.9 * sums).all() or (previous == X).all():
+                break
+        errors = EPS * (2 * growth**0.5 * 2.0**-extra * scale + growth * noise + size)
+        least = np.minimum.reduce(abs(X * norms)) + _TINY if m * p <= _SMALL else size
+        if not bulk and max((errors / least).tolist()) > GOAL:
+            return None
+        if products is not None:
+            products = _lowered(products, sums, step, slope)
+        terms = [X, (previous - X) + step / norms] if extra else [X]
+        return Answer(terms, products, max((errors / size).tolist()), extra, "Cholesky, refined")
+
+    def _cross(self, B: Array) -> Array:
+        design = self._design
+        total = np.zeros((design.shape[1], B.shape[1]))
+        for rows in blocks(*design.shape):
+            weighed = B[rows] if design.metric is None else B[rows] * design.metric[rows, None]
+            total += inner(design.rows(rows), weighed)
+        return total
+
+    def _residuals(
+        self, B: Array, X: Array, extra: float, squares: bool
+    ) -> tuple[Array, Array, Array | None, Array]:
+        """A₁ᵀ M E, its rounding error in units of EPS, Eᵀ M E if asked for, and its diagonal."""
+        design = self._design
+        subtract = Multiplier([-X], exponent(design.norms), extra)
+        slopes, sums = [], []
+        products = np.zeros((B.shape[1],) * 2) if squares else None
+        for rows in blocks(*design.shape):
+            A = design.rows(rows)
+            E = subtract(A, B[rows])
+            weighed = E if design.metric is None else E * design.metric[rows, None]
+            slopes.append(inner(A, weighed))
+            # NumPy adds along a contiguous axis pairwise, which BLAS does not.
+            sums.append(np.add.reduce(np.multiply(E, weighed, order="F")))
+            if products is not None and len(products) > 1:
+                products += E.T @ weighed
+        if len(sums) == 1:
+            return slopes[0], min(2 + len(B) / 32, 16) * np.sqrt(sums[0]), products, sums[0]
+        total = np.stack(sums, axis=-1).sum(axis=-1)
+        parts = np.stack(slopes, axis=-1)
+        # Blocks whose sums are large, as in sorted data, have rounded more.
+        noise = np.sqrt(total) + 32 * (abs(parts).sum(axis=-1) / self._norms).max(axis=0)
+        return parts.sum(axis=-1), noise, products, total
+
+
+def _lowered(products: Array, sums: Array, step: Array, slope: Array) -> Array:
+    """Eᵀ M E after one more step, from its value and its diagonal `sums` before that step."""
+    if len(sums) == 1:
+        lowered: Array = sums - step.T @ slope
+        return lowered if lowered[0, 0] > GOAL * sums[0] else np.zeros((1, 1))
+    np.fill_diagonal(products, sums)
+    products -= step.T @ slope
+    real = products.diagonal() > GOAL * sums
+    return np.where(real & real[:, None], (products + products.T) / 2, 0.0)
+
+
+def householder_root(design: Design) -> Root | None:
+    """The root from a QR factorization, if it is close enough for corrections to converge."""
+    A = np.divide(design.rows(slice(None)), design.norms, order="F")
+    if design.metric is not None and design.metric.ndim == 1:
+        A *= np.sqrt(design.metric)[:, None]
+    elif design.metric is not None:
+        A = cholesky(design.metric, check_finite=False) @ A
+    R = qr(A, overwrite_a=True, mode="raw", check_finite=False)[1]
+    T, singular = lapack.dtrtri(R)
+    root = Root.of(T)
+    return root if not singular and root.growth < 2.0**96 else None
+
+
+class Householder(_Triangular):
+    """The corrected seminormal equations, with residuals in extended precision."""
+
+    def answer(self, B: Columns, squares: bool) -> Answer | None:
+        design, norms = self._design, self._norms
+        A = design.rows(slice(None))
+        bulk = not squares and is_bulk(*A.shape, len(B.norms))
+        condition = self._root.growth**0.5
+        extra = 0 if bulk else 56 + math.log2(1 + condition) / 2
+        X = self._apply(A.T @ design.weigh(B.values) / norms) / norms
+        terms, error = [X, np.zeros_like(X)], np.inf
+        for _ in range(24):
+            E, slope = self._residuals(A, B.values, terms, extra)
+            slope /= norms
+            step = self._apply(slope)
+            high, low = two_sum(terms[0], step / norms)
+            terms = list(two_sum(high, low + terms[1]))
+            size = lengths(terms[0] * norms) + _TINY
+            previous, error = error, float((lengths(step) / size).max())
+            # In float64 alone, a step of this size is followed by rounding only.
+            if error <= (2.0**-20 if bulk else EPS) or error > previous / 2:
+                break
+        if bulk:
+            return Answer(terms[:1], None, max(error, EPS * condition), 0, "QR")
+        if not error < GOAL / 4:
+            return None
+        products = None
+        if squares:
+            products = E.T @ design.weigh(E)
+            products = _lowered(products, products.diagonal().copy(), step, slope)
+        return Answer(terms, products, 4 * error + EPS, extra, "QR, refined")
+
+    def _residuals(
+        self, A: Array, B: Array, terms: list[Array], extra: float
+    ) -> tuple[Array, Array]:
+        """E = B − A X and Aᵀ M E."""
+        if not extra:
+            residual = B - A @ terms[0]
+            return residual, A.T @ self._design.weigh(residual)
+        metric = self._design.metric
+        E = Multiplier([-term for term in terms], exponent(self._design.norms), extra).whole(A, B)
+        if metric is None:
+            weighed, units = E, np.zeros(len(A), dtype=np.int32)
+        elif metric.ndim == 1:
+            high, low = two_product(metric[:, None], E[0])
+            weighed, units = [high, low + metric[:, None] * E[1]], -(exponent(metric) // 2)
+        else:
+            units = -(exponent(metric.diagonal()) // 2)
+            weighed = Multiplier(E, -units, extra).whole(metric)
+        return E[0], Multiplier(weighed, units, extra).whole(A.T)[0]

@@ -1,0 +1,87 @@
+"""Which method answers: the quickest one that reaches the goal."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import solve_triangular
+
+from gelfand.backends.lstsq.design import Answer, Columns, Design, Moments, Root, Solver
+from gelfand.backends.lstsq.exact import FULL_EXTRA, Exact
+from gelfand.backends.lstsq.floats import blocks, exponent, out_of_range
+from gelfand.backends.lstsq.refined import WELL_CONDITIONED, Cholesky, Householder, householder_root
+from gelfand.backends.lstsq.slices import Multiplier
+from gelfand.backends.protocol import Array
+
+EXACT_COLUMNS = 100
+"""Beyond this rank, exact arithmetic is only the last resort."""
+
+TINY = 128
+"""A matrix with no more entries is always solved exactly, so that simple answers look simple."""
+
+
+class Solvers:
+    """The methods for one design, each set up when it is first needed.
+
+    `root` comes from the float64 Gram matrix, if that has one.
+    """
+
+    def __init__(self, design: Design, root: Root | None) -> None:
+        self.design, self._root = design, root
+        self._growth = np.inf if root is None else root.growth
+        self._cholesky = None
+        if root is not None and root.growth <= WELL_CONDITIONED:
+            self._cholesky = Cholesky(design, root)
+
+    @cached_property
+    def _householder(self) -> Householder | None:
+        if self.design.shape[1] <= EXACT_COLUMNS:
+            return None
+        root = self._root if self._cholesky else householder_root(self.design)
+        return None if root is None else Householder(self.design, root)
+
+    @cached_property
+    def _exact(self) -> Exact:
+        return Exact(self.design, self._growth)
+
+    def _quick(self, k: int) -> Cholesky | None:
+        m, p = self.design.shape
+        return None if m * p <= TINY and k <= 32 else self._cholesky
+
+    def best(self, k: int = 0) -> Solver:
+        """The method for k right-hand sides, judged by the design alone."""
+        return self._quick(k) or self._householder or self._exact
+
+    def answer(self, B: Columns, squares: bool, known: Moments | None = None) -> Answer:
+        """Least squares for B, whose inner products with the design may be known."""
+        quick = self._quick(len(B.norms))
+        answer = quick.answer(B, squares, known) if quick else None
+        if answer is None and self._householder:
+            answer = self._householder.answer(B, squares)
+        try:
+            return answer or self._exact.answer(B, squares)
+        except OverflowError:
+            raise out_of_range("the coefficients") from None
+
+    def effects(self, B: Columns) -> Array:
+        """The coordinates of B's projection in the basis that Gram–Schmidt makes of A₁."""
+        solver = self.best() if self.design.shape[1] > EXACT_COLUMNS else self._exact
+        if isinstance(solver, Exact):
+            return solver.effects(B)
+        X = self.answer(B, squares=False).terms[0]
+        effects: Array = solve_triangular(solver.root()[0][0], X, check_finite=False)
+        return effects
+
+    def times(self, terms: list[Array], extra: float, start: Array | None = None) -> Array:
+        """start + A₁ Σ terms, with so many extra bits."""
+        design = self.design
+        multiply = Multiplier(terms, exponent(design.norms), extra)
+        result = np.empty((design.shape[0], terms[0].shape[1]))
+        for rows in blocks(*design.shape):
+            A = design.rows(rows)
+            block = multiply(A, None if start is None else start[rows])
+            if extra >= FULL_EXTRA:
+                block[abs(block) <= 2.0**-125 * (abs(A) @ abs(terms[0]))] = 0
+            result[rows] = block
+        return result
