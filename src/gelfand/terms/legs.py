@@ -12,6 +12,8 @@ A leg has neither variance nor a metric. The algebra checks those before it buil
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
 from math import prod
 from typing import Any, TypeAlias
 
@@ -43,6 +45,11 @@ class Union:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "dim", sum(size(legs) for legs in self.summands))
+
+    @cached_property
+    def offsets(self) -> list[Dim]:
+        """Where each summand starts, and where the last one ends."""
+        return list(accumulate(map(size, self.summands), initial=0))
 
 
 Leg: TypeAlias = Atom | Index | Union

@@ -92,6 +92,12 @@ class Data:
     def facts(self) -> Facts:
         return _DATA_FACTS[self.field]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Factors are recomputed, not stored.
+        return Data, tuple(
+            getattr(self, name) for name in Data.__dataclass_fields__ if name != "cache"
+        )
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class _Branch:

@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gelfand.terms.nodes import Labels, Network, Term
+from gelfand.terms.nodes import Factor, Labels, Network, Term
 from gelfand.terms.wiring import Partition, flatten, relabelled
 
 
@@ -40,17 +40,17 @@ def is_identity(net: Network) -> bool:
     return not net.factors and straight and len(net.output) == 2 * count
 
 
-def components(net: Network) -> Partition:
-    """The labels of a flat network, joined where a factor connects them."""
+def components(factors: Sequence[Factor]) -> Partition:
+    """Labels, joined where a factor connects them."""
     joined = Partition()
-    for _, labels in net.factors:
+    for _, labels in factors:
         joined.join(*labels)
     return joined
 
 
 def restrict(net: Network, positions: Sequence[int], *, scalars: bool = False) -> Network:
     """What is connected to these outputs, and with `scalars` what is connected to none."""
-    joined = components(net)
+    joined = components(net.factors)
     wanted = {joined.find(net.output[k]) for k in positions}
     visible = {joined.find(i) for i in net.output}
     legs = {
@@ -90,7 +90,7 @@ def separate(
 
 
 def _tie(tied: Partition, net: Network, positions: Sequence[int]) -> None:
-    joined, first = components(net), dict[int, int]()
+    joined, first = components(net.factors), dict[int, int]()
     for position, label in zip(positions, net.output, strict=True):
         tied.join(position, first.setdefault(joined.find(label), position))
 

@@ -1,0 +1,164 @@
+"""The border with arrays: coordinates going in, and coming out.
+
+A map is a matrix with one row per coordinate of its codomain, and an element of Wⁿ has one row per
+entry. Anything else is flat. Flattening runs through the legs in order, so Wⁿ goes entry by entry
+and [V, W] column by column.
+"""
+
+from __future__ import annotations
+
+from math import prod
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from gelfand import algebra
+from gelfand.algebra.constructors import Hom, Power
+from gelfand.algebra.spaces import Form, Scalars, VectorSpace
+from gelfand.algebra.vectors import S, Vector, element
+from gelfand.backends import evaluate, intake
+from gelfand.backends.fields import backend, require_room
+from gelfand.backends.floating import require_finite
+from gelfand.backends.protocol import Array
+from gelfand.errors import InvalidData
+from gelfand.terms import wiring
+from gelfand.terms.legs import Dim, size
+from gelfand.terms.nodes import Data, Field
+
+if TYPE_CHECKING:
+    from gelfand.algebra.bases import Basis
+
+_MANY = 2**16  # entries beyond which an exact map is multiplied out in floats, if floats are wanted
+
+
+def layout(space: VectorSpace) -> tuple[Dim, ...]:
+    """The shape of an element's coordinates."""
+    match space:
+        case Scalars():
+            return ()
+        case Hom():
+            return space.codomain.dim, space.domain.dim
+        case Power() if not isinstance(space.base, Scalars):
+            return space.n, space.base.dim
+    return (space.dim,)
+
+
+def _numeric_layout(space: VectorSpace) -> tuple[int, ...]:
+    dims = layout(space)
+    if not all(isinstance(dim, int) for dim in dims):
+        raise InvalidData(
+            f"{space} has dimension {space.dim}, so its elements have no coordinates yet. "
+            "Declare the dimension, as in Space('V', 3), or give it a value with subs."
+        )
+    return tuple(map(int, dims))
+
+
+def _holds_vectors(values: Any) -> bool:
+    if not isinstance(values, list | tuple) or not values:
+        return False
+    return isinstance(values[0], Vector) and not isinstance(values[0].space, Scalars)
+
+
+def from_coordinates(space: S, values: Any, basis: Basis[S] | None = None) -> Vector[S]:
+    """The element of `space` with these coordinates."""
+    if basis is not None:
+        return algebra.bases.from_coordinates(space, values, basis)
+    if _holds_vectors(values):
+        values = algebra.sums.sequence(values)
+    if isinstance(values, Vector) and not (isinstance(values.space, Scalars) and space.dim == 1):
+        return algebra.maps.require_in(space, values, "take this as coordinates")
+    if isinstance(space, Power) and hasattr(space.base, "expression"):
+        return algebra.functions.sequence_in(space, values)
+    return from_entries(space, intake.read(values, f"the coordinates in {space.notation.text}"))
+
+
+def from_entries(space: S, entries: intake.Entries, what: str = "") -> Vector[S]:
+    """The element of `space` with these checked coordinates."""
+    array = _fitted(space, entries.array, what)
+    entries = entries._replace(array=array.T if isinstance(space, Hom) else array)
+    chart = space.form(Form.BASIS)
+    if chart is None:
+        return element(space, entries.on(space.legs))
+    count = len(chart.legs) - len(space.legs)
+    return element(space, evaluate.then(entries.on(chart.legs[:count]), chart, count))
+
+
+def _fitted(space: VectorSpace, array: Array, what: str) -> Array:
+    """The array in the space's layout. Axes of length 1 may be missing or spare."""
+    wanted = _numeric_layout(space)
+    if array.shape == wanted:
+        return array
+    squeezed = [[dim for dim in dims if dim != 1] for dims in (array.shape, wanted)]
+    fits = squeezed[0] == squeezed[1] and not array.ndim == len(wanted) == 2
+    by_legs = not isinstance(space, Hom) and array.shape == tuple(leg.dim for leg in space.legs)
+    if isinstance(space, Power) and isinstance(space.base, Hom):
+        if array.shape == (space.n, *layout(space.base)):
+            return array.swapaxes(1, 2).reshape(wanted)
+        by_legs = False
+    if fits or by_legs or (array.shape == (0,) and prod(wanted) == 0):
+        return array.reshape(wanted)
+    meaning = {Hom: ", one row per coordinate of the codomain", Power: ", one row per entry"}
+    hint = " Transpose it?" if array.shape == wanted[::-1] else ""
+    raise InvalidData(
+        f"{what or f'coordinates in {space}'} must have shape {wanted}"
+        f"{meaning.get(type(space), '')}, not {array.shape}.{hint}"
+    )
+
+
+def _data(vector: Vector[Any]) -> Data:
+    if vector.term.facts.abstract:
+        raise InvalidData(
+            f"{algebra.display.typed(vector)} is abstract, so it has no coordinates. "
+            "Give its symbols data with subs, or use to_sympy()."
+        )
+    space, term = vector.space, vector.term
+    _numeric_layout(space)
+    if chart := space.form(Form.COBASIS):
+        count = len(space.legs)
+        term = wiring.then(term, wiring.transpose(chart, len(chart.legs) - count), count)
+    return evaluate.realize(term)
+
+
+def _laid_out(space: VectorSpace, array: Array) -> Array:
+    dims = _numeric_layout(space)
+    return array.reshape(dims[::-1]).T if isinstance(space, Hom) else array.reshape(dims)
+
+
+def entries(vector: Vector[Any]) -> Array:
+    """The backend's own entries, laid out. They must not be written to."""
+    return _laid_out(vector.space, _data(vector).array)
+
+
+def _in_bases(vector: Vector[Any], *bases: Basis[Any] | None) -> Vector[Any]:
+    plain = all(basis is None for basis in bases)
+    return vector if plain else algebra.bases.in_bases(vector, *bases)
+
+
+def to_numpy(vector: Vector[Any], *bases: Basis[Any] | None) -> Array:
+    """Coordinates in a new array of floats."""
+    vector = _in_bases(vector, *bases)
+    is_exact = vector._is_settled() and vector.term.facts.field is not Field.FLOAT
+    if is_exact and size(vector.term.legs) > _MANY:
+        vector = element(vector.space, wiring.outer(intake.scalar(1.0), vector.term))
+    data = _data(vector)
+    if data.field is Field.SYMBOLIC:
+        raise InvalidData("these entries have symbols in them; use subs, or to_sympy()")
+    array = _laid_out(vector.space, data.array)
+    if data.field is not Field.FLOAT:
+        return backend(Field.FLOAT).convert(array)
+    return require_finite(np.array(array))
+
+
+def to_sympy(vector: Vector[Any], *bases: Basis[Any] | None) -> Any:
+    """Coordinates in a SymPy matrix, or a scalar's value."""
+    import sympy
+
+    vector = _in_bases(vector, *bases)
+    if not vector.term.facts.concrete:
+        return algebra.export.abstract_to_sympy(vector)
+    require_room(_numeric_layout(vector.space), Field.SYMBOLIC)
+    array = backend(Field.SYMBOLIC).convert(entries(vector))
+    if array.ndim == 0:
+        return array[()]
+    rows, columns = (*array.shape, 1)[:2]
+    return sympy.Matrix(rows, columns, array.ravel().tolist())

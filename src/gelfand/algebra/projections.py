@@ -1,0 +1,68 @@
+"""Orthogonal complements and projections, under a space's own metric or a given one."""
+
+from __future__ import annotations
+
+from typing import Any, overload
+
+from gelfand.algebra.constructors import A, Hom
+from gelfand.algebra.maps import inverse
+from gelfand.algebra.metrics import E, Metric, gram_of
+from gelfand.algebra.origin import operation
+from gelfand.algebra.subspaces import Subspace, inside, require_subspace
+from gelfand.algebra.vectors import Map, Vector, element
+from gelfand.errors import InvalidData, NotInvertible
+from gelfand.printing import notation
+from gelfand.printing.notation import Notation, postfix
+
+
+@overload
+def perp(subspace: Subspace[E], metric: None = None) -> Subspace[E]: ...
+@overload
+def perp(subspace: Subspace[A], metric: Metric[A]) -> Subspace[A]: ...
+@operation(lambda S, *metric: postfix("^⊥", r"\perp")(S))
+def perp(subspace: Subspace[Any], metric: Vector[Any] | None = None) -> Subspace[Any]:
+    """S^⊥ ≤ V: all that is orthogonal to S. No basis of it is formed.
+
+    >>> gf.perp(gf.span((gf.R**1000).vector(range(1000)))).dim
+    999
+    """
+    V = require_subspace(subspace, "perp")
+    span = subspace.span.under(gram_of(V, metric, "perp"))
+    return Subspace(V, inside(V, span._replace(complement=not span.complement)))
+
+
+@overload
+def projection(subspace: Subspace[E], metric: None = None) -> Map[E, E]: ...
+@overload
+def projection(subspace: Subspace[A], metric: Metric[A]) -> Map[A, A]: ...
+@operation(lambda S, *metric: notation.lowered(Notation("P", "P"), S))
+def projection(subspace: Subspace[Any], metric: Vector[Any] | None = None) -> Map[Any, Any]:
+    """P : V → V, the orthogonal projection onto S. Its matrix is formed only on request.
+
+    >>> V = gf.Euclidean("V", 3, gram=[[1, 0, 0], [0, 2, 0], [0, 0, 3]])
+    >>> gf.projection(gf.span(V.vector([1, 1, 1])))(V.vector([1, 2, 4]))
+    (17/6, 17/6, 17/6) ∈ V
+    """
+    V = require_subspace(subspace, "projection")
+    return element(Hom(V, V), subspace.span.projector(gram_of(V, metric, "projection")))
+
+
+@operation()
+def oblique_projection(onto: Subspace[A], along: Subspace[A]) -> Map[A, A]:
+    """V → V with image S and kernel T, where V = S ⊕ T. It needs no metric.
+
+    >>> V = gf.Space("V", 2)
+    >>> gf.oblique_projection(gf.span(V.vector([1, 0])), gf.span(V.vector([1, 1])))
+    [1  -1]
+    [0   0] : V → V
+    """
+    V = require_subspace(onto, "oblique_projection")
+    classes = (V / along).projection
+    try:
+        # S meets each class modulo T exactly once.
+        return onto.inclusion @ inverse(classes @ onto.inclusion) @ classes
+    except NotInvertible:
+        raise InvalidData(
+            f"the subspaces are not complementary: they have dimensions {onto.dim} and {along.dim} "
+            f"in a space of dimension {V.dim}, and meet in dimension {(onto & along).dim}"
+        ) from None

@@ -1,0 +1,363 @@
+"""Subspaces: spans, images, kernels, and the lattice that they form.
+
+A subspace is also a space of its own. Its elements keep their ambient coordinates and its identity
+is a projection, so no basis is chosen until someone asks for coordinates.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Generic, Self
+
+from gelfand import algebra
+from gelfand.algebra.constructors import A, A_co, B, Hom
+from gelfand.algebra.equality import provided
+from gelfand.algebra.maps import arrow, require_in
+from gelfand.algebra.origin import Origin, operation
+from gelfand.algebra.spaces import Form, R, VectorSpace, same
+from gelfand.algebra.vectors import Dual, Map, Vector, element, hom_of
+from gelfand.backends import compare, evaluate, fields, inverses, spans
+from gelfand.backends.spans import Span
+from gelfand.errors import InvalidData, SpaceMismatch
+from gelfand.printing import notation
+from gelfand.printing.notation import Level, Notation, Template, infix, postfix
+from gelfand.terms import wiring
+from gelfand.terms.legs import Dim, size
+from gelfand.terms.nodes import Field, Sum, Term
+
+if TYPE_CHECKING:
+    from gelfand.algebra.bases import Basis
+
+
+def extended(form: Term, unit: Term) -> Term:
+    """A form on the image of the projection `unit`, extended by the identity on its kernel."""
+    wires = wiring.identity(unit.legs[: len(unit.legs) // 2])
+    return evaluate.simplify(Sum(((1, form), (1, wires), (-1, unit)), unit.legs))
+
+
+class Retract(VectorSpace, Generic[A_co]):
+    """A space that lives on part of another's legs: a subspace, or a quotient's representatives."""
+
+    span: Span
+    _restricted: Form  # the metric's form that passes down by restriction
+
+    if TYPE_CHECKING:
+
+        @property
+        def ambient(self) -> A_co: ...
+
+    def __init__(self, ambient: A_co, span: Span, origin: Origin | None = None) -> None:
+        self._define(ambient.legs, (type(self).__name__, ambient), origin, ambient)
+        self.__dict__.update(ambient=ambient, span=span, is_free=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.ambient, self.span, self.origin)
+
+    def _with_origin(self, origin: Origin | None) -> Self:
+        return type(self)(self.ambient, self.span, origin)
+
+    def _is_settled(self) -> bool:
+        return self.span.is_concrete and self.span.term.facts.field is not Field.SYMBOLIC
+
+    def _placeholder(self) -> Notation:
+        return Notation("S", "S", anonymous=True)
+
+    def _matches(self, other: VectorSpace) -> bool:
+        if not isinstance(other, Retract) or self._key != other._key:
+            return False
+        a, b = self.span, other.span
+        if a.term is b.term and a[1:3] == b[1:3] and (a.metric is b.metric or not a.complement):
+            return True
+        if a.is_concrete and b.is_concrete:
+            return self.dim == other.dim and spans.includes(a, b)
+        return self.orthogonal_idempotent == other.orthogonal_idempotent
+
+    @cached_property
+    def dim(self) -> Dim:
+        """An int for data. Otherwise a scalar expression: the trace of its identity."""
+        return dim(self)
+
+    @property
+    def conditions(self) -> frozenset[Any]:
+        """What must not vanish for its dimension to be right."""
+        found = self.span.dimension()
+        return found[1] | compare.conditions(self.span.term) if found else frozenset()
+
+    @property
+    def orthogonal_idempotent(self) -> Vector[Any]:
+        """Its identity as a map of the ambient space: one of the projections onto it."""
+        return idempotent(self)
+
+    @cached_property
+    def _basis(self) -> Span:
+        if not self.span.is_concrete:
+            raise InvalidData(f"{self.notation.text} needs data to have a basis; see subs")
+        return self.span.basis()
+
+    def _form(self, kind: Form) -> Term | None:
+        count = len(self.legs)
+        match kind:
+            case Form.UNIT:
+                return self.span.projector()
+            case Form.BASIS:
+                return self._basis.term
+            case Form.COBASIS:
+                reading = inverses.least_squares_inverse(self._basis.term, self._basis.split)
+                return evaluate.transpose(reading, count)
+        outside = self.ambient.form(self._restricted)
+        if outside is None:
+            return None
+        if kind is not self._restricted:
+            return inverses.pseudo_inverse(self.form_or_wires(self._restricted), count)
+        unit = self.form_or_wires()
+        return extended(wiring.then(wiring.then(unit, outside, count), unit, count), unit)
+
+
+class Subspace(Retract[A_co]):
+    """S ≤ V. `v in S`, `S <= T` and `S == T` ask; `S + T`, `S & T` and `V / S` build.
+
+    >>> V = gf.Space("V", 3)
+    >>> S = gf.span(V.vector([1, 0, 1]), V.vector([0, 1, 1]))
+    >>> S.dim, V.vector([1, 1, 2]) in S
+    (2, True)
+    """
+
+    _restricted = Form.GRAM
+
+    def describe(self) -> Notation:
+        formula, is_small = self.notation, self.span.is_concrete and size(self.legs) <= 8
+        if formula.anonymous and is_small:
+            basis = evaluate.realize(self._basis.term)
+            rows = basis.array.reshape(self.dim, size(self.legs))
+            vectors = (element(self.ambient, fields.like(basis, row, self.legs)) for row in rows)
+            shown = [algebra.display.entries_in_line(vector) for vector in vectors]
+            formula = notation.call("span")(*shown) if shown else Notation("0", "0")
+        line = Template("{0} ≤ {1}", r"{0} \le {1}")(formula, self.ambient.notation)
+        if not isinstance(self.dim, Vector):
+            count = notation.number(int(self.dim) if isinstance(self.dim, int) else self.dim)
+            line = Template("{0}, dimension {1}", r"{0}, \quad \dim = {1}")(line, count)
+        return notation.provided(line, sorted(self.conditions, key=str))
+
+    def factored_under(self, metric: Term | None) -> Self:
+        """The same subspace, whose questions will be answered by the factors for this metric."""
+        return type(self)(self.ambient, self.span.under(metric), self.origin)
+
+    def _peer(self, other: Any, action: str) -> Subspace[Any]:
+        """Another subspace of the same space, where that space itself counts as one."""
+        if isinstance(other, VectorSpace) and same(other, self.ambient):
+            return whole(self.ambient)
+        if not isinstance(other, Subspace):
+            raise SpaceMismatch(f"cannot {action} a subspace of {self.ambient} and {other!r}")
+        if not same(self.ambient, other.ambient):
+            clash = "One lies in {} and the other in {}"
+            raise algebra.display.mismatch(
+                f"{action} subspaces", [], self.ambient, other.ambient, clash
+            )
+        return other
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, VectorSpace):
+            return bool(self.dim == 0) if isinstance(other, int) and other == 0 else NotImplemented
+        return same(self, self._peer(other, "compare"))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __le__(self: Subspace[A], other: Subspace[A] | A) -> bool:
+        large = self._peer(other, "compare")
+        if self.span.is_concrete and large.span.is_concrete:
+            return spans.includes(self.span, large.span)
+        return (
+            large.orthogonal_idempotent @ self.orthogonal_idempotent == self.orthogonal_idempotent
+        )
+
+    def __ge__(self: Subspace[A], other: Subspace[A] | A) -> bool:
+        return self._peer(other, "compare") <= self
+
+    def __lt__(self: Subspace[A], other: Subspace[A] | A) -> bool:
+        return self <= other and self != other
+
+    def __gt__(self: Subspace[A], other: Subspace[A] | A) -> bool:
+        return self >= other and self != other
+
+    def __contains__(self, vector: Vector[Any]) -> bool:
+        if isinstance(vector, Vector) and same(vector.space, self):
+            return True
+        vector = require_in(self.ambient, vector, f"look in a subspace of {self.ambient} for this")
+        if self.span.is_concrete and vector.term.facts.concrete:
+            return spans.includes(Span(vector.term, 0), self.span)
+        return bool(self.orthogonal_idempotent(vector) == vector)
+
+    def __add__(self: Subspace[A], other: Subspace[A]) -> Subspace[A]:
+        return subspace_sum(self, self._peer(other, "add"))
+
+    def __and__(self: Subspace[A], other: Subspace[A]) -> Subspace[A]:
+        return intersection(self, self._peer(other, "intersect"))
+
+    @property
+    def inclusion(self: Subspace[A]) -> Map[Subspace[A], A]:
+        """S → V."""
+        return inclusion(self)
+
+    @property
+    def annihilator(self: Subspace[A]) -> Subspace[Dual[A]]:
+        """S° ≤ V*: the functionals that vanish on S."""
+        return annihilator(self)
+
+    def element(self: Subspace[A], vector: Vector[A]) -> Vector[Subspace[A]]:
+        """A member of S, as an element of the space S."""
+        return member(self, vector)
+
+    def basis(self: Subspace[A]) -> Basis[A]:  # type: ignore[override]
+        """A basis, whose vectors lie in the ambient space."""
+        return algebra.bases.subspace_basis(self)
+
+
+def require_subspace(subspace: Subspace[A], user: str) -> A:
+    """The ambient space of what must be a subspace."""
+    if not isinstance(subspace, Subspace):
+        raise SpaceMismatch(
+            f"{user} needs a subspace, such as span(u, v) or f.image, not {type(subspace).__name__}"
+        )
+    return subspace.ambient
+
+
+def inside(space: VectorSpace, span: Span) -> Span:
+    """The part of a span that lies in the space, which may itself be a subspace of its legs."""
+    return span if space.is_free else spans.intersection(whole(space).span, span)
+
+
+@operation(lambda V: V)
+def whole(space: A) -> Subspace[A]:
+    """V ≤ V: the whole space as one of its subspaces.
+
+    >>> gf.whole(gf.Space("V", 2))
+    V ≤ V, dimension 2
+    """
+    if isinstance(space, Retract):
+        return Subspace(space, space.span)
+    if space.is_free:
+        return Subspace(space, Span(wiring.zero(space.legs), 0, complement=True))
+    return Subspace(space, Span(space.form_or_wires(), len(space.legs)))
+
+
+def span(*vectors: Vector[A] | Iterable[Vector[A]]) -> Subspace[A]:
+    """span(u, v, …) ≤ V. One list or one basis may stand for all of the vectors.
+
+    >>> V = gf.Space("V", 2)
+    >>> gf.span(V.vector([1, 2]), V.vector([2, 4]))
+    span((1, 2)) ≤ V, dimension 1
+    """
+    given: Any = vectors[0] if len(vectors) == 1 and not isinstance(vectors[0], Vector) else vectors
+    return span_of(algebra.sums.sequence(given))
+
+
+@operation(lambda xs: notation.call("span")(xs))
+def span_of(vectors: Vector[Any]) -> Subspace[Any]:
+    """The span of the entries of a sequence."""
+    return Subspace(algebra.sums.power_of(vectors, "span").base, Span(vectors.term, 1))
+
+
+_IMAGE = Template("Im {0}", r"\operatorname{{Im}} {0}", Level.APPLICATION, (Level.APPLICATION,))
+
+
+@operation(lambda f, *S: algebra.maps.APPLIED(f, *S) if S else _IMAGE(f))
+def image(f: Map[A, B], subspace: Subspace[A] | None = None) -> Subspace[B]:
+    """Im f ≤ W, or the image f(S) of a subspace.
+
+    >>> V = gf.Space("V")
+    >>> gf.image(gf.Hom(V, V).symbol("f"))
+    Im f ≤ V
+    """
+    hom = hom_of(f, "image")
+    if subspace is None:
+        return Subspace(hom.codomain, Span(f.term, len(hom.domain.legs)))
+    source = whole(hom.domain)._peer(subspace, "map")
+    return Subspace(hom.codomain, spans.mapped(source.span, f.term))
+
+
+@operation(Template("ker {0}", r"\ker {0}", Level.APPLICATION, (Level.APPLICATION,)))
+def kernel(f: Map[A, B]) -> Subspace[A]:
+    """ker f ≤ V.
+
+    >>> V = gf.Space("V", 2)
+    >>> gf.kernel(V.dual.vector([1, 1]))
+    span((-1, 1)) ≤ V, dimension 1
+    """
+    V = hom_of(f, "kernel").domain
+    return Subspace(V, inside(V, spans.kernel(f.term, len(V.legs))))
+
+
+@operation(
+    Template("{0}⁻¹({1})", r"{0}^{{-1}}\left({1}\right)", Level.APPLICATION, (Level.ATOM, 0))
+)
+def preimage(f: Map[A, B], subspace: Subspace[B]) -> Subspace[A]:
+    """f⁻¹(T) ≤ V: all that f takes into T.
+
+    >>> V = gf.Space("V", 2)
+    >>> gf.preimage(gf.linear_map(V, V, [[0, 1], [0, 0]]), gf.span(V.vector([1, 0]))).dim
+    2
+    """
+    hom = hom_of(f, "preimage")
+    target = whole(hom.codomain)._peer(subspace, "pull back")
+    pulled = spans.mapped(target.span.orthogonal(), f.dual.term)
+    return Subspace(hom.domain, inside(hom.domain, pulled.orthogonal()))
+
+
+@operation(infix("+", "+", Level.SUM))
+def subspace_sum(a: Subspace[A], b: Subspace[A]) -> Subspace[A]:
+    """S + T."""
+    return Subspace(a.ambient, spans.total(a.span, a._peer(b, "add").span))
+
+
+@operation(infix("∩", r"\cap", Level.PRODUCT))
+def intersection(a: Subspace[A], b: Subspace[A]) -> Subspace[A]:
+    """S ∩ T."""
+    return Subspace(a.ambient, spans.intersection(a.span, a._peer(b, "intersect").span))
+
+
+@operation(postfix("°", r"\circ"))
+def annihilator(subspace: Subspace[A]) -> Subspace[Dual[A]]:
+    """S° ≤ V*."""
+    dual = require_subspace(subspace, "annihilator").dual
+    return Subspace(dual, inside(dual, subspace.span.orthogonal()))
+
+
+@operation(Template("{0}° ⊗ {1}", r"{{{0}}}^\circ \otimes {1}", Level.PRODUCT, (Level.ATOM,)))
+def maps_vanishing_on(subspace: Subspace[A], target: B) -> Subspace[Hom[A, B]]:
+    """The subspace of [V, W] whose members are zero on S."""
+    functionals, count = subspace.annihilator.span.generators(), len(target.legs)
+    term = wiring.beside(functionals.term, functionals.split, target.form_or_wires(), count)
+    return Subspace(Hom(subspace.ambient, target), Span(term, functionals.split + count))
+
+
+@operation()
+def dim(space: Retract[Any]) -> Dim:
+    """dim S."""
+    if found := space.span.dimension():
+        return provided(found[0], space.conditions)
+    return element(R, wiring.loop(space.form_or_wires()))
+
+
+@operation(lambda S: notation.lowered(notation.name("e"), S))
+def idempotent(space: Retract[A]) -> Map[A, A]:
+    """The identity of a subspace or quotient, as a map of the ambient space."""
+    return element(Hom(space.ambient, space.ambient), space.form_or_wires())
+
+
+@operation(lambda S: notation.lowered(notation.name("ι"), S))
+def inclusion(subspace: Subspace[A]) -> Map[Subspace[A], A]:
+    """S → V."""
+    return arrow(subspace, require_subspace(subspace, "inclusion"), subspace.form_or_wires())
+
+
+@operation(lambda S, v: v)
+def member(subspace: Subspace[A], vector: Vector[A]) -> Vector[Subspace[A]]:
+    """v ∈ S."""
+    if vector not in subspace:
+        raise InvalidData(
+            f"{algebra.display.typed(vector)} does not lie in {subspace.notation.text}. "
+            "Project it first, with projection(S)."
+        )
+    return element(subspace, vector.term)

@@ -1,0 +1,170 @@
+"""`subs`: running what was written again, with values in the place of symbols."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from gelfand import algebra
+from gelfand.algebra.arithmetic import as_scalar
+from gelfand.algebra.coordinates import layout
+from gelfand.algebra.origin import Written, arguments
+from gelfand.algebra.spaces import Space, VectorSpace, require_space
+from gelfand.algebra.vectors import Vector, element, is_symbol
+from gelfand.backends import intake
+from gelfand.errors import InvalidData, NotInvertible
+from gelfand.terms.legs import Dim, Legs, Union
+from gelfand.terms.nodes import Data, Field
+from gelfand.terms.walk import fold, postorder
+
+T = TypeVar("T", bound=Written)
+
+
+def parts(node: Any) -> tuple[Any, ...]:
+    """What a node of an expression depends on."""
+    return (node.space,) if isinstance(node, Vector) and node.origin is None else arguments(node)
+
+
+def symbols(expression: Any) -> list[Vector[Any]]:
+    """The symbols that an expression, or a tuple of them, mentions.
+
+    >>> V = gf.Space("V")
+    >>> gf.symbols(V.dual.symbol("φ")(V.symbol("x")))
+    [φ : V → ℝ, x ∈ V]
+    """
+    nodes = postorder(expression, parts)
+    return list(dict.fromkeys(n for n in nodes if isinstance(n, Vector) and is_symbol(n)))
+
+
+def substitute(expression: T, values: Mapping[Any, Any]) -> T:
+    """The expression with these values for symbols, SymPy symbols and named spaces."""
+    if not isinstance(values, Mapping):
+        raise InvalidData("subs takes a dict from symbols to values, as in subs({x: [1, 2]})")
+    result: T = fold(expression, parts, Substitution(values).rebuilt)
+    return result
+
+
+class Substitution:
+    """Values for vector symbols, for SymPy symbols and for named spaces."""
+
+    def __init__(self, values: Mapping[Any, Any]) -> None:
+        self.vectors: dict[Vector[Any], Any] = {}
+        self.numbers: dict[Any, Any] = {}
+        self.spaces: dict[VectorSpace, VectorSpace] = {}
+        for key, value in values.items():
+            if isinstance(key, Vector):
+                self.vectors[key] = value
+            elif isinstance(key, Space):
+                require_space(value, f"the value of {key}")
+                self.spaces[key] = value
+                if intake.is_sympy(key.dim) and key.dim.is_Symbol:
+                    self.numbers.setdefault(key.dim, as_scalar(value.dim)._sympy_())
+            elif intake.is_sympy(key) and key.is_Symbol:
+                self.numbers[key] = as_scalar(value)._sympy_()
+            else:
+                raise InvalidData(
+                    f"cannot substitute for {key!r}: the keys are symbols, such as V.symbol('x'), "
+                    "V.dim or a SymPy symbol"
+                )
+        self._infer_dimensions()
+
+    def _infer_dimensions(self) -> None:
+        equations = [pair for item in self.vectors.items() for pair in _sizes(*item)]
+        for _ in equations:
+            known = len(self.numbers)
+            for wanted, found in equations:
+                unknown = wanted.xreplace(self.numbers)
+                if len(getattr(unknown, "free_symbols", ())) == 1 and unknown != found:
+                    self._solve(unknown, found)
+            if len(self.numbers) == known:
+                return
+
+    def _solve(self, unknown: Any, found: Dim) -> None:
+        import sympy
+
+        (symbol,) = unknown.free_symbols
+        roots = (
+            [sympy.sympify(found)] if unknown == symbol else sympy.solve(unknown - found, symbol)
+        )
+        roots = [root for root in roots if root.is_integer and not root.is_negative]
+        if len(roots) == 1 and symbol not in roots[0].free_symbols:
+            self.numbers[symbol] = roots[0]
+
+    def rebuilt(self, node: Any, new: list[Any]) -> Any:
+        """A node, given what became of its parts."""
+        if isinstance(node, Vector) and is_symbol(node) and node in self.vectors:
+            value = self.vectors[node]
+            if isinstance(value, Vector):
+                return algebra.maps.require_in(new[0], value, f"put this for {node.notation.text}")
+            return new[0].vector(value)
+        if isinstance(node, Vector) and node.origin is None:
+            term = self._entries(node.term) if isinstance(node.term, Data) else node.term
+            if term.legs != new[0].legs:
+                term = _on_legs(term, new[0])
+            return node if term is node.term and new[0] is node.space else element(new[0], term)
+        if isinstance(node, Space) and node in self.spaces:
+            return self.spaces[node]
+        if intake.is_sympy(node):
+            return node.subs(self.numbers, simultaneous=True) if self._touches(node) else node
+        if all(after is before for after, before in zip(new, arguments(node), strict=True)):
+            return node
+        return tuple(new) if isinstance(node, tuple) else node.origin.operation(*new)
+
+    def _touches(self, expr: Any) -> bool:
+        return not self.numbers.keys().isdisjoint(expr.free_symbols)
+
+    def _entries(self, data: Data) -> Data:
+        if not self.numbers or not (data.field is Field.SYMBOLIC or data.conditions):
+            return data
+        from gelfand.backends import symbolic, witness
+
+        def at_values(expr: Any) -> Any:
+            return witness.simplified(expr.subs(self.numbers, simultaneous=True))
+
+        conditions = frozenset[Any]()
+        for condition in data.conditions:
+            if witness.is_zero(value := at_values(condition)):
+                raise NotInvertible(
+                    f"this result holds only where {condition} ≠ 0. "
+                    "Substitute into the original map, and compute it again."
+                )
+            conditions |= witness.vanishing_factors(value)
+        if data.field is Field.SYMBOLIC:
+            array = np.asarray(symbolic.each(at_values, data.array))
+            data = intake.read(array, "the result at these values").on(data.legs)
+        return replace(data, conditions=conditions, cache=None)
+
+
+def _on_legs(term: Any, space: VectorSpace) -> Data:
+    """The same entries in a space that has taken the place of theirs."""
+    if not isinstance(term, Data) or term.array.shape != tuple(leg.dim for leg in space.legs):
+        raise InvalidData(f"the data in this expression do not fit into {space}")
+    return replace(term, legs=space.legs, history=None, floor=0.0)
+
+
+def _sizes(symbol: Vector[Any], value: Any) -> Iterator[tuple[Any, Dim]]:
+    """Pairs of a symbolic dimension and what the value makes of it."""
+    if isinstance(value, Vector):
+        pairs = list(_leg_sizes(symbol.space.legs, value.space.legs))
+    else:
+        wanted = layout(symbol.space)
+        if not any(map(intake.is_sympy, wanted)):
+            return
+        found = intake.as_array(value, f"the value of {symbol.notation.text}").shape
+        if len(wanted) != len(found):
+            wanted = tuple(dim for dim in wanted if dim != 1)
+            found = (*(dim for dim in found if dim != 1), *[1] * len(wanted))
+        pairs = list(zip(wanted, found, strict=False))
+    yield from (pair for pair in pairs if intake.is_sympy(pair[0]))
+
+
+def _leg_sizes(wanted: Legs, found: Legs) -> Iterator[tuple[Dim, Dim]]:
+    for a, b in zip(wanted, found, strict=False):
+        if isinstance(a, Union) and isinstance(b, Union):
+            for summands in zip(a.summands, b.summands, strict=False):
+                yield from _leg_sizes(*summands)
+        else:
+            yield a.dim, b.dim

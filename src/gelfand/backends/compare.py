@@ -1,0 +1,108 @@
+"""Whether concrete terms are equal: exactly, or up to what rounding can explain."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import Any
+
+import numpy as np
+
+from gelfand.backends import contraction, rounding
+from gelfand.backends.evaluate import is_zero, realize, simplify
+from gelfand.backends.factors import factored
+from gelfand.backends.fields import backend, entries_in, require_room
+from gelfand.backends.floating import require_finite
+from gelfand.backends.protocol import Array
+from gelfand.terms import wiring
+from gelfand.terms.legs import shape, size
+from gelfand.terms.nodes import Data, Field, Projector, Solver, Term, children
+from gelfand.terms.walk import postorder
+
+_DENSE = 2**16  # entries up to which a map is compared by its matrix
+_TRUSTED = 1e-10  # relative error that a long computation may have picked up unseen
+
+
+class Likeness(Enum):
+    """How two terms compare."""
+
+    EQUAL = "equal"
+    CLOSE = "equal up to rounding"
+    DIFFERENT = "different"
+
+
+def vanishes(term: Term) -> bool:
+    """Whether it is zero. For floats: whether rounding explains every entry."""
+    if is_zero(term) or size(term.legs) == 0:
+        return True
+    if term.facts.field is Field.FLOAT:
+        term, _ = _probed(term, term)
+        value = require_finite(entries_in(Field.FLOAT, contraction.entries(term)))
+        return bool((np.abs(value) <= rounding.noise(term, value)).all())
+    term = simplify(term)
+    if _is_large(term):
+        # Over the reals a tensor is zero when the sum of its squares is.
+        term = wiring.then(term, term, len(term.legs))
+    data = realize(term)
+    if data.field is Field.RATIONAL:
+        return not data.array.any()
+    from gelfand.backends.witness import is_zero as is_zero_entry
+
+    return all(map(is_zero_entry, data.array.flat))
+
+
+def _is_large(term: Term) -> bool:
+    held = sum(t.array.size for t in postorder(term, children) if isinstance(t, Data))
+    return bool(size(term.legs) > max(_DENSE, held))
+
+
+def _probed(a: Term, b: Term) -> tuple[Term, Term]:
+    """Maps too large to write down, applied to the same random vectors until they are not."""
+    dice = np.random.default_rng(0)
+    while len(a.legs) > 1 and (_is_large(a) or _is_large(b)):
+        require_room(shape(a.legs[:1]), Field.FLOAT)
+        probe = Data(dice.standard_normal(shape(a.legs[:1])), a.legs[:1], Field.FLOAT)
+        a, b = wiring.then(probe, a, 1), wiring.then(probe, b, 1)
+    return a, b
+
+
+def likeness(a: Term, b: Term, tolerance: float = 0.0) -> Likeness:
+    """Compare two terms. Floats within a relative `tolerance`, in the largest entry, are close."""
+    if a is b or size(a.legs) == 0:
+        return Likeness.EQUAL
+    if max(a.facts.field, b.facts.field) is not Field.FLOAT:
+        return Likeness.EQUAL if vanishes(wiring.difference(a, b)) else Likeness.DIFFERENT
+    a, b = _probed(a, b)
+    x, y = (require_finite(entries_in(Field.FLOAT, contraction.entries(t))) for t in (a, b))
+    if np.array_equal(x, y):
+        exact = [t for t in (a, b) if t.facts.field is not Field.FLOAT]
+        return Likeness.EQUAL if all(_is_float(t, x) for t in exact) else Likeness.CLOSE
+    if not all(isinstance(t, Data) and rounding.is_given(t) for t in (a, b)):
+        tolerance = max(tolerance, _TRUSTED)
+    slack = tolerance * max(np.abs(x).max(), np.abs(y).max())
+    gap = np.abs(x - y)
+    if (gap <= slack).all() or (gap <= slack + rounding.noise(a, x) + rounding.noise(b, y)).all():
+        return Likeness.CLOSE
+    return Likeness.DIFFERENT
+
+
+def _is_float(exact: Term, floats: Array) -> bool:
+    """Whether an exact term has just these entries, and was not merely rounded to them."""
+    rationals = Data(backend(Field.RATIONAL).convert(floats), exact.legs, Field.RATIONAL)
+    return not floats.any() or vanishes(wiring.difference(exact, rationals))
+
+
+def _has_symbolic_entries(term: Term) -> bool:
+    return term.facts.concrete and term.facts.field is Field.SYMBOLIC
+
+
+def conditions(term: Term) -> frozenset[Any]:
+    """What must not vanish for the entries of a term to be right."""
+    found = frozenset[Any]()
+    if term.facts.abstract:
+        return found
+    for node in postorder(term, children):
+        if isinstance(node, Data):
+            found |= node.conditions
+        elif isinstance(node, Solver | Projector) and _has_symbolic_entries(node):
+            found |= factored(realize(node.of), node.split, node.metric).traits.conditions
+    return found

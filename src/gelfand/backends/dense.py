@@ -1,0 +1,119 @@
+"""Arithmetic on labelled arrays, written once for every backend."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from fractions import Fraction
+from math import prod
+from typing import TypeAlias
+
+import numpy as np
+
+from gelfand.backends.fields import backend, computed, entries_in, require_room, view, zeros
+from gelfand.backends.protocol import Array
+from gelfand.terms.legs import Legs, shape
+from gelfand.terms.nodes import Data, Field, Labels
+
+Piece: TypeAlias = tuple[Data, Labels]
+
+
+def _einsum(array: Array, labels: Labels, output: Labels) -> Array:
+    if labels == output:
+        return array
+    small = {label: i for i, label in enumerate(dict.fromkeys(labels))}
+    result = np.einsum(array, [small[i] for i in labels], [small[i] for i in output])
+    return np.asarray(result, dtype=array.dtype)
+
+
+def narrow(piece: Piece, keep: Collection[int]) -> Piece:
+    """Take the diagonal along a repeated label, and sum along each label that is not kept."""
+    return select(piece, tuple(i for i in dict.fromkeys(piece[1]) if i in keep))
+
+
+def select(piece: Piece, output: Labels) -> Piece:
+    """The piece with just these labels, in this order."""
+    data, labels = piece
+    if labels == output:
+        return piece
+    array = _einsum(data.array, labels, output)
+    legs = tuple([data.legs[labels.index(i)] for i in output])
+    if len(output) == len(labels):
+        return view(data, array, legs), output
+    return computed(array, legs, data.field, [data]), output
+
+
+def contract(first: Piece, second: Piece, keep: Collection[int]) -> Piece:
+    """The product of two pieces, summed over the labels that are not kept."""
+    a, left = narrow(first, {*keep, *second[1]})
+    b, right = narrow(second, {*keep, *left})
+    field = max(a.field, b.field)
+    leg = dict(zip(left + right, a.legs + b.legs, strict=True))
+    summed = tuple(i for i in left if i not in keep)
+    batch = tuple(i for i in left if i in keep and i in right)
+    rows = tuple(i for i in left if i not in right)
+    columns = tuple(i for i in right if i not in left)
+    labels = batch + rows + columns
+    legs = tuple([leg[i] for i in labels])
+    require_room(shape(legs), field, max(a.array.size, b.array.size))
+
+    def grouped(data: Data, own: Labels, *groups: Labels) -> Array:
+        array = _einsum(entries_in(field, data), own, sum(groups, ()))
+        return array.reshape([prod([leg[i].dim for i in group]) for group in groups])
+
+    A, B = grouped(a, left, batch, rows, summed), grouped(b, right, batch, summed, columns)
+    if not summed:
+        product = A * B
+    elif not batch:
+        product = backend(field).matmul(A[0], B[0])
+    else:
+        product = np.einsum("bik,bkj->bij", A, B)
+    return computed(product, legs, field, [a, b]), labels
+
+
+def spread(piece: Piece, output: Labels, wires: Legs) -> Data:
+    """The tensor with the legs `output`: diagonal along a label that repeats there, and constant
+    along one that the piece lacks."""
+    distinct = tuple(dict.fromkeys(output))
+    data, labels = select(piece, tuple(i for i in distinct if i in piece[1]))
+    if labels == output:
+        return data
+    legs = tuple([wires[i] for i in output])
+    array = zeros(shape(legs), data.field)
+    stretched = data.array.reshape([wires[i].dim if i in labels else 1 for i in distinct])
+    _einsum(array, output, distinct)[...] = stretched
+    return Data(array, legs, data.field, data.conditions, data.precision)
+
+
+def combine(terms: Sequence[tuple[Fraction | int, Data]], legs: Legs) -> Data:
+    """Σ cᵢ tᵢ."""
+    if not terms:
+        return Data(zeros(shape(legs), Field.RATIONAL), legs, Field.RATIONAL)
+    field = max(data.field for _, data in terms)
+    total: Array | None = None
+    for c, data in terms:
+        array = entries_in(field, data)
+        if total is not None and c in (1, -1):
+            total = total + array if c == 1 else total - array
+            continue
+        if c != 1:
+            array = _scaled(array, Fraction(c), field)
+        total = array if total is None else total + array
+    return computed(total, legs, field, [data for _, data in terms])
+
+
+def _scaled(array: Array, c: Fraction, field: Field) -> Array:
+    # Dividing rounds once, where multiplying by the reciprocal would round twice.
+    divides = c.numerator == 1
+    number = backend(field).convert(np.array([c.denominator if divides else c], dtype=object))
+    scaled: Array = array / number if divides else array * number
+    return scaled
+
+
+def join(blocks: Sequence[tuple[slice, Data]], axis: int, legs: Legs) -> Data:
+    """The tensor that holds each block in its slice of one axis, and is zero elsewhere."""
+    field = max((data.field for _, data in blocks), default=Field.RATIONAL)
+    array = zeros(shape(legs), field)
+    for place, data in blocks:
+        target = array[(slice(None),) * axis + (place,)]
+        target[...] = entries_in(field, data).reshape(target.shape)
+    return computed(array, legs, field, [data for _, data in blocks])

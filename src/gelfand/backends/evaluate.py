@@ -1,0 +1,214 @@
+"""Evaluation: doing at once the arithmetic that makes a term smaller, and no more.
+
+`simplify` keeps work on data from piling up. It leaves standing whatever would grow if it were
+multiplied out: wires, tensor products, projections, inverses. `realize` gives all the entries.
+"""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from weakref import WeakSet
+
+import numpy as np
+
+from gelfand.backends import contraction, intake, rounding
+from gelfand.backends.fields import computed, entries_in, unit_of, view
+from gelfand.errors import InvalidData, TooLarge
+from gelfand.terms import wiring
+from gelfand.terms.legs import Leg, size
+from gelfand.terms.nodes import Blocks, Data, Factor, Field, Labels, Network, Sum, Term, children
+from gelfand.terms.separate import common_wires, components
+from gelfand.terms.walk import postorder
+
+MAX_LAZY_DEPTH = 60
+MAX_LAZY_FACTORS = 200
+_SMALL = 2**12  # entries that are always worth multiplying out
+_HEAVY = 64  # nodes beyond which a term is traded for a matrix...
+_MODERATE = 2**22  # ...of at most this many entries
+
+_simple: WeakSet[Term] = WeakSet()
+
+
+def realize(term: Term) -> Data:
+    """All the entries of a term."""
+    if isinstance(term, Data):
+        return term
+    if not term.facts.concrete:
+        need = "values" if term.facts.abstract else "a number for each dimension"
+        raise InvalidData(f"this needs data, and the expression is abstract: give {need} with subs")
+    return rounding.remember(contraction.entries(term), term)
+
+
+def then(f: Term, g: Term, count: int) -> Term:
+    """f ; g, simplified. Plain float matrices, the usual case, go straight to NumPy."""
+    if type(f) is Data and type(g) is Data and f.field is g.field is Field.FLOAT and count == 1:
+        a, b = f.array, g.array
+        if a.ndim <= 2 and b.ndim <= 2 and a.size * b.size <= len(b) ** 2 * _room(f, g):
+            return rounding.product(f, g)
+    return simplify(wiring.then(f, g, count))
+
+
+def transpose(term: Term, split: int) -> Term:
+    """The transpose, simplified. That of given data is a view of the same array."""
+    if type(term) is not Data or not rounding.is_given(term):
+        return simplify(wiring.transpose(term, split))
+    order = [*range(split, len(term.legs)), *range(split)]
+    return view(term, term.array.transpose(order), term.legs[split:] + term.legs[:split])
+
+
+def divide(term: Term, divisor: Data) -> Term:
+    """term / divisor, for a divisor that is not zero. Floats round once."""
+    if isinstance(term, Data) and max(term.field, divisor.field) is Field.FLOAT:
+        quotient = entries_in(Field.FLOAT, term) / entries_in(Field.FLOAT, divisor)
+        product = wiring.outer(term, reciprocal(divisor))
+        return rounding.remember(
+            computed(quotient, term.legs, Field.FLOAT, [term, divisor]), product
+        )
+    return simplify(wiring.outer(term, reciprocal(divisor)))
+
+
+def reciprocal(data: Data) -> Data:
+    """1 / x for each entry x, and 0 for 0."""
+    array = data.array.copy()
+    np.divide(unit_of(data.field), array, out=array, where=array != 0)
+    result = computed(array, data.legs, data.field, [data])
+    if data.field is Field.SYMBOLIC:
+        from gelfand.backends.witness import vanishing_factors
+
+        result.conditions = result.conditions.union(*map(vanishing_factors, data.array.flat))
+    return result
+
+
+def _room(f: Data, g: Data) -> int:
+    return int(max(_SMALL, f.array.size, g.array.size))
+
+
+def simplify(term: Term) -> Term:
+    """An equal term, with the cheap arithmetic done. An abstract one is left as written."""
+    if not isinstance(term, Network | Sum | Blocks) or term.facts.abstract or term in _simple:
+        return term
+    if not term.facts.sized and term.facts.weight > MAX_LAZY_FACTORS:
+        return term
+    match term:
+        case Network():
+            result = _network(term)
+        case Sum():
+            result = _sum(term)
+        case Blocks():
+            parts = tuple((i, simplify(part)) for i, part in term.parts)
+            result = _if_smaller(Blocks(term.leg, parts, term.rest), slack=2)
+    if isinstance(result, Network | Sum | Blocks):
+        long = isinstance(result, Network) and len(result.factors) > MAX_LAZY_FACTORS
+        if result.facts.sized and (long or result.facts.depth > MAX_LAZY_DEPTH):
+            raise TooLarge(
+                f"maps too large to multiply out can be nested {MAX_LAZY_DEPTH} deep and composed "
+                f"{MAX_LAZY_FACTORS} at a time. Apply them to a vector one after another."
+            )
+        _simple.add(result)
+    return result
+
+
+def is_zero(term: Term) -> bool:
+    """Whether it is zero as written."""
+    return isinstance(term, Sum) and not term.terms
+
+
+def _if_smaller(term: Term, slack: int = 1) -> Term:
+    """Its entries, when they take no more room than it does."""
+    if not term.facts.concrete:
+        return term
+    needed = size(term.legs)
+    if needed <= 1 or (term.facts.weight > _HEAVY and needed <= _MODERATE):
+        return realize(term)
+    held = sum(t.array.size for t in postorder(term, children) if isinstance(t, Data))
+    return realize(term) if needed <= slack * held else term
+
+
+def _sum(term: Sum) -> Term:
+    if all(isinstance(t, Data) for _, t in term.terms):
+        return realize(term) if term.terms else term
+    coefficients: dict[Term, Fraction | int] = {}
+    for c, written in term.terms:
+        simple = simplify(written)
+        for d, t in simple.terms if isinstance(simple, Sum) else ((1, simple),):
+            coefficients[t] = coefficients.get(t, 0) + c * d
+    if not coefficients:
+        return wiring.zero(term.legs)
+    cores, labels, output = common_wires(list(coefficients))
+    if labels == output:
+        return _if_smaller(Sum(tuple((c, t) for t, c in coefficients.items()), term.legs))
+    terms = tuple(zip(coefficients.values(), map(simplify, cores), strict=True))
+    core = _if_smaller(Sum(terms, cores[0].legs))
+    legs = {i: term.legs[i] for i in output}
+    return wiring.flatten(wiring.relabelled([(core, labels)], output, legs))
+
+
+def _network(term: Network) -> Term:
+    net = wiring.flatten(term)
+    if not all(isinstance(t, Data) for t, _ in net.factors):
+        simple = tuple((simplify(t), labels) for t, labels in net.factors)
+        if any(is_zero(t) for t, _ in simple) and not _has_promises(net):
+            return wiring.zero(net.legs)
+        net = wiring.flatten(Network(simple, net.output, net.wires))
+    pieces, output = _without_loops(net), net.output
+    while step := min(filter(lambda s: _pays(s, pieces), _steps(pieces, net)), default=None):
+        merged = realize(wiring.network([pieces[k] for k in step.members], step.keep))
+        pieces = [p for k, p in enumerate(pieces) if k not in step.members]
+        pieces.append((merged, step.keep))
+    pieces = _scalars_absorbed(_tensor_factors(pieces, net))
+    if len(pieces) == 1 and sorted(pieces[0][1]) == sorted(output) == sorted(set(output)):
+        only, labels = pieces[0]
+        moved = wiring.permute(only, [labels.index(i) for i in output])
+        return realize(moved) if isinstance(only, Data) else moved
+    return wiring.relabelled(pieces, output, _legs_used(pieces, output, net))
+
+
+def _has_promises(net: Term) -> bool:
+    """An inverse over unknown dimensions assumes something, even when multiplied by zero."""
+    return not all(isinstance(t, Data | Network | Sum | Blocks) for t in postorder(net, children))
+
+
+def _steps(pieces: list[Factor], net: Network) -> list[contraction.Step]:
+    return list(contraction.steps(pieces, net.output, net.wires)) if len(pieces) > 1 else []
+
+
+def _pays(step: contraction.Step, pieces: list[Factor]) -> bool:
+    sizes = [t.array.size for t, _ in (pieces[k] for k in step.members) if isinstance(t, Data)]
+    return step.size <= max(_SMALL, *sizes)
+
+
+def _legs_used(pieces: list[Factor], output: Labels, net: Network) -> dict[int, Leg]:
+    return {i: net.wires[i] for labels in (*(p[1] for p in pieces), output) for i in labels}
+
+
+def _without_loops(net: Network) -> list[Factor]:
+    used = _legs_used(list(net.factors), net.output, net)
+    loops = tuple(leg for i, leg in enumerate(net.wires) if i not in used)
+    return [*net.factors, (intake.scalar(size(loops)), ())] if loops else list(net.factors)
+
+
+def _tensor_factors(pieces: list[Factor], net: Network) -> list[Factor]:
+    """Each connected part of the network, as data where that is smaller."""
+    joined = components(pieces)
+    groups: dict[int, list[Factor]] = {}
+    for k, piece in enumerate(pieces):
+        groups.setdefault(joined.find(piece[1][0]) if piece[1] else -1 - k, []).append(piece)
+    result: list[Factor] = []
+    for group in groups.values():
+        visible = tuple(dict.fromkeys(i for _, labels in group for i in labels if i in net.output))
+        if len(group) > 1 or group[0][1] != visible:
+            merged = _if_smaller(wiring.network(group, visible))
+            group = [(merged, visible)] if isinstance(merged, Data) else group
+        result += group
+    return result
+
+
+def _scalars_absorbed(pieces: list[Factor]) -> list[Factor]:
+    """Arrays of one entry are multiplied into the smallest other array."""
+    arrays = sorted((p for p in pieces if isinstance(p[0], Data)), key=lambda p: size(p[0].legs))
+    count = sum(size(term.legs) <= 1 for term, _ in arrays) + 1
+    if min(count, len(arrays)) < 2:
+        return pieces
+    labels = tuple(dict.fromkeys(i for _, own in arrays[:count] for i in own))
+    product = realize(wiring.network(arrays[:count], labels))
+    return [(product, labels), *arrays[count:], *(p for p in pieces if not isinstance(p[0], Data))]

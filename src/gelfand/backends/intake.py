@@ -1,0 +1,247 @@
+"""Letting numbers in: checked, copied, and sorted into exact and float.
+
+Python ints, fractions, decimals and SymPy expressions are exact. Floats and numeric arrays are
+float64, except integers too large for that, which stay exact.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Mapping, Set
+from decimal import Decimal
+from fractions import Fraction
+from math import isfinite
+from typing import Any, NamedTuple, NoReturn
+
+import numpy as np
+
+from gelfand.backends.fields import backend, require_room
+from gelfand.backends.protocol import Array, Factorization
+from gelfand.errors import InvalidData
+from gelfand.terms.legs import Legs, shape
+from gelfand.terms.nodes import EPSILON, Data, Field
+
+_EXACT_INTEGERS = 2**53
+
+
+class Entries(NamedTuple):
+    """A private array of checked entries."""
+
+    array: Array
+    field: Field
+    precision: float = EPSILON
+
+    def on(self, legs: Legs) -> Data:
+        """These entries, in row-major order, as a term."""
+        return Data(self.array.reshape(shape(legs)), legs, self.field, precision=self.precision)
+
+
+def is_sympy(value: Any) -> bool:
+    """Whether it is a SymPy object, found without loading SymPy."""
+    return "sympy" in sys.modules and isinstance(value, sys.modules["sympy"].Basic)
+
+
+def is_number(value: Any) -> bool:
+    """Whether it claims to be a scalar. `read` says whether it is a good one."""
+    if isinstance(value, int | float | complex | Fraction | Decimal | np.number | np.bool_):
+        return True
+    if isinstance(value, np.ndarray):
+        return value.ndim == 0
+    return is_sympy(value) and value.is_scalar and not value.is_Matrix
+
+
+def as_array(values: Any, what: str) -> Array:
+    """An array over the caller's values, neither copied nor checked entry by entry."""
+    if isinstance(values, np.ma.MaskedArray):
+        if np.ma.is_masked(values):
+            place = np.argwhere(np.ma.getmaskarray(values))[0]
+            refuse(what, place, "is masked", "Drop that row, or fill it in.")
+        return np.asarray(values.data)
+    if hasattr(values, "toarray"):
+        require_room(values.shape, Field.FLOAT)
+        return np.asarray(values.toarray())
+    if hasattr(values, "as_explicit") and all(d.is_Integer for d in map(_sympify, values.shape)):
+        return np.array(values.as_explicit().tolist(), dtype=object).reshape(values.shape)
+    if isinstance(values, Mapping | Set):
+        raise InvalidData(f"{what} must be a list or an array, not a {type(values).__name__}")
+    if hasattr(values, "__array__") and not hasattr(values, "free_symbols"):
+        return _columns_of(values) if hasattr(values, "columns") else np.asarray(values)
+    if hasattr(values, "tolist"):
+        return np.array(values.tolist(), dtype=object).reshape(values.shape)
+    if isinstance(values, Iterable) and not isinstance(values, str | bytes):
+        rows = list(values)
+        if any(hasattr(row, "dtype") and np.ndim(row) for row in rows):
+            rows = [as_array(row, what) for row in rows]
+            if len({(row.shape, row.dtype) for row in rows}) == 1:
+                return np.array(rows)
+            rows = [row.astype(object) if row.itemsize == 8 else list(row) for row in rows]
+        try:
+            return np.array(rows, dtype=object)
+        except ValueError:
+            raise InvalidData(f"the rows of {what} have different lengths") from None
+    return np.array(values, dtype=object)
+
+
+def _sympify(value: Any) -> Any:
+    return sys.modules["sympy"].sympify(value, strict=True)
+
+
+def _columns_of(frame: Any) -> Array:
+    """A data frame's values. Joining its columns must not round an integer or hide a float32."""
+    array = np.asarray(frame)
+    if array.dtype != np.float64 or not array.size:
+        return array
+    parts = frame.iter_columns() if hasattr(frame, "iter_columns") else dict(frame.items()).values()
+    columns = [np.asarray(column) for column in parts]
+    if any(column.dtype == np.float32 or _has_large_integers(column) for column in columns):
+        return np.array([list(column) for column in columns], dtype=object).T
+    return array
+
+
+def _has_large_integers(array: Array) -> bool:
+    if array.dtype.kind not in "iu" or not array.size:
+        return False
+    return max(int(array.max()), -int(array.min())) > _EXACT_INTEGERS
+
+
+def precision_of(dtype: np.dtype[Any]) -> float:
+    """The relative precision of numbers of this type, once they are held as float64."""
+    return max(EPSILON, float(np.finfo(dtype).eps)) if dtype.kind == "f" else EPSILON
+
+
+def read(values: Any, what: str, *, exact: bool = False) -> Entries:
+    """The entries of `values`. With `exact`, a float is the decimal that it prints as."""
+    array = as_array(values, what)
+    kind = array.dtype.kind
+    if kind in "mM":
+        raise InvalidData(f"{what} holds dates or durations; convert them to numbers of some unit")
+    if kind not in "biuf" or exact or _has_large_integers(array):
+        return _read_objects(array, what, exact)
+    require_room(array.shape, Field.FLOAT, array.size if all(array.strides) else 0)
+    copy = array.astype(np.float64)
+    require_finite(copy, what)
+    return Entries(copy, Field.FLOAT, precision_of(array.dtype))
+
+
+def with_factors(
+    X: Array, y: Array, weights: Array | None
+) -> tuple[Entries, Entries, Factorization]:
+    """Float inputs and outputs, copied and checked in the same pass that factors the inputs."""
+    from gelfand.backends import lstsq
+
+    try:
+        A, B, factors = lstsq.take_in(X, y.reshape(len(y), -1), weights, precision_of(X.dtype))
+    except FloatingPointError:
+        require_finite(X, "X")
+        require_finite(y, "y")
+        raise
+    inputs = Entries(A, Field.FLOAT, precision_of(X.dtype))
+    return inputs, Entries(B.reshape(y.shape), Field.FLOAT, precision_of(y.dtype)), factors
+
+
+def require_finite(array: Array, what: str) -> None:
+    """Name the first NaN or infinity in an array of floats."""
+    finite = np.isfinite(array)
+    if not finite.all():
+        place = np.argwhere(~finite)[0]
+        _not_finite(what, place, array[tuple(place)])
+
+
+def _not_finite(what: str, place: Iterable[Any], value: Any) -> NoReturn:
+    fault = "is missing (NaN)" if value != value else "is infinite"
+    refuse(what, place, fault, "Drop that row, or fill it in.")
+
+
+def refuse(what: str, place: Iterable[Any], fault: str, fix: str) -> NoReturn:
+    """Raise `InvalidData` about one entry."""
+    indices = [int(i) for i in place]
+    where = ", ".join(f"{axis} {i}" for axis, i in zip(("row", "column"), indices, strict=False))
+    where = f"entry {tuple(indices)}" if len(indices) > 2 else where
+    raise InvalidData(f"{f'{where} of ' if where else ''}{what} {fault}. {fix}")
+
+
+def _read_objects(array: Array, what: str, exact: bool) -> Entries:
+    values = list(array.flat) if array.dtype.kind == "f" else array.ravel().tolist()
+    fields, precision = {Field.RATIONAL}, EPSILON
+    for k, value in enumerate(values):
+        if type(value) is int or type(value) is Fraction:
+            continue
+        if isinstance(value, np.floating) and not exact:
+            precision = max(precision, precision_of(value.dtype))
+        try:
+            values[k], field = _entry(value, exact)
+        except _Fault as fault:
+            refuse(what, np.unravel_index(k, array.shape), *fault.args)
+        fields.add(field)
+    field = max(fields)
+    if field is Field.FLOAT:
+        for k, value in enumerate(values):
+            if type(value) is int and abs(value) > _EXACT_INTEGERS and not _is_float(value):
+                fix = "Make the other entries exact too, or round it yourself with float()."
+                place = np.unravel_index(k, array.shape)
+                refuse(what, place, f"is {value}, which would lose digits among floats", fix)
+    clean = np.fromiter(values, object, len(values)).reshape(array.shape)
+    return Entries(backend(field).convert(clean), field, precision)
+
+
+def _is_float(value: int) -> bool:
+    return abs(value) <= sys.float_info.max and float(value) == value
+
+
+class _Fault(Exception):
+    """What is wrong with an entry, and the fix."""
+
+
+def _entry(value: Any, exact: bool) -> tuple[Any, Field]:
+    if hasattr(value, "as_entry"):
+        value = value.as_entry()
+    if isinstance(value, float | np.floating | Decimal):
+        if not (value.is_finite() if isinstance(value, Decimal) else isfinite(value)):
+            fault = "is infinite" if "inf" in str(value).lower() else "is missing (NaN)"
+            raise _Fault(fault, "Drop that row, or fill it in.")
+        if isinstance(value, Decimal) and abs(value.adjusted()) > 100_000:
+            raise _Fault("has more than 100,000 digits", "Rescale the data.")
+        if exact or isinstance(value, Decimal):
+            return Decimal(str(value)), Field.RATIONAL
+        return float(value), Field.FLOAT
+    if isinstance(value, int | np.integer | np.bool_):
+        return int(value), Field.RATIONAL
+    if isinstance(value, Fraction) or type(value).__name__ == "fmpq":
+        return value, Field.RATIONAL
+    if is_sympy(value) and is_number(value):
+        return _expression(value, exact)
+    if isinstance(value, complex | np.complexfloating):
+        raise _Fault(f"is complex ({value})", _REAL)
+    if isinstance(value, str | bytes):
+        raise _Fault(f"is text ({value[:40]!r})", "Convert it to a number; text is never parsed.")
+    if value is None or value is np.ma.masked or type(value).__name__ in ("NAType", "NaTType"):
+        raise _Fault("is missing", "Drop that row, or fill it in.")
+    if isinstance(value, list | tuple | np.ndarray):
+        raise _Fault("is a sequence, not a number", "Give every row the same length.")
+    raise _Fault(f"is a {type(value).__name__}, not a number", "Convert it to a number.")
+
+
+_REAL = "Spaces are real: pass real and imaginary parts as separate coordinates."
+
+
+def _expression(value: Any, exact: bool) -> tuple[Any, Field]:
+    import sympy
+
+    from gelfand.backends.symbolic import narrowest
+
+    if value.has(sympy.nan, sympy.zoo) or value.is_infinite:
+        raise _Fault(f"is not finite ({value})", "Check for a division by zero.")
+    if value.is_real is False or value.has(sympy.I) or not value.is_commutative:
+        raise _Fault(f"is not a real number ({value})", _REAL)
+    if exact:
+        value = value.xreplace({x: sympy.Rational(str(x)) for x in value.atoms(sympy.Float)})
+    return value, narrowest(np.array([value], dtype=object))
+
+
+def scalar(value: Any, what: str = "the scalar") -> Data:
+    """One number as a term."""
+    if type(value) is float and isfinite(value):
+        return Data(np.array(value), (), Field.FLOAT)
+    if isinstance(value, np.integer):
+        value = int(value)
+    return read(value, what).on(())

@@ -1,0 +1,259 @@
+"""Rank, projection, inverse and membership of a term, one tensor factor at a time.
+
+Each function takes a map (`term`, `split`), and works on data or builds the abstract node.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from gelfand.backends import compare, rounding
+from gelfand.backends.evaluate import is_zero, realize, reciprocal, simplify
+from gelfand.backends.factors import Factored, diagonal_of, factored
+from gelfand.backends.fields import as_matrix, computed, unit_of, zeros
+from gelfand.errors import Undecided
+from gelfand.terms import wiring
+from gelfand.terms.legs import Dim, Index, Legs, size
+from gelfand.terms.nodes import Data, Field, Inverse, Labels, Projector, Solver, Term
+from gelfand.terms.separate import Part, separate
+
+
+def _is_known(*terms: Term | None) -> bool:
+    return all(term is None or term.facts.concrete for term in terms)
+
+
+def _is_abstract(*terms: Term | None) -> bool:
+    return any(term is not None and term.facts.abstract for term in terms)
+
+
+def _factors(part: Part) -> Factored:
+    return factored(realize(simplify(part.term)), part.split, part.codomain_metric)
+
+
+def _projector_in(part: Part) -> Projector | None:
+    """The part, if it is nothing but a projection."""
+    if len(part.term.factors) == 1 and part.split == len(part.outputs):
+        only, labels = part.term.factors[0]
+        turned = labels[part.split :] + labels[: part.split]
+        if isinstance(only, Projector) and len(set(labels)) == len(labels) == len(part.term.wires):
+            symmetric = only.metric is None and part.term.output == turned
+            return only if part.term.output == labels or symmetric else None
+    return None
+
+
+def _weights_in(part: Part) -> Data | None:
+    """The diagonal of a part that is diagonal, with entries whose zeros are plain to see."""
+    square = part.split == len(part.outputs) > 0 and part.term.facts.concrete
+    weights = diagonal_of(part.term) if square else None
+    if weights is None or weights.facts.field not in (Field.RATIONAL, Field.FLOAT):
+        return None
+    data = realize(simplify(weights))
+    if data.field is Field.FLOAT:
+        array, _ = rounding.cleaned(data, lambda array: array.reshape(1, -1))
+        return computed(array, data.legs, data.field, [data])
+    return data
+
+
+def rank(term: Term, split: int, metric: Term | None = None) -> tuple[Dim, frozenset[Any]] | None:
+    """The rank and its conditions, or None when they depend on a symbol.
+
+    The metric does not change the rank. Passing it lets the same factors serve a projection.
+    """
+    if is_zero(term):
+        return 0, frozenset()
+    if term.facts.abstract:
+        return None
+    total, conditions = 1, frozenset[Any]()
+    for part in separate(term, split, None, metric if _is_known(metric) else None):
+        found = _rank(part)
+        if found is None:
+            return None
+        total, conditions = total * found[0], conditions | found[1]
+    return total, conditions
+
+
+def _rank(part: Part) -> tuple[Dim, frozenset[Any]] | None:
+    if part.is_wire:
+        return part.term.legs[0].dim, frozenset()
+    if onto := _projector_in(part):
+        found = rank(onto.of, onto.split, onto.metric)
+        whole = size(part.term.legs[: part.split])
+        return (whole - found[0], found[1]) if found and onto.complement else found
+    if weights := _weights_in(part):
+        return int(np.count_nonzero(weights.array)), weights.conditions
+    if not part.term.facts.concrete:
+        return None
+    factors = _factors(part)
+    return len(factors.factors.pivots), factors.traits.conditions
+
+
+def projector(term: Term, split: int, metric: Term | None, *, complement: bool = False) -> Term:
+    """The orthogonal projection onto the image, or onto its orthogonal complement."""
+    legs = term.legs[split:]
+    if is_zero(term):
+        return wiring.identity(legs) if complement else wiring.zero(2 * legs)
+    if _is_abstract(term, metric):
+        return Projector(term, split, metric, complement)
+    parts = separate(term, split, None, metric)
+    # A factor with no outputs only says whether the map is zero.
+    if any(not part.outputs and (_rank(part) or [1])[0] == 0 for part in parts):
+        return projector(wiring.zero(term.legs), split, metric, complement=complement)
+    parts = [part for part in parts if part.outputs or _rank(part) is None]
+    alone = complement and sum(not part.is_wire for part in parts) == 1
+    pieces = [
+        (_projector(part, alone), part.outputs + tuple(k + len(legs) for k in part.outputs))
+        for part in parts
+    ]
+    onto = wiring.network(pieces, wiring.span(split, 2 * len(legs)))
+    flip = complement and not alone
+    return simplify(wiring.difference(wiring.identity(legs), onto) if flip else onto)
+
+
+def _projector(part: Part, complement: bool) -> Term:
+    if part.is_wire:
+        return part.term
+    metric, onto = part.codomain_metric, _projector_in(part)
+    if onto and metric is None and onto.metric is None:
+        return Projector(onto.of, onto.split, None, onto.complement != complement)
+    of = realize(simplify(part.term)) if part.term.facts.concrete else part.term
+    return Projector(of, part.split, metric, complement)
+
+
+def _by_parts(term: Term, split: int, parts: list[Part], invert: Callable[[Part], Term]) -> Term:
+    pieces = [(p.term if p.is_wire else invert(p), p.outputs + p.inputs) for p in parts]
+    count = len(term.legs)
+    return simplify(wiring.network(pieces, [*range(split, count), *range(split)]))
+
+
+def pseudo_inverse(
+    term: Term, split: int, domain_metric: Term | None = None, codomain_metric: Term | None = None
+) -> Term:
+    """The Moore–Penrose inverse under the two metrics."""
+    if is_zero(term):
+        return wiring.zero(term.legs[split:] + term.legs[:split])
+    if _is_abstract(term, domain_metric, codomain_metric):
+        return Inverse(term, split, domain_metric, codomain_metric)
+    parts = separate(term, split, domain_metric, codomain_metric)
+    return _by_parts(term, split, parts, _pseudo_inverse)
+
+
+def _pseudo_inverse(part: Part) -> Term:
+    before, after = part.domain_metric, part.codomain_metric
+    if not _is_known(part.term, before, after):
+        return Inverse(part.term, part.split, before, after)
+    onto = _projector_in(part)
+    if onto and before is after is onto.metric is None:
+        return onto
+    weights = _weights_in(part)
+    if weights and (weights.array.all() or before is after is None):
+        return wiring.diagonal(reciprocal(weights))
+    f, count = realize(simplify(part.term)), len(part.outputs)
+    found = len(factored(f, part.split, after).factors.pivots)
+    if found == size(f.legs[: part.split]):
+        solver = Solver(f, part.split, after)
+        is_square = found == size(f.legs[part.split :])
+        return realize(solver) if is_square and f.field is not Field.FLOAT else solver
+    # Project onto the image, then take the shortest solution, which solves the dual problem.
+    dual = realize(wiring.transpose(f, part.split))
+    dual_metric = None if before is None else pseudo_inverse(before, part.split)
+    if len(factored(dual, count, dual_metric).factors.pivots) != found:
+        raise Undecided(
+            "the rank of this map is at the edge of its rounding: its rows and its columns "
+            "disagree. Give exact entries, or choose a rank with low_rank."
+        )
+    shortest = wiring.transpose(Solver(dual, count, dual_metric), part.split)
+    if found == size(f.legs[part.split :]):
+        return shortest
+    return wiring.then(Projector(f, part.split, after), shortest, count)
+
+
+def least_squares_inverse(term: Term, split: int, metric: Term | None = None) -> Term:
+    """Some g for which f g is the orthogonal projection onto the image: the cheapest one."""
+    if is_zero(term) or _is_abstract(term, metric):
+        return pseudo_inverse(term, split, None, metric)
+
+    def invert(part: Part) -> Term:
+        if _is_known(part.term, part.codomain_metric) and not diagonal_of(part.term):
+            return Solver(realize(simplify(part.term)), part.split, part.codomain_metric)
+        return _pseudo_inverse(part)
+
+    return _by_parts(term, split, separate(term, split, None, metric), invert)
+
+
+def kernel(term: Term, split: int) -> tuple[Term, int]:
+    """A map whose columns are a basis of the kernel of data, and its number of inputs."""
+    parts = [] if is_zero(term) else separate(term, split)
+    cores = [part for part in parts if not part.is_wire]
+    if len(cores) != 1:
+        return null_basis(factored(realize(term), split, None), term.legs[:split]), 1
+    core = cores[0]
+    basis = null_basis(_factors(core), core.term.legs[: core.split])
+    wires = [part for part in parts if part.is_wire]
+    pieces: list[tuple[Term, Labels]] = [(basis, (-1, *core.inputs))]
+    pieces += [(wire.term, wire.outputs + wire.inputs) for wire in wires]
+    inputs = [-1, *(wire.outputs[0] for wire in wires)]
+    return simplify(wiring.network(pieces, [*inputs, *range(split)])), len(inputs)
+
+
+def null_basis(found: Factored, inputs: Legs) -> Data:
+    """One vector of the kernel for each column that depends on the pivots."""
+    pivots, width = list(found.factors.pivots), size(inputs)
+    free = sorted(set(range(width)) - set(pivots))
+    basis = zeros((len(free), width), found.field)
+    basis[range(len(free)), free] = unit_of(found.field)
+    basis[:, pivots] = -found.factors.relations()[:, free].T
+    return found.result(basis, (Index(len(free)), *inputs))
+
+
+def image(term: Term, split: int) -> Data:
+    """A map whose columns are a basis of the image of data: its first independent columns."""
+    f = realize(term)
+    found = factored(f, split, None)
+    pivots = list(found.factors.pivots)
+    legs: Legs = (Index(len(pivots)), *f.legs[split:])
+    return computed(as_matrix(f.array, split).T[pivots], legs, f.field, [f, found.traits])
+
+
+def contains(term: Term, split: int, vectors: Term, metric: Term | None = None) -> bool:
+    """Whether the image of data holds the vectors. Their last legs are the map's outputs."""
+    count = len(term.legs) - split
+    extra = len(vectors.legs) - count
+    if is_zero(vectors) or is_zero(term) or term.facts.field is not Field.FLOAT:
+        outside = projector(term, split, None, complement=True)
+        return compare.vanishes(wiring.then(vectors, outside, count))
+    parts = separate(term, split, None, metric)
+    for part in (part for part in parts if not part.is_wire):
+        rows = [extra + k - split for k in part.outputs]
+        others = [k for k in range(len(vectors.legs)) if k not in rows]
+        columns = _core(wiring.permute(vectors, others + rows), len(others))
+        if _projector_in(part):
+            outside = _projector(part._replace(codomain_metric=None), True)
+            inside = compare.vanishes(wiring.then(columns, outside, len(rows)))
+        else:
+            inside = _spans(part, realize(columns), len(columns.legs) - len(rows))
+        if not inside:
+            return False
+    return True
+
+
+def _core(vectors: Term, split: int) -> Term:
+    """The same columns, less the copies that a bare wire among the other legs would make."""
+    net = wiring.flatten(vectors)
+    used = {i for _, labels in net.factors for i in labels} | set(net.output[split:])
+    output = [i for i in dict.fromkeys(net.output[:split]) if i in used or net.wires[i].dim == 0]
+    legs = {
+        i: leg for i, leg in enumerate(net.wires) if i in {*used, *output} or i not in net.output
+    }
+    return simplify(wiring.relabelled(net.factors, [*output, *net.output[split:]], legs))
+
+
+def _spans(part: Part, columns: Data, split: int) -> bool:
+    found = _factors(part)
+    if columns.field is Field.FLOAT:
+        B, precision = rounding.cleaned(columns, lambda array: as_matrix(array, split))
+    else:
+        B, precision = found.columns(columns, split).T, columns.precision
+    return all(found.factors.contains(B, precision))

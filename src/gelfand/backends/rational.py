@@ -1,0 +1,82 @@
+"""The exact backend for rational entries, on FLINT's matrices. It needs no SymPy."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from flint import fmpq, fmpq_mat, nmod_mat
+
+from gelfand.backends.exact import Echelon, ExactFactorization
+from gelfand.backends.protocol import Array, Factorization
+
+
+def rational(value: Any) -> Any:
+    """An int, Fraction, Decimal, float or SymPy rational, exactly."""
+    if type(value) is fmpq or type(value) is int:
+        return fmpq(value)
+    if hasattr(value, "as_integer_ratio"):
+        return fmpq(*value.as_integer_ratio())
+    return fmpq(int(value.p), int(value.q))
+
+
+def to_flint(A: Array) -> Any:
+    """A matrix of rationals as FLINT holds it."""
+    return fmpq_mat(*A.shape, A.ravel().tolist())
+
+
+def from_flint(M: Any) -> Array:
+    """A FLINT matrix as an array."""
+    rows, columns = M.nrows(), M.ncols()
+    return np.fromiter(M.entries(), object, rows * columns).reshape(rows, columns)
+
+
+class RationalBackend:
+    """Rationals."""
+
+    def convert(self, array: Array) -> Array:
+        entries = map(rational, array.ravel().tolist())
+        return np.fromiter(entries, object, array.size).reshape(array.shape)
+
+    def zeros(self, shape: tuple[int, ...]) -> Array:
+        return np.full(shape, fmpq(0), dtype=object)
+
+    def matmul(self, A: Array, B: Array) -> Array:
+        return from_flint(to_flint(A) * to_flint(B))
+
+    def tidy(self, array: Array) -> Array:
+        return array
+
+    def factor(self, A: Array, metric: Array | None, precision: float | Array) -> Factorization:
+        return ExactFactorization(self, A, metric)
+
+    def is_definite(self, A: Array) -> bool:
+        if A.ndim == 1:
+            return all(weight > 0 for weight in A)
+        # The roots are real, so they are all positive when the coefficients alternate.
+        coefficients = to_flint(A).charpoly().coeffs()[::-1]
+        return all((-1) ** k * c > 0 for k, c in enumerate(coefficients))
+
+    def echelon(self, A: Array) -> Echelon:
+        rows, columns = A.shape
+        # A few rows usually show full column rank, and then nothing is left to reduce.
+        if rows >= columns and _has_full_rank(A[:: max(1, rows // (2 * columns + 1))]):
+            unit = self.zeros((columns, columns))
+            np.fill_diagonal(unit, fmpq(1))
+            return Echelon(list(range(columns)), unit, frozenset())
+        reduced, rank = to_flint(A).rref()
+        relations = from_flint(reduced)[:rank]
+        pivots = [next(j for j, entry in enumerate(row) if entry) for row in relations]
+        return Echelon(pivots, relations, frozenset())
+
+    def solve(self, A: Array, B: Array) -> Array:
+        return from_flint(to_flint(A).solve(to_flint(B))) if B.size else B
+
+    def is_zero(self, array: Array) -> bool:
+        return not any(array.flat)
+
+
+def _has_full_rank(A: Array) -> bool:
+    """Full column rank modulo a prime implies it over the rationals."""
+    integers, _ = to_flint(A).numer_denom()
+    return bool(A.size == 0 or nmod_mat(integers, 2**61 - 1).rank() == A.shape[1])

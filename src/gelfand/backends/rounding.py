@@ -1,0 +1,165 @@
+"""Telling a computed float from its rounding error.
+
+A result alone cannot say whether 10⁻¹⁷ is a small number or the ruin of a zero. So computed floats
+keep a short history, and when a rank or an equality is at stake the history is run again with
+every input moved by a few units in its last place. What moves by as much as it measures is noise.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from gelfand.backends import contraction
+from gelfand.backends.fields import entries_in
+from gelfand.backends.protocol import Array
+from gelfand.terms import wiring
+from gelfand.terms.legs import Index, shape
+from gelfand.terms.nodes import EPSILON, Blocks, Data, Field, Network, Sum, Term, children
+from gelfand.terms.walk import postorder
+
+_MAX_AGE = 48  # steps in a history
+_FREE = 2**17  # entries that any result may keep alive
+_SHAKE = 4  # units in the last place
+_MARGIN = 16  # how far above its noise a value must stand
+_SAMPLE = 32
+
+
+def _arrays(term: Term) -> list[Data]:
+    """The data that arithmetic was done on. A factorization counts as given."""
+    nodes = postorder(term, lambda t: children(t) if isinstance(t, Network | Sum | Blocks) else [])
+    return [node for node in nodes if isinstance(node, Data)]
+
+
+def _mapped(term: Term, change: Callable[[Data], Data]) -> Term:
+    match term:
+        case Data():
+            return change(term)
+        case Network():
+            return replace(term, factors=tuple((_mapped(t, change), i) for t, i in term.factors))
+        case Sum():
+            return replace(term, terms=tuple((c, _mapped(t, change)) for c, t in term.terms))
+        case Blocks():
+            return replace(term, parts=tuple((i, _mapped(t, change)) for i, t in term.parts))
+    return term
+
+
+def product(f: Data, g: Data) -> Data:
+    """f ; g for float vectors and matrices."""
+    precision = max(f.precision, g.precision)
+    result = Data(np.asarray(f.array @ g.array), f.legs[:-1] + g.legs[1:], Field.FLOAT)
+    result.precision, result.conditions = precision, f.conditions | g.conditions
+    return _remember(result, wiring.then(f, g, 1), [f, g])
+
+
+def remember(result: Data, term: Term) -> Data:
+    """Note on a fresh result how it was computed, within a budget of steps and memory."""
+    if result.field is not Field.FLOAT:
+        return result
+    sources = _arrays(term)
+    if any(result is source for source in sources):
+        return result
+    is_view = len(sources) == 1 and result.cache is not None and result.cache is sources[0].cache
+    return result if is_view and is_given(sources[0]) else _remember(result, term, sources)
+
+
+def is_given(data: Data) -> bool:
+    """Whether its entries came from outside, so that their error is relative."""
+    return data.age == 0 and type(data.floor) is float and data.floor == 0
+
+
+def _remember(result: Data, term: Term, sources: list[Data]) -> Data:
+    age, own, inherited = 1, 0, 0
+    for source in sources:
+        age += source.age
+        own += source.array.size
+        inherited += source.burden
+    budget = max(_FREE, 8 * result.array.size)
+    if age <= _MAX_AGE and own + inherited <= budget:
+        result.history, result.age, result.burden = term, age, own + inherited
+    elif own <= budget:
+        result.history, result.age, result.burden = _mapped(term, _forgetful), 1, own
+    else:
+        result.age, result.floor = 1, _sampled_floor(term)
+    return result
+
+
+def _forgetful(data: Data) -> Data:
+    return replace(data, history=None, age=min(data.age, 1), burden=0)
+
+
+def _sampled_floor(term: Term) -> Term | float:
+    """ε Σ |a| |b| for a long sum of products, from a sample that is small enough to keep."""
+    if not isinstance(term, Network):
+        return 0.0
+    stride = {
+        i: max(1, leg.dim // _SAMPLE) for i, leg in enumerate(term.wires) if i not in term.output
+    }
+    wires = tuple(
+        Index(len(range(0, leg.dim, stride[i]))) if i in stride else leg
+        for i, leg in enumerate(term.wires)
+    )
+    scale = EPSILON * float(np.prod(list(stride.values()), dtype=float))
+    samples = [(Data(np.array(scale), (), Field.FLOAT), tuple[int, ...]())]
+    for data, labels in term.factors:
+        if not isinstance(data, Data) or data.field is not Field.FLOAT:
+            return 0.0
+        steps = tuple(stride.get(i, 1) for i in labels)
+        key, data.cache = (steps, data.array.strides), {} if data.cache is None else data.cache
+        if key not in data.cache:
+            data.cache[key] = np.abs(data.array[tuple(slice(None, None, s) for s in steps)])
+        legs = tuple(wires[i] for i in labels)
+        samples.append((Data(np.asarray(data.cache[key]), legs, Field.FLOAT), labels))
+    return Network(tuple(samples), term.output, wires)
+
+
+@cache
+def _dice() -> Array:
+    return np.random.default_rng(0).standard_normal(100_003)
+
+
+def _shaken(term: Term, seed: int) -> Data:
+    """The term's value after each input, and each step since, has been disturbed a little."""
+    done: dict[Data, Data] = {}
+
+    def shake(data: Data) -> Data:
+        if data.field is Field.FLOAT and data not in done:
+            base = (
+                data if data.history is None else contraction.entries(_mapped(data.history, shake))
+            )
+            floor = data.floor
+            if isinstance(floor, Network):
+                floor = contraction.entries(floor).array
+            start = (7919 * len(done) + 30_011 * seed) % 50_000
+            dice = _dice()[start:] if data.array.size < 50_000 else np.roll(_dice(), start)
+            noise = np.resize(dice[: data.array.size], shape(data.legs))
+            noise = noise * _SHAKE * (data.precision * np.abs(base.array) + floor)
+            done[data] = Data(np.asarray(base.array + noise), data.legs, Field.FLOAT)
+        return done.get(data, data)
+
+    return contraction.entries(_mapped(term, shake))
+
+
+def noise(term: Term, value: Array, trials: int = 3) -> Array:
+    """For each entry of the term's `value`, how large it could be by rounding alone."""
+    moves = (np.abs(entries_in(Field.FLOAT, _shaken(term, k)) - value) for k in range(trials))
+    largest = next(moves)
+    for move in moves:
+        largest = np.maximum(largest, move)
+    return np.asarray(_MARGIN * largest)
+
+
+def cleaned(data: Data, rows: Callable[[Array], Array]) -> tuple[Array, float | Array]:
+    """The matrix `rows(data)` with its noise set to zero, and the precision of each column."""
+    A = rows(data.array)
+    if is_given(data) or not A.size:
+        return A, data.precision
+    blur = rows(noise(data, data.array, trials=3 if A.size < 10_000 else 1))
+    magnitude = np.abs(A)
+    top, haze = magnitude.max(axis=0), blur.max(axis=0)
+    A = np.where((magnitude <= np.minimum(blur, 2**-20 * top)) | (top <= haze), 0.0, A)
+    relative = np.divide(haze, top, out=np.zeros_like(top), where=top > haze)
+    return A, np.maximum(data.precision, relative / (_MARGIN * _SHAKE))

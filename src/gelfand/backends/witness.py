@@ -1,0 +1,106 @@
+"""Deciding whether a SymPy expression is zero. "Not zero" is said only on a witness.
+
+Symbols stand for real numbers, within whatever assumptions they carry.
+"""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator
+from typing import Any
+
+import sympy
+from sympy.core.evalf import PrecisionExhausted
+
+from gelfand.errors import Undecided
+
+
+def is_rational_function(expr: Any) -> bool:
+    """Whether it is built from rationals and symbols by the four operations."""
+    return all(
+        node.is_Rational
+        or node.is_Symbol
+        or node.is_Add
+        or node.is_Mul
+        or (node.is_Pow and node.exp.is_Integer)
+        for node in sympy.preorder_traversal(expr)
+    )
+
+
+def simplified(expr: Any) -> Any:
+    """A short form of an entry; for a rational function, the canonical one."""
+    if expr.is_Atom:
+        return expr
+    if is_rational_function(expr):
+        numerator, denominator = sympy.fraction(sympy.cancel(expr))
+        return numerator / sympy.factor(denominator)
+    if expr.has(sympy.Float):
+        return sympy.expand(expr)
+    if expr.is_number and not expr.atoms(sympy.Function):
+        return sympy.expand(sympy.radsimp(sympy.expand(expr)))
+    return sympy.simplify(expr)
+
+
+def _points(symbols: list[Any]) -> Iterator[dict[Any, Any]]:
+    draw = random.Random(0)
+
+    def value(symbol: Any, scale: int, sign: int) -> Any:
+        whole = sympy.Integer(draw.randint(2, 9 + scale))
+        options = [sign * sympy.Rational(draw.randint(11, 97) * scale, 101), sign * whole]
+        options += [whole, -whole, whole + 1, -whole - 1, sympy.prime(whole), sympy.S.Zero]
+        wanted = symbol.assumptions0.items()
+        fits = (x for x in options if all(getattr(x, f"is_{k}") == v for k, v in wanted))
+        return next(fits, symbol)
+
+    for scale in (1, 1, 7, 1, 7, 300, 1, 7):
+        yield {symbol: value(symbol, scale, draw.choice((1, -1))) for symbol in symbols}
+
+
+def has_witness(expr: Any) -> bool:
+    """Whether some admissible values make it a real number that is provably not zero."""
+    symbols = sorted(expr.free_symbols, key=str)
+    for point in _points(symbols) if symbols else [{}]:
+        try:
+            value = expr.subs(point).evalf(20, strict=True)
+        except (PrecisionExhausted, ValueError, TypeError):
+            continue
+        if value.is_Float and value.is_finite and abs(value) > 0:
+            return True
+    return False
+
+
+def is_zero(expr: Any) -> bool:
+    """Whether it vanishes for all values of its symbols. `Undecided` if neither can be shown."""
+    if expr.is_Rational:
+        return bool(expr == 0)
+    if is_rational_function(expr):
+        return bool(sympy.cancel(expr) == 0)
+    if not expr.has(sympy.Float):
+        if has_witness(expr):
+            return False
+        if sympy.simplify(as_real(expr)) == 0 or _is_algebraic_zero(expr):
+            return True
+    elif expr.is_zero:
+        return True
+    raise Undecided(
+        f"cannot show that {expr} is zero, nor that it is not. Simplify the entry, write floats "
+        "as fractions, or declare what its symbols are, as in Symbol('a', positive=True)."
+    )
+
+
+def _is_algebraic_zero(expr: Any) -> bool:
+    x = sympy.Dummy()
+    return bool(expr.is_number and expr.is_algebraic and sympy.minimal_polynomial(expr, x) == x)
+
+
+def as_real(expr: Any) -> Any:
+    """The same expression in symbols that SymPy knows to be real."""
+    unknown = [symbol for symbol in expr.free_symbols if symbol.is_real is None]
+    return expr.xreplace({symbol: sympy.Dummy(real=True) for symbol in unknown})
+
+
+def vanishing_factors(expr: Any) -> frozenset[Any]:
+    """The irreducible factors of its numerator that could be zero for real values."""
+    numerator = sympy.numer(sympy.together(expr))
+    factors = (f.base if f.is_Pow else f for f in sympy.Mul.make_args(sympy.factor(numerator)))
+    return frozenset(f for f in factors if f.free_symbols and as_real(f).is_zero is not False)

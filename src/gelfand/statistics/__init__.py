@@ -1,0 +1,1 @@
+"""Regression and covariance, written in the algebra."""

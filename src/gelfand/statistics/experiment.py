@@ -1,0 +1,222 @@
+"""An experiment: n planned inputs x ∈ Vⁿ to an unknown linear map f : V → W.
+
+Its design map x^^ : [V, W] → Wⁿ gives the four spaces of a regression:
+
+    parameter space     [V, W]        observation space    Wⁿ
+    estimation space    Im x^^        error space          (Im x^^)^⊥
+
+All of this is known before any output is observed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, Generic
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gelfand.algebra.constructors import A, B, Hom, Power
+from gelfand.algebra.coordinates import entries, from_entries
+from gelfand.algebra.evaluation import design, hat
+from gelfand.algebra.least_squares import LeastSquares, least_squares_inverse
+from gelfand.algebra.maps import inverse, require_in
+from gelfand.algebra.metrics import (
+    E,
+    Metric,
+    flat,
+    inner,
+    metric_across,
+    metric_term,
+    precision,
+    sharp,
+    weighting,
+)
+from gelfand.algebra.projections import perp
+from gelfand.algebra.spaces import Form, R, Scalars, require_inner_product
+from gelfand.algebra.subspaces import Subspace, span_of
+from gelfand.algebra.sums import columns, diagonal, power_of, sequence
+from gelfand.algebra.vectors import Dual, Map, Vector
+from gelfand.backends import intake
+from gelfand.errors import InvalidData, NotEstimable
+from gelfand.printing import notation, tables
+from gelfand.printing.notation import Notation, Printable
+from gelfand.statistics.fit import Fit
+from gelfand.terms.nodes import Field
+
+Trials = Power[Scalars]
+
+
+class Experiment(Printable, Generic[A, E]):
+    """The inputs x ∈ Vⁿ and the space W of outputs. Only W needs an inner product.
+
+    Trials of unequal precision take positive `weights`, or a definite n × n `covariance` (or its
+    diagonal). Either one only sets the `metric` of the observation space.
+
+    >>> V, W = gf.Space("V", 2), gf.Euclidean("W", 1)
+    >>> gf.Experiment((V**3).vector([[1, 0], [1, 1], [1, 2]]), W)
+    x^^ : [V, W] → W³
+    parameter space    [V, W]      dimension 2
+    observation space  W³          dimension 3
+    estimation space   Im x^^      dimension 2
+    error space        (Im x^^)^⊥  dimension 1
+    """
+
+    def __init__(
+        self, inputs: Vector[Power[A]], W: E, weights: Any = None, covariance: Any = None
+    ) -> None:
+        if isinstance(inputs, list | tuple):
+            inputs = sequence(inputs)
+        space = power_of(inputs, "an Experiment")
+        require_inner_product(W, "an Experiment")
+        self.inputs, self.V, self.W, self.n = inputs, space.base, W, space.n
+        self.trial_metric: Metric[Trials] | None = _trial_metric(R**self.n, weights, covariance)
+
+    @cached_property
+    def design(self) -> Map[Hom[A, E], Power[E]]:
+        """x^^ : [V, W] → Wⁿ."""
+        return design(self.inputs, self.W)
+
+    @cached_property
+    def parameter_space(self) -> Hom[A, E]:
+        """[V, W], where the unknown map lies."""
+        return Hom(self.V, self.W)
+
+    @cached_property
+    def observation_space(self) -> Power[E]:
+        """Wⁿ, where the outputs will lie."""
+        return Power(self.W, self.n)
+
+    @cached_property
+    def metric(self) -> Metric[Power[E]]:
+        """Wⁿ → (Wⁿ)*: W's inner product, summed over the trials with their weights."""
+        if self.trial_metric is None:
+            own: Any = self.observation_space
+            return flat(own)
+        return metric_across(self.trial_metric, self.W)
+
+    @property
+    def given_metric(self) -> Any:
+        """The metric for `inner`, `perp` and `projection`: None when it is the space's own."""
+        return None if self.trial_metric is None else self.metric
+
+    @cached_property
+    def estimation_space(self) -> Subspace[Power[E]]:
+        """Im x^^: what could be observed if there were no noise."""
+        own = self.observation_space.form(Form.GRAM)
+        gram = own if self.trial_metric is None else metric_term(self.metric)
+        return self.design.image.factored_under(gram)
+
+    @cached_property
+    def error_space(self) -> Subspace[Power[E]]:
+        """(Im x^^)^⊥ under the metric: what only noise can produce."""
+        return perp(self.estimation_space, self.given_metric)
+
+    @property
+    def has_data(self) -> bool:
+        """Whether the inputs and their weights are numbers, not symbols."""
+        parts = (self.inputs, self.trial_metric)
+        return all(part is None or part.term.facts.concrete for part in parts)
+
+    @cached_property
+    def scalar_problem(self) -> LeastSquares[Dual[A], Trials]:
+        """Least squares for one response, V* → ℝⁿ. The design map is this one beside W."""
+        return LeastSquares(columns(self.inputs), self.trial_metric)
+
+    @property
+    def rank(self) -> Any:
+        """r = dim span(xᵢ). The estimation space has dimension r · dim W."""
+        return self.scalar_problem.rank if self.has_data else self.estimable.dim
+
+    @cached_property
+    def estimable(self) -> Subspace[A]:
+        """span(xᵢ) ≤ V: the inputs at which f will be determined."""
+        if not self.has_data:
+            return span_of(self.inputs)
+        return Subspace(self.V, self.scalar_problem.kernel.annihilator.span)
+
+    def is_estimable(self, x: Vector[A]) -> bool:
+        """Whether the outputs will determine f(x).
+
+        >>> V = gf.Space("V", 2)
+        >>> repeated = gf.Experiment((V**3).vector([[1, 2]] * 3), gf.R)
+        >>> repeated.is_estimable(V.vector([2, 4])), repeated.is_estimable(V.vector([1, 0]))
+        (True, False)
+        """
+        return x in self.estimable
+
+    def require_estimable(self, x: Vector[A]) -> None:
+        """Refuse an input at which f is not determined."""
+        if not self.is_estimable(x):
+            raise NotEstimable(
+                f"f is not determined at {x}, which lies outside the span of the inputs "
+                f"(dimension {self.rank} of {self.V.dim}). Add a trial there, or ask about a "
+                "vector of experiment.estimable."
+            )
+
+    def variance(self, x: Vector[A]) -> Vector[Scalars]:
+        """The variance of the estimate of f(x), in units of one trial's (of weight 1).
+
+        >>> V = gf.Space("V", 2)
+        >>> gf.Experiment((V**4).vector([[1, 2]] * 4), gf.R).variance(V.vector([1, 2]))
+        1/4
+        """
+        x = require_in(self.V, x, "estimate f at this")
+        self.require_estimable(x)
+        if self.has_data and x.term.facts.concrete:
+            return self.scalar_problem.variances(sequence([x]))[0]
+        estimator = hat(x, R) @ least_squares_inverse(columns(self.inputs), self.trial_metric)
+        if self.trial_metric is None:
+            return inner(estimator, estimator)
+        return estimator(inverse(self.trial_metric)(estimator))
+
+    def fit(self, y: Vector[Power[E]] | Sequence[Any] | NDArray[Any]) -> Fit[A, E]:
+        """The fit to observed outputs y ∈ Wⁿ, or to their coordinates. It reuses the factors."""
+        return Fit(self, self.observation_space.vector(y))
+
+    def describe(self) -> Notation:
+        names = ("parameter", "observation", "estimation", "error")
+        spaces = [getattr(self, f"{name}_space") for name in names]
+        rows = [
+            (notation.name(f"{name} space"), space.notation, _dimension(space.dim))
+            for name, space in zip(names, spaces, strict=True)
+        ]
+        return tables.stacked(self.design.describe(), rows)
+
+
+def _dimension(dim: Any) -> Notation:
+    count = dim.notation if isinstance(dim, Vector) else notation.number(dim)
+    return notation.Template("dimension {0}", r"\dim = {0}")(count)
+
+
+def _trial_metric(trials: Trials, weights: Any, covariance: Any) -> Metric[Trials] | None:
+    if weights is not None and covariance is not None:
+        raise InvalidData("give weights or a covariance, not both: weights w mean variances 1 / w")
+    if weights is not None:
+        return weighting(_positive(trials, weights, "the weights"))
+    if covariance is None:
+        return None
+    if isinstance(covariance, Vector):
+        is_diagonal = covariance.space == trials
+    else:
+        covariance = intake.as_array(covariance, "the covariance")
+        is_diagonal = covariance.ndim < 2
+    if is_diagonal:
+        return precision(diagonal(_positive(trials, covariance, "the variances")) @ sharp(trials))
+    return precision(_named(Hom(trials.dual, trials), covariance, "the covariance"))
+
+
+def _named(space: B, values: Any, what: str) -> Vector[B]:
+    if isinstance(values, Vector):
+        return require_in(space, values, f"take this as {what}")
+    return from_entries(space, intake.read(values, what), what)
+
+
+def _positive(trials: Trials, values: Any, what: str) -> Vector[Trials]:
+    vector = _named(trials, values, what)
+    if vector.term.facts.concrete and vector.term.facts.field in (Field.FLOAT, Field.RATIONAL):
+        for row in np.flatnonzero(entries(vector) <= 0)[:1]:
+            fix = "They must be positive here; least_squares and lm also accept zeros."
+            intake.refuse(what, [row], f"is {vector[row]}", fix)
+    return vector
