@@ -80,7 +80,7 @@ class LeastSquares(Generic[A, B]):
     @cached_property
     def kernel(self) -> Subspace[A]:
         """ker f, with one basis vector for each column that depends on the ones before it."""
-        basis = inverses.null_basis(self._factored(), self.f.domain.legs)
+        basis = inverses.null_basis(self._data, self._split, self._gram)
         return Subspace(self.f.domain, Span(basis, 1))
 
     @cached_property

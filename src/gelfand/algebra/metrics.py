@@ -38,9 +38,13 @@ from gelfand.terms import wiring
 from gelfand.terms.nodes import Data, Definite, Field, Term
 
 InnerProductSpace: TypeAlias = (
-    "Euclidean[Any] | Scalars | Power[InnerProductSpace] | Retract[InnerProductSpace]"
-    " | Hom[InnerProductSpace, InnerProductSpace] | Tensor[InnerProductSpace, InnerProductSpace]"
-    " | DirectSum[tuple[InnerProductSpace, ...]]"
+    Euclidean[Any]
+    | Scalars
+    | Power["InnerProductSpace"]
+    | Retract["InnerProductSpace"]
+    | Hom["InnerProductSpace", "InnerProductSpace"]
+    | Tensor["InnerProductSpace", "InnerProductSpace"]
+    | DirectSum[tuple["InnerProductSpace", ...]]
 )
 E = TypeVar("E", bound=InnerProductSpace)
 F = TypeVar("F", bound=InnerProductSpace)

@@ -125,7 +125,7 @@ class VectorSpace(Written):
         """One of the maps that it carries, with bare wires for None."""
         return self.form(kind) or wiring.identity(self.legs)
 
-    @cached_property
+    @property
     def dual(self) -> Hom[Self, Scalars]:
         """V* = [V, ℝ].
 

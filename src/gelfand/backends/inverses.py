@@ -188,9 +188,9 @@ def kernel(term: Term, split: int) -> tuple[Term, int]:
     parts = [] if is_zero(term) else separate(term, split)
     cores = [part for part in parts if not part.is_wire]
     if len(cores) != 1:
-        return null_basis(factored(realize(term), split, None), term.legs[:split]), 1
+        return null_basis(realize(term), split), 1
     core = cores[0]
-    basis = null_basis(_factors(core), core.term.legs[: core.split])
+    basis = null_basis(realize(simplify(core.term)), core.split)
     wires = [part for part in parts if part.is_wire]
     pieces: list[tuple[Term, Labels]] = [(basis, (-1, *core.inputs))]
     pieces += [(wire.term, wire.outputs + wire.inputs) for wire in wires]
@@ -198,14 +198,21 @@ def kernel(term: Term, split: int) -> tuple[Term, int]:
     return simplify(wiring.network(pieces, [*inputs, *range(split)])), len(inputs)
 
 
-def null_basis(found: Factored, inputs: Legs) -> Data:
+def null_basis(f: Data, split: int, metric: Term | None = None) -> Data:
     """One vector of the kernel for each column that depends on the pivots."""
-    pivots, width = list(found.factors.pivots), size(inputs)
+    found, width = factored(f, split, metric), size(f.legs[:split])
+    pivots = list(found.factors.pivots)
     free = sorted(set(range(width)) - set(pivots))
-    basis = zeros((len(free), width), found.field)
-    basis[range(len(free)), free] = unit_of(found.field)
-    basis[:, pivots] = -found.factors.relations()[:, free].T
-    return found.result(basis, (Index(len(free)), *inputs))
+    legs = (Index(len(free)), *f.legs[:split])
+    units = zeros((len(free), width), found.field)
+    units[range(len(free)), free] = unit_of(found.field)
+    rows = units.copy()
+    rows[:, pivots] = -found.factors.relations()[:, free].T
+    basis = found.result(rows, legs)
+    # Each is e − g f e, which says how rounding in f reaches it.
+    start = computed(units, legs, found.field)
+    back = wiring.then(wiring.then(start, f, split), Solver(f, split, metric), len(f.legs) - split)
+    return rounding.remember(basis, wiring.difference(start, back))
 
 
 def image(term: Term, split: int) -> Data:
@@ -214,7 +221,12 @@ def image(term: Term, split: int) -> Data:
     found = factored(f, split, None)
     pivots = list(found.factors.pivots)
     legs: Legs = (Index(len(pivots)), *f.legs[split:])
-    return computed(as_matrix(f.array, split).T[pivots], legs, f.field, [f, found.traits])
+    if f.field is not Field.FLOAT:
+        return computed(as_matrix(f.array, split).T[pivots], legs, f.field, [f, found.traits])
+    columns, precision = rounding.cleaned(f, lambda array: as_matrix(array, split))
+    basis = computed(columns.T[pivots], legs, f.field, [f])
+    basis.precision = float(np.broadcast_to(precision, columns.shape[1])[pivots].max(initial=f.precision))
+    return basis
 
 
 def contains(term: Term, split: int, vectors: Term, metric: Term | None = None) -> bool:

@@ -13,12 +13,12 @@ from functools import cache
 
 import numpy as np
 
-from gelfand.backends import contraction
-from gelfand.backends.fields import entries_in
+from gelfand.backends import contraction, factors
+from gelfand.backends.fields import as_matrix, entries_in
 from gelfand.backends.protocol import Array
 from gelfand.terms import wiring
-from gelfand.terms.legs import Index, shape
-from gelfand.terms.nodes import EPSILON, Blocks, Data, Field, Network, Sum, Term, children
+from gelfand.terms.legs import Index, shape, size
+from gelfand.terms.nodes import EPSILON, Blocks, Data, Field, Network, Projector, Solver, Sum, Term, children
 from gelfand.terms.walk import postorder
 
 _MAX_AGE = 48  # steps in a history
@@ -34,17 +34,15 @@ def _arrays(term: Term) -> list[Data]:
     return [node for node in nodes if isinstance(node, Data)]
 
 
-def _mapped(term: Term, change: Callable[[Data], Data]) -> Term:
+def _mapped(term: Term, change: Callable[[Term], Term]) -> Term:
     match term:
-        case Data():
-            return change(term)
         case Network():
             return replace(term, factors=tuple((_mapped(t, change), i) for t, i in term.factors))
         case Sum():
             return replace(term, terms=tuple((c, _mapped(t, change)) for c, t in term.terms))
         case Blocks():
             return replace(term, parts=tuple((i, _mapped(t, change)) for i, t in term.parts))
-    return term
+    return change(term)
 
 
 def product(f: Data, g: Data) -> Data:
@@ -87,7 +85,9 @@ def _remember(result: Data, term: Term, sources: list[Data]) -> Data:
     return result
 
 
-def _forgetful(data: Data) -> Data:
+def _forgetful(data: Term) -> Term:
+    if not isinstance(data, Data):
+        return data
     return replace(data, history=None, age=min(data.age, 1), burden=0)
 
 
@@ -123,24 +123,43 @@ def _dice() -> Array:
 
 def _shaken(term: Term, seed: int) -> Data:
     """The term's value after each input, and each step since, has been disturbed a little."""
-    done: dict[Data, Data] = {}
+    done: dict[Term, Term] = {}
 
-    def shake(data: Data) -> Data:
-        if data.field is Field.FLOAT and data not in done:
-            base = (
-                data if data.history is None else contraction.entries(_mapped(data.history, shake))
-            )
-            floor = data.floor
-            if isinstance(floor, Network):
-                floor = contraction.entries(floor).array
-            start = (7919 * len(done) + 30_011 * seed) % 50_000
-            dice = _dice()[start:] if data.array.size < 50_000 else np.roll(_dice(), start)
-            noise = np.resize(dice[: data.array.size], shape(data.legs))
-            noise = noise * _SHAKE * (data.precision * np.abs(base.array) + floor)
-            done[data] = Data(np.asarray(base.array + noise), data.legs, Field.FLOAT)
-        return done.get(data, data)
+    def shake(leaf: Term) -> Term:
+        if leaf not in done:
+            if isinstance(leaf, Data):  # exact data too: they are rounded when they meet floats
+                done[leaf] = disturbed(leaf)
+            elif isinstance(leaf, Solver | Projector) and _is_small_float(leaf.of):
+                done[leaf] = _refactored(leaf, contraction.entries(shake(leaf.of)))
+        return done.get(leaf, leaf)
+
+    def disturbed(data: Data) -> Data:
+        base = contraction.entries(_mapped(data.history, shake)) if data.history else data
+        floor = data.floor
+        if isinstance(floor, Network):
+            floor = contraction.entries(floor).array
+        start = (7919 * len(done) + 30_011 * seed) % 50_000
+        dice = np.resize(_dice()[start:][: data.array.size], shape(data.legs))
+        array = entries_in(Field.FLOAT, base)
+        moved = array + dice * _SHAKE * (data.precision * np.abs(array) + floor)
+        return Data(np.asarray(moved), data.legs, Field.FLOAT)
 
     return contraction.entries(_mapped(term, shake))
+
+
+def _is_small_float(term: Term) -> bool:
+    return term.facts.field is Field.FLOAT and 0 < size(term.legs) <= _FREE
+
+
+def _refactored(node: Solver | Projector, shaken: Data) -> Term:
+    """The same node for disturbed data. Its rank must stay, so only the pivots take part."""
+    source = contraction.entries(node.of)
+    pivots = factors.factored(source, node.split, node.metric).factors.pivots
+    kept = np.zeros_like(as_matrix(shaken.array, node.split).T)
+    kept[list(pivots)] = as_matrix(shaken.array, node.split).T[list(pivots)]
+    of = Data(kept.reshape(shape(source.legs)), source.legs, Field.FLOAT)
+    again = factors.factored(of, node.split, node.metric).factors.pivots
+    return replace(node, of=of) if len(again) == len(pivots) else node
 
 
 def noise(term: Term, value: Array, trials: int = 3) -> Array:

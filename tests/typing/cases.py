@@ -1,0 +1,174 @@
+"""Unannotated user code. A checker must flag each line marked `# wrong`, and no other."""
+
+from fractions import Fraction
+
+import gelfand as gf
+
+
+class Dose(gf.Space):  # type: ignore[type-arg]
+    pass
+
+
+R, show = gf.R, repr
+U, V = gf.Space("U", 3), gf.Space("V", 3)
+W, X = gf.Euclidean("W", 3), gf.Euclidean("X", 3)
+D = Dose(dim=3)
+u, v, w, x, d = U.symbol("u"), V.symbol("v"), W.symbol("w"), X.symbol("x"), D.symbol("d")
+c = R.symbol("c")
+f, g, h = gf.Hom(U, V).symbol("f"), gf.Hom(V, W).symbol("g"), gf.Hom(W, X).symbol("h")
+k, e, m = gf.Hom(U, W).symbol("k"), gf.Hom(V, V).symbol("e"), gf.Hom(W, W).symbol("m")
+phi, psi = V.dual.symbol("phi"), W.dual.symbol("psi")
+vs, ws, us = (V**4).symbol("vs"), (W**4).symbol("ws"), (U**4).symbol("us")
+UV, T = gf.DirectSum(U, V), gf.Tensor(U, V)
+b = gf.Hom(T, W).symbol("b")
+experiment = gf.Experiment(vs, W)
+fit = experiment.fit(ws)
+S, Z = gf.span(v), gf.span(w)
+metric = gf.Hom(V, V.dual).symbol("M")
+
+# Well typed
+show(v + v)
+show(v - 2 * v)
+show(v * 0.5 + v / Fraction(2))
+show(c * v + v * c)
+show(-v / c)
+show((c + 1) * (2 - c) ** 2)
+show(f(u) + v)
+show(g(f(u)) + w)
+show((g @ f)(u))
+show((f >> g >> h)(u) + x)
+show(g @ f + k)
+show(e @ e + V.identity())
+show((e**2)(v))
+show(phi(v) + c)
+show(g.dual(psi) + phi)
+show(g.dual(psi)(v) * w)
+show(f.dual @ g.dual + k.dual)
+show(gf.pair(f, k)(u) + gf.DirectSum(V, W).element(v, w))
+show(gf.copair(k, g)(UV.element(u, v)) + w)
+show(UV.injection(0)(u) + UV.injection(1)(v))
+show(UV.projection(1) @ UV.injection(0) + f)
+show(gf.pair(f, k, f)(u) + gf.DirectSum(V, W, V).element(v, w, v))
+show(gf.as_map(v)(c) + gf.as_map(v)(2))
+show(gf.sequence([v, v])[0] + v)
+show(gf.sequence([f, f])[0](u))
+show(gf.tupled([g] * 4)(v) + ws)
+show(gf.cotupled([g] * 4)(vs) + w)
+show(gf.tensor(f, g)(T.element(u, v)) + gf.Tensor(V, W).element(v, w))
+show(gf.curry(b)(u)(v) + w)
+show(gf.uncurry(gf.curry(b)) + b)
+show(gf.trace(e) * v)
+show(gf.inverse(f)(v) + u)
+show(gf.gelfand_transform(V, W)(v)(g) + w)
+show(gf.hat(v, W)(g) + w)
+show(gf.design(vs, W)(g) + ws)
+show(gf.design_transform(V, W, 4)(vs) + gf.design(vs, W))
+show(gf.power_functor(V, W, 4)(g)(vs) + ws)
+show((gf.power_functor(V, W, 4) >> gf.hat(vs, W**4)) - gf.design(vs, W))
+show(gf.inner(w, w) * v)
+show(gf.inner(ws, ws) + gf.inner(h, h) + gf.inner(psi, psi))
+show(gf.norm(gf.DirectSum(W, X).element(w, x)) + gf.norm(gf.Tensor(W, R).element(w, c)))
+show(gf.inner(v, v, metric=metric))
+show(gf.adjoint(h)(x) + gf.pinv(h)(x))
+show(gf.flat(W)(w)(w) + gf.flat(W)(gf.sharp(W)(psi))(w))
+show(gf.isomorphism(V, V.dual.dual)(v)(phi))
+show(gf.affine(g, w)(gf.lift(v)) + w)
+show(gf.linear_map(D, V, [[1, 0, 0]] * 3)(d) + v)
+show(g.domain.zero() + v)
+show(S + f.image & g.kernel)
+show(S.inclusion(S.element(v)) + v)
+show(gf.projection(gf.perp(Z))(w) + w)
+show(gf.projection(S, metric=metric)(v))
+show((V / S).projection(v))
+show(fit.estimate(v) + w)
+show(fit.fitted + fit.residual - ws)
+show(experiment.design(fit.estimate) + ws)
+show(gf.projection(experiment.error_space)(ws))
+show(experiment.variance(v) + c)
+
+# Ill typed
+show(u + v)  # wrong
+show(v - w)  # wrong
+show(w + x)  # wrong
+show(d + v)  # wrong
+show(v + 1)  # wrong
+show(v * v)  # wrong
+show(v / v)  # wrong
+show(v + phi)  # wrong
+show(w + psi)  # wrong
+show(v + V.dual.dual.symbol("z"))  # wrong
+show(f + g)  # wrong
+show(f + u)  # wrong
+show(f(v))  # wrong
+show(g(w))  # wrong
+show(f(d))  # wrong
+show(f(u) + u)  # wrong
+show(f(f))  # wrong
+show(f(2))  # wrong
+show(v(v))  # wrong
+show(f @ g)  # wrong
+show(g >> f)  # wrong
+show(f @ u)  # wrong
+show((g @ f)(v))  # wrong
+show(phi(w))  # wrong
+show(g.dual(phi))  # wrong
+show(g.dual(w))  # wrong
+show(g.dual @ f.dual)  # wrong
+show(gf.pair(f, g))  # wrong
+show(gf.pair(u, v))  # wrong
+show(gf.copair(f, g))  # wrong
+show(gf.copair(g, k)(UV.element(u, v)))  # wrong
+show(UV.element(v, u))  # wrong
+show(UV.element(u))  # wrong
+show(UV.injection(0)(v))  # wrong
+show(UV.projection(1)(UV.element(u, v)) + u)  # wrong
+show(gf.DirectSum(W, W).element(w, w) + ws)  # wrong
+show(vs + v)  # wrong
+show(vs + us)  # wrong
+show(vs[0] + u)  # wrong
+show(v[0])  # wrong
+show(g(vs))  # wrong
+show(gf.sequence([u, v]))  # wrong
+show(gf.tupled([f, g]))  # wrong
+show(gf.cotupled([g, g])(us))  # wrong
+show(gf.tensor(u, v))  # wrong
+show(T.element(v, u))  # wrong
+show(gf.curry(f))  # wrong
+show(gf.curry(b)(v))  # wrong
+show(gf.uncurry(f))  # wrong
+show(gf.trace(f))  # wrong
+show(gf.inverse(f)(u))  # wrong
+show(gf.inverse(v))  # wrong
+show(gf.gelfand_transform(V, W)(u))  # wrong
+show(gf.hat(v, W)(k))  # wrong
+show(gf.hat(vs, W)(g))  # wrong
+show(gf.hat(vs, W**4) + gf.design(vs, W))  # wrong
+show(gf.design(v, W))  # wrong
+show(gf.design(vs, W)(f))  # wrong
+show(gf.design_transform(V, W, 4)(us))  # wrong
+show(gf.power_functor(V, W, 4)(g)(v))  # wrong
+show(gf.inner(v, v))  # wrong
+show(gf.inner(w, x))  # wrong
+show(gf.inner(g, g))  # wrong
+show(gf.inner(u, u, metric=metric))  # wrong
+show(gf.norm(vs))  # wrong
+show(gf.norm(gf.DirectSum(W, V).element(w, v)))  # wrong
+show(gf.adjoint(g))  # wrong
+show(gf.adjoint(h)(w))  # wrong
+show(gf.pinv(experiment.design))  # wrong
+show(gf.flat(V))  # wrong
+show(gf.sharp(W)(w))  # wrong
+show(gf.affine(g, v))  # wrong
+show(gf.affine(g, w)(v))  # wrong
+show(S + Z)  # wrong
+show(S & f.kernel)  # wrong
+show(S.element(w))  # wrong
+show(S.inclusion(v))  # wrong
+show(gf.perp(S))  # wrong
+show(gf.projection(Z)(v))  # wrong
+show(V / Z)  # wrong
+show(gf.Experiment(vs, V))  # wrong
+show(gf.Experiment(v, W))  # wrong
+show(experiment.fit(vs))  # wrong
+show(fit.estimate(w))  # wrong
+show(fit.residual + w)  # wrong
