@@ -6,10 +6,13 @@ which columns are independent. `solvers` then picks the quickest method that is 
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from gelfand.backends.lstsq.design import moments
 from gelfand.backends.lstsq.factorization import FloatFactorization, quietly
+from gelfand.backends.lstsq.floats import blocks
 from gelfand.backends.protocol import Array, Factorization
 
 __all__ = ["factor", "take_in"]
@@ -39,21 +42,28 @@ def take_in(
     >>> factors.fit(Y).coefficients.tolist()
     [[1.0], [2.0]]
     """
-    A, B = _room_for(X), _room_for(Y)
+    (m, p), k = X.shape, Y.shape[1]
+    by_columns = abs(X.strides[0]) < abs(X.strides[1])
+    if by_columns or p + k <= 5 or m * (p + k) <= 2**13:
+        # Side by side, X and Y need one product only. Transposing many columns would cost more.
+        parts = [np.empty((m, p + k), order="F")]
+        A, B = parts[0][:, :p], parts[0][:, p:]
+    else:
+        A, B = parts = [np.empty((m, p)), np.empty((m, k))]
+
+    def copied() -> Iterator[tuple[slice, list[Array]]]:
+        for rows in blocks(m, p + k):
+            A[rows], B[rows] = X[rows], Y[rows]
+            yield rows, [part[rows] for part in parts]
+
     taken, plainly_finite = None, False
-    if len(X) > X.shape[1]:
-        known = moments(A, B, weights, sources=(X, Y))
+    if m > p:
+        known = moments(copied(), p, weights)
         taken = B, known
-        plainly_finite = (
-            sum(known.gram.diagonal().tolist() + known.squares.diagonal().tolist()) < np.inf
-        )
+        squares = known.gram.diagonal().tolist() + known.squares.diagonal().tolist()
+        plainly_finite = sum(squares) < np.inf
     else:
         A[...], B[...] = X, Y
     if not (plainly_finite or (np.isfinite(A).all() and np.isfinite(B).all())):
         raise FloatingPointError("the data hold a NaN or an infinity")
     return A, B, FloatFactorization(A, weights, precision, taken)
-
-
-def _room_for(X: Array) -> Array:
-    """An empty float64 array, in the layout into which X is copied fastest."""
-    return np.empty(X.shape, order="F" if abs(X.strides[0]) < abs(X.strides[1]) else "C")

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import combinations_with_replacement
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -27,23 +28,25 @@ class Moments(NamedTuple):
     """Bᵀ W B."""
 
 
-def moments(A: Array, B: Array, weights: Array | None, sources: Sequence[Array] = ()) -> Moments:
-    """All inner products in one pass. Given two `sources`, it fills A and B from them first."""
-    total = None
-    for rows in blocks(len(A), A.shape[1] + B.shape[1]):
-        a, b = A[rows], B[rows]
-        if sources:
-            a[...], b[...] = sources[0][rows], sources[1][rows]
+def moments(
+    pieces: Iterable[tuple[slice, Sequence[Array]]], p: int, weights: Array | None
+) -> Moments:
+    """Add up over blocks of rows. Each comes as A's and B's, or as one matrix of both."""
+    total: list[Array] = []
+    for rows, parts in pieces:
         if weights is not None:
             root = np.sqrt(weights[rows, None])
-            a, b = a * root, b * root
-        parts = Moments(inner(a, a), inner(a, b), inner(b, b))
-        if total is None:
-            total = parts
-        else:
-            for whole, part in zip(total, parts, strict=True):
-                whole += part
-    return total or Moments(A.T @ A, A.T @ B, B.T @ B)
+            parts = [part * root for part in parts]
+        products = [inner(a, b) for a, b in combinations_with_replacement(parts, 2)]
+        total = list(map(np.add, total, products)) if total else products
+    if len(total) == 1:
+        return Moments(total[0][:p, :p], total[0][:p, p:], total[0][p:, p:])
+    return Moments(*total)
+
+
+def gram_of(A: Array, weights: Array | None) -> Array:
+    """Aᵀ W A."""
+    return moments(((rows, [A[rows]]) for rows in blocks(*A.shape)), A.shape[1], weights).gram
 
 
 def in_range(squares: Array) -> bool:
@@ -131,7 +134,7 @@ class Root(NamedTuple):
     def of(T: Array) -> Root:
         """Complete T."""
         inverse = T @ T.T
-        return Root(T, inverse, float(lapack.dlange("1", inverse.T)))
+        return Root(T, inverse, float(np.add.reduce(abs(inverse)).max()))
 
 
 def cholesky_root(gram: Array, norms: Array, shift: float = 0.0) -> Root | None:

@@ -19,6 +19,14 @@ from gelfand.backends.protocol import Array
 _FLOOR = 2.0**-480  # Below this, squares underflow and rounding cannot be estimated.
 
 
+def _times(A: Array, B: Array) -> Array:
+    """A B by SciPy's BLAS. Alternating with NumPy's would make their threads stall each other."""
+    if not A.size or not B.size:
+        return np.zeros((len(A), B.shape[1]))
+    (a, i), (b, j) = ((Z.T, 1) if Z.flags.c_contiguous else (Z, 0) for Z in (A, B))
+    return blas.dgemm(1.0, a, b, trans_a=i, trans_b=j)
+
+
 def _lower(L: Array, B: Array, right: bool = False) -> Array:
     """L⁻¹ B or B L⁻¹, for L with a unit diagonal."""
     return blas.dtrsm(1.0, L, B, side=int(right), lower=1, diag=1) if B.size else B
@@ -46,13 +54,14 @@ class Elimination:
         self.matrix, self.precision = A, precision
         m, p = A.shape
         self.rows = self.pivots = np.zeros(0, dtype=np.intp)
-        self.L = self.U = np.zeros((0, 0))
+        self.L = self.U = self._L2 = self._U2 = np.zeros((0, 0))
         self.needs = np.full(p, m)
         """How many of the pivots, taken in turn, a dependent column is a combination of."""
         self.largest = 0.0
         """The largest coefficient in the combinations that were examined."""
         # Every row of A₁ is a combination of the rows of U, and one of the pivot rows.
         self._of_U = self._of_rows = np.zeros((m, 0))
+        self._room = np.empty((2, min(m, p), m))
         waiting, width = order, 64
         while len(waiting) and len(self.pivots) < m:
             left, taken = self._step(waiting[:width])
@@ -68,7 +77,9 @@ class Elimination:
         """Express columns by the pivots, given their entries in the pivot rows."""
         V = _lower(self.L, top)
         X = _upper(self.U, V)
-        variances = self.U**2 @ (self.precision[self.pivots, None] * X) ** 2 + (precision * V) ** 2
+        variances = (
+            _times(self._U2, (self.precision[self.pivots, None] * X) ** 2) + (precision * V) ** 2
+        )
         return Reduced(V, X, variances, precision)
 
     def solve(self, top: Array, needs: Array) -> Array:
@@ -78,7 +89,9 @@ class Elimination:
     def doubts(self, reduced: Reduced) -> Array:
         """How far rounding may have moved each coefficient."""
         inverse = _upper(self.U, _lower(self.L, np.eye(len(self.L))))
-        doubts: Array = self.margin * np.sqrt(inverse**2 @ self.L**2 @ reduced.variances)
+        doubts: Array = self.margin * np.sqrt(
+            _times(_times(inverse**2, self._L2), reduced.variances)
+        )
         return doubts
 
     def significant(self, A: Array, B: Array, reduced: Reduced) -> Array:
@@ -90,8 +103,9 @@ class Elimination:
         self, of_U: Array, of_rows: Array, B: Array, reduced: Reduced
     ) -> tuple[Array, Array]:
         """What elimination leaves of B, and which of it is significant."""
-        left = B - of_U @ reduced.V
-        variances = of_U**2 @ reduced.variances + of_rows**2 @ (self.L**2 @ reduced.variances)
+        left = B - _times(of_U, reduced.V)
+        variances = _times(of_U**2, reduced.variances)
+        variances += _times(of_rows**2, _times(self._L2, reduced.variances))
         noise = np.sqrt(variances) + reduced.precision * abs(B)
         return left, abs(left) > self.margin * noise + _FLOOR
 
@@ -116,17 +130,21 @@ class Elimination:
         # Keep the new pivots up to the first that rounding explains.
         identity = np.eye(len(rows))
         y, x = _lower(L[rows], identity), _upper(U, identity) * U.diagonal()
-        y = np.concatenate([y @ self._of_rows[rows], y], axis=1)
-        x = np.concatenate([reduced.X[:, candidates] @ x, x]) * self.precision[pivots, None]
-        noise = np.sqrt(np.einsum("ij,ji->i", y**2 @ whole_L**2, whole_U**2 @ x**2))
+        y = np.concatenate([_times(y, self._of_rows[rows]), y], axis=1)
+        x = np.concatenate([_times(reduced.X[:, candidates], x), x]) * self.precision[pivots, None]
+        L2, U2 = whole_L**2, whole_U**2
+        noise = np.sqrt(np.einsum("ij,ji->i", _times(y**2, L2), _times(U2, x**2)))
         real = abs(U.diagonal()) > _margin(len(pivots)) * noise + _FLOOR
         taken = 1 + int(np.logical_and.accumulate(real[1:]).sum())
 
         rows, L, rank = rows[:taken], L[:, :taken], rank + taken
         of_new = _lower(L[rows], L, right=True)
-        self._of_rows = np.hstack([self._of_rows - of_new @ self._of_rows[rows], of_new])
-        self._of_U = np.hstack([self._of_U, L])
-        self.L, self.U = whole_L[:rank, :rank], whole_U[:rank, :rank]
+        self._of_rows -= _times(of_new, self._of_rows[rows])
+        self._room[:, rank - taken : rank] = L.T, of_new.T
+        self._of_U, self._of_rows = (part[:rank].T for part in self._room)
+        self.L, self.U, self._L2, self._U2 = (
+            np.asfortranarray(Z[:rank, :rank]) for Z in (whole_L, whole_U, L2, U2)
+        )
         self.rows, self.pivots = np.concatenate([self.rows, rows]), pivots[:rank]
         return columns[alive][taken:], taken
 

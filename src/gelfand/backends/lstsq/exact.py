@@ -16,7 +16,15 @@ import numpy as np
 from gelfand.backends.lstsq.design import Answer, Columns, Design, Root, cholesky_root, diagonal
 from gelfand.backends.lstsq.dyadic import Dyadic
 from gelfand.backends.lstsq.floats import EPS, exponent, lengths, scaled, two_product
-from gelfand.backends.lstsq.slices import SLICE_BITS, Cross, Rows, cross, cross_error
+from gelfand.backends.lstsq.slices import (
+    FIRST_SLICE,
+    SLICE_BITS,
+    Cross,
+    Rows,
+    cross,
+    cross_error,
+    lines,
+)
 from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData
 
@@ -26,7 +34,7 @@ FULL_EXTRA = 96
 _GOAL = 2.0**-44
 _FULL_DEPTH = 6  # Enough for any matrix of full rank, unless its rows differ wildly in size.
 _MAX_DEPTH = 48
-_DIRECT = 2**13  # So few multiplications are quicker one by one than in slices.
+_DIRECT = 2**11  # So few multiplications are quicker one by one than in slices.
 _STEP_BITS = 46  # What one correction gains.
 
 
@@ -115,7 +123,7 @@ class Exact:
         m, p = self._design.shape
         if m * p <= 64:  # Small examples are read digit by digit, so round them correctly.
             return self.normal(np.eye(p))[0][0]
-        return np.ldexp(self._factored().root.inverse, -self._units - self._units[:, None])
+        return scaled(self._factored().root.inverse, -self._units - self._units[:, None])
 
     def _factored(self) -> _Factors:
         nothing = np.empty((self._design.shape[0], 0))
@@ -155,11 +163,11 @@ class Exact:
             elif metric is not None:
                 right, error = _weighed(metric, scaled(Z, -units)[:, start:], depth)
             return Cross(exact[:, :stop].T @ right, error)
-        factors = np.ldexp(1.0, -units)[:, None]
+        factors = np.ldexp(FIRST_SLICE, -units)[:, None]
 
         def read(rows: Rows) -> tuple[Array, Sequence[Array]]:
             block = design.rows(rows)
-            Z = np.empty((len(units), len(block)))
+            Z = lines(len(units), len(block))
             Z[:p], Z[p:] = block.T, B[rows].T
             Z *= factors
             if metric is None:
@@ -182,7 +190,7 @@ class Exact:
             step = (T @ (T.T @ (C - G @ X))).on_grid(grid)
             X += step
         # An entry that each step cancels anew is converging to zero.
-        X.integers[abs(X.integers) << 8 <= abs(step.integers)] = 0
+        X.integers[256 * abs(X.integers) <= abs(step.integers)] = 0
         return X, steps
 
 
@@ -208,7 +216,7 @@ def _weighed(metric: Array, Z: Array, depth: int) -> Cross:
         return Cross(Dyadic.of(metric) @ Dyadic.of(Z), 0.0)
     half = (exponent(metric.diagonal()) // 2)[:, None]
     room = m.bit_length() // 2 + 2
-    balanced = np.ldexp(Z, half).T
+    balanced = np.ldexp(Z, half).T * FIRST_SLICE
 
     def read(band: Array, rows: Rows) -> tuple[Array, Sequence[Array]]:
         return band[:, rows], [balanced[:, rows]]
@@ -216,7 +224,7 @@ def _weighed(metric: Array, Z: Array, depth: int) -> Cross:
     parts, error = [], 0.0
     for first in range(0, m, 256):
         run = slice(first, first + 256)
-        band = scaled(scaled(metric[run], -half.T), -half[run] - room)
+        band = scaled(scaled(metric[run], -half.T), -half[run] - room) * FIRST_SLICE
         part = cross(partial(read, band), m, depth)
         parts.append(part.value)
         error = max(error, part.error)

@@ -17,8 +17,8 @@ from gelfand.backends.lstsq.design import (
     Root,
     cholesky_root,
     diagonal,
+    gram_of,
     is_bulk,
-    moments,
 )
 from gelfand.backends.lstsq.floats import EPS, blocks, exponent, finite, out_of_range, scaled
 from gelfand.backends.lstsq.rank import Rank
@@ -68,7 +68,7 @@ class FloatFactorization:
         if self._taken is None and m > 64 * (p + 128):
             return False  # A sample of the rows is cheaper than the Gram matrix.
         root = self._whole[2]
-        return root is not None and root.growth**0.5 * max(2**10 * coarsest, 2.0**-18) < 1
+        return root is not None and root.growth**0.5 * max(2**10 * coarsest, 2.0**-20) < 1
 
     @cached_property
     def _rank(self) -> Rank:
@@ -109,10 +109,10 @@ class FloatFactorization:
         if self._metric is not None and self._metric.ndim == 2:
             return Columns.of(A, self._metric.diagonal()), None, None
         if gram is None:
-            gram = moments(A, A[:, :0], self._metric).gram
+            gram = gram_of(A, self._metric)
         columns = Columns.of(A, self._metric, gram.diagonal())
         if columns.shifts is not None:
-            gram = moments(columns.values, A[:, :0], self._metric).gram
+            gram = gram_of(columns.values, self._metric)
         return columns, gram, cholesky_root(gram, columns.norms)
 
     @cached_property
@@ -160,7 +160,7 @@ class FloatFactorization:
 
     def _is_long(self, B: Array) -> bool:
         """Whether B has so many columns that it is better to solve for the identity."""
-        return B.shape[1] > 4096 + 4 * len(B)
+        return bool(B.shape[1] > 4096 + 4 * len(B))
 
     def _spread(self, X: Array) -> Array:
         """X in the pivots' rows, and zero elsewhere."""
@@ -286,7 +286,7 @@ class FloatFactorization:
 
 
 def _per_column(precision: float | Array, A: Array) -> Array:
-    return np.maximum(precision, np.full(A.shape[1], EPS))
+    return np.full(A.shape[1], np.maximum(precision, EPS))
 
 
 def _is_same(B: Array, Y: Array) -> bool:

@@ -24,9 +24,9 @@ def blocks(count: int, width: int) -> Iterator[slice]:
 
 def inner(A: Array, B: Array) -> Array:
     """Aᵀ B, in short sums. Roundings pile up in a long sum of like terms, as in sorted data."""
+    if len(A) < 2 * RUN or not A.size or not B.size or min(A.shape[1], B.shape[1]) > 1:
+        return A.T @ B  # BLAS itself keeps the sums short in a product of two matrices.
     runs, rest = divmod(len(A), RUN)
-    if runs < 2 or not A.size or not 0 < B.shape[1] <= 16:
-        return A.T @ B  # BLAS itself keeps the sums of a large product short.
     end = len(A) - rest
     parts = A[:end].reshape(runs, RUN, -1).transpose(0, 2, 1) @ B[:end].reshape(runs, RUN, -1)
     total: Array = np.add.reduce(parts)

@@ -27,7 +27,7 @@ from gelfand.backends.protocol import Array
 WELL_CONDITIONED = 2.0**12
 """The largest growth at which the inverse of a float64 Gram matrix has about 12 digits."""
 
-_SMALL = 4096  # With so few entries, each coefficient must reach the goal by itself.
+_SMALL = 4096  # With so few entries, a correction costs nothing and exact arithmetic little.
 _TINY = 2.0**-1000  # Keeps 0 / 0 at 0.
 
 
@@ -68,8 +68,8 @@ class Cholesky(_Triangular):
         if known is not None and m * p > _SMALL and drop > 2.0**-8:
             error = 32 * EPS * growth * max((scale / size).tolist())
             if error < GOAL / 4:
-                products = known.squares - X.T @ cross
-                return Answer([X / norms], (products + products.T) / 2, error, 0, "Cholesky")
+                rest = known.squares - X.T @ cross
+                return Answer([X / norms], (rest + rest.T) / 2, error, 0, "Cholesky")
         bulk = not squares and is_bulk(m, p, len(size))
         extra = 0 if bulk or drop > 2.0**-24 else 20 if drop > 2.0**-38 else 44
         if extra and m * p <= _SMALL:
@@ -81,16 +81,16 @@ class Cholesky(_Triangular):
             step = self._root.inverse @ slope
             gain = np.add.reduce(step * slope)
             previous, X = X, X + step / norms
-            if not extra or (gain <= 0.9 * sums).all() or (previous == X).all():
+            if not extra or (growth * gain <= 256 * (sums - gain)).all() or (previous == X).all():
                 break
         errors = EPS * (2 * growth**0.5 * 2.0**-extra * scale + growth * noise + size)
-        least = np.minimum.reduce(abs(X * norms)) + _TINY if m * p <= _SMALL else size
-        if not bulk and max((errors / least).tolist()) > GOAL:
+        error = max((errors / size).tolist())
+        if error > GOAL and not bulk:
             return None
         if products is not None:
             products = _lowered(products, sums, step, slope)
         terms = [X, (previous - X) + step / norms] if extra else [X]
-        return Answer(terms, products, max((errors / size).tolist()), extra, "Cholesky, refined")
+        return Answer(terms, products, error, extra, "Cholesky, refined")
 
     def _cross(self, B: Array) -> Array:
         design = self._design
@@ -156,7 +156,7 @@ class Householder(_Triangular):
     def answer(self, B: Columns, squares: bool) -> Answer | None:
         design, norms = self._design, self._norms
         A = design.rows(slice(None))
-        bulk = not squares and is_bulk(*A.shape, len(B.norms))
+        bulk = not squares and is_bulk(*design.shape, len(B.norms))
         condition = self._root.growth**0.5
         extra = 0 if bulk else 56 + math.log2(1 + condition) / 2
         X = self._apply(A.T @ design.weigh(B.values) / norms) / norms

@@ -22,19 +22,31 @@ Reader: TypeAlias = Callable[[Rows], tuple[Array, Sequence[Array]]]
 
 SLICE_BITS = 22
 _FIRST_BITS = 26  # By Cauchy–Schwarz, columns of length 2²⁶ have exact inner products.
+FIRST_SLICE = 2.0**_FIRST_BITS
 _EXACT_ROWS = 2048  # So many products of two later slices still add up exactly.
 _USUAL_DEPTH = 3  # So many slices hold all of a float, unless it is small for its column.
 
 
-def _cut(terms: Sequence[Array], factor: float | Array, bits: int, depth: int) -> Array:
-    """Slices S with Σ S[i] · 2^(−bits · i) = factor · Σ terms."""
-    slices = np.empty((depth, *terms[0].shape))
-    rest = np.multiply(terms[0], factor, out=slices[-1])
+def _cut(slices: Array, bits: int, lower: Sequence[Array] = ()) -> Array:
+    """Rewrite the last of the slices, plus any lower terms, as Σ slices[i] · 2^(−bits · i)."""
+    rest = slices[-1]
     for piece in slices[:-1]:
         rest -= np.rint(rest, out=piece)
         rest *= 2.0**bits
-    if len(terms) > 1:
-        slices += _cut(terms[1:], factor, bits, depth)
+    for term in lower:
+        slices += _cut(_uncut(term, len(slices)), bits)
+    return slices
+
+
+def lines(*shape: int) -> Array:
+    """An empty array with padded lines. Those of length 2ⁿ would collide in the cache."""
+    return np.empty((*shape[:-1], shape[-1] + 8))[..., : shape[-1]]
+
+
+def _uncut(A: Array, depth: int) -> Array:
+    """Room for the slices of A, with A as the last."""
+    slices = lines(depth, *A.shape)
+    slices[-1] = A
     return slices
 
 
@@ -53,7 +65,8 @@ class Multiplier:
         depth = min(1 + math.ceil(extra / bits), 8)
         balanced = [scaled(term, self._units) for term in terms]
         self._sizes = exponent(largest(balanced[0]))[:, None] - bits
-        X = _cut([scaled(term.T, -self._sizes) for term in balanced], 1.0, bits, depth)
+        first, *lower = (scaled(term.T, -self._sizes) for term in balanced)
+        X = _cut(_uncut(first, depth), bits, lower)
         # Level n pairs slice i of A with slice n − i of X. The last level takes all that is left.
         self._levels = [np.concatenate(X[n::-1], axis=1) for n in range(depth - 1)]
         for i in range(depth - 2, -1, -1):
@@ -62,10 +75,12 @@ class Multiplier:
 
     def terms(self, A: Array, start: Array | None = None) -> tuple[Array, Array]:
         """The result for one block of rows, and its rounding error."""
-        columns = np.multiply(A.T, np.ldexp(1.0, -self._units), order="C")
+        slices = _uncut(A.T, len(self._levels))
+        columns = slices[-1]
+        columns *= np.ldexp(1.0, -self._units)
         sizes = np.maximum(exponent(largest(columns)), -900) - self._bits
-        slices = _cut([columns], np.ldexp(1.0, -sizes), self._bits, len(self._levels))
-        stacked = slices.reshape(-1, len(A))
+        columns *= np.ldexp(1.0, -sizes)
+        stacked = _cut(slices, self._bits).reshape(-1, len(A))
         unit = np.ldexp(1.0, self._sizes) * np.ldexp(1.0, sizes)
         high = np.zeros(unit.shape) if start is None else start.T
         low = np.zeros(unit.shape)
@@ -113,56 +128,64 @@ def cross_error(count: int, depth: int) -> float:
 def cross(read: Reader, count: int, depth: int) -> Cross:
     """Lᵀ R for matrices of `count` rows whose columns are shorter than 1.
 
-    `read(rows)` gives those rows of L, and the terms of those rows of R, all transposed. No terms
-    means that R is L.
+    `read(rows)` gives those rows of L, and the terms of those rows of R, all transposed and
+    multiplied by `FIRST_SLICE`. No terms means that R is L.
     """
     left, right = read(slice(0, 1))
     shape = len(left), len(right[0] if right else left)
     size = _EXACT_ROWS // max(len(right), 1)
     runs: list[Rows] = [slice(first, first + size) for first in range(0, count, size)]
-    levels = np.zeros((2 * depth, *shape))
+    levels, done = np.zeros((2 * depth, *shape)), 0
     if depth > _USUAL_DEPTH and len(right) < 2 and count > size:
         # Few rows need the later slices, so those rows alone pay for them.
-        deep = _accumulate(levels, read, runs, _USUAL_DEPTH, defer=True)
-        rows = np.flatnonzero(np.concatenate(deep))
+        rows = np.flatnonzero(_accumulate(levels, read, runs, _USUAL_DEPTH, 0))
         runs = [rows[first : first + size] for first in range(0, len(rows), size)]
-    inexact = any(rows.any() for rows in _accumulate(levels, read, runs, depth, defer=False))
+        done = _USUAL_DEPTH
+    inexact = _accumulate(levels, read, runs, depth, done).any()
     value = Dyadic.from_digits(np.rint(levels), SLICE_BITS, SLICE_BITS - 2 * _FIRST_BITS)
     return Cross(value, cross_error(count, depth) if inexact else 0.0)
 
 
-def _accumulate(
-    levels: Array, read: Reader, runs: Sequence[Rows], depth: int, defer: bool
-) -> list[Array]:
+def _accumulate(levels: Array, read: Reader, runs: Sequence[Rows], depth: int, done: int) -> Array:
     """Add the product of slices i and j to level i + j + 1, carrying into the level above.
 
-    Returns which rows of each run have fractions in the last slice. `defer` leaves those out.
+    Products among the first `done` slices are there already. Returns which rows have fractions
+    in the last slice. If the levels have room for more slices, those fractions are left out.
     """
     _, p, q = levels.shape
-    carried, kept = np.zeros((2, depth * p, depth * q))
-    fractional = []
+    carried, kept = sums = np.zeros((2, depth * p, depth * q))
+    fractional = [np.zeros(0, dtype=bool)]
     for rows in runs:
         left, right = read(rows)
-        L = R = _cut([left], 2.0**_FIRST_BITS, SLICE_BITS, depth)
-        rough = (np.rint(L[-1]) != L[-1]).any(axis=0)
+        L = R = _cut(_uncut(left, depth), SLICE_BITS)
+        whole = np.rint(L[-1])
+        rough = (whole != L[-1]).any(axis=0)
         if right:
-            R = _cut(right, 2.0**_FIRST_BITS, SLICE_BITS, depth)
-            rough |= (np.rint(R[-1]) != R[-1]).any(axis=0)
+            R = _cut(_uncut(right[0], depth), SLICE_BITS, right[1:])
             # The sum of two terms' last slices may have rounded a fraction away.
-            rough |= len(right) > 1 and R[-1].any(axis=0)
+            rough |= (R[-1] if right[1:] else np.rint(R[-1]) != R[-1]).any(axis=0)
         fractional.append(rough)
-        if defer:
-            if rough.mean() > 0.8:
-                rough[:] = True
-                continue
-            L[:, :, np.flatnonzero(rough)] = 0
-        products = L.reshape(depth * p, -1) @ R.reshape(depth * q, -1).T
+        if 2 * depth < len(levels):
+            L[-1] = whole
+            if right:
+                np.rint(R[-1], out=R[-1])
+        L, R = _stacked(L), _stacked(R)
+        products = L @ R.T
         products *= 2.0**-SLICE_BITS
         carry = np.rint(products)
-        carried += carry
+        carried[: len(L), : len(R)] += carry
         products -= carry
-        kept += products
-    for offset, part in enumerate((carried, kept * 2.0**SLICE_BITS)):
+        kept[: len(L), : len(R)] += products
+    sums[:, : done * p, : done * q] = 0
+    kept *= 2.0**SLICE_BITS
+    for offset, part in enumerate(sums):
         for i, band in enumerate(part.reshape(depth, p, depth, q)):
             levels[i + offset : i + offset + depth] += band.transpose(1, 0, 2)
-    return fractional
+    return np.concatenate(fractional)
+
+
+def _stacked(slices: Array) -> Array:
+    """The slices as one matrix, less those at the end that are zero."""
+    while len(slices) > 1 and not (slices[-1, -1, :8].any() or slices[-1].any()):
+        slices = slices[:-1]
+    return slices.reshape(-1, slices.shape[2])

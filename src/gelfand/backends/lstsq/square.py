@@ -17,7 +17,7 @@ class Square:
     def __init__(self, A: Array) -> None:
         self._matrix, self._rows, self._columns = equilibrate(A)
         self._factors, self._swaps, singular = lapack.dgetrf(self._matrix)
-        norm = lapack.dlange("I", self._matrix.T)
+        norm = abs(self._matrix).sum(axis=0).max()
         self.nearness = 0.0 if singular else float(lapack.dgecon(self._factors, norm)[0])
         """The estimated relative distance to a singular matrix: 1 over the condition number."""
 
