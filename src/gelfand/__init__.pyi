@@ -76,3 +76,4 @@ from gelfand.errors import Undecided as Undecided
 from gelfand.statistics.arrays import least_squares as least_squares
 from gelfand.statistics.experiment import Experiment as Experiment
 from gelfand.statistics.fit import Fit as Fit
+from gelfand import laws as laws
