@@ -59,6 +59,8 @@ class Elimination:
         """How many of the pivots, taken in turn, a dependent column is a combination of."""
         self.largest = 0.0
         """The largest coefficient in the combinations that were examined."""
+        self.cancellation = 1.0
+        """The largest ratio of the terms that made a pivot to the pivot itself."""
         # Every row of A₁ is a combination of the rows of U, and one of the pivot rows.
         self._of_U = self._of_rows = np.zeros((m, 0))
         self._room = np.empty((2, min(m, p), m))
@@ -136,6 +138,8 @@ class Elimination:
         noise = np.sqrt(np.einsum("ij,ji->i", _times(y**2, L2), _times(U2, x**2)))
         real = abs(U.diagonal()) > _margin(len(pivots)) * noise + _FLOOR
         taken = 1 + int(np.logical_and.accumulate(real[1:]).sum())
+        worst = (noise / abs(U.diagonal()))[:taken].max() / self.precision[pivots].max()
+        self.cancellation = max(self.cancellation, worst)
 
         rows, L, rank = rows[:taken], L[:, :taken], rank + taken
         of_new = _lower(L[rows], L, right=True)

@@ -60,20 +60,6 @@ def scaled(A: Array, exponents: Array) -> Array:
     return result
 
 
-def equilibrate(A: Array) -> tuple[Array, Array, Array]:
-    """S, r, c with A[i, j] = S[i, j] · 2^(r[i] + c[j]), and S's rows and columns peaking near 1."""
-    absent = -(2**14)
-    mantissas, exponents = np.frexp(A)
-    exponents[mantissas == 0] = absent
-    columns = exponents.max(axis=0)
-    columns[columns == absent] = 0
-    exponents -= columns
-    rows = exponents.max(axis=1)
-    rows[rows < absent // 2] = 0
-    exponents -= rows[:, None]
-    return np.ldexp(mantissas, exponents, out=mantissas), rows, columns
-
-
 def two_sum(a: Array, b: Array) -> tuple[Array, Array]:
     """The rounded sum and its rounding error (Knuth)."""
     total = a + b

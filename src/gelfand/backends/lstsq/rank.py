@@ -10,27 +10,33 @@ import numpy as np
 from scipy.linalg import qr
 
 from gelfand.backends.lstsq.elimination import Elimination
-from gelfand.backends.lstsq.floats import blocks, equilibrate, exponent, largest, scaled
+from gelfand.backends.lstsq.floats import blocks, exponent, largest, scaled
 from gelfand.backends.lstsq.slices import remainder
+from gelfand.backends.lstsq.units import equilibrate
 from gelfand.backends.protocol import Array
 
-_SUSPECT = 2.0**10  # Coefficients this large can hide an independent column in their rounding.
-_USELESS = 2.0**26  # Coefficients this large cost half the digits of whatever uses them.
+_SUSPECT = 2.0**10  # So much cancellation can hide an independent column in its rounding.
+_USELESS = 2.0**26  # So much cancellation costs half the digits of whatever uses the pivots.
 _RETRIES = 256
 
 
 def _eliminate(A: Array, precision: Array) -> Elimination:
-    """Eliminate from left to right, unless nearly dependent early columns blur the later ones."""
+    """Eliminate from left to right, unless nearly dependent early columns blur the later ones.
+
+    Then the most independent columns go first. That order wins if it finds a greater rank, or if
+    a wide matrix offers far better pivots.
+    """
     m, p = A.shape
     first = Elimination(A, precision, np.arange(p))
-    rank, worst = len(first.pivots), first.largest
-    if rank == m < p:
-        worst = largest(first.solve(A[first.rows], first.needs)).max()
-    if worst < (_USELESS if rank == m else _SUSPECT):
+    useless = m < p and first.cancellation > _USELESS
+    if not useless and (
+        len(first.pivots) == m or min(first.largest, first.cancellation) < _SUSPECT
+    ):
         return first
     second = Elimination(A, precision, qr(A, mode="r", pivoting=True, check_finite=False)[1])
-    better = len(second.pivots) - rank
-    return second if better > 0 or (better == 0 and m < p and not worst < _USELESS) else first
+    gain = len(second.pivots) - len(first.pivots)
+    sounder = useless and second.cancellation * _SUSPECT < first.cancellation
+    return second if gain > 0 or (gain == 0 and sounder) else first
 
 
 class Rank:

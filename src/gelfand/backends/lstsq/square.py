@@ -6,8 +6,9 @@ import numpy as np
 from scipy.linalg import lapack
 
 from gelfand.backends.lstsq.design import GOAL
-from gelfand.backends.lstsq.floats import EPS, equilibrate, exponent, largest, scaled
+from gelfand.backends.lstsq.floats import EPS, exponent, largest, scaled
 from gelfand.backends.lstsq.slices import remainder
+from gelfand.backends.lstsq.units import equilibrate
 from gelfand.backends.protocol import Array
 
 
