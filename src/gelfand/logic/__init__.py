@@ -1,0 +1,8 @@
+"""Statements about vectors, maps and subspaces, and their proofs for all dimensions.
+
+statements     Eq, Le, included and the predicates
+proving        prove
+verdicts       what prove answers
+narration      a proof as a chain of equalities, with `formulas` to write its terms
+certificates   a proof as JSON, and check; `encoding` stores the statement
+"""

@@ -1,0 +1,327 @@
+"""A checked proof as a few lines that a student can follow, each with the laws behind it.
+
+The lines come from the certificate and not from the search. Its last equation is unfolded into a
+chain of equalities. Earlier steps get a line when they are more than rewriting, or when the chain
+leans on them and they take several laws to derive.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, overload
+
+from gelfand.algebra.origin import Written, arguments
+from gelfand.algebra.vectors import Vector
+from gelfand.logic.certificates import Certificate, task_of
+from gelfand.logic.formulas import Formulas, product, signed_sum
+from gelfand.printing import notation
+from gelfand.printing.notation import Notation, Printable
+from gelfand.proof.kernel.checker import RULES, Checker
+from gelfand.proof.kernel.factors import Map
+from gelfand.proof.kernel.tensors import MAX_WORK, Tensor, combination, number
+from gelfand.proof.kernel.theory import Fact
+from gelfand.terms.walk import postorder
+
+_MAX_CHAIN = 5
+_MAX_LEMMAS = 5
+_ZERO = Notation("0", "0")
+_RELATIONS = {"=": "=", "≥": r"\ge", "": ""}
+
+# The law behind each rule of inference. The marked ones always get a line.
+_RULES = {"compute": "components", "square": "square_semidefinite", "root": "sqrt_mul_self"}
+_MILESTONES = {
+    "cancel": "sum_of_squares_zero",
+    "commuting": "commuting_semidefinite",
+    "roots": "sqrt_unique",
+    "monotone": "sqrt_monotone",
+    "rank": "rank_subadditive",
+    "peel": "tensor_cancel",
+}
+# The law that writing an operation out in normal form relies on, where it is not its definition.
+_EXPANSIONS = {
+    **dict.fromkeys(("add", "subtract", "scale", "negate"), "linearity"),
+    **dict.fromkeys(("pair", "copair", "injection", "component"), "biproduct"),
+    "adjoint": "adjoint_comp",
+    "dual_map": "dual_comp",
+    "trace": "trace_comm",
+    "tensor": "tensor_comp",
+}
+_SILENT = {"symbol", "named", "apply", "compose", "then", "identity", "zero", "as_map", "inverse"}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Line(Printable):
+    """`left relation right`, by `reasons`. A line with no `left` goes on from the one before.
+
+    A reason is a law's name, "[k]" for a hypothesis or "(k)" for the line with that `label`.
+    """
+
+    left: Notation | None
+    relation: str
+    right: Notation
+    reasons: tuple[str, ...] = ()
+    label: str = ""
+
+    @property
+    def reason(self) -> str:
+        """The reasons in one phrase."""
+        return f"by {', '.join(self.reasons)}" if self.reasons else ""
+
+    def describe(self) -> Notation:
+        start = " ".join(filter(None, [self.label, self.left.text if self.left else " "]))
+        text = " ".join(filter(None, [start, self.relation, self.right.text]))
+        left = (rf"{self.label}\ " if self.label else "") + (self.left.latex if self.left else "")
+        reason = rf"\qquad \text{{{notation.escape(self.reason)}}}" if self.reasons else ""
+        latex = f"{left} {_RELATIONS[self.relation]} {self.right.latex} {reason}"
+        return Notation(
+            f"{text}    {self.reason}".rstrip(), latex if self.left else r"\quad " + latex
+        )
+
+
+class Steps(Printable, Sequence[Line]):
+    """The lines of a proof, written when they are first read. `to_latex()` sets them."""
+
+    def __init__(self, certificate: Certificate | None) -> None:
+        self._certificate = certificate
+
+    @cached_property
+    def _lines(self) -> list[Line]:
+        return _Narrator(self._certificate).lines if self._certificate else []
+
+    def __len__(self) -> int:
+        return len(self._lines)
+
+    @overload
+    def __getitem__(self, i: int) -> Line: ...
+    @overload
+    def __getitem__(self, i: slice) -> Sequence[Line]: ...
+    def __getitem__(self, i: int | slice) -> Line | Sequence[Line]:
+        return self._lines[i]
+
+    def describe(self) -> Notation:
+        lines = [line.describe() for line in self]
+        rows = r" \\ ".join(line.latex for line in lines)
+        return Notation(
+            "\n".join(line.text for line in lines), rf"\begin{{array}}{{l}} {rows} \end{{array}}"
+        )
+
+    def to_latex(self) -> str:
+        """The lines as LaTeX, for mathematics mode."""
+        return self.describe().latex
+
+
+def _in_order(reasons: set[str]) -> tuple[str, ...]:
+    return tuple(
+        sorted(
+            reasons,
+            key=lambda reason: (reason[0].isalpha(), len(reason) < 5 and len(reason), reason),
+        )
+    )
+
+
+class _Narrator:
+    def __init__(self, certificate: Certificate) -> None:
+        self.statement = certificate.statement
+        self.problem = problem = task_of(certificate.statement, certificate.hints).problem()
+        problem.work = 4 * MAX_WORK
+        self.checker = Checker(problem)
+        for definition in certificate.proof["definitions"]:
+            self.checker.define(*definition)
+        self.facts = self.checker.facts = list(problem.facts)
+        self.formulas = Formulas(problem, self.statement)
+        self.reasons = [
+            {f"[{f.source + 1}]" if type(f.source) is int else f.law} for f in self.facts
+        ]
+        self.steps: dict[int, tuple[list[Any], set[int]]] = {}
+        self.labels = 0
+        self.lines: list[Line] = []
+        self._argument(certificate.proof["argument"])
+
+    def _argument(self, data: Any) -> None:
+        if "cases" in data:
+            s = self.checker.tensor(data["cases"][0])
+            unit = self.problem.then(s, self.problem.pinv(Map(s, 0)), 0) - number(1)
+            for t, sign, branch in ((s, ("=", "="), 1), (unit, ("≠", r"\neq"), 2)):
+                name, start = self.formulas.tensor(s), len(self.facts)
+                case = Notation(
+                    f"Case {name.text} {sign[0]} 0:", rf"\text{{Case }} {name.latex} {sign[1]} 0:"
+                )
+                self.lines.append(Line(case, "", Notation("", "")))
+                self.facts.append(Fact(False, t))
+                self.reasons.append({"the case"})
+                self._argument(data["cases"][branch])
+                del self.facts[start:], self.reasons[start:]
+            return
+        first, self.steps = len(self.facts), {}
+        for step in data["steps"]:
+            self.checker.used = set()
+            self.facts.append(RULES[step[0]](self.checker, *step[1:]))
+            self.steps[len(self.facts) - 1] = (step, self.checker.used)
+        self._lemmas(first, data["goals"])
+        for k, (goal, written) in enumerate(zip(data["goals"], self._written_sides(), strict=True)):
+            self._goal(goal, self.problem.sides[k], written, self.problem.goals[k].positive)
+
+    def _lemmas(self, first: int, goals: list[int]) -> None:
+        """Find the reasons for each step, and give the main ones a line."""
+        last = [self.steps[g][0][1] if self._rule(g) == "add" else g for g in goals]
+        cited = {k for g in last if self._rule(g) == "substitute" for k in self.steps[g][1]}
+        spare = _MAX_LEMMAS
+        for k in range(first, len(self.facts)):
+            (rule, *_), premises = self.steps[k]
+            reasons = {reason for premise in premises for reason in self.reasons[premise]}
+            reasons |= {law for law in (_RULES.get(rule), _MILESTONES.get(rule)) if law}
+            is_lemma = (
+                k in cited
+                and len(reasons) > 1
+                and spare > 0
+                and len(self.facts[k].tensor.terms) <= 4
+            )
+            if rule in _MILESTONES or is_lemma:
+                spare -= 1
+                self.labels += 1
+                t = self.facts[k].tensor
+                left = Tensor(t.legs, {d: c for d, c in t.terms.items() if c > 0})
+                sides = [left, left - t]
+                if not self.facts[k].positive:
+                    sides.sort(
+                        key=lambda side: -max((len(d[0]) + 1 for d in side.terms), default=0)
+                    )
+                split = self.formulas.alphabet.best_split(t)
+                a, b = (self.formulas.tensor(side, split) for side in sides)
+                relation, label = "≥" if self.facts[k].positive else "=", f"({self.labels})"
+                self.lines.append(Line(a, relation, b, _in_order(reasons), label))
+                reasons = {label}
+            self.reasons.append(reasons)
+
+    def _rule(self, k: int) -> str:
+        return str(self.steps[k][0][0]) if k in self.steps else ""
+
+    def _written_sides(self) -> Iterator[tuple[Vector[Any] | None, ...]]:
+        """For each goal, the vectors that the user wrote for its two sides."""
+        vectors = [n for n in postorder(self.statement.claim, arguments) if isinstance(n, Vector)]
+        by_term = {vector.term: vector for vector in vectors}
+        for condition in self.statement.conditions:
+            yield by_term.get(condition.left), by_term.get(condition.right)
+
+    def _moves(self, k: int) -> list[tuple[Tensor, set[str]]]:
+        """An equation as a sum of changes, each with its reasons."""
+        if self._rule(k) != "substitute":
+            return [(self.facts[k].tensor, self.reasons[k])]
+        return [
+            (
+                self.problem.then(zero, self.checker.tensor(context), len(zero.legs)),
+                self.reasons[cited],
+            )
+            for cited, context in self.steps[k][0][2]
+            for zero in [self.facts[cited].tensor]
+        ]
+
+    def _chain(self, left: Tensor, right: Tensor, k: int) -> list[tuple[Tensor, set[str]]]:
+        """What `left` becomes, step by step, on its way to `right`."""
+        moves, ends = self._moves(k), [left, right]
+        halves: tuple[list[tuple[Tensor, set[str]]], ...] = ([], [])
+        while moves:
+            # Make together all the moves with the first one's reasons that wait for no other.
+            reasons, blocked, later, before = moves[0][1], set[Any](), [], list(ends)
+            for change, own in moves:
+                if own != reasons or not blocked.isdisjoint(change.terms):
+                    blocked.update(change.terms)
+                    later.append((change, own))
+                    continue
+                options = [ends[0] - change, ends[1] + change]
+                gains = [
+                    _weight(new) - _weight(old) for new, old in zip(options, ends, strict=True)
+                ]
+                side = gains.index(min(gains))
+                ends[side] = options[side]
+            halves[0].extend([(ends[0], reasons)] * (ends[0] != before[0]))
+            halves[1].extend([(before[1], reasons)] * (ends[1] != before[1]))
+            moves = later
+        chain = [*halves[0], *reversed(halves[1])]
+        while len(chain) > _MAX_CHAIN:  # Leave out the longest formula.
+            i = max(range(len(chain) - 1), key=lambda i: _weight(chain[i][0]))
+            chain[i : i + 2] = [(chain[i + 1][0], chain[i][1] | chain[i + 1][1])]
+        return chain
+
+    def _goal(
+        self, k: int, sides: tuple[Tensor, ...], written: tuple[Any, ...], positive: bool
+    ) -> None:
+        left, right = sides
+        split = (
+            len(left.legs) // 2
+            if positive
+            else self.formulas.alphabet.best_split(left - right if left != right else left)
+        )
+        a, b = (
+            self.formulas.tensor(t, split) if v is None else v.notation
+            for t, v in zip(sides, written, strict=True)
+        )
+        if self.problem.goals and not self.facts[k].tensor.terms and left != right:
+            self.lines.append(Line(a, "≥" if positive else "=", b, ("computation",)))
+            return
+        end: list[tuple[str, Notation, set[str]]] = [("=", b, _expansions(written[1]))]
+        if positive and self._rule(k) == "add":
+            _, k, summands = self.steps[k][0]
+            parts = [(Fraction(*c) if type(c) is list else c, cited) for c, cited in summands]
+            shown = [(1, self.formulas.tensor(right, split))] * bool(right.terms)
+            total = signed_sum([*shown, *((c, self._square(cited)) for c, cited in parts)])
+            right += combination([(c, self.facts[cited].tensor) for c, cited in parts], right.legs)
+            reasons = {reason for _, cited in parts for reason in self.reasons[cited]}
+            end = [("=", total, {"linearity"}), ("≥", b, reasons or {"le_refl"})]
+        elif positive and self.facts[k].positive:
+            self.lines.append(Line(a, "≥", b, _in_order(self.reasons[k])))
+            return
+        chain = [(left, _expansions(written[0])), *self._chain(left, right, k)]
+        rows = [*(("=", self.formulas.tensor(t, split), reasons) for t, reasons in chain), *end]
+        start, previous = len(self.lines), a
+        for relation, formula, reasons in rows:
+            if _letters(formula) != _letters(previous) or relation != "=":
+                first = len(self.lines) == start
+                self.lines.append(
+                    Line(
+                        a if first else None,
+                        relation,
+                        formula,
+                        _in_order(reasons or {"definition"}),
+                    )
+                )
+                previous = formula
+        if len(self.lines) == start:
+            self.lines.append(Line(a, "=", b, _in_order(chain[0][1] | end[0][2] or {"comp_assoc"})))
+
+    def _square(self, k: int) -> Notation:
+        """A square as a product, not multiplied out."""
+        if self._rule(k) != "square":
+            return self.formulas.tensor(self.facts[k].tensor)
+        _, data, count, weights = self.steps[k][0]
+        s, formulas = self.checker.tensor(data), self.formulas
+        qs = [formulas.tensor(self.facts[cited].tensor) for cited in weights]
+        is_trace = not count and len(s.legs) > 1
+        if is_trace and (len(s.legs) > 2 or qs):
+            norm = notation.Template("‖{0}‖²", r"\left\| {0} \right\|^2")(formulas.tensor(s))
+            return notation.lowered(norm, product(qs)) if qs else norm
+        if s == self.problem.identity(s.legs[:count]):
+            return product(qs)
+        first = formulas.tensor(s, count or is_trace)
+        inside = product([formulas.transposed(first), *qs, first])
+        return notation.call("tr")(inside) if is_trace else inside
+
+
+def _weight(t: Tensor) -> int:
+    return sum(1 + len(factors) for factors, _ in t.terms)
+
+
+def _letters(formula: Notation) -> str:
+    """A formula without the marks that only group and compose."""
+    marks = " ∘()" if "+" not in formula.text and "−" not in formula.text else " ∘"
+    return "".join(c for c in formula.text if c not in marks)
+
+
+def _expansions(written: Vector[Any] | None) -> set[str]:
+    """The laws and definitions by which an expression is brought to normal form."""
+    nodes = [n for n in postorder(written, arguments) if isinstance(n, Written) and n.origin]
+    names = {n.origin.operation.__name__ for n in nodes if n.origin and isinstance(n, Vector)}
+    return {_EXPANSIONS.get(name, f"definition of {name}") for name in names - _SILENT}

@@ -1,0 +1,191 @@
+"""`prove`: the search for a proof takes turns with the search for a counterexample."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from gelfand.algebra.instances import Instances
+from gelfand.algebra.origin import arguments
+from gelfand.algebra.vectors import Vector
+from gelfand.errors import GelfandError, InvalidData, TooLarge
+from gelfand.logic import encoding
+from gelfand.logic.certificates import Certificate, Hint, task_of
+from gelfand.logic.formulas import Formulas
+from gelfand.logic.narration import Steps
+from gelfand.logic.statements import Statement, implies, listed
+from gelfand.logic.verdicts import Assumption, Verdict
+from gelfand.printing import notation
+from gelfand.printing.notation import Template
+from gelfand.proof.kernel.theory import Fact, Promise
+from gelfand.proof.kernel.translation import Problem
+from gelfand.proof.search.strategy import Outcome, Search
+from gelfand.terms.legs import Atom, Index
+from gelfand.terms.walk import postorder
+
+# Rounds of the search, the work that they may take, and the evaluations spent on instances.
+_TURNS = ((0, 100_000, 600), (1, 150_000, 4000), (2, 300_000, 12_000), (4, 700_000, 40_000))
+
+_PROMISES = {
+    "invertible": "is invertible",
+    "nonzero": "is not zero",
+    "root": "is positive semidefinite",
+    "nonnegative": "is not negative",
+    "metric": "is positive definite",
+}
+
+
+def prove(
+    claim: Statement,
+    given: Statement | Iterable[Statement] = (),
+    hints: Hint | Iterable[Hint] = (),
+    *,
+    effort: int = 1,
+) -> Verdict:
+    """Whether a claim follows from what is given, in all dimensions.
+
+    A hint is a statement to prove first and then use, or an auxiliary term such as `pinv(f)`.
+    The budget counts steps and not seconds, so answers can be reproduced; `effort` multiplies it.
+
+    >>> X = gf.Hom(gf.Euclidean("V"), gf.Euclidean("W")).symbol("X")
+    >>> P = X @ gf.inverse(gf.adjoint(X) @ X) @ gf.adjoint(X)
+    >>> gf.prove(gf.Eq(P @ P, P)).status
+    'proved'
+    """
+    if type(effort) is not int or not 1 <= effort <= 100:
+        raise InvalidData(f"the effort is a whole number from 1 to 100, not {effort!r}")
+    return _Attempt(implies(given, claim), listed(hints, "`hints`")).run(effort)
+
+
+class _Attempt:
+    def __init__(self, statement: Statement, hints: tuple[Hint, ...]) -> None:
+        self.written = statement
+        self.statement, self.hints = _as_stored(statement, hints)
+        self.task = task_of(self.statement, self.hints)
+        given = [c for s in statement.given for c in s.conditions]
+        self.instances = Instances((statement,), given, statement.conditions)
+        self.problem: Problem | None = None
+        self.notes: list[str] = []
+
+    def run(self, effort: int) -> Verdict:
+        if self.written.on_data() is False:
+            return self._verdict("refuted", counterexample={})
+        search, outcome = None, Outcome(None)
+        try:
+            self.problem = self.task.problem()
+            lemmas = [
+                c for hint in self.hints if isinstance(hint, Statement) for c in hint.conditions
+            ]
+            search = Search(self.problem, lemmas)
+        except TooLarge as limit:
+            self.notes.append(f"No proof was looked for: {limit}.")
+        for rounds, work, samples in _TURNS:
+            if search:
+                assumes = bool(self.statement.given or search.problem.promises)
+                outcome = search.attempt(rounds, work * effort, survey=assumes)
+                if outcome.contradictory:
+                    self.notes.append(
+                        "The assumptions are contradictory: nothing satisfies them all."
+                    )
+                    return self._verdict("unknown")
+                if outcome.proof and (verdict := self._checked(outcome)):
+                    return verdict
+                search = None if outcome.proof else search
+            for values in self.instances.draw(samples * effort):
+                if self._is_counterexample(values):
+                    return self._verdict("refuted", counterexample=values)
+        return self._unknown(outcome)
+
+    def _is_counterexample(self, values: dict[Any, Any]) -> bool:
+        try:
+            return self.written.subs(values).on_data() is False
+        except GelfandError:
+            return False
+
+    def _report_zeros(self, outcome: Outcome) -> None:
+        for leg in outcome.vanishing:
+            if isinstance(leg, Atom | Index) and leg.dim != 0:
+                what = (
+                    f"{leg.name} to be the zero space"
+                    if isinstance(leg, Atom)
+                    else f"{leg.dim} = 0"
+                )
+                self.notes.append(f"The assumptions force {what}.")
+
+    def _checked(self, outcome: Outcome) -> Verdict | None:
+        try:
+            self.problem, cited = self.task.check(outcome.proof)
+        except InvalidData as flaw:
+            self.notes.append(f"A proof was found, but {flaw}.")
+            return None
+        self._report_zeros(outcome)
+        certificate = Certificate(self.statement, self.hints, outcome.proof)
+        verdict = self._verdict("proved", cited)
+        return replace(verdict, steps=Steps(certificate), certificate=certificate)
+
+    def _unknown(self, outcome: Outcome) -> Verdict:
+        self._report_zeros(outcome)
+        end = "until its budget ran out" if outcome.exhausted else "and tried all of its tactics"
+        self.notes += [
+            f"No proof: the search derived {outcome.rules:,} equations {end}.",
+            f"No counterexample among {self.instances.tried:,} small instances of the assumptions.",
+            "Try a lemma or an auxiliary term in `hints`, or a larger `effort`.",
+        ]
+        return self._verdict("unknown")
+
+    def _verdict(
+        self, status: Any, cited: list[Fact] | None = None, counterexample: Any = None
+    ) -> Verdict:
+        used = None if cited is None else [fact.source for fact in cited]
+        assumptions = [
+            Assumption(s.notation, False, None if used is None else k in used)
+            for k, s in enumerate(self.written.given)
+        ]
+        if self.problem and self.problem.promises:
+            assumptions += self._implied(self.problem, used)
+        notes = tuple(self.notes) if status != "refuted" else ()
+        return Verdict(
+            status, self.written, tuple(assumptions), Steps(None), None, counterexample, notes
+        )
+
+    def _implied(self, problem: Problem, used: list[Any] | None) -> Iterable[Assumption]:
+        vectors = [n for n in postorder(self.statement, arguments) if isinstance(n, Vector)]
+        written = {vector.term: vector for vector in reversed(vectors)}
+        # A length is the root of what is never negative.
+        lengths = {
+            v.term
+            for v in vectors
+            if v.origin and v.origin.operation.__name__ in ("norm", "absolute")
+        }
+        # Projections and pseudo-inverses under a metric exist because it is definite.
+        weighted = any(
+            b.kind == "pinv" and (b.about.before or b.about.after) for b in problem.boxes
+        )
+        for promise in problem.promises.values():
+            if promise.kind == "root" and promise.about in lengths:
+                continue
+            cited = any(source is promise for source in used or ())
+            needed = None if used is None else cited or (weighted and promise.kind == "metric")
+            words = _PROMISES[promise.kind]
+            if promise.kind in ("invertible", "root") and not promise.about.legs:
+                words = _PROMISES["nonzero" if promise.kind == "invertible" else "nonnegative"]
+            template = Template(f"{{0}} {words}", rf"{{0}} \text{{{{ {words}}}}}")
+            yield Assumption(template(self._subject(problem, promise, written)), True, needed)
+
+    def _subject(self, problem: Problem, promise: Promise, written: dict[Any, Any]) -> Any:
+        if promise.kind in ("nonzero", "nonnegative"):
+            return notation.number(promise.about)
+        if (vector := written.get(promise.about.of)) is not None:
+            return vector.notation
+        return Formulas(problem, self.statement).tensor(problem.value(promise.about.of))
+
+
+def _as_stored(statement: Statement, hints: tuple[Hint, ...]) -> tuple[Statement, tuple[Hint, ...]]:
+    """The statement as `check` will rebuild it, so that its certificate fits."""
+    if encoding.has_lazy_data((statement, hints)):
+        try:
+            statement, hints = encoding.decode(encoding.encode((statement, hints)))
+        except GelfandError:
+            pass  # It can be proved, but `to_json` will say why it cannot be stored.
+    return statement, hints

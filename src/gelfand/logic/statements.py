@@ -1,0 +1,358 @@
+"""Statements: equations, inclusions, inequalities and properties of maps.
+
+Each lowers to `Condition`s on terms, which say that two tensors are equal or that their difference
+is a semidefinite matrix. Like a vector it remembers how it was written, so `subs` works on it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
+
+from gelfand.algebra.arithmetic import alike, as_scalar
+from gelfand.algebra.constructors import Hom
+from gelfand.algebra.maps import require_endomorphism, require_in
+from gelfand.algebra.metrics import gram_of
+from gelfand.algebra.origin import Origin, Written, operation
+from gelfand.algebra.spaces import Scalars, VectorSpace, require_space, same
+from gelfand.algebra.subspaces import Subspace, whole
+from gelfand.algebra.substitution import substitute
+from gelfand.algebra.vectors import Vector, hom_of
+from gelfand.backends import evaluate, inverses
+from gelfand.errors import InvalidData, SpaceMismatch, Undecided
+from gelfand.printing.notation import Level, Notation, Template
+from gelfand.proof.kernel.data import evaluated
+from gelfand.proof.kernel.translation import Condition
+from gelfand.terms.nodes import Term
+
+
+class Statement(Written):
+    """Something that may be true of all values of its symbols. `s & t` says both.
+
+    `given` holds the hypotheses of an implication, and `claim` is what they imply.
+
+    >>> V = gf.Space("V")
+    >>> f = gf.Hom(V, V).symbol("f")
+    >>> gf.Eq(f @ f, f) & gf.injective(f)
+    f ∘ f = f and f is injective
+    """
+
+    conditions: tuple[Condition, ...]
+    given: tuple[Statement, ...]
+
+    def __init__(
+        self,
+        conditions: Iterable[Condition],
+        given: tuple[Statement, ...] = (),
+        origin: Origin | None = None,
+    ) -> None:
+        self.__dict__.update(conditions=tuple(conditions), given=given, origin=origin)
+
+    def _with_origin(self, origin: Origin | None) -> Self:
+        return type(self)(self.conditions, self.given, origin)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        assert self.origin
+        return self.origin[:2]
+
+    @property
+    def claim(self) -> Statement:
+        """The statement without its hypotheses."""
+        claim: Statement = self.origin.args[1] if self.origin and self.given else self
+        return claim
+
+    def describe(self) -> Notation:
+        return self.notation
+
+    def __and__(self, other: Statement) -> Statement:
+        return all_of(self, other)
+
+    def __eq__(self, other: object) -> bool:
+        """Whether the two were written alike."""
+        from gelfand.logic.encoding import encode
+
+        return encode(self) == encode(other) if isinstance(other, Statement) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(len(self.conditions))
+
+    def __bool__(self) -> bool:
+        from gelfand.logic.proving import prove
+
+        if (answer := self.on_data()) is not None:
+            return answer
+        verdict = prove(self)
+        if verdict.status == "unknown":
+            raise Undecided(f"could neither prove nor refute that {self}; see prove")
+        return bool(verdict)
+
+    def on_data(self) -> bool | None:
+        """Whether it holds, found by computing. None if it has symbols or is down to rounding."""
+        premises = {statement.on_data() for statement in self.given}
+        answers = {evaluated(*condition) for condition in self.conditions}
+        if False in premises or answers <= {True}:
+            return True
+        return False if False in answers and None not in premises else None
+
+    def subs(self, values: Mapping[Any, Any]) -> Statement:
+        """The statement with values for its symbols.
+
+        >>> V = gf.Space("V")
+        >>> f = gf.Hom(V, V).symbol("f")
+        >>> bool(gf.injective(f).subs({f: [[1, 2], [2, 4]]}))
+        False
+        """
+        return substitute(self, values)
+
+
+def require_statement(value: Any, role: str) -> Statement:
+    """Refuse what is not a statement without hypotheses of its own."""
+    if isinstance(value, bool):
+        raise InvalidData(
+            f"{role} is already {value}, because ==, <= and `in` answer at once. "
+            "State it with Eq(a, b), Le(a, b) or included(S, T)."
+        )
+    if not isinstance(value, Statement):
+        raise InvalidData(
+            f"{role} must be a statement such as Eq(a, b), not {type(value).__name__}"
+        )
+    if value.given:
+        raise InvalidData(f"{role} cannot be an implication; give its hypotheses separately")
+    return value
+
+
+def _relation(text: str, latex: str) -> Template:
+    return Template(f"{{0}} {text} {{1}}", f"{{0}} {latex} {{1}}", Level.SUM)
+
+
+def _property(words: str) -> Template:
+    return Template(f"{{0}} is {words}", rf"{{0}} \text{{{{ is {words}}}}}", Level.SUM)
+
+
+def _subspaces(a: Any, b: Any) -> tuple[Subspace[Any], Subspace[Any]]:
+    """Two subspaces of one space. The space itself, or 0, may stand for one of them."""
+    known = next((s for s in (a, b) if isinstance(s, Subspace)), None)
+    if known is None:
+        raise SpaceMismatch("subspaces are needed here, such as f.image, f.kernel or span(u, v)")
+    zero = Hom(known.ambient, known.ambient).zero().image
+    first, second = (
+        zero if type(s) is int and s == 0 else known._peer(s, "compare") for s in (a, b)
+    )
+    return first, second
+
+
+def _within(term: Term, large: Subspace[Any]) -> Condition:
+    """That the last legs of a term lie in a subspace."""
+    return Condition(False, evaluate.then(term, large.form_or_wires(), len(large.legs)), term)
+
+
+def _inclusion(small: Subspace[Any], large: Subspace[Any]) -> Condition:
+    return _within(small.form_or_wires() if small.span.complement else small.span.term, large)
+
+
+@operation(_relation("=", "="))
+def Eq(a: Any, b: Any) -> Statement:
+    """a = b, for two vectors, maps or scalars, or two subspaces.
+
+    >>> V = gf.Space("V")
+    >>> f = gf.Hom(V, V).symbol("f")
+    >>> gf.Eq(f @ f, 0), gf.Eq(f.image, f.kernel), gf.Eq(2 * f.rank, V.dim)
+    (f ∘ f = 0, Im f = ker f, 2 rank(f) = dim_V)
+    """
+    if isinstance(a, VectorSpace) or isinstance(b, VectorSpace):
+        first, second = _subspaces(a, b)
+        return Statement([_inclusion(first, second), _inclusion(second, first)])
+    u, v = alike(a, b, "equate")
+    return Statement([Condition(False, u.term, v.term)])
+
+
+@operation(_relation("⊆", r"\subseteq"))
+def included(small: Any, large: Any) -> Statement:
+    """S ⊆ T, for two subspaces of one space.
+
+    >>> V = gf.Space("V")
+    >>> f = gf.Hom(V, V).symbol("f")
+    >>> gf.prove(gf.included(f.kernel, (f @ f).kernel)).status
+    'proved'
+    """
+    return Statement([_inclusion(*_subspaces(small, large))])
+
+
+@operation(_relation("∈", r"\in"))
+def lies_in(vector: Vector[Any], subspace: Any) -> Statement:
+    """v ∈ S.
+
+    >>> V = gf.Space("V")
+    >>> f = gf.Hom(V, V).symbol("f")
+    >>> gf.lies_in(f(V.symbol("x")), f.image)
+    f(x) ∈ Im f
+    """
+    require_space(subspace, "the second argument of lies_in")
+    large = subspace if isinstance(subspace, Subspace) else whole(subspace)
+    return Statement([_within(require_in(large.ambient, vector, "place this").term, large)])
+
+
+def _one_to_one(term: Term, split: int, unit: Term) -> Condition:
+    """That a map loses nothing of the image of `unit`."""
+    back = inverses.pseudo_inverse(term, split)
+    return Condition(
+        False, evaluate.then(evaluate.then(term, back, len(term.legs) - split), unit, split), unit
+    )
+
+
+@operation(_property("injective"))
+def injective(f: Vector[Any]) -> Statement:
+    """ker f = 0, for f : V → W. It needs no inner product.
+
+    >>> gf.injective(gf.Hom(gf.Space("V"), gf.Space("W")).symbol("f"))
+    f is injective
+    """
+    V = hom_of(f, "injective").domain
+    return Statement([_one_to_one(f.term, len(V.legs), V.form_or_wires())])
+
+
+@operation(_property("surjective"))
+def surjective(f: Vector[Any]) -> Statement:
+    """Im f = W, for f : V → W.
+
+    >>> gf.prove(gf.surjective(gf.DirectSum(gf.Space("U"), gf.Space("V")).projection(0))).status
+    'proved'
+    """
+    return Statement([_within(hom_of(f, "surjective").codomain.form_or_wires(), f.image)])
+
+
+def _as_map(value: Any) -> Vector[Any]:
+    """A map as it is, and a scalar as a map ℝ → ℝ."""
+    if isinstance(value, Vector) and not isinstance(value.space, Scalars):
+        return value
+    scalar = as_scalar(value)
+    return scalar * scalar.space.identity()
+
+
+@operation(_property("invertible"))
+def invertible(f: Any) -> Statement:
+    """f : V → W is injective and surjective. Of a scalar, that it is not zero.
+
+    >>> gf.prove(gf.invertible(gf.gelfand_transform(gf.Space("V"), gf.R))).status
+    'proved'
+    """
+    return Statement([*injective(_as_map(f)).conditions, *surjective(_as_map(f)).conditions])
+
+
+def _form(f: Vector[Any], user: str) -> Term:
+    """The bilinear form of a map V → V*, V* → V, or V → V under the inner product."""
+    hom = hom_of(f, user)
+    V, W = hom.domain, hom.codomain
+    if same(V.dual, W) or same(V, W.dual):
+        return f.term
+    require_endomorphism(f, f"this as the argument of {user}")
+    gram = gram_of(V, None, user)
+    return f.term if gram is None else evaluate.then(f.term, gram, len(V.legs))
+
+
+@operation(_property("self-adjoint"))
+def self_adjoint(f: Vector[Any]) -> Statement:
+    """f† = f, for f : V → V. Of a form V → V* or a covariance V* → V, that it is symmetric.
+
+    >>> V = gf.Euclidean("V")
+    >>> f = gf.Hom(V, V).symbol("f")
+    >>> gf.prove(gf.self_adjoint(f + gf.adjoint(f))).status
+    'proved'
+    """
+    form = _form(f, "self_adjoint")
+    return Statement([Condition(False, evaluate.transpose(form, len(form.legs) // 2), form)])
+
+
+def _above(a: Any, b: Any, user: str, *, strictly: bool) -> Statement:
+    """b − a is semidefinite, and if `strictly` also injective."""
+    low, high = map(_as_map, alike(a, b, "order"))
+    bound = Condition(True, _form(high, user), _form(low, user))
+    gap = high if evaluate.is_zero(low.term) else high - low
+    return Statement([bound, *(injective(gap).conditions if strictly else ())])
+
+
+@operation(_property("positive semidefinite"))
+def positive_semidefinite(f: Any) -> Statement:
+    """f is self-adjoint and ⟨v | f v⟩ ≥ 0. It applies to forms, covariances and scalars too.
+
+    >>> f = gf.Hom(gf.Euclidean("V"), gf.Euclidean("W")).symbol("f")
+    >>> gf.prove(gf.positive_semidefinite(gf.adjoint(f) @ f)).status
+    'proved'
+    """
+    return _above(0, f, "positive_semidefinite", strictly=False)
+
+
+@operation(_property("positive definite"))
+def positive_definite(f: Any) -> Statement:
+    """f is self-adjoint and ⟨v | f v⟩ > 0 for v ≠ 0.
+
+    >>> f = gf.Hom(gf.Euclidean("V"), gf.Euclidean("W")).symbol("f")
+    >>> gf.prove(gf.positive_definite(gf.adjoint(f) @ f), given=[gf.injective(f)]).status
+    'proved'
+    """
+    return _above(0, f, "positive_definite", strictly=True)
+
+
+@operation(_relation("≤", r"\le"))
+def Le(a: Any, b: Any) -> Statement:
+    """a ≤ b: for scalars as numbers, for maps that b − a is semidefinite, for subspaces a ⊆ b.
+
+    >>> V = gf.Euclidean("V")
+    >>> x, y = V.symbol("x"), V.symbol("y")
+    >>> gf.prove(gf.Le(gf.inner(x, y) ** 2, gf.inner(x, x) * gf.inner(y, y))).status
+    'proved'
+    """
+    if isinstance(a, VectorSpace) or isinstance(b, VectorSpace):
+        return included(a, b)
+    return _above(a, b, "Le", strictly=False)
+
+
+@operation(_relation("<", "<"))
+def Lt(a: Any, b: Any) -> Statement:
+    """a < b: for scalars as numbers, and for maps that b − a is positive definite.
+
+    >>> gf.Lt(0, gf.Space("V").dim)
+    0 < dim_V
+    """
+    return _above(a, b, "Lt", strictly=True)
+
+
+@operation(Template("{all}", "{all}", Level.SUM, between=(" and ", r" \text{ and } ")))
+def all_of(*statements: Statement) -> Statement:
+    """All of the statements at once: `s & t & …`.
+
+    >>> f = gf.Hom(gf.Space("V"), gf.Space("W")).symbol("f")
+    >>> gf.all_of(gf.injective(f), gf.surjective(f))
+    f is injective and f is surjective
+    """
+    return Statement(c for s in statements for c in require_statement(s, "each part").conditions)
+
+
+@operation(Template("if {0}, then {1}", r"\text{{if }} {0} \text{{, then }} {1}", Level.SUM))
+def implication(given: tuple[Statement, ...], claim: Statement) -> Statement:
+    """The claim under hypotheses."""
+    hypotheses = tuple(require_statement(s, "a hypothesis") for s in given)
+    return Statement(require_statement(claim, "the claim").conditions, hypotheses)
+
+
+def listed(values: Any, role: str) -> tuple[Any, ...]:
+    """Several values, where one alone may stand for a list of one."""
+    if isinstance(values, Written | bool):
+        return (values,)
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        raise InvalidData(f"{role} must be a list, not {type(values).__name__}")
+    return tuple(values)
+
+
+def implies(given: Statement | Iterable[Statement], claim: Statement) -> Statement:
+    """If all that is given holds, so does the claim.
+
+    >>> V = gf.Space("V")
+    >>> f = gf.Hom(V, V).symbol("f")
+    >>> gf.implies([gf.injective(f)], gf.surjective(f))
+    if f is injective, then f is surjective
+    """
+    hypotheses = listed(given, "`given`")
+    if isinstance(claim, Statement):
+        hypotheses, claim = (*hypotheses, *claim.given), claim.claim
+    return implication(hypotheses, claim) if hypotheses else require_statement(claim, "the claim")

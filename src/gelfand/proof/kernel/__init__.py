@@ -1,0 +1,12 @@
+"""The checker, and all that it trusts. Nothing here imports the search.
+
+diagrams     products of boxes, up to the names of their indices
+tensors      linear combinations of diagrams, and their contraction
+calculus     composite, transpose and trace of tensors
+factors      a tensor as a tensor product of smaller ones
+theory       the boxes of a statement and the axioms that they satisfy
+data         conditions that have entries
+translation  terms as tensors
+components   equality in coordinates
+checker      the rules of inference
+"""

@@ -1,0 +1,88 @@
+"""The operations of a compact closed category on tensors. Maps read from left to right."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from gelfand.proof.kernel.diagrams import Diagram, Labels
+from gelfand.proof.kernel.tensors import Signature, Tensor
+from gelfand.terms.wiring import span
+
+
+def half(t: Tensor) -> int:
+    """The number of inputs of a map from some legs to the same legs."""
+    count = len(t.legs) // 2
+    if t.legs[:count] != t.legs[count:]:
+        raise TypeError("a map from a space to itself is needed")
+    return count
+
+
+class Calculus(Signature):
+    """A signature, with names for the usual contractions."""
+
+    def identity(self, legs: Labels) -> Tensor:
+        """Bare wires."""
+        return self.contract([], 2 * span(0, len(legs)), dict(enumerate(legs)))
+
+    def size(self, legs: Labels) -> Tensor:
+        """The product of the dimensions."""
+        return self.contract([], (), dict(enumerate(legs)))
+
+    def single(self, diagram: Diagram, legs: Labels) -> Tensor:
+        """One diagram, whose labels may have any names."""
+        factors = [(self.tensor_of(box), labels) for box, labels in diagram[0]]
+        return self.contract(factors, diagram[1], _wires(diagram[1], legs))
+
+    def permute(self, t: Tensor, order: Sequence[int]) -> Tensor:
+        """The same tensor, whose leg k is the old leg `order[k]`."""
+        labels = span(0, len(t.legs))
+        return t if tuple(order) == labels else self.contract([(t, labels)], tuple(order))
+
+    def transpose(self, t: Tensor, split: int) -> Tensor:
+        """Inputs and outputs change places."""
+        return self.permute(t, [*range(split, len(t.legs)), *range(split)])
+
+    def then(self, f: Tensor, g: Tensor, count: int) -> Tensor:
+        """f ; g: the last `count` legs of f are joined to the first `count` of g."""
+        left, right = len(f.legs), len(g.legs)
+        if not 0 <= count <= min(left, right):
+            raise TypeError("these maps do not compose")
+        factors = [(f, span(0, left)), (g, span(left - count, right))]
+        return self.contract(factors, span(0, left - count) + span(left, right - count))
+
+    def trace(self, t: Tensor) -> Tensor:
+        """The outputs are fed back to the inputs."""
+        return self.contract([(t, 2 * span(0, half(t)))], ())
+
+    def asymmetry(self, t: Tensor) -> Tensor:
+        """t − tᵀ."""
+        return t - self.transpose(t, half(t))
+
+    def weigh(self, s: Tensor, count: int, weights: Sequence[Tensor]) -> Tensor:
+        """s, with each weight in turn applied to its next legs after the first `count`."""
+        total = len(s.legs)
+        factors, output = [(s, span(0, total))], list(range(total))
+        for weight in weights:
+            own = span(count, half(weight))
+            if count + len(own) > total:
+                raise TypeError("a weight has more legs than the map")
+            output[count : count + len(own)] = span(total + count, len(own))
+            factors.append((weight, own + span(total + count, len(own))))
+            count += len(own)
+        return self.contract(factors, tuple(output))
+
+    def square(self, s: Tensor, count: int, weights: Sequence[Tensor]) -> Tensor:
+        """s ; (⊗ weights) ; sᵀ, a map from the first `count` legs of s to themselves."""
+        if not 0 <= count <= len(s.legs):
+            raise TypeError("a map has fewer legs than inputs")
+        weighed = self.weigh(s, count, weights)
+        return self.then(weighed, self.transpose(s, count), len(s.legs) - count)
+
+
+def _wires(labels: Labels, legs: Labels) -> dict[int, int]:
+    wires = dict(zip(labels, legs, strict=False))
+    if len(labels) != len(legs) or any(
+        wires[i] != leg for i, leg in zip(labels, legs, strict=True)
+    ):
+        raise TypeError("a diagram does not have the stated legs")
+    return wires

@@ -1,0 +1,195 @@
+"""A theory: the boxes of a statement, and the facts that hold of them.
+
+A `Fact` says that a tensor is zero, or that it is symmetric and positive semidefinite. Each comes
+from a hypothesis, from a `Promise` that a written term is defined, or from a definition. Values
+are coordinates in reference bases, so "symmetric" and "transpose" need no metric.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from gelfand.errors import TooLarge
+from gelfand.proof.kernel.calculus import Calculus, half
+from gelfand.proof.kernel.diagrams import EMPTY, Labels
+from gelfand.proof.kernel.factors import Map, monic, tensor_factors
+from gelfand.proof.kernel.tensors import MAX_WORK, Box, Tensor, number
+from gelfand.terms.legs import Leg, Legs, Union
+from gelfand.terms.wiring import span
+
+MAX_SUMMANDS = 64  # a leg with at most this many is split into them
+MAX_EXPONENT = 1000
+
+
+class Promise(NamedTuple):
+    """That a written term is defined. `about` is its node, or a SymPy expression."""
+
+    kind: str
+    about: Any
+
+
+class Fact(NamedTuple):
+    """`tensor` is zero or, with `positive`, semidefinite. `source` is a hypothesis or a promise."""
+
+    positive: bool
+    tensor: Tensor
+    law: str = ""
+    source: int | Promise | None = None
+
+
+class Theory(Calculus):
+    """Boxes and their axioms."""
+
+    def __init__(self, work: int = MAX_WORK) -> None:
+        super().__init__(work)
+        self.facts: list[Fact] = []
+        self.promises: dict[Hashable, Promise] = {}
+        self.inverses: dict[Map, Tensor] = {}
+        self._known: set[Hashable] = set()
+        self._legs: dict[Leg, int] = {}
+
+    def state(
+        self, t: Tensor, law: str, source: int | Promise | None = None, *, positive: bool = False
+    ) -> None:
+        """Add a fact, unless it is there."""
+        if t.terms and (positive, t) not in self._known:
+            self._known.add((positive, t))
+            self.facts.append(Fact(positive, t, law, source))
+
+    def promise(self, kind: str, key: Hashable, about: Any) -> Promise:
+        """Note that a term is taken to be defined."""
+        return self.promises.setdefault((kind, key), Promise(kind, about))
+
+    def leg_numbers(self, legs: Legs) -> Labels:
+        """The number of each leg."""
+        for leg in legs:
+            if leg not in self._legs:
+                for summand in leg.summands if isinstance(leg, Union) else ():
+                    self.leg_numbers(summand)
+                dim = self.scalar(leg.dim)
+                if any(labels for d in dim.terms for _, labels in d[0]):
+                    raise TypeError("a dimension is a number or a SymPy expression")
+                self._legs[leg] = len(self.legs)
+                self.legs.append(leg)
+                self.dims.append(dim)
+                if isinstance(leg, Union):
+                    self.summands(self._legs[leg])
+        return tuple([self._legs[leg] for leg in legs])
+
+    def injection(self, leg: int, k: int) -> Tensor:
+        """The map from summand k into a leg. A leg that is no `Union` is a sum of copies of ℝ."""
+        whole = self.legs[leg]
+        inputs = self.leg_numbers(whole.summands[k]) if isinstance(whole, Union) else ()
+        t, _ = self.box((leg, k), Box("injection", (*inputs, leg), len(inputs), k))
+        self.injections[self.numbers["injection", (leg, k)]] = k
+        return t
+
+    def summands(self, leg: int) -> list[Tensor] | None:
+        """All the injections into a leg, unless there are too many."""
+        whole = self.legs[leg]
+        count = len(whole.summands) if isinstance(whole, Union) else whole.dim
+        if type(count) is not int or count > MAX_SUMMANDS:
+            return None
+        return [self.injection(leg, k) for k in range(count)]
+
+    def pinv(self, f: Map) -> Tensor:
+        """The Moore–Penrose inverse: the tensor product of those of the factors of f."""
+        if f not in self.inverses:
+            legs, count = f.of.legs, len(f.of.legs)
+            pieces = [
+                (self._pinv(part, tuple(legs[k] for k in range(count) if k not in own)), own)
+                for part, own in (tensor_factors(self, f) if f.of.terms else [])
+            ]
+            factors = [(g, _turned(own, f.split)) for g, own in pieces] or [(number(0), ())]
+            output = _turned(span(0, count), f.split)
+            self.inverses[f] = self.contract(factors, output, dict(enumerate(legs)))
+        return self.inverses[f]
+
+    def _pinv(self, f: Map, others: Labels) -> Tensor:
+        c, a = monic(f.of)
+        inputs, outputs = a.legs[: f.split], a.legs[f.split :]
+        if a == self.identity(inputs):
+            return a.times(1 / Fraction(c))
+        f = f._replace(of=a)
+        mirror = Map(self.transpose(a, f.split), len(outputs))
+        if (
+            f == Map(a, f.split) != mirror
+            and ("pinv", Map(monic(mirror.of)[1], mirror.split)) in self.numbers
+        ):
+            return self.transpose(self._pinv(mirror, ()), f.split).times(1 / Fraction(c))
+        g, _ = self.box(f, Box("pinv", outputs + inputs, len(outputs), f))
+        ag, ga = self.then(a, g, len(outputs)), self.then(g, a, len(inputs))
+        laws = {
+            "penrose_1": self.then(ag, a, len(inputs)) - a,
+            "penrose_2": self.then(ga, g, len(outputs)) - g,
+            "penrose_3": self.asymmetry(self.then(ga, f.after, len(outputs)) if f.after else ga),
+            "penrose_4": self.asymmetry(self.then(ag, f.before, len(inputs)) if f.before else ag),
+        }
+        # A factor of a metric need be definite only when the other factors are not empty.
+        guard = self.size(others if f.before or f.after else ())
+        for law, t in laws.items():
+            self.state(self.then(guard, t, 0), law)
+        if f == mirror:
+            self.state(self.asymmetry(g), "pinv_adjoint")
+        return g.times(1 / Fraction(c))
+
+    def root(self, of: Tensor, metric: Tensor | None = None) -> Tensor:
+        """The positive root of a map, if that is semidefinite. No axiom is stated."""
+        return self.box((of, metric), Box("root", of.legs, half(of), (of, metric)))[0]
+
+    def state_root(self, of: Tensor, metric: Tensor | None, promise: Promise) -> Tensor:
+        """The positive root of a map that is promised to be semidefinite."""
+        r, count = self.root(of, metric), half(of)
+        self.state(self.then(r, r, count) - of, "sqrt_mul_self", promise)
+        for t, law in ((r, "sqrt_semidefinite"), (of, "semidefinite")):
+            self.state(self.then(t, metric, count) if metric else t, law, promise, positive=True)
+        return r
+
+    def _state_nonzero(self, s: Tensor, source: Promise | None) -> Tensor:
+        inverse = self.pinv(Map(s, 0))
+        self.state(self.then(s, inverse, 0) - number(1), "inverse_comp", source)
+        return inverse
+
+    def scalar(self, x: Any) -> Tensor:
+        """A real number or SymPy expression, as a polynomial in its irreducible parts."""
+        if isinstance(x, int | float | Fraction):
+            return number(Fraction(x)) + number(0)
+        import sympy
+
+        if not isinstance(x, sympy.Basic):
+            return self.scalar(Fraction(int(x.numerator), int(x.denominator)))
+        if x.is_Rational or x.is_Float:
+            return self.scalar(Fraction(*map(int, sympy.Rational(x).as_numer_denom())))
+        if x.is_Add:
+            return sum(map(self.scalar, x.args), number(0))
+        if x.is_Mul:
+            return self.contract([(self.scalar(factor), ()) for factor in x.args], ())
+        if x.is_Pow and x.exp.is_Rational and x.exp.q <= 2:
+            if abs(x.exp.p) > MAX_EXPONENT:
+                raise TooLarge(f"exponents are limited to {MAX_EXPONENT:,}")
+            base = self.scalar(x.base)
+            if x.exp.q == 2:
+                base = self.state_root(base, None, self.promise("nonnegative", base, x.base))
+            if x.exp.p < 0:
+                base = self._state_nonzero(base, self.promise("nonzero", x.base, x.base))
+            return self.contract([(base, ())] * abs(x.exp.p), ())
+        atom, new = self.box(x, Box("scalar", (), 0, x))
+        if new and (x.is_nonnegative or x.is_nonpositive):
+            self.state(atom.times(1 if x.is_nonnegative else -1), "sign", positive=True)
+        if new and x.is_nonzero:
+            self._state_nonzero(atom, None)
+        if new and x.is_positive and x.is_integer:
+            self.state(atom - number(1), "sign", positive=True)
+        return atom
+
+
+def _turned(positions: Labels, split: int) -> Labels:
+    """The outputs among the positions, then the inputs."""
+    return (*(k for k in positions if k >= split), *(k for k in positions if k < split))
+
+
+def is_number(t: Tensor) -> bool:
+    """Whether a scalar is a rational number."""
+    return all(diagram == EMPTY for diagram in t.terms)

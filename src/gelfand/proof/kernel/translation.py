@@ -1,0 +1,226 @@
+"""Terms as tensors, and a statement as a `Problem`: facts to start from and goals to reach.
+
+Networks, sums and blocks are multiplied out. Every other node becomes a box, whose axioms are
+stated when it is first met. Equal arguments give the same box, however they were written.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple, assert_never
+
+import numpy as np
+
+from gelfand.backends.evaluate import realize
+from gelfand.errors import InvalidData, TooLarge
+from gelfand.proof.kernel.calculus import half
+from gelfand.proof.kernel.data import evaluated, is_semidefinite
+from gelfand.proof.kernel.diagrams import Labels
+from gelfand.proof.kernel.factors import Map
+from gelfand.proof.kernel.tensors import MAX_WORK, Box, Tensor, combination, number
+from gelfand.proof.kernel.theory import Fact, Theory
+from gelfand.terms import nodes, wiring
+from gelfand.terms.legs import size
+from gelfand.terms.nodes import Field, Term
+from gelfand.terms.walk import postorder
+
+MAX_ENTRIES = 256  # larger data are opaque
+_MAX_EXPANSION = 3000  # beyond this many terms, the sums in a product are named instead
+
+
+class Condition(NamedTuple):
+    """left = right or, with `positive`, left ≥ right as symmetric matrices."""
+
+    positive: bool
+    left: Term
+    right: Term
+
+
+class Problem(Theory):
+    """Claims to be derived from hypotheses, each of which is some conditions."""
+
+    def __init__(
+        self,
+        claims: Sequence[Condition],
+        given: Sequence[Sequence[Condition]] = (),
+        hints: Sequence[Term] = (),
+        work: int = MAX_WORK,
+    ) -> None:
+        super().__init__(work)
+        self.values: dict[Term, Tensor] = {}
+        self.sums: dict[Tensor, int] = {}  # the sums that were written, as hints to the search
+        self._flat: dict[Term, nodes.Network] = {}
+        for k, conditions in enumerate(given):
+            for c in conditions:
+                self.state(self._difference(c), "given", k, positive=c.positive)
+                if evaluated(*c) is False:
+                    self.state(number(1), "given", k)
+        self.goals = [Fact(c.positive, self._difference(c)) for c in claims]
+        self.sides = [(self.value(c.left), self.value(c.right)) for c in claims]
+        promised = len(self.promises)
+        for hint in hints:
+            self.value(hint)
+        if len(self.promises) > promised:
+            raise InvalidData(
+                "a hint has an inverse, root or metric that the statement does not have, so it "
+                "would assume more. Write pinv in the hint, or put the assumption in `given`."
+            )
+
+    def _difference(self, c: Condition) -> Tensor:
+        """left − right, or zero for a condition on data that is seen to hold."""
+        t = self.value(c.left) - self.value(c.right)
+        return t.times(0) if t.terms and evaluated(*c) else t
+
+    def value(self, term: Term) -> Tensor:
+        """A term as a tensor."""
+        for node in postorder(term, self._children):
+            if node not in self.values:
+                self.values[node] = self._translate(node)
+        return self.values[term]
+
+    def _children(self, term: Term) -> list[Term]:
+        if term in self.values or _is_computed(term):
+            return []
+        if isinstance(term, nodes.Network):
+            if term not in self._flat:
+                self._flat[term] = wiring.flatten(term)
+                self.spend(len(self._flat[term].wires))
+            term = self._flat[term]
+        return nodes.children(term)
+
+    def _optional(self, term: Term | None) -> Tensor | None:
+        return None if term is None else self.values[term]
+
+    def _translate(self, term: Term) -> Tensor:
+        legs, values = self.leg_numbers(term.legs), self.values
+        if _is_computed(term):
+            return self._data(realize(term))
+        match term:
+            case nodes.Symbol():
+                inputs = len(getattr(getattr(term.sort, "domain", None), "legs", ()))
+                box = Box("symbol", legs, inputs, term)
+                return self.box((term.name, legs, term.sort), box)[0]
+            case nodes.Data():
+                return self._data(term)
+            case nodes.Network():
+                return self._network(self._flat[term])
+            case nodes.Sum():
+                self.spend(sum(len(values[t].terms) for _, t in term.terms) // 8)
+                total = combination([(c, values[t]) for c, t in term.terms], legs)
+                self.sums.setdefault(total, len(self.sums))
+                return total
+            case nodes.Blocks():
+                self.summands(legs[0])
+                parts = [(1, self._block(legs[0], k, values[t])) for k, t in term.parts]
+                return combination(parts, legs)
+            case nodes.Inverse():
+                return self._inverse(term)
+            case nodes.Solver():
+                return self._solver(term, legs)
+            case nodes.Projector():
+                f = Map(values[term.of], term.split, None, self._optional(term.metric))
+                onto = self.then(self.pinv(f), f.of, f.split)
+                return self.identity(legs[: len(legs) // 2]) - onto if term.complement else onto
+            case nodes.Root():
+                of, metric = values[term.of], self._optional(term.metric)
+                return self.state_root(of, metric, self.promise("root", (of, metric), term))
+            case nodes.Definite():
+                return self._definite(term)
+            case _:
+                assert_never(term)
+
+    def _block(self, leg: int, k: int, part: Tensor) -> Tensor:
+        injection = self.injection(leg, k)
+        count = len(injection.legs) - 1
+        return self.then(self.transpose(injection, count), part, count)
+
+    def _network(self, net: nodes.Network) -> Tensor:
+        wires = dict(enumerate(self.leg_numbers(net.wires)))
+        factors = [(self.values[t], labels) for t, labels in net.factors]
+        try:
+            return self.contract(factors, net.output, wires, _MAX_EXPANSION)
+        except TooLarge:
+            return self.contract([(self._named(t), own) for t, own in factors], net.output, wires)
+
+    def _named(self, t: Tensor) -> Tensor:
+        if len(t.terms) < 2:
+            return t
+        name, _ = self.box(t, Box("sum", t.legs, len(t.legs) // 2, t))
+        self.state(name - t, "definition")
+        return name
+
+    def _inverse(self, term: nodes.Inverse) -> Tensor:
+        f, split = self.values[term.of], term.split
+        if term.units is None:
+            metrics = map(self._optional, (term.domain_metric, term.codomain_metric))
+            return self.pinv(Map(f, split, *metrics))
+        before, after = (self.values[unit] for unit in term.units)
+        count = len(f.legs) - split
+        promise = self.promise("invertible", (f, before, after), term)
+        if (before, after) == (self.identity(f.legs[:split]), self.identity(f.legs[split:])):
+            g = self.pinv(Map(f, split))
+        else:
+            legs = f.legs[split:] + f.legs[:split]
+            g, _ = self.box((f, before, after), Box("inverse", legs, count, Map(f, split)))
+            self.state(self.then(after, g, count) - g, "inverse_comp", promise)
+            self.state(self.then(g, before, split) - g, "inverse_comp", promise)
+        self.state(self.then(f, g, count) - before, "inverse_comp", promise)
+        self.state(self.then(g, f, split) - after, "comp_inverse", promise)
+        return g
+
+    def _solver(self, term: nodes.Solver, legs: Labels) -> Tensor:
+        f = Map(self.values[term.of], term.split, None, self._optional(term.metric))
+        count = len(legs) - f.split
+        g, _ = self.box(f, Box("inverse", legs, count, f))
+        onto = self.then(self.pinv(f), f.of, f.split)
+        self.state(self.then(g, f.of, f.split) - onto, "least_squares")
+        return g
+
+    def _definite(self, term: nodes.Definite) -> Tensor:
+        """The form is definite on the image of u, so u ; form ; uᵀ has the same kernel as u."""
+        form, unit = self.values[term.of], self.values[term.unit]
+        count = half(form)
+        promise = self.promise("metric", (form, unit), term)
+        inside = self.square(unit, count, [form])
+        self.state(inside, "metric_definite", promise, positive=True)
+        onto = self.then(inside, self.pinv(Map(inside, count)), count)
+        self.state(self.then(onto, unit, count) - unit, "metric_definite", promise)
+        return form
+
+    def _data(self, data: nodes.Data) -> Tensor:
+        legs, array = self.leg_numbers(data.legs), data.array
+        for condition in sorted(data.conditions, key=str):
+            self._state_nonzero(
+                self.scalar(condition), self.promise("nonzero", condition, condition)
+            )
+        if not legs:
+            return self.scalar(array.item())
+        if array.size > MAX_ENTRIES:
+            return self._opaque(data, legs)
+        entries = np.array([*map(self.scalar, array.ravel().tolist()), None], dtype=object)[:-1]
+        entries = entries.reshape(array.shape)
+        if not any(entry.terms for entry in entries.flat):
+            return Tensor(legs, {})
+        for leg in legs:
+            self.summands(leg)
+        count = len(legs) // 2
+        if legs[:count] == legs[count:]:
+            matrix = entries.reshape(size(data.legs[:count]), -1)
+            multiple = matrix[0, 0]
+            if all(x == multiple.times(int(i == j)) for (i, j), x in np.ndenumerate(matrix)):
+                return self.then(multiple, self.identity(legs[:count]), 0)
+        t, new = self.box((legs, tuple(entries.flat)), Box("data", legs, count, (data, entries)))
+        if new and legs[:count] == legs[count:] and is_semidefinite(data):
+            self.state(t, "computation", positive=True)
+        return t
+
+    def _opaque(self, data: nodes.Data, legs: Labels) -> Tensor:
+        array = data.array
+        content = array.tobytes() if data.field is Field.FLOAT else tuple(array.flat)
+        return self.box((legs, content), Box("data", legs, len(legs) // 2, (data, None)))[0]
+
+
+def _is_computed(term: Term) -> bool:
+    """Whether it is a small projection or inverse of exact data, to be replaced by its entries."""
+    lazy = isinstance(term, nodes.Solver | nodes.Projector) and term.facts.concrete
+    return lazy and term.facts.field is not Field.FLOAT and size(term.legs) <= MAX_ENTRIES

@@ -1,0 +1,233 @@
+"""Tensors as polynomials in words, and back.
+
+An object is a tuple of legs, and ℝ is the empty one. A letter is a slice of a diagram, a word is a
+string of letters read from left to right, and each closed diagram is a commuting scalar letter. A
+monomial is (length, word, scalars), so that tuples compare by a monomial order.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TypeAlias
+
+from gelfand.errors import TooLarge
+from gelfand.proof.kernel.diagrams import Diagram, Factor, Labels, canonical, pieces
+from gelfand.proof.kernel.tensors import Labelled, Rational, Tensor, combination
+from gelfand.proof.kernel.theory import Theory
+from gelfand.proof.search import sweep
+from gelfand.terms.wiring import span
+
+Object: TypeAlias = Labels
+Monomial: TypeAlias = tuple[int, str, str]
+Poly: TypeAlias = dict[Monomial, Rational]
+
+R: Object = ()
+ONE: Poly = {(0, "", ""): 1}
+
+# Letters that leave ℝ and letters that enter it have their own ranges of code points.
+_PLAIN, _LEAVING, _ENTERING = 0x100, 0xC0000, 0xE0000
+CLOSED = re.compile("[\U000c0000-\U000dffff][^\U000c0000-\U000fffff]*[\U000e0000-\U000fffff]")
+THROUGH_R = re.compile("[\U000e0000-\U000fffff][\U000c0000-\U000dffff]")
+_PER_WEIGHT, _MAX_WEIGHT = 2**14, 60
+
+
+class Letter(NamedTuple):
+    """A map from the object `source` to the object `target`."""
+
+    tensor: Tensor
+    source: Object
+    target: Object
+    plain: bool  # one box that is no injection, with nothing beside it
+
+
+def word(w: str, scalars: str = "") -> Poly:
+    """A monomial as a polynomial."""
+    return {(len(w), w, scalars): 1}
+
+
+def merge(a: str, b: str) -> str:
+    """The product of two strings of scalars."""
+    return "".join(sorted(a + b, reverse=True)) if a and b else a or b
+
+
+def total(summands: Iterable[tuple[Rational, Poly]]) -> Poly:
+    """Σ cᵢ pᵢ."""
+    found: Poly = {}
+    for c, p in summands:
+        for m, e in p.items():
+            found[m] = found.get(m, 0) + c * e
+    return {m: c for m, c in found.items() if c}
+
+
+def minus(p: Poly, q: Poly) -> Poly:
+    """p − q."""
+    return total([(1, p), (-1, q)])
+
+
+def times(p: Poly, *others: Poly) -> Poly:
+    """The composite, from left to right."""
+    for q in others:
+        found: Poly = {}
+        for (k, v, s), c in p.items():
+            for (n, w, t), e in q.items():
+                m = (k + n, v + w, merge(s, t))
+                found[m] = found.get(m, 0) + c * e
+        p = {m: c for m, c in found.items() if c}
+    return p
+
+
+class Alphabet:
+    """The letters met so far."""
+
+    def __init__(self, theory: Theory) -> None:
+        self.theory = theory
+        self.letters: dict[str, Letter] = {}
+        self.scalars: dict[str, Tensor] = {}
+        self.cycles: dict[str, list[str]] = {}  # the words of which a scalar is the trace
+        self._flip: dict[int, str] = {}
+        self._slices: dict[tuple[Diagram, Labels, int], str] = {}
+        self._closed: dict[Diagram, str] = {}
+        self._traces: dict[tuple[str, Object], Poly] = {}
+        self._counts: Counter[int] = Counter()
+
+    def flip(self, w: str) -> str:
+        """The transpose of a word."""
+        return w[::-1].translate(self._flip)
+
+    def transpose(self, p: Poly) -> Poly:
+        """The transpose of a polynomial."""
+        return {(n, self.flip(w), s): c for (n, w, s), c in p.items()}
+
+    def target(self, w: str, source: Object) -> Object:
+        """Where a word ends."""
+        return self.letters[w[-1]].target if w else source
+
+    def _new(self, diagram: Diagram, legs: Labels, split: int, plain: bool) -> str:
+        key = (diagram, legs, split)
+        if key not in self._slices:
+            start = _LEAVING if split == 0 else _ENTERING if split == len(legs) else _PLAIN
+            self._slices[key] = name = chr(start + len(self.letters))
+            self.letters[name] = Letter(
+                Tensor(legs, {diagram: 1}), legs[:split], legs[split:], plain
+            )
+        return self._slices[key]
+
+    def _letter(self, piece: sweep.Slice, wires: dict[int, int]) -> str:
+        def key(s: sweep.Slice) -> tuple[Diagram, Labels, int]:
+            ends = s.inputs + s.outputs
+            return canonical(s.factors, ends), tuple([wires[k] for k in ends]), len(s.inputs)
+
+        own = key(piece)
+        if own not in self._slices:
+            if len(self.letters) >= _ENTERING - _LEAVING - 2:
+                raise TooLarge("too many different maps")
+            plain = not piece.awkwardness and piece.factors[0][0] not in self.theory.injections
+            plain = plain and not set(piece.inputs) & set(piece.outputs)
+            a, b = (self._new(*k, plain) for k in sorted([own, key(piece.turned())]))
+            self._flip.update({ord(a): b, ord(b): a})
+        return self._slices[own]
+
+    def _spell(self, cut: Sequence[sweep.Slice], wires: dict[int, int]) -> str:
+        boxes = self.theory.boxes
+        for piece in cut:
+            for box, labels in piece.factors:
+                wires.update(zip(labels, boxes[box].legs, strict=True))
+        self.theory.spend(8 * len(cut))
+        return "".join([self._letter(piece, wires) for piece in cut])
+
+    def _scalar(self, diagram: Diagram, spelling: str = "") -> str:
+        if diagram not in self._closed:
+            factors = diagram[0]
+            weight = min(len(factors) + bool(factors[0][1]), _MAX_WEIGHT)
+            self._counts[weight] += 1
+            if self._counts[weight] >= _PER_WEIGHT:
+                raise TooLarge("too many different scalars")
+            self._closed[diagram] = name = chr(weight * _PER_WEIGHT + self._counts[weight])
+            self.scalars[name], self.cycles[name] = Tensor((), {diagram: 1}), []
+            if factors[0][1] and not spelling:
+                spelling = self._spell(sweep.cycle(self.theory.boxes, factors), {})
+        name = self._closed[diagram]
+        known = self.cycles[name]
+        if spelling and not any(spelling in 2 * w or self.flip(spelling) in 2 * w for w in known):
+            known.append(spelling)
+        return name
+
+    def _cut(self, factors: Sequence[Factor], output: Labels, split: int) -> list[sweep.Slice]:
+        return sweep.slices(self.theory.boxes, factors, output[:split], output[split:])
+
+    def read(self, t: Tensor, split: int) -> Poly:
+        """A tensor as a polynomial from its first `split` legs to the others."""
+        found: Poly = {}
+        for diagram, c in t.terms.items():
+            (factors, output), closed = pieces(*diagram)
+            wires = dict(zip(output, t.legs, strict=True))
+            w = self._spell(self._cut(factors, output, split), wires)
+            m = (len(w), w, "".join(sorted(map(self._scalar, closed), reverse=True)))
+            found[m] = found.get(m, 0) + c
+        return {m: c for m, c in found.items() if c}
+
+    def best_split(self, t: Tensor) -> int:
+        """The number of inputs under which a tensor reads most simply."""
+        count, boxes = len(t.legs), self.theory.boxes
+        if count <= 2 and all(len(boxes[b].legs) <= 2 for d in t.terms for b, _ in d[0]):
+            return count // 2
+        parts = [pieces(*diagram)[0] for diagram in list(t.terms)[:20]]
+
+        def cost(split: int) -> tuple[int, int]:
+            awkward = sum(s.awkwardness for part in parts for s in self._cut(*part, split))
+            return awkward, abs(2 * split - count)
+
+        return min(range(count), key=cost, default=0)
+
+    def trace(self, w: str, source: Object) -> Poly:
+        """The trace of a word from an object to itself."""
+        if (w, source) not in self._traces:
+            ends = span(0, len(source))
+            factors, last = self.chain(w, ends, len(ends))
+            rename = dict(zip(last, ends, strict=True))
+            factors = [(t, tuple([rename.get(k, k) for k in own])) for t, own in factors]
+            t = self.theory.contract(factors, (), dict(enumerate(source)))
+            if w and list(t.terms.values()) == [1]:
+                closed = pieces(*next(iter(t.terms)))[1]
+                if len(closed) == 1 and len(closed[0][0]) >= len(w):
+                    self._scalar(closed[0], w)
+            self._traces[w, source] = self.read(t, 0)
+        return self._traces[w, source]
+
+    def close(self, p: Poly, source: Object) -> Poly:
+        """The trace of a polynomial from an object to itself."""
+        return total((c, times(word("", s), self.trace(w, source))) for (_, w, s), c in p.items())
+
+    def chain(self, w: str, start: Labels, fresh: int) -> tuple[list[Labelled], Labels]:
+        """The factors of a word that starts at these labels, and the labels at which it ends."""
+        factors = []
+        for name in w:
+            letter = self.letters[name]
+            end = span(fresh, len(letter.target))
+            factors.append((letter.tensor, start + end))
+            start, fresh = end, fresh + len(end)
+        return factors, start
+
+    def paths(self, scalars: str, *words: tuple[str, Object]) -> tuple[Tensor, list[Labels]]:
+        """Words side by side, each from its source, and the positions of each one's two ends."""
+        factors: list[Labelled] = [(self.scalars[s], ()) for s in scalars]
+        output: list[int] = []
+        wires: dict[int, int] = {}
+        positions, fresh = [], 0
+        for w, source in words:
+            start = span(fresh, len(source))
+            wires.update(zip(start, source, strict=True))
+            own, end = self.chain(w, start, fresh + len(source))
+            fresh += len(source) + sum(len(labels) for _, labels in own)
+            factors += own
+            for labels in (start, end):
+                positions.append(span(len(output), len(labels)))
+                output += labels
+        return self.theory.contract(factors, tuple(output), wires), positions
+
+    def write(self, p: Poly, source: Object, target: Object) -> Tensor:
+        """A polynomial as a tensor."""
+        parts = [(c, self.paths(s, (w, source))[0]) for (_, w, s), c in p.items()]
+        return combination(parts, source + target)

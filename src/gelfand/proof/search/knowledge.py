@@ -1,0 +1,228 @@
+"""What a search has derived: equations as rewriting rules, and semidefinite `Bound`s.
+
+`zero` is how every tactic asks whether a tensor is known to vanish, and gets the proof.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from gelfand.proof.kernel.calculus import half
+from gelfand.proof.kernel.diagrams import Diagram, Labels
+from gelfand.proof.kernel.factors import Map
+from gelfand.proof.kernel.tensors import Tensor
+from gelfand.proof.kernel.theory import Fact
+from gelfand.proof.kernel.translation import Condition, Problem
+from gelfand.proof.search.alphabet import ONE, Alphabet, Object, Poly, minus, times, word
+from gelfand.proof.search.rewriting import Equation, System, Use, ratio
+from gelfand.proof.search.steps import Step, substitute
+from gelfand.terms.wiring import Partition, span
+
+
+class Arrow(NamedTuple):
+    """A polynomial with its type."""
+
+    poly: Poly
+    source: Object
+    target: Object
+
+
+class Bound(NamedTuple):
+    """A semidefinite map from `space` to itself."""
+
+    tensor: Tensor
+    poly: Poly
+    space: Object
+    step: Step
+
+
+class Known(NamedTuple):
+    """A tensor that is zero or semidefinite, as the step shows."""
+
+    tensor: Tensor
+    step: Step
+    positive: bool = False
+
+
+def shape_of(p: Poly) -> Hashable:
+    """The same for all non-zero rational multiples of a polynomial."""
+    c = p[max(p)] if p else 1
+    return frozenset((m, ratio(e, c)) for m, e in p.items())
+
+
+class Knowledge:
+    """The state of one branch of a search."""
+
+    def __init__(
+        self, problem: Problem, definitions: list[Any], lemmas: Sequence[Condition]
+    ) -> None:
+        self.problem = problem
+        # The problem's goals come first. The lemmas after them are tried too, and used if proved.
+        self.sides = [
+            *problem.sides,
+            *((problem.value(c.left), problem.value(c.right)) for c in lemmas),
+        ]
+        extra = zip(lemmas, self.sides[len(problem.sides) :], strict=True)
+        self.goals = [*problem.goals, *(Fact(c.positive, a - b) for c, (a, b) in extra)]
+        self.definitions = definitions
+        self.alphabet = Alphabet(problem)
+        self.system = System(self.alphabet)
+        self.known: list[Known] = []
+        self.written: list[Equation] = []  # the equations as they came, before any rewriting
+        self.bounds: list[Bound] = []
+        self._loaded = 0
+        self._seen: set[Hashable] = set()
+
+    def is_new(self, *key: Hashable) -> bool:
+        """Whether this is the first time that the key is shown."""
+        new = key not in self._seen
+        self._seen.add(key)
+        return new
+
+    def load(self) -> None:
+        """Take in the facts of the problem that have not been read, the simplest first."""
+        facts = list(enumerate(self.problem.facts))[self._loaded :]
+        self._loaded = len(self.problem.facts)
+        facts.sort(key=lambda item: item[1].law.startswith("penrose"))
+        for k, fact in facts:
+            self.add(Known(fact.tensor, Step("fact", [k]), fact.positive))
+
+    def define(self, kind: str, t: Tensor, split: int = 0) -> Tensor:
+        """Name a pseudo-inverse or a root."""
+        if (kind, t, split) not in self.definitions:
+            self.definitions.append((kind, t, split))
+        defined = self.problem.pinv(Map(t, split)) if kind == "pinv" else self.problem.root(t)
+        self.load()
+        return defined
+
+    def add(self, known: Known, split: int | None = None) -> None:
+        """Take in a fact."""
+        t, step = known.tensor, known.step
+        if not t.terms or not self.is_new("fact", t, known.positive, split):
+            return
+        self.known.append(known)
+        if known.positive:
+            self.bounds.append(Bound(t, self.alphabet.read(t, half(t)), t.legs[: half(t)], step))
+            self.add(Known(self.problem.asymmetry(t), Step("symmetric", [step])))
+        else:
+            equation = Equation(*self.arrow(t, split), step)
+            self.written.append(equation)
+            self.system.learn(equation)
+
+    def arrow(self, t: Tensor, split: int | None = None) -> Arrow:
+        """A tensor as a typed polynomial."""
+        split = self.alphabet.best_split(t) if split is None else split
+        return Arrow(self.alphabet.read(t, split), t.legs[:split], t.legs[split:])
+
+    def tensor(self, f: Arrow) -> Tensor:
+        """A typed polynomial as a tensor."""
+        return self.alphabet.write(*f)
+
+    def normal(self, f: Arrow) -> Arrow:
+        """The same map, rewritten as far as it goes."""
+        return f._replace(poly=self.system.normal(f.poly, f.source))
+
+    def turned(self, f: Arrow) -> Arrow:
+        """The transpose."""
+        return Arrow(self.alphabet.transpose(f.poly), f.target, f.source)
+
+    def then(self, f: Arrow, *others: Arrow) -> Arrow:
+        """The composite, rewritten."""
+        for g in others:
+            self.problem.spend(len(f.poly) * len(g.poly) // 2)
+            f = self.normal(Arrow(times(f.poly, g.poly), f.source, g.target))
+        return f
+
+    def objects(self) -> list[Object]:
+        """The objects that letters join, and those of the goals."""
+        ends = [letter.source for letter in self.alphabet.letters.values()]
+        for goal in self.goals:
+            ends.append(goal.tensor.legs[: self.alphabet.best_split(goal.tensor)])
+        return list(dict.fromkeys([*ends, *(bound.space for bound in self.bounds)]))
+
+    def words(self, source: Object, count: int, length: int = 4) -> list[Arrow]:
+        """The shortest words from an object that no rule rewrites."""
+        found, letters = [""], list(self.alphabet.letters.items())
+        for w in found:
+            if len(found) >= count or len(w) >= length:
+                break
+            end = self.alphabet.target(w, source)
+            for name, letter in letters:
+                if letter.source == end and self.system.reduce(p := word(w + name), source) == p:
+                    found.append(w + name)
+        return [Arrow(word(w), source, self.alphabet.target(w, source)) for w in found[:count]]
+
+    def inverses(self) -> Iterator[tuple[Arrow, Arrow]]:
+        """Each map that has a box for its inverse, with that inverse."""
+        for k, box in enumerate(self.problem.boxes):
+            if box.kind in ("pinv", "inverse"):
+                f, g = box.about, self.problem.tensor_of(k)
+                small = len(f.of.legs) == 2 and f.split == 1
+                yield self.arrow(f.of, 1 if small else f.split), self.arrow(g, box.split)
+
+    def complement(self, f: Arrow, g: Arrow) -> Arrow:
+        """1 − f g."""
+        return Arrow(minus(ONE, times(f.poly, g.poly)), f.source, f.source)
+
+    def rewrite(self, t: Tensor, split: int | None = None) -> tuple[Arrow, Step]:
+        """The normal form of a tensor, and the proof that the difference is zero."""
+        f, uses = self.arrow(t, split), list[Use]()
+        rest = self.system.normal(f.poly, f.source, uses)
+        step = self.system.derived({}, f.source, f.target, uses).step
+        assert step is not None
+        return f._replace(poly=rest), step
+
+    def zero(self, t: Tensor, split: int | None = None) -> Step | None:
+        """A proof that a tensor is zero by the rules so far."""
+        rest, step = self.rewrite(t, split)
+        if not rest.poly:
+            return step
+        if len(t.legs) < 2 or all(letter.plain for letter in self.alphabet.letters.values()):
+            return None
+        left, step = self.rewrite_strands(t)
+        return None if left.terms else step
+
+    def rewrite_strands(self, t: Tensor) -> tuple[Tensor, Step]:
+        """Like `rewrite`, but on each connected part of each diagram by itself."""
+        problem, uses = self.problem, list[tuple[Step | None, Tensor]]()
+        pending, settled = list(t.terms), set[Diagram]()
+        while pending:
+            diagram = pending.pop()
+            if diagram in settled or diagram not in t.terms:
+                continue
+            settled.add(diagram)
+            for strand, context in self._strands(diagram, t.legs):
+                rest, step = self.rewrite(strand)
+                change = strand - self.tensor(rest)
+                if change.terms:
+                    context = context.times(t.terms[diagram])
+                    uses.append((step, context))
+                    change = problem.then(change, context, len(strand.legs))
+                    t -= change
+                    pending += change.terms
+                    break
+        return t, substitute(t.legs, uses)
+
+    def _strands(self, diagram: Diagram, legs: Labels) -> Iterator[tuple[Tensor, Tensor]]:
+        """Each connected part with the scalars, and the context that makes it the diagram."""
+        (factors, output), joined = diagram, Partition()
+        for _, labels in factors:
+            joined.join(*labels)
+        roots = [joined.find(k) for k in output]
+        fresh = 1 + max([*output, *(k for _, labels in factors for k in labels)])
+        for root in dict.fromkeys(roots):
+            own = [k for k, r in enumerate(roots) if r == root]
+            others = {r for r in roots if r != root}
+            far = tuple(f for f in factors if f[1] and joined.find(f[1][0]) in others)
+            near = tuple(f for f in factors if f not in far)
+            strand_legs, holes = tuple(legs[k] for k in own), span(fresh, len(own))
+            ends = tuple(holes[own.index(k)] if k in own else i for k, i in enumerate(output))
+            yield (
+                self.problem.single((near, tuple(output[k] for k in own)), strand_legs),
+                self.problem.single((far, holes + ends), strand_legs + legs),
+            )
+
+    def sum_of(self, legs: Labels, *steps: Step) -> Step:
+        """The sum of equations with these legs."""
+        return substitute(legs, [(step, self.problem.identity(legs)) for step in steps])

@@ -1,0 +1,157 @@
+"""The semidefinite order: proving t ≥ 0, and using that positive roots are unique."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations, product
+from typing import Any, NamedTuple
+
+from gelfand.proof.kernel.calculus import half
+from gelfand.proof.kernel.factors import Map, cut
+from gelfand.proof.kernel.tensors import Tensor
+from gelfand.proof.search.alphabet import minus, times
+from gelfand.proof.search.knowledge import Knowledge, Known
+from gelfand.proof.search.squares import Squares
+from gelfand.proof.search.steps import Step
+from gelfand.proof.search.structure import has_traces
+from gelfand.terms.wiring import span
+
+
+class Operator(NamedTuple):
+    """A map with a basis of eigenvectors and no negative eigenvalue, and what shows it."""
+
+    tensor: Tensor
+    evidence: Any
+
+
+def semidefinite(k: Knowledge, t: Tensor, size: int, depth: int = 2) -> Step | None:
+    """A proof that t ≥ 0."""
+    for bound in k.bounds:
+        if bound.tensor == t:
+            return bound.step
+    written = k.arrow(t, half(t))
+    f = k.normal(written)
+    if f.poly and (step := _by_factors(k, t, size)):
+        return step
+    traces = has_traces(k, [written.poly, f.poly])
+    step = Squares(k, size, [written, f]).semidefinite(t, traces)
+    return step or (_by_squaring(k, t, size, depth) if depth else None)
+
+
+def _by_factors(k: Knowledge, t: Tensor, size: int) -> Step | None:
+    """a ⊗ b ≥ 0 when a ≥ 0 and b ≥ 0."""
+    count = half(t)
+    for n, sign in product(range(1, count), (1, -1)):
+        if halves := cut(t, (*span(0, n), *span(count, n))):
+            first = semidefinite(k, halves[0].times(sign), size, 0)
+            if second := first and semidefinite(k, halves[1].times(sign), size, 0):
+                return Step("square", [k.problem.identity(t.legs[:count]), count, [first, second]])
+    return None
+
+
+def _by_squaring(k: Knowledge, t: Tensor, size: int, depth: int) -> Step | None:
+    """p ≥ q from p² ≥ q², where p is the part of t that has roots and positive coefficients."""
+    problem, count = k.problem, half(t)
+    rest, step = k.rewrite(t, count)
+    reduced = k.tensor(rest)
+    kinds = {d: {problem.boxes[box].kind for box, _ in d[0]} for d in reduced.terms}
+    if not any("root" in own for own in kinds.values()):
+        return None
+    p = Tensor(t.legs, {d: c for d, c in reduced.terms.items() if c > 0})
+    q = p - reduced
+    symmetric = k.zero(problem.asymmetry(q), count)
+    positive = symmetric and p.terms and q.terms and semidefinite(k, p, size, 0)
+    gap = problem.then(p, p, count) - problem.then(q, q, count)
+    bound = positive and semidefinite(k, gap, size, depth - 1)
+    if not bound:
+        return None
+    return Step("add", [step, [(1, Step("monotone", [positive, q, symmetric, bound]))]])
+
+
+def products(k: Knowledge) -> None:
+    """The products of two stated semidefinite maps that commute."""
+    problem = k.problem
+    stated = [b for b in k.bounds if b.step.rule in ("fact", "root", "peel")][:8]
+    for a, b in combinations(stated, 2):
+        if a.space == b.space:
+            count = len(a.space)
+            ab = problem.then(a.tensor, b.tensor, count)
+            if zero := k.zero(ab - problem.then(b.tensor, a.tensor, count), count):
+                k.add(Known(ab, Step("commuting", [a.step, b.step, zero]), True))
+
+
+def name_roots(k: Knowledge) -> None:
+    """Bring in the root of each map that a hypothesis makes semidefinite."""
+    for bound in k.bounds[:4]:
+        if bound.step.rule == "fact" and bound.space and k.is_new("root", bound.tensor):
+            r = k.define("root", bound.tensor)
+            square = k.problem.then(r, r, half(r)) - bound.tensor
+            k.add(Known(square, Step("root", [bound.step, 1])))
+            k.add(Known(r, Step("root", [bound.step, 0]), True))
+
+
+def _operator(k: Knowledge, t: Tensor, metric: Tensor | None, size: int) -> Operator | None:
+    if metric is None:
+        step = semidefinite(k, t, size, 0)
+        return step and Operator(t, step)
+    problem, count = k.problem, half(t)
+    for inverse in _inverses(k, metric):
+        if unit := k.zero(problem.then(metric, inverse, count) - problem.identity(t.legs[:count])):
+            form = semidefinite(k, problem.then(t, metric, count), size, 0)
+            positive = form and semidefinite(k, metric, size, 0)
+            return positive and Operator(t, [t, form, positive, inverse, unit])
+    return None
+
+
+def _inverses(k: Knowledge, metric: Tensor) -> Iterator[Tensor]:
+    problem = k.problem
+    if inverse := problem.inverses.get(Map(metric, half(metric))):
+        yield inverse
+    for number, box in enumerate(problem.boxes):
+        if box.kind == "data" and box.legs == metric.legs:
+            yield problem.tensor_of(number)
+
+
+def _intertwine(k: Knowledge, p: Operator, q: Operator, b: Tensor) -> None:
+    then, m, n = k.problem.then, half(p.tensor), half(q.tensor)
+    pb, bq = then(p.tensor, b, m), then(b, q.tensor, n)
+    if zero := k.zero(then(p.tensor, pb, m) - then(bq, q.tensor, n), m):
+        k.add(Known(pb - bq, Step("roots", [p.evidence, q.evidence, b, zero])), m)
+
+
+def _rivals(k: Knowledge, r: Tensor) -> Iterator[tuple[Tensor, Tensor]]:
+    """The equations between maps that the goals ask for, and that have a root on one side."""
+    (root,) = r.terms
+    for goal, (left, right) in zip(k.goals, k.sides, strict=True):
+        if goal.tensor.legs == r.legs and not goal.positive:
+            yield left, right
+            rest = k.tensor(k.rewrite(goal.tensor, half(r))[0])
+            if c := rest.terms.get(root):
+                yield r.times(abs(c)), r.times(abs(c)) - rest.times(1 if c > 0 else -1)
+
+
+def roots(k: Knowledge, size: int) -> None:
+    """p b = b q from p² b = b q², for the roots and the semidefinite maps in sight."""
+    problem, operators = k.problem, []
+    for number, box in enumerate(problem.boxes):
+        r, count = problem.tensor_of(number), box.split
+        if box.kind != "root" or not r.terms:
+            continue
+        metric = box.about[1]
+        operators.append(_operator(k, r, metric, size))
+        for a, b in _rivals(k, r):
+            same = k.zero(problem.then(a, a, count) - problem.then(b, b, count), count)
+            p = same and _operator(k, a, metric, size)
+            if p and (q := _operator(k, b, metric, size)):
+                _intertwine(k, p, q, problem.identity(r.legs[:count]))
+    operators += [Operator(b.tensor, b.step) for b in k.bounds if b.step.rule == "fact"]
+    distinct = list({o.tensor: o for o in operators if o}.values())[:8]
+    arrows = [k.arrow(o.tensor, half(o.tensor)) for o in distinct]
+    for (p, f), (q, g) in product(zip(distinct, arrows, strict=True), repeat=2):
+        ff, gg = k.then(f, f).poly, k.then(g, g).poly
+        for b in k.words(f.source, 2 * size, 2):
+            if b.target == g.source:
+                squares = minus(times(ff, b.poly), times(b.poly, gg))
+                plain = minus(times(f.poly, b.poly), times(b.poly, g.poly))
+                if not k.system.normal(squares, f.source) and k.system.normal(plain, f.source):
+                    _intertwine(k, p, q, k.tensor(b))

@@ -1,0 +1,177 @@
+"""Counting dimensions: the rank of Σ xᵢ fᵢ yᵢ is at most the sum of the ranks of the fᵢ.
+
+A rank is the trace of an idempotent. Where the bound is attained, the parts are independent: so a
+one-sided inverse between spaces of one dimension is two-sided, and Cochran's theorem holds.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import islice, product
+from typing import NamedTuple
+
+from gelfand.proof.kernel.tensors import Rational, Tensor
+from gelfand.proof.search.alphabet import ONE, Poly, R, minus, times, total, word
+from gelfand.proof.search.knowledge import Arrow, Knowledge, Known, shape_of
+from gelfand.proof.search.rewriting import ratio
+from gelfand.proof.search.steps import Step
+
+_MAX_PARTS = 8
+
+
+class Ranked(NamedTuple):
+    """A map with an inner inverse. Their composite is an idempotent whose trace is `rank`."""
+
+    map: Arrow
+    inverse: Arrow
+    rank: Poly
+
+
+class Part(NamedTuple):
+    """x · through · y."""
+
+    x: Arrow
+    through: Ranked
+    y: Arrow
+
+
+def _scaled(f: Arrow, c: Rational) -> Arrow:
+    return f._replace(poly=total([(c, f.poly)]))
+
+
+def _ranked(k: Knowledge) -> list[Ranked]:
+    """The identities, the maps with inverses, and the idempotents in sight."""
+    pairs = [(Arrow(ONE, space, space),) * 2 for space in k.objects()]
+    inverses = [(f, g) for f, g in k.inverses() if f.source or f.target]
+    pairs += inverses + [(k.turned(f), k.turned(g)) for f, g in inverses]
+    candidates = [k.complement(a, b) for f, g in inverses for a, b in ((f, g), (g, f))]
+    candidates += [f for space in k.objects() for f in k.words(space, 30, 1)]
+    candidates += [k.arrow(t) for t in list(k.problem.sums)[:20]]
+    for f in candidates:
+        if f.source == f.target and k.then(f, f) == k.normal(f):
+            pairs.append((f, Arrow(ONE, f.source, f.source)))
+    found: dict[Hashable, Ranked] = {}
+    for f, g in pairs:
+        if (reduced := k.normal(f).poly) and k.then(f, g, f).poly == reduced:
+            rank = k.system.normal(k.alphabet.close(times(f.poly, g.poly), f.source), R)
+            found.setdefault((shape_of(f.poly), f.source, f.target), Ranked(f, g, rank))
+    return list(found.values())
+
+
+def _written(k: Knowledge, whole: Ranked, ranked: Sequence[Ranked]) -> Iterator[list[Part]]:
+    """The map as its own sum of words or by an equation, with a narrow place in each word."""
+    f, sums = whole.map, [whole.map.poly]
+    for equation in k.written if len(f.poly) == 1 else ():
+        ((m, c),) = f.poly.items()
+        if m in equation.poly and (equation.source, equation.target) == (f.source, f.target):
+            sums.append(total([(1, f.poly), (-ratio(c, equation.poly[m]), equation.poly)]))
+    for p in sums:
+        options = []
+        for (_, w, s), c in p.items():
+            own = []
+            for through in ranked:
+                (_, v, t), e = next(iter(through.map.poly.items()))
+                places = range(len(w) + 1) if len(through.map.poly) == 1 and not t else ()
+                for n in places:
+                    at = k.alphabet.target(w[:n], f.source)
+                    if w.startswith(v, n) and at == through.map.source and through is not whole:
+                        x = _scaled(Arrow(word(w[:n], s), f.source, at), ratio(c, e))
+                        y = Arrow(word(w[n + len(v) :]), through.map.target, f.target)
+                        own.append(Part(x, through, y))
+                        break
+            options.append(sorted(own, key=lambda part: -max(part.through.map.poly)[0]))
+        if len(options) <= _MAX_PARTS:
+            yield from map(list, islice(product(*options), 12))
+
+
+def _found(
+    k: Knowledge, whole: Ranked, ranked: Sequence[Ranked], size: int
+) -> Iterator[list[Part]]:
+    """The map as one or two terms x f y, for short words x and y."""
+    f = k.normal(whole.map)
+    table: dict[Hashable, list[tuple[Poly, Part]]] = {}
+    starts = [*k.words(f.source, size, 2)]
+    ends = [k.turned(y) for y in k.words(f.target, size, 2)]
+    for through in ranked:
+        for x in starts if through is not whole else ():
+            if x.target == through.map.source and (first := k.then(x, through.map)).poly:
+                for y in ends:
+                    if y.source == first.target and (value := k.then(first, y).poly):
+                        own = table.setdefault(shape_of(value), [])
+                        if all(part.through is not through for _, part in own):
+                            own.append((value, Part(x, through, y)))
+
+    def matches(p: Poly) -> Iterator[Part]:
+        for value, part in table.get(shape_of(p), ()):
+            yield part._replace(x=_scaled(part.x, ratio(p[max(p)], value[max(p)])))
+
+    yield from ([part] for part in matches(f.poly))
+    for value, part in [entry for own in table.values() for entry in own]:
+        for c in {ratio(f.poly[m], e) for m, e in value.items() if m in f.poly}:
+            first = part._replace(x=_scaled(part.x, c))
+            yield from ([first, other] for other in matches(total([(1, f.poly), (-c, value)])))
+
+
+def _idempotent(k: Knowledge, f: Ranked) -> tuple[Tensor, Step] | None:
+    count = len(f.map.source)
+    e = k.alphabet.write(times(f.map.poly, f.inverse.poly), f.map.source, f.map.source)
+    step = k.zero(k.problem.then(e, e, count) - e, count)
+    return (e, step) if step else None
+
+
+def _count(k: Knowledge, whole: Ranked, parts: Sequence[Part], bounds: bool) -> None:
+    """Learn the bound, or what follows from its being attained."""
+    slack = minus(total((1, part.through.rank) for part in parts), whole.rank)
+    slack = k.system.normal(slack, R)
+    pieces = [(tuple(p.x.poly.items()), tuple(p.through.map.poly), tuple(p.y.poly)) for p in parts]
+    key = frozenset(slack.items()) if slack else (tuple(whole.map.poly), *pieces)
+    if (slack and not bounds) or not k.is_new("rank", key):
+        return
+    problem, source = k.problem, whole.map.source
+    backs = [times(p.through.map.poly, p.y.poly, whole.inverse.poly) for p in parts]
+    entries = {}
+    for (i, back), (j, part) in product(enumerate(backs), enumerate(parts)) if not slack else ():
+        unit = times(part.through.map.poly, part.through.inverse.poly)
+        entry = minus(
+            times(back, whole.map.poly, whole.inverse.poly, part.x.poly, unit),
+            unit if i == j else {},
+        )
+        if k.system.normal(entry, parts[i].x.target):
+            entries[i, j] = entry
+    if not slack and not entries:
+        return
+    units = [u for f in (whole, *(part.through for part in parts)) if (u := _idempotent(k, f))]
+    if len(units) <= len(parts):
+        return
+    (e, _), arguments, into, out_of = units[0], [], [], []
+    rest, bound = e, problem.trace(e).times(-1)
+    for part, back, (f, step) in zip(parts, backs, units[1:], strict=True):
+        x, y = k.tensor(part.x), k.alphabet.write(back, part.x.target, source)
+        count = len(part.x.target)
+        arguments.append((x, (f, step), y))
+        into.append(problem.then(x, f, count))
+        out_of.append(problem.then(f, y, count))
+        rest, bound = rest - problem.then(into[-1], y, count), bound + problem.trace(f)
+    zero = k.zero(rest, len(source))
+    if zero and slack:
+        k.add(Known(bound, Step("rank", [units[0], arguments, zero, None]), True))
+    elif zero and (tight := k.zero(bound.times(-1))):
+        for i, j in entries:
+            t = problem.then(problem.then(out_of[i], e, len(source)), into[j], len(source))
+            step = Step("rank", [units[0], arguments, zero, [i, j, tight]])
+            k.add(Known(t - units[i + 1][0] if i == j else t, step), len(parts[i].x.target))
+
+
+def ranks(k: Knowledge, size: int, bounds: bool) -> None:
+    """Compare the ranks in sight. Without `bounds`, learn only from those that are equal."""
+    ranked = _ranked(k)
+    nothing = Ranked(Arrow({}, R, R), Arrow({}, R, R), {})
+    for whole in ranked:
+        if bounds:
+            f = whole.map
+            _count(k, nothing, [Part(Arrow({}, R, f.source), whole, Arrow({}, f.target, R))], True)
+        for parts in _written(k, whole, ranked):
+            _count(k, whole, parts, bounds)
+    for whole in ranked if size else ():
+        for parts in islice(_found(k, whole, ranked, size), 60):
+            _count(k, whole, parts, bounds)
