@@ -6,6 +6,7 @@ said here of x is true of one such choice, and has a meaning where it does not d
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Generic, NamedTuple
 
@@ -13,13 +14,15 @@ import numpy as np
 
 from gelfand.algebra.constructors import A, B, Hom, Power
 from gelfand.algebra.equality import provided
-from gelfand.algebra.metrics import Metric, gram_of
+from gelfand.algebra.metrics import Metric, flat, gram_of, sharp
 from gelfand.algebra.origin import operation
-from gelfand.algebra.spaces import R, Scalars
+from gelfand.algebra.projections import perp, projection
+from gelfand.algebra.spaces import Form, R, Scalars
 from gelfand.algebra.subspaces import Subspace
+from gelfand.algebra.sums import copair, pair
 from gelfand.algebra.vectors import Dual, Map, Vector, element
-from gelfand.backends import evaluate, inverses
-from gelfand.backends.factors import Factored, adopt, factored
+from gelfand.backends import evaluate, fields, inverses
+from gelfand.backends.factors import Factored, adopt, diagonal_of, factored
 from gelfand.backends.protocol import Array, Factorization
 from gelfand.backends.spans import Span
 from gelfand.printing.notation import Level, Template
@@ -50,7 +53,7 @@ class LeastSquares(Generic[A, B]):
     """One factorization of a map with data, and what can be read off it."""
 
     def __init__(self, f: Map[A, B], metric: Metric[B] | None = None) -> None:
-        self.f, self._split = f, len(f.domain.legs)
+        self.f, self.metric, self._split = f, metric, len(f.domain.legs)
         self._gram = gram_of(f.codomain, metric, "least squares")
         self._data = evaluate.realize(f.term)
 
@@ -78,18 +81,28 @@ class LeastSquares(Generic[A, B]):
         return rank
 
     @cached_property
-    def kernel(self) -> Subspace[A]:
-        """ker f, with one basis vector for each column that depends on the ones before it."""
+    def relations(self) -> Map[Power[Scalars], A]:
+        """ℝᵏ → A, a basis of ker f: one vector for each column that depends on those before it."""
         basis = inverses.null_basis(self._data, self._split, self._gram)
-        return Subspace(self.f.domain, Span(basis, 1))
+        return element(Hom(R ** basis.legs[0].dim, self.f.domain), basis)
+
+    @cached_property
+    def kernel(self) -> Subspace[A]:
+        """ker f."""
+        return Subspace(self.f.domain, Span(self.relations.term, 1))
+
+    @cached_property
+    def image(self) -> Subspace[B]:
+        """Im f, answering from these factors."""
+        return Subspace(self.f.codomain, Span(self._data, self._split, metric=self._gram))
 
     @cached_property
     def determined(self) -> Array:
         """For each coordinate of A, whether it is the same in every solution."""
         if self.rank == self.f.domain.dim:
             return np.ones(self.rank, dtype=bool)
-        directions = evaluate.realize(self.kernel.span.term).array
-        return np.asarray((directions.reshape(len(directions), -1) == 0).all(axis=0), dtype=bool)
+        directions = evaluate.realize(self.relations.term).array.reshape(-1, self.f.domain.dim)
+        return np.asarray((directions == 0).all(axis=0), dtype=bool)
 
     @cached_property
     def gram_inverse(self) -> Map[Dual[A], A]:
@@ -108,6 +121,36 @@ class LeastSquares(Generic[A, B]):
             element(Hom(X, V), point), element(Hom(X, X.dual), squares), fit.method, digits
         )
 
+    def residual(self, responses: Map[Any, B]) -> Map[Any, B]:
+        """(1 − P) ∘ Y, where P projects onto Im f."""
+        metric: Any = self.metric
+        return _settled(projection(perp(self.image, metric), metric) @ responses)
+
+    def products(self, responses: Map[Any, B]) -> Vector[Any]:
+        """Y* ∘ M ∘ Y : X → X*, the sums of squares and products."""
+        B: Any = self.f.codomain
+        return responses.dual @ ((flat(B) if self.metric is None else self.metric) @ responses)
+
+    def singular_directions(self) -> tuple[Array, Map[Power[Scalars], A]]:
+        """f's singular values, falling, and its right singular vectors. A needs a metric."""
+        from scipy.linalg import svd
+
+        V: Any = self.f.domain
+        matrix, frame = self.f.to_numpy(), None
+        if V.form(Form.GRAM) is not None:
+            frame = np.linalg.cholesky(sharp(V).to_numpy())
+            matrix = matrix @ frame
+        if self._gram is not None and (weights := diagonal_of(self._gram)):
+            matrix *= np.sqrt(evaluate.realize(weights).array.astype(float)).reshape(-1, 1)
+        elif self.metric is not None:
+            matrix = np.linalg.cholesky(self.metric.to_numpy()).T @ matrix
+        _, values, rows = svd(matrix, full_matrices=False, lapack_driver="gesvd")
+        return values, Hom(R ** len(values), V).vector(rows.T if frame is None else frame @ rows.T)
+
+    def on(self, coordinates: Sequence[int]) -> LeastSquares[Power[Scalars], B]:
+        """The problem for some of f's columns, in this order."""
+        return LeastSquares(some_columns(self.f, coordinates), self.metric)
+
     def variances(self, functionals: Vector[Power[Any]]) -> Vector[Power[Scalars]]:
         """φᵢ(gram_inverse(φᵢ)) for a sequence of functionals on A, free of cancellation."""
         data = evaluate.realize(functionals.term)
@@ -120,3 +163,70 @@ class LeastSquares(Generic[A, B]):
         found, Y, data = self._columns(responses)
         space = responses.domain.dual ** len(self.pivots)
         return element(space, found.result(found.factors.sequential_squares(Y), space.legs, data))
+
+
+class RestrictedLeastSquares(LeastSquares[A, B]):
+    """Least squares for f over the kernel of a second map on A, which `free` parametrizes."""
+
+    def __init__(self, f: Map[A, B], metric: Metric[B] | None, constraint: Map[A, Any]) -> None:
+        self._constraint = constraint
+        self.free = LeastSquares(constraint).relations
+        self.reduced = LeastSquares(_settled(f @ self.free), metric)
+        super().__init__(f, metric)
+
+    @property
+    def rank(self) -> int:
+        return self.reduced.rank
+
+    @cached_property
+    def relations(self) -> Map[Power[Scalars], A]:
+        if self.rank == self.free.domain.dim:
+            return Hom(R**0, self.f.domain).zero()
+        return LeastSquares(pair(self.f, self._constraint)).relations
+
+    @cached_property
+    def image(self) -> Subspace[B]:
+        return self.reduced.image
+
+    @cached_property
+    def gram_inverse(self) -> Map[Dual[A], A]:
+        return self.free @ self.reduced.gram_inverse @ self.free.dual
+
+    def solve(self, responses: Map[Any, B]) -> Solution:
+        solution = self.reduced.solve(responses)
+        return solution._replace(point=self.free @ solution.point)
+
+    def variances(self, functionals: Vector[Power[Any]]) -> Vector[Power[Scalars]]:
+        as_map = element(Hom(R**functionals.space.n, self.f.domain.dual), functionals.term)
+        restricted = self.free.dual @ as_map
+        return self.reduced.variances(
+            element(restricted.codomain**as_map.domain.n, restricted.term)
+        )
+
+
+def _settled(f: Map[A, B]) -> Map[A, B]:
+    """The same map, multiplied out."""
+    return element(f.space, evaluate.realize(f.term))
+
+
+def some_columns(f: Map[Any, B], coordinates: Sequence[int]) -> Map[Power[Scalars], B]:
+    """ℝᵏ → B: f on k of its domain's reference basis vectors."""
+    data, space = evaluate.realize(f.term), Hom(R ** len(coordinates), f.codomain)
+    columns = data.array.reshape(f.domain.dim, f.codomain.dim)
+    return element(space, fields.like(data, columns[list(coordinates)], space.legs))
+
+
+def joined(xs: Vector[Power[A]], ys: Vector[Power[A]]) -> Vector[Power[A]]:
+    """⟨x₀, …, y₀, …⟩ ∈ Vᵐ⁺ⁿ, for two sequences with data."""
+    V = xs.space.base
+    both = copair(*(element(Hom(R**s.space.n, V), s.term) for s in (xs, ys)))
+    data, space = evaluate.realize(both.term), V**both.domain.dim
+    return element(space, fields.like(data, data.array, space.legs))
+
+
+def some_entries(xs: Vector[Power[A]], places: Sequence[int]) -> Vector[Power[A]]:
+    """The entries at these places of a sequence with data."""
+    V = xs.space.base
+    return element(
+        V ** len(places), some_columns(element(Hom(R**xs.space.n, V), xs.term), places).term
+    )

@@ -33,6 +33,7 @@ class Entries(NamedTuple):
 
     def on(self, legs: Legs) -> Data:
         """These entries, in row-major order, as a term."""
+        require_room(shape(legs), self.field, self.array.size)
         return Data(self.array.reshape(shape(legs)), legs, self.field, precision=self.precision)
 
 
@@ -52,11 +53,13 @@ def is_number(value: Any) -> bool:
 
 def as_array(values: Any, what: str) -> Array:
     """An array over the caller's values, neither copied nor checked entry by entry."""
-    if isinstance(values, np.ma.MaskedArray):
+    if isinstance(values, np.ndarray) and hasattr(values, "mask"):
         if np.ma.is_masked(values):
             place = np.argwhere(np.ma.getmaskarray(values))[0]
             refuse(what, place, "is masked", "Drop that row, or fill it in.")
         return np.asarray(values.data)
+    if hasattr(values, "as_entry") and hasattr(values, "__array__"):  # one of our own vectors
+        return np.asarray(values, dtype=float if values.term.facts.field is Field.FLOAT else object)
     if hasattr(values, "toarray"):
         require_room(values.shape, Field.FLOAT)
         return np.asarray(values.toarray())
@@ -93,12 +96,13 @@ def _columns_of(frame: Any) -> Array:
         return array
     parts = frame.iter_columns() if hasattr(frame, "iter_columns") else dict(frame.items()).values()
     columns = [np.asarray(column) for column in parts]
-    if any(column.dtype == np.float32 or _has_large_integers(column) for column in columns):
+    if any(column.dtype == np.float32 or has_large_integers(column) for column in columns):
         return np.array([list(column) for column in columns], dtype=object).T
     return array
 
 
-def _has_large_integers(array: Array) -> bool:
+def has_large_integers(array: Array) -> bool:
+    """Whether it holds integers beyond those that float64 keeps apart."""
     if array.dtype.kind not in "iu" or not array.size:
         return False
     return max(int(array.max()), -int(array.min())) > _EXACT_INTEGERS
@@ -115,7 +119,10 @@ def read(values: Any, what: str, *, exact: bool = False) -> Entries:
     kind = array.dtype.kind
     if kind in "mM":
         raise InvalidData(f"{what} holds dates or durations; convert them to numbers of some unit")
-    if kind not in "biuf" or exact or _has_large_integers(array):
+    if kind == "c" and array.size:
+        place = np.unravel_index(np.argmax(array.imag != 0), array.shape)
+        refuse(what, place, f"is complex ({array[place]})", _REAL)
+    if kind not in "biuf" or exact or has_large_integers(array):
         return _read_objects(array, what, exact)
     require_room(array.shape, Field.FLOAT, array.size if all(array.strides) else 0)
     copy = array.astype(np.float64)
@@ -124,13 +131,17 @@ def read(values: Any, what: str, *, exact: bool = False) -> Entries:
 
 
 def with_factors(
-    X: Array, y: Array, weights: Array | None
+    X: Array, y: Array, weights: Array | None, precisions: Array | None = None
 ) -> tuple[Entries, Entries, Factorization]:
-    """Float inputs and outputs, copied and checked in the same pass that factors the inputs."""
+    """Float inputs and outputs, copied and checked in the same pass that factors the inputs.
+
+    `precisions` are those of X's columns, if they came from shorter floats than X holds.
+    """
     from gelfand.backends import lstsq
 
+    precision = precision_of(X.dtype) if precisions is None else precisions
     try:
-        A, B, factors = lstsq.take_in(X, y.reshape(len(y), -1), weights, precision_of(X.dtype))
+        A, B, factors = lstsq.take_in(X, y.reshape(len(y), -1), weights, precision)
     except FloatingPointError:
         require_finite(X, "X")
         require_finite(y, "y")

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+from importlib.util import find_spec
 from typing import Any
 
-from gelfand.algebra.coordinates import entries, from_entries
-from gelfand.algebra.spaces import Euclidean, R
+from gelfand.algebra.spaces import Euclidean, R, VectorSpace
 from gelfand.backends import intake
-from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData
-from gelfand.statistics.experiment import Experiment
+from gelfand.statistics import trials
 from gelfand.statistics.fit import Fit
-from gelfand.terms.nodes import Field
+from gelfand.statistics.layout import Layout, aligned, extra, index_of
 
 
 def least_squares(
@@ -19,11 +19,18 @@ def least_squares(
 ) -> Fit[Any, Any]:
     """Fit y ≈ X β, for X of shape (n, p) and y of shape (n,) or (n, q). It adds no intercept.
 
-    With `exact`, each float is read as the decimal that it prints as, and nothing is rounded.
+    Frames and series keep their labels, and pandas rows are matched by label. A trial of weight 0
+    is left out, and one of variance 0 is a constraint. With `exact`, each float is read as the
+    decimal that it prints as, and nothing is rounded.
 
     >>> gf.least_squares([[1, 0], [1, 1], [1, 2]], [1, 2, 4]).params.round(3)
     array([0.833, 1.5  ])
     """
+    rows = next((index_of(part) for part in (X, y, weights) if hasattr(part, "iloc")), None)
+    columns, responses = _names(X), _names(y)
+    is_framed = hasattr(X, "columns") or columns is not None
+    if index_of(y) is not None and len(y) == len(rows):
+        y = aligned(y, rows, "y")
     X, y = intake.as_array(X, "X"), intake.as_array(y, "y")
     X = X[:, None] if X.ndim == 1 else X
     if X.ndim != 2 or y.ndim not in (1, 2) or len(X) != len(y):
@@ -31,29 +38,24 @@ def least_squares(
             f"X must have shape (n, p) and y shape (n,) or (n, q), with one row per trial; "
             f"these have shapes {X.shape} and {y.shape}"
         )
-    (n, p), factors = X.shape, None
-    if weights is not None:
-        weights = from_entries(
-            R**n, intake.read(weights, "the weights", exact=exact), "the weights"
-        )
-    if covariance is not None and exact:
-        covariance = intake.read(covariance, "the covariance", exact=True).array
-    if not exact and covariance is None and _are_floats(X, y, weights):
-        inputs, outputs, factors = intake.with_factors(
-            X, y, None if weights is None else entries(weights)
-        )
-    else:
-        inputs, outputs = intake.read(X, "X", exact=exact), intake.read(y, "y", exact=exact)
-    W: Any = R if y.ndim == 1 else Euclidean("W", y.shape[1])
-    experiment = Experiment(from_entries(Euclidean("V", p) ** n, inputs), W, weights, covariance)
-    if factors is not None:
-        experiment.scalar_problem.adopt(factors)
-    return experiment.fit(from_entries(W**n, outputs))
+    weights = aligned(weights, rows, "the weights")
+    covariance = trials.covariance_of(covariance, rows, len(X))
+    if is_framed and rows is None and find_spec("pandas"):
+        rows = extra("pandas", "labels").RangeIndex(len(X))
+    W = R if y.ndim == 1 else _space("W", y.shape[1], responses)
+    name = responses[0] if responses else "y"
+    layout = Layout(_space("V", X.shape[1], columns), W, rows if is_framed else None, name)
+    return trials.fit(layout, X, y, weights, covariance, exact)
 
 
-def _are_floats(X: Array, y: Array, weights: Any) -> bool:
-    if weights is not None and not (
-        weights.term.field is Field.FLOAT and entries(weights).min(initial=1) > 0
-    ):
-        return False
-    return all(array.dtype.char in "fd" and array.size for array in (X, y))
+def _names(values: Any) -> tuple[str, ...] | None:
+    """The names of a frame's columns, or of a series."""
+    if hasattr(values, "columns"):
+        return tuple(map(str, values.columns))
+    name = getattr(values, "name", None)
+    return None if name is None or name == "" else (str(name),)
+
+
+@lru_cache(maxsize=16)
+def _space(name: Any, dim: int, labels: tuple[str, ...] | None) -> VectorSpace:
+    return Euclidean(name, dim, labels=labels)

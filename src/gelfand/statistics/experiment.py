@@ -10,7 +10,8 @@ All of this is known before any output is observed.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from bisect import bisect
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, Generic
 
@@ -34,15 +35,18 @@ from gelfand.algebra.metrics import (
     weighting,
 )
 from gelfand.algebra.projections import perp
-from gelfand.algebra.spaces import Form, R, Scalars, require_inner_product
+from gelfand.algebra.spaces import Form, R, Scalars, VectorSpace, require_inner_product
 from gelfand.algebra.subspaces import Subspace, span_of
-from gelfand.algebra.sums import columns, diagonal, power_of, sequence
-from gelfand.algebra.vectors import Dual, Map, Vector
+from gelfand.algebra.sums import across, columns, diagonal, power_of, repeat, sequence
+from gelfand.algebra.vectors import Dual, Map, Vector, element
 from gelfand.backends import intake
+from gelfand.backends.factors import diagonal_of
+from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData, NotEstimable
 from gelfand.printing import notation, tables
 from gelfand.printing.notation import Notation, Printable
 from gelfand.statistics.fit import Fit
+from gelfand.statistics.layout import diagonal_entries, equations, names_of
 from gelfand.terms.nodes import Field
 
 Trials = Power[Scalars]
@@ -62,6 +66,9 @@ class Experiment(Printable, Generic[A, E]):
     estimation space   Im x^^      dimension 2
     error space        (Im x^^)^⊥  dimension 1
     """
+
+    known: Vector[Power[A]] | None = None
+    """The inputs at which f is given in advance, under constraints."""
 
     def __init__(
         self, inputs: Vector[Power[A]], W: E, weights: Any = None, covariance: Any = None
@@ -146,14 +153,36 @@ class Experiment(Printable, Generic[A, E]):
         """
         return x in self.estimable
 
-    def require_estimable(self, x: Vector[A]) -> None:
+    @property
+    def dependency(self) -> str:
+        """The linear relations among the columns of the design matrix, as a sentence.
+
+        >>> gf.least_squares([[1, 1, 0], [1, 0, 1], [1, 0, 1]], [1, 2, 3]).experiment.dependency
+        'In every trial, x2 = x0 − x1.'
+        """
+        if not self.has_data or self.scalar_problem.determined.all():
+            return ""
+        relations = entries(self.scalar_problem.relations).T
+        return f"In every trial, {equations(relations, names_of(self.V, 'x'))}."
+
+    def require_estimable(self, x: Vector[A], called: str | None = None) -> None:
         """Refuse an input at which f is not determined."""
         if not self.is_estimable(x):
             raise NotEstimable(
-                f"f is not determined at {x}, which lies outside the span of the inputs "
-                f"(dimension {self.rank} of {self.V.dim}). Add a trial there, or ask about a "
-                "vector of experiment.estimable."
+                f"f is not determined at {called or x}, which lies outside the span of the inputs "
+                f"(dimension {self.estimable.dim} of {self.V.dim}). {self.dependency} Add a trial "
+                "there, or ask about a vector of experiment.estimable."
             )
+
+    def require_all_estimable(self, xs: Vector[Power[A]], label: Callable[[int], str]) -> None:
+        """Refuse a sequence of inputs, naming the first at which f is not determined."""
+        if self.scalar_problem.determined.all() or span_of(xs) <= self.estimable:
+            return
+        first = bisect(
+            range(len(xs)), False, key=lambda k: not span_of(xs[: k + 1]) <= self.estimable
+        )
+        self.require_estimable(xs[first], label(first))
+        raise NotEstimable(f"f is not determined at all of these inputs. {self.dependency}")
 
     def variance(self, x: Vector[A]) -> Vector[Scalars]:
         """The variance of the estimate of f(x), in units of one trial's (of weight 1).
@@ -171,16 +200,99 @@ class Experiment(Printable, Generic[A, E]):
             return inner(estimator, estimator)
         return estimator(inverse(self.trial_metric)(estimator))
 
+    @cached_property
+    def dispersion(self) -> Map[A, Dual[A]]:
+        """V → V*: the bilinear form of `variance`. Its matrix is (XᵀMX)⁻¹ if the inputs span V.
+
+        >>> gf.Experiment((gf.Space("V", 1) ** 4).vector([1, 1, 1, 1]), gf.R).dispersion
+        [1/4] : V → V*
+        """
+        return element(Hom(self.V, self.V.dual), self.scalar_problem.gram_inverse.term)
+
+    # The trials, one by one
+
+    @cached_property
+    def constants(self) -> Map[Scalars, Trials]:
+        """ℝ → ℝⁿ, the column of ones."""
+        ones = repeat(R, self.n)
+        return 1.0 * ones if self.inputs.term.facts.field is Field.FLOAT else ones
+
+    @cached_property
+    def has_constants(self) -> bool:
+        """Whether the constant sequences lie in the estimation space."""
+        return self.constants.image <= self.scalar_problem.image
+
+    @cached_property
+    def weighing(self) -> Map[Trials, Trials]:
+        """ℝⁿ → ℝⁿ: the metric on the trials, raised by the standard one."""
+        trials = R**self.n
+        return trials.identity() if self.trial_metric is None else sharp(trials) @ self.trial_metric
+
+    @cached_property
+    def trial_covariance(self) -> Vector[Any]:
+        """Σ : (ℝⁿ)* → ℝⁿ, the inverse of the metric on the trials."""
+        return sharp(R**self.n) if self.trial_metric is None else inverse(self.trial_metric)
+
+    @property
+    def is_diagonal(self) -> bool:
+        """Whether the trials are uncorrelated."""
+        return self.trial_metric is None or diagonal_of(self.trial_metric.term) is not None
+
+    @cached_property
+    def weights(self) -> Vector[Trials]:
+        """The weights of uncorrelated trials."""
+        return self.weighing(repeat(R, self.n)(1))
+
+    @cached_property
+    def precisions(self) -> Array:
+        """The squared length of each trial's direction under the metric: its weight."""
+        return self.weights.to_numpy() if self.is_diagonal else diagonal_entries(self.weighing)
+
+    @cached_property
+    def log_volume(self) -> float:
+        """½ log det of the metric on the trials."""
+        if self.is_diagonal:
+            return float(np.log(self.precisions).sum()) / 2
+        return float(np.linalg.slogdet(self.weighing.to_numpy()).logabsdet) / 2
+
+    @cached_property
+    def leverage(self) -> Vector[Trials]:
+        """How much each output moves its own fitted value: the diagonal of the projection.
+
+        >>> gf.Experiment((gf.R**3).vector([1, 1, 1]), gf.R, weights=[1, 1, 2]).leverage
+        ⟨1/4, 1/4, 1/2⟩ ∈ ℝ³
+        """
+        problem = self.scalar_problem
+        if self.is_diagonal:
+            return diagonal(self.weights)(problem.variances(self.inputs))
+        hat_matrix = (R**self.n).identity() - problem.residual((R**self.n).identity())
+        return (R**self.n).vector(np.diagonal(entries(hat_matrix)))
+
+    @cached_property
+    def absorbed(self) -> Array:
+        """cos² of the angle between each trial's direction and the estimation space.
+
+        For uncorrelated trials this is the leverage.
+        """
+        if self.is_diagonal:
+            return self.leverage.to_numpy()
+        weighed = across(self.weighing, self.V)(self.inputs)
+        return self.scalar_problem.variances(weighed).to_numpy() / self.precisions
+
     def fit(self, y: Vector[Power[E]] | Sequence[Any] | NDArray[Any]) -> Fit[A, E]:
         """The fit to observed outputs y ∈ Wⁿ, or to their coordinates. It reuses the factors."""
         return Fit(self, self.observation_space.vector(y))
 
-    def describe(self) -> Notation:
+    @property
+    def spaces(self) -> dict[str, VectorSpace]:
+        """The four spaces, by name."""
         names = ("parameter", "observation", "estimation", "error")
-        spaces = [getattr(self, f"{name}_space") for name in names]
+        return {f"{name} space": getattr(self, f"{name}_space") for name in names}
+
+    def describe(self) -> Notation:
         rows = [
-            (notation.name(f"{name} space"), space.notation, _dimension(space.dim))
-            for name, space in zip(names, spaces, strict=True)
+            (notation.name(name), space.notation, _dimension(space.dim))
+            for name, space in self.spaces.items()
         ]
         return tables.stacked(self.design.describe(), rows)
 

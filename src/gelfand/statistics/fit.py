@@ -1,32 +1,21 @@
-"""A fit: observed outputs y ∈ Wⁿ, split along the estimation space and the error space."""
+"""`Fit`: the objects of `estimation`, the numbers of `inference`, and what can be asked next."""
 
 from __future__ import annotations
 
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic
+from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from gelfand.algebra.constructors import A, Hom, Power
-from gelfand.algebra.least_squares import Solution, least_squares_inverse
-from gelfand.algebra.maps import inverse
+from gelfand.algebra.constructors import A
 from gelfand.algebra.metrics import E
-from gelfand.algebra.projections import projection
-from gelfand.algebra.quotients import AffineSubspace
-from gelfand.algebra.spaces import Scalars
-from gelfand.algebra.subspaces import maps_vanishing_on
-from gelfand.algebra.sums import columns
-from gelfand.algebra.vectors import Map, Vector, element
-from gelfand.errors import NotEstimable
 from gelfand.printing import notation, tables
 from gelfand.printing.notation import Notation, Printable
+from gelfand.statistics import hypotheses, regularized, summary
+from gelfand.statistics.anova import Decomposition, decompose
+from gelfand.statistics.inference import Inference
+from gelfand.statistics.layout import table
+from gelfand.statistics.report import Report
 
-if TYPE_CHECKING:
-    from gelfand.statistics.experiment import Experiment
 
-
-class Fit(Printable, Generic[A, E]):
+class Fit(Printable, Inference[A, E]):
     """What `Experiment.fit`, `least_squares` and `lm` give. y = fitted + residual, at right angles.
 
     >>> V, W = gf.Space("V", 2), gf.Euclidean("W", 1)
@@ -37,133 +26,103 @@ class Fit(Printable, Generic[A, E]):
     0
     """
 
-    def __init__(self, experiment: Experiment[A, E], observed: Vector[Power[E]]) -> None:
-        self.experiment, self.observed = experiment, observed
+    @property
+    def dropped(self) -> list[Any]:
+        """The labels of the rows that `lm` left out because of missing values."""
+        return list(self.layout.dropped)
 
-    # Objects
+    def decomposition(self, type: int | str = 1) -> Decomposition:
+        """The subspaces behind `anova`, by the names of the terms."""
+        return decompose(self, type)
 
-    @cached_property
-    def fitted(self) -> Vector[Power[E]]:
-        """The projection of y onto the estimation space."""
-        experiment = self.experiment
-        return projection(experiment.estimation_space, experiment.given_metric)(self.observed)
+    def anova(self, type: int | str = 1) -> Any:
+        """The analysis of variance as a frame: sequential (type 1) or marginal (type 2).
 
-    @cached_property
-    def residual(self) -> Vector[Power[E]]:
-        """The projection of y onto the error space."""
-        experiment = self.experiment
-        return projection(experiment.error_space, experiment.given_metric)(self.observed)
-
-    @cached_property
-    def _solution(self) -> Solution:
-        return self.experiment.scalar_problem.solve(columns(self.observed))
-
-    @cached_property
-    def representative(self) -> Map[A, E]:
-        """One map V → W that fits best. Only its values at estimable inputs mean anything."""
-        experiment = self.experiment
-        if experiment.has_data and self.observed.term.facts.concrete:
-            # The solution is f* : W* → V*, and V** is V again.
-            return element(experiment.parameter_space, self._solution.point.dual.term)
-        return least_squares_inverse(experiment.design, experiment.given_metric)(self.observed)
-
-    @cached_property
-    def solutions(self) -> AffineSubspace[Hom[A, E]]:
-        """All maps that fit best: a coset of ker x^^."""
-        experiment = self.experiment
-        if not experiment.has_data:
-            return AffineSubspace(self.representative, experiment.design.kernel)
-        unseen = maps_vanishing_on(experiment.estimable, experiment.W)
-        return AffineSubspace(self.representative, unseen)
-
-    @cached_property
-    def estimate(self) -> Map[A, E]:
-        """The one map V → W that fits best, or `NotEstimable` if there are several.
-
-        For abstract inputs, writing it assumes that they span V.
+        >>> gf.lm("y ~ g", {"g": list("aabb"), "y": [10, 12, 11, 13]}).anova().round(2)
+                   df  sum_sq  mean_sq    F     p
+        g           1     1.0      1.0  0.5  0.55
+        Residuals   2     4.0      2.0  NaN   NaN
         """
-        experiment = self.experiment
-        if not experiment.has_data:
-            design = experiment.design
-            lowered = design.dual @ experiment.metric
-            return (inverse(lowered @ design) @ lowered)(self.observed)
-        if experiment.rank != experiment.V.dim and experiment.W.dim != 0:
-            raise NotEstimable(
-                f"the inputs span {experiment.rank} of the {experiment.V.dim} dimensions of "
-                f"{experiment.V}, so many maps fit equally well. Use fit.solutions for all of "
-                "them, or fit.at(x) for the value at an input in experiment.estimable."
-            )
-        return self.representative
+        return self.decomposition(type).to_frame()
 
-    def at(self, x: Vector[A]) -> Vector[E]:
-        """The estimate of f(x), for an x in the span of the inputs.
+    def manova(self, statistic: str = "Pillai", type: int | str = 1) -> Any:
+        """Each term tested for all responses at once: by Pillai, Wilks, Hotelling-Lawley or Roy."""
+        return self.decomposition(type).multivariate(statistic)
 
-        >>> V = gf.Space("V", 2)
-        >>> gf.Experiment((V**2).vector([[1, 2], [1, 2]]), gf.R).fit([3, 5]).at(V.vector([2, 4]))
-        8
+    def subject_to(self, hypothesis: Any, value: Any = None) -> Fit[A, E]:
+        """The fit among the maps that satisfy a hypothesis, stated as for `test`.
+
+        >>> gf.least_squares([[1, 0], [0, 1]], [1, 2]).subject_to([1, 1], value=1).estimate
+        [0  1] : V → ℝ
         """
-        self.experiment.require_estimable(x)
-        return self.representative(x)
+        from gelfand.statistics.constraints import constrained
 
-    # Numbers
+        return constrained(self, *hypotheses.conditions(self, hypothesis, value))
 
-    def _per_response(self, values: NDArray[Any]) -> Any:
-        """Drop the last axis when the outputs are plain numbers."""
-        if not isinstance(self.experiment.W, Scalars):
-            return values
-        return values[..., 0] if values.ndim > 1 else float(values[0])
+    def test(self, hypothesis: Any, value: Any = None) -> hypotheses.Test:
+        """The F test of a linear hypothesis, which must be estimable.
 
-    def _per_coefficient(self, values: NDArray[Any]) -> Any:
-        values[~self.experiment.scalar_problem.determined] = np.nan
-        return self._per_response(values)
+        A hypothesis is a subspace of [V, W] that holds f, or of Wⁿ that holds the mean of y. It may
+        also be given by inputs at which f is `value` (0 by default): vectors or a subspace of V,
+        rows of coefficients, the name of a term, or equations such as "a = b, c = 1".
 
-    @property
-    def params(self) -> Any:
-        """The coefficients, (p,) or (p, q). One that is not estimable is NaN."""
-        return self._per_coefficient(self._solution.point.to_numpy())
+        >>> gf.least_squares([[1, 0], [1, 1], [1, 2]], [1, 2, 4]).test([0, 1]).F
+        27.0
+        """
+        return hypotheses.test(self, hypothesis, value)
 
-    @property
-    def bse(self) -> Any:
-        """The standard errors of the coefficients."""
-        spread = np.sqrt(np.diagonal(self.experiment.scalar_problem.gram_inverse.to_numpy()))
-        noise = np.sqrt(self._squares / (self.df_resid or np.nan))
-        return self._per_coefficient(np.outer(spread, noise))
+    def contrast(self, inputs: Any, alpha: float = 0.05) -> Any:
+        """The estimate of f at some inputs, given as for `test`, with its error, test and limits.
 
-    @property
-    def _squares(self) -> NDArray[Any]:
-        return np.diagonal(self._solution.squares.to_numpy()).copy()
+        >>> gf.lm("y ~ 0 + g", {"g": list("aabb"), "y": [9, 11, 14, 16]}).contrast(
+        ...     "g[b] - g[a]").round(2)
+                      estimate    se     t     p  lower  upper
+        − g[a] + g[b]      5.0  1.41  3.54  0.07  -1.08  11.08
+        """
+        return hypotheses.contrast(self, inputs, alpha)
 
-    @property
-    def rss(self) -> Any:
-        """The residual sum of squares of each response, under the weights."""
-        return self._per_response(self._squares)
+    def ridge(self, penalty: Any) -> regularized.Regularized[A, E]:
+        """The map that minimizes ‖residual‖² + penalty · ‖f‖². V needs an inner product.
 
-    @property
-    def nobs(self) -> Any:
-        """n."""
-        return self.experiment.n
+        The intercept of a formula is not penalized, and nothing is standardized.
 
-    @property
-    def rank(self) -> Any:
-        """The dimension of the estimation space, per response."""
-        return self.experiment.rank
+        >>> gf.least_squares([[1], [1]], [1, 3]).ridge(1).estimate
+        [4/3] : V → ℝ
+        """
+        return regularized.ridge(self, penalty)
 
-    @property
-    def df_resid(self) -> Any:
-        """The dimension of the error space, per response."""
-        return self.nobs - self.rank
+    def truncated_svd(self, rank: int) -> regularized.Regularized[A, E]:
+        """The fit along the design's leading singular directions. V needs an inner product.
 
-    @property
-    def method(self) -> str:
-        """How the coefficients were computed."""
-        return self._solution.method
+        >>> gf.least_squares([[2, 0], [0, 1]], [4, 3]).truncated_svd(1).params
+        array([2., 0.])
+        """
+        return regularized.truncated_svd(self, rank)
+
+    def summary(self) -> Report:
+        """The four spaces above the table of coefficients, in text and in HTML."""
+        return summary.summary(self)
+
+    def textbook(self) -> summary.Textbook:
+        """The design matrix, and the matrix formulas that this fit's maps realize to."""
+        return summary.Textbook(self)
 
     @property
-    def digits(self) -> float:
-        """How many digits of the coefficients are those of the exact solution for these data."""
-        return self._solution.digits
+    def design_matrix(self) -> Any:
+        """X, with one row per trial. The matrix of the design map is X ⊗ I."""
+        layout = self.layout
+        return layout.labelled(table(self.experiment.inputs), layout.rows, layout.coefficients)
+
+    def __repr__(self) -> str:
+        return repr(self.summary()) if self.layout.formula else super().__repr__()
+
+    def _repr_html_(self) -> str | None:
+        return self.summary()._repr_html_() if self.layout.formula else None
 
     def describe(self) -> Notation:
         parts = [("fitted", self.fitted), ("residual", self.residual)]
         rows = [(notation.name(name), part.describe()) for name, part in parts]
+        rows += [
+            (notation.name("note"), notation.name(note)) for note in summary.remarks(self.layout)
+        ]
         return tables.stacked(self.experiment.describe(), rows)

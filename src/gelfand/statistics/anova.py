@@ -1,0 +1,256 @@
+"""The analysis of variance, as an orthogonal decomposition of the observation space.
+
+The terms of a model give a chain of subspaces S₀ ≤ S₁ ≤ … ≤ Im x^^, and the `Piece` of term k is
+Sₖ ∩ Sₖ₋₁^⊥. Its degrees of freedom are its dimension, and its sum of squares is the squared length
+of the projection of y onto it. F compares that, per dimension, with the same for the error space.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from gelfand.algebra.coordinates import entries
+from gelfand.algebra.evaluation import design
+from gelfand.algebra.least_squares import LeastSquares, some_columns
+from gelfand.algebra.subspaces import Subspace
+from gelfand.algebra.sums import columns
+from gelfand.algebra.vectors import Vector, element
+from gelfand.backends.protocol import Array
+from gelfand.errors import InvalidData
+from gelfand.statistics import manova
+from gelfand.statistics.distributions import f_tail, mean_square, ratio
+from gelfand.statistics.layout import Effect, Layout, diagonal_entries, extra, table
+from gelfand.statistics.report import Grid, Report, Reported
+
+if TYPE_CHECKING:
+    from gelfand.statistics.estimation import Estimation
+
+RESIDUALS = "Residuals"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Piece:
+    """A subspace of Wⁿ with the part of y that lies in it. `df` is its dimension per response.
+
+    `error` is the piece that it is tested against. Its `space` and `products` are found on request.
+    """
+
+    name: str
+    df: int
+    squares: Array
+    find_space: Callable[[], Subspace[Any]]
+    find_products: Callable[[], Vector[Any]]
+    error: Piece | None = None
+
+    @cached_property
+    def space(self) -> Subspace[Any]:
+        """The subspace of the observation space."""
+        return self.find_space()
+
+    @cached_property
+    def products(self) -> Vector[Any]:
+        """W* → W**: the sums of squares and products of y's projection. Exact for exact data."""
+        return self.find_products()
+
+    @property
+    def mean_squares(self) -> Array:
+        return np.asarray(mean_square(self.squares, self.df))
+
+    @property
+    def F(self) -> Array:
+        against = np.nan if self.error is None else self.error.mean_squares
+        return np.asarray(ratio(self.mean_squares, against))
+
+    @property
+    def p(self) -> Array:
+        return np.asarray(f_tail(self.F, self.df, self.error.df if self.error else 0))
+
+    def multivariate(self, statistic: str) -> manova.Statistic:
+        """The test for all responses at once."""
+        assert self.error
+        H, E = self.products.to_numpy(), self.error.products.to_numpy()
+        return manova.test(statistic, H, self.df, E, self.error.df)
+
+    def __repr__(self) -> str:
+        return f"{self.name}: {self.df} df, sum of squares {self.squares.sum():.6g}"
+
+
+def error_piece(fit: Estimation[Any, Any]) -> Piece:
+    """The error space of a fit."""
+    products = fit.residual_products
+    squares = diagonal_entries(products)
+    return Piece(
+        RESIDUALS, fit.error_df, squares, lambda: fit.experiment.error_space, lambda: products
+    )
+
+
+def space_of_columns(f: Vector[Any], W: Any) -> Subspace[Any]:
+    """Im f ⊗ W ≤ Wⁿ, for f : X → ℝⁿ: the estimation space of the design with these columns."""
+    return design(element(f.domain.dual**f.codomain.n, f.dual.term), W).image
+
+
+class Step:
+    """What some columns of a design add to others: the complement of one span in a larger one."""
+
+    def __init__(
+        self, problem: LeastSquares[Any, Any], before: Sequence[int], added: Sequence[int]
+    ) -> None:
+        self._problem, self._before, self._added = problem, before, added
+
+    @cached_property
+    def small(self) -> LeastSquares[Any, Any]:
+        return self._problem.on(self._before)
+
+    @cached_property
+    def large(self) -> LeastSquares[Any, Any]:
+        return self._problem.on([*self._before, *self._added])
+
+    @property
+    def new(self) -> list[int]:
+        """The columns of the larger problem that raise the rank."""
+        return [k for k in self.large.pivots if k >= len(self._before)]
+
+    @cached_property
+    def basis(self) -> Vector[Any]:
+        """ℝᵈᶠ → ℝⁿ: the new columns, made orthogonal to the old."""
+        return self.small.residual(some_columns(self.large.f, self.new))
+
+    def space(self, W: Any) -> Subspace[Any]:
+        """The step as a subspace of Wⁿ."""
+        return space_of_columns(self.basis, W)
+
+    def project(self, Y: Vector[Any]) -> Vector[Any]:
+        """P ∘ Y, as a difference of residuals, in which a large mean has already cancelled."""
+        return self.small.residual(Y) - self.large.residual(Y)
+
+
+def effects_of(fit: Estimation[Any, Any]) -> tuple[Effect, ...]:
+    """The terms of a formula, or else one for each column. A constant first one is the intercept."""
+    if fit.layout.effects is not None:
+        return fit.layout.effects
+    X = entries(fit.experiment.inputs).reshape(fit.nobs, fit.experiment.V.dim)
+    has_intercept = bool(X.size and (X[:, 0] == X[0, 0]).all())
+    return tuple(
+        Effect(name, frozenset([k] if k or not has_intercept else []), range(k, k + 1))
+        for k, name in enumerate(fit.layout.coefficients)
+    )
+
+
+def _piece(
+    fit: Estimation[Any, Any], name: str, df: int, step: Step, squares: Array | None = None
+) -> Piece:
+    def products() -> Vector[Any]:
+        return fit.experiment.scalar_problem.products(step.project(columns(fit.unexplained)))
+
+    if squares is None:
+        squares = diagonal_entries(products()) * bool(df)
+    W = fit.experiment.W
+    return Piece(name, df, squares, lambda: step.space(W), products, error_piece(fit))
+
+
+def _sequential(fit: Estimation[Any, Any], effects: Sequence[Effect]) -> Iterator[Piece]:
+    """Each term after those before it. One factorization gives all of the sums of squares."""
+    problem = fit.experiment.scalar_problem
+    pivots = np.array(problem.pivots, dtype=int)
+    squares = table(problem.sequential_squares(columns(fit.unexplained)))
+    for name, _, owned in effects:
+        own = (pivots >= owned.start) & (pivots < owned.stop)
+        step = Step(problem, range(owned.start), owned)
+        yield _piece(fit, name, int(own.sum()), step, squares[own].sum(axis=0))
+
+
+def _marginal(fit: Estimation[Any, Any], effects: Sequence[Effect]) -> Iterator[Piece]:
+    """Each term after all others that do not contain it."""
+    for name, variables, owned in effects:
+        others = [k for e in effects if not variables <= e.variables for k in e.coordinates]
+        step = Step(fit.experiment.scalar_problem, others, owned)
+        yield _piece(fit, name, len(step.new), step)
+
+
+def decompose(fit: Estimation[Any, Any], type: int | str) -> Decomposition:
+    """The pieces of the sequential (1) or the marginal (2) analysis."""
+    methods = {"1": _sequential, "I": _sequential, "2": _marginal, "II": _marginal}
+    if str(type) not in methods:
+        raise InvalidData(
+            f"type must be 1 (sequential) or 2 (marginal), not {type!r}. A type III row depends on "
+            "the coding of the factors; state the hypothesis that you mean with fit.test."
+        )
+    if fit.experiment.known is not None:
+        raise InvalidData(
+            "under constraints or zero variances, the terms are not subspaces of the model. "
+            "Use fit.test, or compare two fits."
+        )
+    effects = effects_of(fit)
+    pieces = [*methods[str(type)](fit, effects), error_piece(fit)]
+    hidden = [piece for piece, e in zip(pieces, effects, strict=False) if not e.variables]
+    shown = [piece for piece in pieces if piece not in hidden and (piece.df or not piece.error)]
+    return Decomposition({p.name: p for p in pieces}, [p.name for p in shown], fit.layout)
+
+
+class Decomposition(Mapping[Any, Subspace[Any]], Reported):
+    """The subspaces of an analysis of variance, by name. It prints as the table.
+
+    The table leaves out the intercept and any term of dimension 0; both are among the `pieces`.
+
+    >>> parts = gf.least_squares([[1, 0], [1, 1], [1, 2]], [1, 2, 4]).decomposition()
+    >>> [space.dim for space in parts.values()]
+    [1, 1, 1]
+    >>> parts["x1"]
+    Im x^^ ≤ ℝ³, dimension 1
+    """
+
+    def __init__(self, pieces: dict[Any, Piece], shown: Sequence[Any], layout: Layout) -> None:
+        self.pieces, self._shown, self._layout = pieces, shown, layout
+
+    def __getitem__(self, name: Any) -> Subspace[Any]:
+        return self.pieces[name].space
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.pieces)
+
+    def __len__(self) -> int:
+        return len(self.pieces)
+
+    def _grid(self) -> Grid:
+        rows, layout = [], self._layout
+        for j, response in enumerate(layout.responses):
+            for key in self._shown:
+                piece, label = self.pieces[key], key if isinstance(key, tuple) else (key,)
+                numbers = (piece.squares, piece.mean_squares, piece.F, piece.p)
+                label = label if len(layout.responses) == 1 else (response, *label)
+                rows.append((label, [piece.df, *(float(column[j]) for column in numbers)]))
+        return Grid(("df", "sum_sq", "mean_sq", "F", "p"), rows)
+
+    def report(self) -> Report:
+        lost = [p.name for key, p in self.pieces.items() if not p.df and key not in self._shown]
+        notes = [f"{name} adds no dimension to the terms before it." for name in lost]
+        return Report([self._grid(), *notes])
+
+    def to_frame(self) -> Any:
+        """The table. With several responses, it is repeated for each."""
+        return _frame(self._grid())
+
+    def multivariate(self, statistic: str) -> Any:
+        """The table of tests for all responses at once."""
+        tested = [key for key in self._shown if self.pieces[key].error]
+        rows = [
+            (
+                key if isinstance(key, tuple) else (key,),
+                [self.pieces[key].df, *self.pieces[key].multivariate(statistic)],
+            )
+            for key in tested
+        ]
+        return _frame(Grid(("df", *manova.Statistic._fields), rows))
+
+
+def _frame(grid: Grid) -> Any:
+    pandas = extra("pandas", "a table as a frame (fit.decomposition() prints without it)")
+    labels = [label for label, _ in grid.rows]
+    is_nested = any(len(label) > 1 for label in labels)
+    index = pandas.MultiIndex.from_tuples(labels) if is_nested else [name for (name,) in labels]
+    return pandas.DataFrame([cells for _, cells in grid.rows], index, list(grid.header))

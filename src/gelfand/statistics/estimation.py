@@ -1,0 +1,189 @@
+"""The objects of a fit: observed outputs y ∈ Wⁿ, split along the estimation and error spaces.
+
+y = fitted + residual        fitted = offset + P (y − offset)        x^^(estimate) = P (y − offset)
+"""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Generic
+
+from gelfand.algebra.constructors import A, Hom, Power
+from gelfand.algebra.least_squares import Solution, least_squares_inverse
+from gelfand.algebra.maps import inverse, tensor
+from gelfand.algebra.metrics import E
+from gelfand.algebra.projections import projection
+from gelfand.algebra.quotients import AffineSubspace
+from gelfand.algebra.subspaces import maps_vanishing_on
+from gelfand.algebra.sums import columns
+from gelfand.algebra.vectors import Dual, Map, Vector, element
+from gelfand.errors import NotEstimable
+from gelfand.statistics.layout import Layout
+
+if TYPE_CHECKING:
+    from gelfand.statistics.experiment import Experiment
+
+
+class Estimation(Generic[A, E]):
+    """Outputs of an experiment. Their mean is offset + x^^(f), for an unknown f.
+
+    Under constraints, f is `anchor` plus a map that vanishes at the experiment's known inputs.
+    """
+
+    def __init__(
+        self,
+        experiment: Experiment[A, E],
+        observed: Vector[Power[E]],
+        layout: Layout | None = None,
+        offset: Vector[Power[E]] | None = None,
+        anchor: Map[A, E] | None = None,
+    ) -> None:
+        self.experiment, self.observed = experiment, observed
+        self.layout = layout or Layout(experiment.V, experiment.W)
+        self.offset, self.anchor = offset, anchor
+
+    @cached_property
+    def known(self) -> Vector[Power[E]] | None:
+        """The part of the mean that is not estimated, if there is one."""
+        if self.anchor is None:
+            return self.offset
+        anchored = self.experiment.design(self.anchor)
+        return anchored if self.offset is None else anchored + self.offset
+
+    @cached_property
+    def unexplained(self) -> Vector[Power[E]]:
+        """y less the known part of its mean: what is projected."""
+        return self.observed if self.known is None else self.observed - self.known
+
+    @cached_property
+    def fitted(self) -> Vector[Power[E]]:
+        """The projection of y onto the estimation space."""
+        experiment = self.experiment
+        found = projection(experiment.estimation_space, experiment.given_metric)(self.unexplained)
+        return found if self.known is None else self.known + found
+
+    @cached_property
+    def residual(self) -> Vector[Power[E]]:
+        """The projection of y onto the error space."""
+        experiment = self.experiment
+        return projection(experiment.error_space, experiment.given_metric)(self.unexplained)
+
+    @cached_property
+    def _solution(self) -> Solution:
+        return self.experiment.scalar_problem.solve(columns(self.unexplained))
+
+    @cached_property
+    def representative(self) -> Map[A, E]:
+        """One map V → W that fits best. Only its values at estimable inputs mean anything."""
+        experiment, y = self.experiment, self.unexplained
+        if experiment.has_data and y.term.facts.concrete:
+            # The solution is f* : W* → V*, and V** is V again.
+            f = element(experiment.parameter_space, self._solution.point.dual.term)
+            return f if self.anchor is None else self.anchor + f
+        return least_squares_inverse(experiment.design, experiment.given_metric)(y)
+
+    @cached_property
+    def solutions(self) -> AffineSubspace[Hom[A, E]]:
+        """All maps that fit best: a coset of ker x^^."""
+        experiment = self.experiment
+        if not experiment.has_data:
+            return AffineSubspace(self.representative, experiment.design.kernel)
+        unseen = maps_vanishing_on(experiment.estimable, experiment.W)
+        return AffineSubspace(self.representative, unseen)
+
+    @cached_property
+    def estimate(self) -> Map[A, E]:
+        """The one map V → W that fits best, or `NotEstimable` if there are several.
+
+        For abstract inputs, writing it assumes that they span V.
+        """
+        experiment = self.experiment
+        if not experiment.has_data:
+            design = experiment.design
+            lowered = design.dual @ experiment.metric
+            return (inverse(lowered @ design) @ lowered)(self.unexplained)
+        self._require_unique()
+        return self.representative
+
+    def _require_unique(self) -> None:
+        experiment = self.experiment
+        if experiment.W.dim != 0 and not experiment.scalar_problem.determined.all():
+            raise NotEstimable(
+                f"the inputs span {experiment.estimable.dim} of the {experiment.V.dim} dimensions "
+                f"of {experiment.V}, so many maps fit equally well. {experiment.dependency} Use "
+                "fit.solutions for all of them, or fit.at(x) for the value at an input in "
+                "experiment.estimable."
+            )
+
+    def at(self, x: Vector[A]) -> Vector[E]:
+        """The estimate of f(x), for an x in the span of the inputs.
+
+        >>> V = gf.Space("V", 2)
+        >>> gf.Experiment((V**2).vector([[1, 2], [1, 2]]), gf.R).fit([3, 5]).at(V.vector([2, 4]))
+        8
+        """
+        self.experiment.require_estimable(x)
+        return self.representative(x)
+
+    @property
+    def nobs(self) -> Any:
+        """n."""
+        return self.experiment.n
+
+    @property
+    def rank(self) -> Any:
+        """The dimension of the estimation space, per response."""
+        return self.experiment.rank
+
+    @property
+    def df_resid(self) -> Any:
+        """The dimension of the error space, per response."""
+        return self.nobs - self.rank
+
+    @property
+    def error_df(self) -> Any:
+        """The degrees of freedom on which the noise is estimated."""
+        return self.df_resid
+
+    @cached_property
+    def residual_products(self) -> Map[Dual[E], E]:
+        """W* → W: the sums of squares and products of the residuals, under the weights."""
+        W = self.experiment.W
+        return element(Hom(W.dual, W), self._solution.squares.term)
+
+    @cached_property
+    def residual_covariance(self) -> Map[Dual[E], E]:
+        """Σ̂ : W* → W, the unbiased estimate of the covariance of a trial of weight 1.
+
+        >>> gf.least_squares([[1], [1], [1]], [1, 2, 6]).residual_covariance
+        [7] : ℝ* → ℝ
+        """
+        if self.error_df == 0:
+            raise NotEstimable(
+                "the error space has dimension 0, so nothing is left to estimate the noise from. "
+                "Add trials, or fit fewer coefficients."
+            )
+        covariance: Map[Dual[E], E] = self.residual_products / self.error_df
+        return covariance
+
+    @cached_property
+    def covariance(self) -> Map[Dual[Hom[A, E]], Hom[A, E]]:
+        """[V, W]* → [V, W], the covariance of the estimate: the design's dispersion ⊗ Σ̂.
+
+        >>> gf.least_squares([[1], [1], [1]], [1, 2, 6]).covariance
+        [7/3] : V** → V*
+        """
+        self._require_unique()
+        both = tensor(self.experiment.dispersion, self.residual_covariance)
+        maps = self.experiment.parameter_space  # which is V* ⊗ W
+        return element(Hom(maps.dual, maps), both.term)
+
+    @property
+    def method(self) -> str:
+        """How the coefficients were computed."""
+        return self._solution.method
+
+    @property
+    def digits(self) -> float:
+        """How many digits of the coefficients are those of the exact solution for these data."""
+        return self._solution.digits

@@ -1,0 +1,336 @@
+"""Columns as people hold them, read as numbers or as a `Factor`.
+
+Numbers are float64, or Fractions where they are exact, with NaN for a missing one. No integer type
+survives, so nothing overflows. A date or a duration is a number of days or of seconds.
+"""
+
+from __future__ import annotations
+
+import datetime
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gelfand.backends import intake
+from gelfand.backends.protocol import Array
+from gelfand.errors import InvalidData
+from gelfand.statistics.layout import aligned, extra, index_of, some
+from gelfand.terms.nodes import EPSILON
+
+MAX_NUMERALS = 10
+"""Text that is all plain numerals is taken for labels only if it has so few of them."""
+
+SECOND, DAY = 1, 86_400
+_TRUTH = ("False", "True")
+_NUMERAL = re.compile(r"-?\d+(\.\d+)?")
+_NUMBER_LIKE = re.compile(
+    r"[-+−(<>~'$€£¥\s]*[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?[-%)$€£¥\s]*"  # 1,5  $1,200  (3)  12%
+    r"|\s*\d{1,4}([-/.:]\d{1,4}){2}([\sT][\d:.+\-Z\sAPM]*)?|\s*\d{1,2}:\d\d"  # dates and times
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Factor:
+    """For each row, the position of its level, or −1. `coding` is a contrast of formulaic's.
+
+    Its levels are doubted unless it is `declared` a factor, by its type or by the formula.
+    """
+
+    codes: Array
+    levels: tuple[str, ...]
+    declared: bool = True
+    coding: Any = None
+
+    @staticmethod
+    def of(values: Any, declared: bool = True) -> Factor:
+        """The distinct values in rising order."""
+        codes, distinct = extra("pandas", "lm").factorize(values)
+        found = list(distinct)
+        ordered = sorted(found, key=label if len(set(map(_is_number, found))) > 1 else None)
+        raw = Factor(codes, tuple(map(label, found)), declared)
+        return raw.with_levels(list(dict.fromkeys(map(label, ordered))))
+
+    @staticmethod
+    def logical(truth: Array, missing: Any = False) -> Factor:
+        return Factor(np.where(missing, -1, truth.astype(np.int8)), _TRUTH)
+
+    @property
+    def is_logical(self) -> bool:
+        return self.levels == _TRUTH
+
+    def with_levels(self, levels: Sequence[str]) -> Factor:
+        """The same values among other levels. A value that is not among them becomes missing."""
+        places = {level: k for k, level in enumerate(levels)}
+        moves = np.array([*(places.get(level, -1) for level in self.levels), -1])
+        return replace(self, codes=moves[self.codes], levels=tuple(levels))
+
+    def present(self) -> list[str]:
+        """The levels that occur."""
+        counts = np.bincount(self.codes + 1, minlength=len(self.levels) + 1)[1:]
+        return [level for level, count in zip(self.levels, counts, strict=True) if count]
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, rows: Any) -> Factor:
+        return replace(self, codes=self.codes[rows])
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, Real | Decimal)
+
+
+def label(value: Any) -> str:
+    """The name of a level. Equal numbers have one name, whatever their types."""
+    if isinstance(value, np.datetime64 | datetime.date):
+        return str(extra("pandas", "lm").Timestamp(value)).removesuffix(" 00:00:00")
+    if _is_number(value) and not isinstance(value, bool):
+        if abs(value) < np.inf and value == int(value):
+            return str(int(value))
+        return str(value if isinstance(value, np.floating) else float(value))
+    return str(value)
+
+
+def check_levels(factor: Factor, name: str) -> None:
+    """Refuse text that is more likely a mistake than a set of categories."""
+    levels = factor.present()
+    keep = f"If they are categories as they stand, write factor({name})."
+    numeric = [level for level in levels if _NUMBER_LIKE.fullmatch(level)]
+    if not factor.declared and 2 * len(numeric) > len(levels):
+        odd = [level for level in levels if not _NUMERAL.fullmatch(level)]
+        if odd or len(levels) > min(MAX_NUMERALS, len(factor) // 2):
+            shown = sorted(odd, key=set(numeric).__contains__) or levels
+            raise InvalidData(
+                f"column {name!r} holds numbers or dates stored as text, with values such as "
+                f"{some(shown, 5)}. Convert it, for example with the decimal=, thousands=, "
+                f"na_values= or parse_dates= option of read_csv. {keep}"
+            )
+    plain = [" ".join(unicodedata.normalize("NFKC", x).casefold().split()) for x in levels]
+    if blank := [level for level, key in zip(levels, plain, strict=True) if not key]:
+        raise InvalidData(
+            f"column {name!r} has blank values ({some(blank)}). Make them missing. {keep}"
+        )
+    counts = Counter(plain)
+    if alike := sorted((key, x) for x, key in zip(levels, plain, strict=True) if counts[key] > 1):
+        raise InvalidData(
+            f"column {name!r} has levels that differ only in case or spaces: "
+            f"{some([level for _, level in alike])}. Spell them alike. {keep}"
+        )
+
+
+class Column(NamedTuple):
+    """Values (an array of numbers or of times, or a factor), and how precise its floats were."""
+
+    values: Any
+    precision: float = EPSILON
+
+    @property
+    def is_time(self) -> bool:
+        return not isinstance(self.values, Factor) and self.values.dtype.kind in "mM"
+
+    @property
+    def missing(self) -> Array:
+        values = self.values
+        return np.asarray(values.codes < 0 if isinstance(values, Factor) else values != values)
+
+
+def _since_origin(times: Array) -> Array:
+    return times - np.datetime64(0, "D") if times.dtype.kind == "M" else times
+
+
+def in_whole_days(times: Array) -> bool:
+    spans = _since_origin(times[times == times])
+    return bool((spans.astype("m8[D]") == spans).all())
+
+
+def counted(times: Array, seconds: int, exact: bool) -> Array:
+    """Durations, or times since 1970, in a unit of so many seconds."""
+    spans, unit = _since_origin(times), np.timedelta64(seconds, "s")
+    if not exact:
+        # Apart, so that the ticks are not rounded before they are divided.
+        with np.errstate(invalid="ignore"):
+            whole, rest = np.divmod(spans, unit)
+        return np.asarray(whole + rest / unit)
+    finest = np.result_type(spans, unit)
+    ticks, scale = (x.astype(finest).astype(np.int64) for x in (spans, unit))
+    return _with_gaps(fractions(ticks[spans == spans]) / int(scale), spans != spans)
+
+
+def fractions(values: Any) -> Array:
+    """Exact numbers. A float is the decimal that it prints as, unless that is NaN or infinite."""
+
+    def exactly(x: Any) -> Any:
+        if isinstance(x, float | np.floating):
+            return Fraction(str(x)) if np.isfinite(x) else float(x)
+        return Fraction(int(x) if isinstance(x, np.integer | np.bool_) else x)
+
+    array = np.asarray(values)
+    return np.fromiter(map(exactly, array.flat), object, array.size).reshape(array.shape)
+
+
+def _with_gaps(present: Array, missing: Array) -> Array:
+    if not missing.any():
+        return present
+    whole = np.full(len(missing), np.nan, dtype=present.dtype)
+    whole[~missing] = present
+    return whole
+
+
+def read(values: Any, name: str, exact: bool = False) -> Column:
+    """A pandas or Polars series, an array or a list."""
+    pandas = extra("pandas", "lm")
+    if hasattr(values, "null_count") and hasattr(values, "to_physical"):
+        return _read_polars(values, name, exact)
+    dtype = getattr(values, "dtype", None)
+    if isinstance(dtype, pandas.CategoricalDtype):
+        found = pandas.Categorical(values)
+        factor = Factor(found.codes.astype(np.intp), tuple(map(label, found.categories)))
+        return Column(factor.with_levels(list(dict.fromkeys(factor.levels))))
+    if isinstance(dtype, pandas.StringDtype):
+        return Column(Factor.of(values, declared=False))
+    if isinstance(dtype, pandas.PeriodDtype):
+        return Column(pandas.PeriodIndex(values).to_timestamp().to_numpy())
+    if dtype is not None and not isinstance(dtype, np.dtype) and hasattr(values, "dropna"):
+        if getattr(dtype, "tz", None):
+            return Column(pandas.DatetimeIndex(values).tz_convert(None).to_numpy())
+        return _read(np.asarray(values.dropna()), np.asarray(values.isna()), name, exact)
+    masked = np.ma.getmaskarray(values) if isinstance(values, np.ma.MaskedArray) else None
+    array = intake.as_array(values if masked is None else values.data, f"column {name!r}")
+    if array.ndim != 1:
+        raise InvalidData(f"column {name!r} must have one value a row, not shape {array.shape}")
+    missing = np.zeros(len(array), dtype=bool) if masked is None else masked
+    if array.dtype == object:
+        missing = missing | pandas.isna(array)
+    return _read(array[~missing] if missing.any() else array, missing, name, exact)
+
+
+def _read_polars(series: Any, name: str, exact: bool) -> Column:
+    polars = extra("polars", "a Polars frame")
+    if series.dtype in (polars.String, polars.Categorical, polars.Enum):
+        coded = series
+        if series.dtype != polars.Enum:
+            text = series.cast(polars.String)
+            coded = text.cast(polars.Enum(text.drop_nulls().unique().sort()))
+        codes = coded.to_physical().cast(polars.Int64).fill_null(-1).to_numpy()
+        return Column(Factor(codes, tuple(coded.dtype.categories), series.dtype != polars.String))
+    present = series.drop_nulls()
+    array = present.to_numpy() if series.dtype != polars.Int128 else np.array(list(present), object)
+    return _read(array, series.is_null().to_numpy(), name, exact)
+
+
+def _read(present: Array, missing: Array, name: str, exact: bool) -> Column:
+    """From the values that are there, and the rows where none is."""
+    if present.dtype == object:
+        present = _typed(present, name)
+    kind = present.dtype.kind
+    if kind in "mM":
+        times = np.full(len(missing), "NaT", dtype=present.dtype)
+        times[~missing] = present
+        return Column(times)
+    if kind == "c" or present.ndim != 1:
+        raise InvalidData(f"column {name!r} must hold real numbers, one a row: spaces are real")
+    if kind in "bUSTV":
+        found = Factor.logical(present) if kind == "b" else Factor.of(present, declared=False)
+        codes = np.full(len(missing), -1)
+        codes[~missing] = found.codes
+        return Column(replace(found, codes=codes))
+    if exact or kind == "O" or (kind != "f" and intake.has_large_integers(present)):
+        return Column(_with_gaps(fractions(present), missing))
+    numbers = present.astype(np.float64, copy=False)
+    return Column(_with_gaps(numbers, missing), intake.precision_of(present.dtype))
+
+
+def _typed(objects: Array, name: str) -> Array:
+    """Python objects as an array of the type that they share. Only exact numbers stay objects."""
+    pandas, kinds = extra("pandas", "lm"), set(map(type, objects))
+
+    def all_are(*wanted: Any) -> bool:
+        return bool(kinds) and all(issubclass(kind, wanted) for kind in kinds)
+
+    if all_are(bool, np.bool_):
+        return objects.astype(bool)
+    if all_are(datetime.date, np.datetime64):
+        return np.asarray(pandas.to_datetime(objects, utc=True).tz_convert(None))
+    if all_are(datetime.time):
+        objects = np.array([pandas.Timedelta(t.replace(tzinfo=None).isoformat()) for t in objects])
+        kinds = {datetime.timedelta}
+    if all_are(datetime.timedelta, np.timedelta64):
+        return np.asarray(pandas.to_timedelta(objects))
+    if all_are(np.float32):
+        return objects.astype(np.float32)
+    if not kinds or all_are(Real, Decimal, np.bool_):
+        is_exact = not any(issubclass(kind, float | np.floating) for kind in kinds)
+        if is_exact and Decimal in kinds and not all(map(_is_modest, objects)):
+            is_exact = False
+        large = any(type(x) is int and abs(x) > 2**53 for x in objects) if int in kinds else False
+        return objects if is_exact or large else objects.astype(np.float64)
+    for kind in kinds:
+        if issubclass(kind, complex | np.complexfloating | list | tuple | dict | set | np.ndarray):
+            raise InvalidData(f"column {name!r} holds a {kind.__name__}, not a real number or text")
+    return np.array(objects if all_are(str) else [*map(label, objects)], np.dtypes.StringDType())
+
+
+def _is_modest(value: Any) -> bool:
+    return not isinstance(value, Decimal) or (value.is_finite() and abs(value.adjusted()) < 10_000)
+
+
+class Table:
+    """A pandas or Polars frame, or a dict of columns. Each column is read when first used."""
+
+    def __init__(self, data: Any, exact: bool = False) -> None:
+        if not (isinstance(data, Mapping) or hasattr(data, "iloc") or hasattr(data, "get_column")):
+            raise InvalidData(
+                "the data must be a pandas or Polars DataFrame or a dict of columns, not a "
+                f"{type(data).__name__}. Read a file with pandas.read_csv, collect a lazy frame, "
+                "or see least_squares for arrays."
+            )
+        keys = list(data.columns if hasattr(data, "columns") else data.keys())
+        self.names = [unicodedata.normalize("NFC", str(key)) for key in keys]
+        self._keys, self._counts = dict(zip(self.names, keys, strict=True)), Counter(self.names)
+        self._data, self.exact = data, exact
+        self.used: dict[str, Column] = {}
+        self.rows = index_of(data) if hasattr(data, "columns") else None
+        self._length = len(data) if hasattr(data, "columns") else None
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._keys
+
+    def __len__(self) -> int:
+        if self._length is None:
+            self._length = len(self._values(self.names[0])) if self.names else 0
+        return self._length
+
+    def _values(self, name: str) -> Any:
+        values = self._data[self._keys[name]]
+        return [values] if isinstance(values, str) or not hasattr(values, "__len__") else values
+
+    def __getitem__(self, name: str) -> Column:
+        if name not in self.used:
+            if self._counts[name] > 1:
+                raise InvalidData(f"{self._counts[name]} columns are called {name!r}; rename them")
+            self.used[name] = self.beside(self._values(name), name)
+        return self.used[name]
+
+    def beside(self, values: Any, name: str) -> Column:
+        """Any values as a column of this table, matched by label if they have labels."""
+        self.rows = index_of(values) if self.rows is None else self.rows
+        column = read(aligned(values, self.rows, repr(name)), name, self.exact)
+        self._length = len(column.values) if self._length is None else self._length
+        if len(column.values) != self._length:
+            raise InvalidData(
+                f"{name!r} has {len(column.values)} rows, but the other data have {self._length}"
+            )
+        return column
+
+    @property
+    def labels(self) -> Any:
+        """The labels of the rows, which are their positions if they have no others."""
+        return extra("pandas", "lm").RangeIndex(len(self)) if self.rows is None else self.rows

@@ -1,0 +1,234 @@
+"""The border with tables: what the trials, coefficients and responses of a fit are called.
+
+Numbers arrive here with one column per response, and leave as floats, arrays or pandas objects.
+"""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gelfand.algebra.constructors import Power
+from gelfand.algebra.coordinates import from_entries
+from gelfand.algebra.maps import require_in
+from gelfand.algebra.spaces import Scalars, VectorSpace
+from gelfand.algebra.sums import sequence
+from gelfand.algebra.vectors import Vector
+from gelfand.backends import intake
+from gelfand.backends.protocol import Array
+from gelfand.errors import GelfandError, InvalidData
+from gelfand.printing import notation
+from gelfand.printing.notation import Level
+
+
+class MissingExtra(GelfandError, ImportError):
+    """An optional library is not installed."""
+
+
+def extra(module: str, user: str) -> Any:
+    """A module of the `frames` extra."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise MissingExtra(
+            f"{user} needs {module}. Install it with: pip install 'gelfand[frames]'"
+        ) from error
+
+
+class Effect(NamedTuple):
+    """A term of a model, and the coordinates of V that it owns. The intercept has no variables."""
+
+    name: str
+    variables: frozenset[Any]
+    coordinates: range
+
+
+class NewTrials(NamedTuple):
+    """Inputs at which to predict. They are the `complete` ones among some labelled rows."""
+
+    inputs: Vector[Power[Any]]
+    offset: Vector[Power[Any]] | None = None
+    rows: Any = None
+    complete: Array | None = None
+
+    def label(self, k: int) -> str:
+        """What the user calls the row of input k."""
+        place = k if self.complete is None else int(np.flatnonzero(self.complete)[k])
+        return f"row {some([place if self.rows is None else self.rows[place]])}"
+
+    def spread(self, values: Array) -> Array:
+        """Results for the inputs, with NaN put in for the incomplete rows."""
+        if self.complete is None:
+            return values
+        whole = np.full((len(self.complete), values.shape[1]), np.nan)
+        whole[self.complete] = values
+        return whole
+
+    def weights(self, given: Any) -> Array:
+        """A column of positive weights: one for all rows, or one for each."""
+        count = len(self.inputs if self.complete is None else self.complete)
+        found = intake.read(aligned(given, self.rows, "the weights"), "the weights").array
+        if found.shape not in ((), (count,)) or not (found > 0).all():
+            raise InvalidData(f"the weights must be one positive number, or {count} of them")
+        return found.astype(float).reshape(-1, 1)
+
+
+def names_of(space: VectorSpace, letter: str) -> tuple[str, ...]:
+    """The labels of a space's reference basis, or x0, x1, … if it has none."""
+    if isinstance(space, Scalars):
+        return (letter,)
+    return space.labels or tuple(f"{letter}{k}" for k in range(space.dim))
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How a fit's data were laid out. `rows` is a pandas index of the trials, if results get one."""
+
+    V: VectorSpace
+    W: VectorSpace
+    rows: Any = None
+    response: str = "y"
+    dropped: tuple[Any, ...] = ()
+    notes: tuple[str, ...] = ()
+    formula: str | None = None
+    effects: tuple[Effect, ...] | None = None
+
+    @property
+    def coefficients(self) -> tuple[str, ...]:
+        return names_of(self.V, "x")
+
+    @property
+    def responses(self) -> tuple[str, ...]:
+        return names_of(self.W, self.response)
+
+    @property
+    def is_single(self) -> bool:
+        """Whether the outputs are plain numbers, so that results have no axis of responses."""
+        return isinstance(self.W, Scalars)
+
+    def labelled(self, values: Array, index: Any, columns: Any = None) -> Any:
+        """An array, as a series or a frame if the data had labels."""
+        if self.rows is None:
+            return values
+        pandas = extra("pandas", "a labelled result")
+        if values.ndim == 1:
+            return pandas.Series(values, index)
+        return pandas.DataFrame(values, index, columns)
+
+    def per_response(self, values: Array) -> Any:
+        """From shape (q,)."""
+        return float(values[0]) if self.is_single else self.labelled(values, self.responses)
+
+    def by_response(self, values: Array, index: Any) -> Any:
+        """From shape (k, q)."""
+        if self.is_single:
+            return self.labelled(values[:, 0], index)
+        return self.labelled(values, index, self.responses)
+
+    def per_coefficient(self, values: Array) -> Any:
+        """From shape (p, q)."""
+        return self.by_response(values, None if self.rows is None else self.coefficients)
+
+    def per_trial(self, values: Array) -> Any:
+        """From shape (n, q)."""
+        return self.by_response(values, self.rows)
+
+    def side_by_side(self, parts: dict[str, Array], index: Any) -> Any:
+        """Several results of shape (k, q), as (k, parts) or (k, q, parts)."""
+        values = np.stack(list(parts.values()), axis=-1)
+        if self.is_single:
+            return self.labelled(values[:, 0], index, list(parts))
+        if self.rows is None:
+            return values
+        columns = extra("pandas", "a frame").MultiIndex.from_product([self.responses, list(parts)])
+        return self.labelled(values.reshape(len(values), len(columns)), index, columns)
+
+    def new_trials(self, new: Any) -> NewTrials:
+        """Inputs from vectors, from rows of coordinates, or from columns matched by name."""
+        if isinstance(new, list | tuple) and new and isinstance(new[0], Vector):
+            new = sequence(new)
+        if isinstance(new, Vector):
+            many = isinstance(new.space, Power) and new.space != self.V
+            xs = new if many else sequence([new])
+            return NewTrials(require_in(self.V ** len(xs), xs, "take these as inputs"))
+        rows = index_of(new) if hasattr(new, "columns") else None
+        if self.V.labels and hasattr(new, "columns"):
+            new = new[by_name(self.V.labels, new.columns)]
+        elif self.V.labels and hasattr(new, "keys") and self.V.dim > 1:
+            named = [intake.as_array(new[key], key) for key in by_name(self.V.labels, new.keys())]
+            new = np.stack(named, axis=-1)
+        found = intake.read(new, "the new inputs")
+        shape = found.array.shape
+        count = found.array.size if self.V.dim == 1 and len(shape) < 2 else 1
+        space = self.V ** (shape[0] if len(shape) > 1 else count)
+        return NewTrials(from_entries(space, found, "the new inputs"), rows=rows)
+
+
+def by_name(wanted: Sequence[str], available: Any) -> list[Any]:
+    """The keys that are spelled as wanted, in that order."""
+    keys = {str(key): key for key in available}
+    if absent := [name for name in wanted if name not in keys]:
+        raise InvalidData(f"the new data lack {some(absent)}; their columns are {some(list(keys))}")
+    return [keys[name] for name in wanted]
+
+
+def index_of(values: Any) -> Any:
+    """The row labels of a pandas object, or None."""
+    return values.index if hasattr(values, "iloc") else None
+
+
+def aligned(values: Any, rows: Any, what: str) -> Any:
+    """A pandas object with its rows in the order of these labels. Anything else is as it was."""
+    own = index_of(values)
+    if own is None or rows is None or own.equals(rows):
+        return values
+    fix = "Give them the same index, or pass .to_numpy() to match rows by position."
+    if not (own.is_unique and rows.is_unique):
+        raise InvalidData(f"{what} cannot be matched to the data, since labels repeat. {fix}")
+    places = own.get_indexer(rows)
+    if (places < 0).any():
+        raise InvalidData(f"no row of {what} has the label {some(rows[places < 0])}. {fix}")
+    return values.iloc[places]
+
+
+def some(values: Sequence[Any], most: int = 8) -> str:
+    """The first few values, for a message."""
+    shown = [
+        repr(str(value)[:60]) if isinstance(value, str) else str(value) for value in values[:most]
+    ]
+    return ", ".join(shown) + (f" and {len(values) - most:,} more" if len(values) > most else "")
+
+
+def table(vector: Vector[Any]) -> Array:
+    """A sequence in Wⁿ as floats, with one column per response."""
+    return vector.to_numpy().reshape(vector.space.n, vector.space.base.dim)
+
+
+def diagonal_entries(form: Vector[Any]) -> Array:
+    """The values of a bilinear form on each reference basis vector, as floats."""
+    return np.diagonal(form.to_numpy()).copy()
+
+
+def combination(coordinates: Sequence[Any], names: Sequence[str], most: int = 24) -> str:
+    """a − 2·b + c."""
+    parts = []
+    for coordinate, name in zip(coordinates, names, strict=True):
+        if coordinate != 0:
+            size = notation.number(abs(coordinate)).within(Level.PRODUCT).text.removesuffix(".0")
+            is_negative = (coordinate < 0) in (True, np.True_)
+            parts.append(f"{'−' if is_negative else '+'} {'' if size == '1' else size + '·'}{name}")
+    text = " ".join(parts[:most]) + " + …" * (len(parts) > most)
+    return text.removeprefix("+ ") or "0"
+
+
+def equations(relations: Array, names: Sequence[str], most: int = 6) -> str:
+    """Rows of a kernel's basis, each solved for its last column."""
+    solved = []
+    for row in relations[:most]:
+        last = int(np.flatnonzero(row != 0)[-1])
+        solved.append(f"{names[last]} = {combination(list(-row[:last] / row[last]), names[:last])}")
+    return "; ".join(solved) + f"; and {len(relations) - most:,} more" * (len(relations) > most)

@@ -1,0 +1,142 @@
+"""Error strata: the analysis of variance of a block design.
+
+The terms of Error() split ℝⁿ into orthogonal strata, each with a variance of its own. In an
+orthogonal design the projections onto strata and onto treatment pieces commute, so every piece
+splits along the strata, and each part is tested against what is left of its stratum.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gelfand.algebra.constructors import A
+from gelfand.algebra.least_squares import LeastSquares, some_columns
+from gelfand.algebra.metrics import E
+from gelfand.algebra.projections import perp
+from gelfand.algebra.subspaces import Subspace
+from gelfand.algebra.sums import columns
+from gelfand.algebra.vectors import Vector
+from gelfand.errors import InvalidData, NotEstimable
+from gelfand.statistics.anova import RESIDUALS, Decomposition, Piece, Step, space_of_columns
+from gelfand.statistics.fit import Fit
+from gelfand.statistics.layout import Effect, diagonal_entries
+from gelfand.statistics.report import Report
+from gelfand.statistics.summary import heading, remarks
+
+_SLACK = 1e-9  # how far from 0 or 1 rounding may move an efficiency
+_SEVERAL = (
+    "with Error() each stratum has its own variance, and this needs a single one. See fit.anova(), "
+    "or fit the blocks as an ordinary term."
+)
+
+
+class Blocks(NamedTuple):
+    """The inputs and the terms of the formula inside Error()."""
+
+    inputs: Vector[Any]
+    effects: tuple[Effect, ...]
+
+
+class _Stratum(NamedTuple):
+    name: str
+    df: int
+    project: Callable[[Vector[Any]], Vector[Any]]
+    space: Callable[[], Subspace[Any]]
+
+
+class StratifiedFit(Fit[A, E]):
+    """The fit of a formula with Error(). Its noise has several variances, so `anova` is what it
+    offers by way of inference, and whatever needs a single variance is refused."""
+
+    def __init__(self, fit: Fit[A, E], blocks: Blocks) -> None:
+        super().__init__(fit.experiment, fit.observed, fit.layout, fit.offset, fit.anchor)
+        self._blocks = LeastSquares(columns(blocks.inputs), self.experiment.trial_metric)
+        self._block_effects = blocks.effects
+        if self.experiment.known is not None:
+            raise InvalidData("Error() cannot be combined with zero variances")
+        self._pieces = {
+            (stratum.name, piece.name): piece
+            for stratum in self._strata()
+            for piece in self._split(stratum)
+        }
+
+    @property
+    def error_df(self) -> Any:
+        raise NotEstimable(_SEVERAL)
+
+    def subject_to(self, hypothesis: Any, value: Any = None) -> Fit[A, E]:
+        raise NotEstimable(_SEVERAL)
+
+    def _strata(self) -> Iterator[_Stratum]:
+        W, metric = self.experiment.W, self.experiment.given_metric
+        for name, _, owned in self._block_effects:
+            step = Step(self._blocks, range(owned.start), owned)
+            yield _Stratum(name, len(step.new), step.project, partial(step.space, W))
+        yield _Stratum(
+            "Within",
+            self.nobs - self._blocks.rank,
+            self._blocks.residual,
+            lambda: perp(space_of_columns(self._blocks.f, W), metric),
+        )
+
+    def _share(self, stratum: _Stratum, name: str, step: Step) -> Vector[Any]:
+        """ℝᵈᶠ → ℝⁿ: a basis of the part of a treatment piece that lies in a stratum."""
+        from scipy.linalg import qr
+
+        piece = LeastSquares(step.basis, self.experiment.trial_metric)
+        inside = stratum.project(piece.f)
+        # P_piece ∘ P_stratum on the piece. Its eigenvalues are the efficiency factors.
+        both = piece.solve(inside).point.to_numpy()
+        efficiencies = np.linalg.eigvals(both).real
+        if (np.minimum(abs(efficiencies), abs(1 - efficiencies)) > _SLACK).any():
+            raise InvalidData(
+                f"the design is not orthogonal: {name} lies partly in the stratum {stratum.name}, "
+                f"with efficiency up to {efficiencies[efficiencies < 1 - _SLACK].max():.3g}. A "
+                "missing plot, an incomplete block or a covariate does this. Fit the blocks as an "
+                "ordinary term instead of in Error()."
+            )
+        chosen = qr(both, mode="r", pivoting=True)[1][: round(efficiencies.sum())]
+        return some_columns(inside, sorted(chosen))
+
+    def _split(self, stratum: _Stratum) -> list[Piece]:
+        experiment, problem = self.experiment, self.experiment.scalar_problem
+        y = stratum.project(columns(self.unexplained))
+        shares = {}
+        for name, _, owned in self.layout.effects or ():
+            step = Step(problem, range(owned.start), owned)
+            if step.new and (basis := self._share(stratum, name, step)).domain.dim:
+                shares[name] = LeastSquares(basis, experiment.trial_metric)
+
+        def piece(name: str, df: int, part: Any, space: Any, error: Piece | None) -> Piece:
+            products = problem.products(part)
+            return Piece(name, df, diagonal_entries(products), space, lambda: products, error)
+
+        df = stratum.df - sum(share.rank for share in shares.values())
+        left = problem.residual(y) * int(df > 0)
+        error = piece(RESIDUALS, df, left, lambda: stratum.space() & experiment.error_space, None)
+        return [
+            piece(
+                name,
+                share.rank,
+                y - share.residual(y),
+                partial(space_of_columns, share.f, experiment.W),
+                error,
+            )
+            for name, share in shares.items()
+        ] + [error] * (df > 0)
+
+    def decomposition(self, type: int | str = 1) -> Decomposition:
+        """The subspaces behind `anova`, by stratum and term."""
+        if str(type) not in ("1", "I"):
+            raise InvalidData("with Error() the analysis is sequential within each stratum")
+        shown = [key for key in self._pieces if "Intercept" not in key]
+        return Decomposition(self._pieces, shown, self.layout)
+
+    def summary(self) -> Report:
+        """The four spaces above the analysis of variance."""
+        table = self.decomposition().report().blocks
+        return Report([*heading(self), "", *table, *remarks(self.layout)])

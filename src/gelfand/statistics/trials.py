@@ -1,0 +1,170 @@
+"""From rows of numbers to a fit: the way in that `least_squares` and `lm` share.
+
+A trial of weight 0 says nothing, so it leaves the experiment. A trial of variance 0 says all, so it
+becomes a constraint; and so does any combination of trials in the kernel of their covariance.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from gelfand.algebra.constructors import Hom
+from gelfand.algebra.coordinates import entries, from_entries
+from gelfand.algebra.least_squares import LeastSquares, some_entries
+from gelfand.algebra.spaces import R
+from gelfand.algebra.sums import across
+from gelfand.algebra.vectors import Vector, element
+from gelfand.backends import intake
+from gelfand.backends.definite import symmetric
+from gelfand.backends.evaluate import realize
+from gelfand.backends.intake import Entries
+from gelfand.backends.protocol import Array
+from gelfand.errors import InvalidData
+from gelfand.statistics.constraints import constrained
+from gelfand.statistics.experiment import Experiment
+from gelfand.statistics.fit import Fit
+from gelfand.statistics.layout import Layout, aligned, index_of
+from gelfand.terms.nodes import Field
+
+
+def covariance_of(covariance: Any, rows: Any, n: int) -> Array | None:
+    """n variances or an n × n matrix, with any labels matched to `rows`."""
+    if covariance is None:
+        return None
+    covariance = aligned(covariance, rows, "the covariance")
+    if index_of(covariance) is not None and covariance.ndim == 2:
+        covariance = aligned(covariance.T, covariance.index, "the covariance's transpose").T
+    if isinstance(covariance, Vector):
+        covariance = entries(covariance)
+    found = intake.as_array(covariance, "the covariance")
+    if found.shape not in ((n,), (n, n)):
+        raise InvalidData(
+            f"the covariance must be {n} variances or a matrix of shape {(n, n)}, with one row per "
+            f"trial; this has shape {found.shape}"
+        )
+    return found
+
+
+def weightless_note(count: int) -> str:
+    return f"{count:,} {'trial' if count == 1 else 'trials'} of weight 0 left the experiment."
+
+
+def fit(
+    layout: Layout,
+    X: Array,
+    y: Array,
+    weights: Any = None,
+    covariance: Array | None = None,
+    exact: bool = False,
+    offset: Array | None = None,
+    precisions: Array | None = None,
+) -> Fit[Any, Any]:
+    """The fit of y − offset to X. `precisions` are those of X's columns, if they differ."""
+    V, W, n = layout.V, layout.W, len(X)
+    if weights is not None and covariance is not None:
+        raise InvalidData("give weights or a covariance, not both: weights w mean variances 1 / w")
+    is_float = not exact and X.dtype.char in "fd" and X.size > 0 and y.size > 0
+    if weights is not None:
+        weights = _not_negative(weights, n, "the weights", exact, is_float)
+        if not (kept := entries(weights) != 0).all():
+            X, y = _rows_of(X, kept, "X", exact), _rows_of(y, kept, "y", exact)
+            layout = _layout_of(layout, kept, weightless_note(n - len(X)))
+            weights, n = some_entries(weights, np.flatnonzero(kept).tolist()), len(X)
+    if n == 0 and weights is not None:
+        raise InvalidData("no trial has a positive weight, so there is nothing to fit")
+    factors = None
+    if is_float and y.dtype.char not in "fd":
+        outputs = intake.read(y, "y")
+        y = outputs.array if outputs.field is Field.FLOAT else y
+    if is_float and y.dtype.char in "fd" and covariance is None and _is_float(weights):
+        given = None if weights is None else entries(weights)
+        inputs, outputs, factors = intake.with_factors(X, y, given, precisions)
+    else:
+        inputs, outputs = intake.read(X, "X", exact=exact), intake.read(y, "y", exact=exact)
+    if precisions is not None and factors is None:
+        inputs = inputs._replace(precision=float(precisions.max()))
+    xs, ys = from_entries(V**n, inputs), from_entries(W**n, outputs)
+    known = None if offset is None else from_entries(W**n, intake.read(offset, "the offset"))
+    if covariance is not None:
+        return _under_covariance(layout, xs, ys, known, _covariance(covariance, exact, is_float))
+    experiment = Experiment(xs, W, weights)
+    if factors is not None:
+        experiment.scalar_problem.adopt(factors)
+    return Fit(experiment, ys, layout, known)
+
+
+def _is_float(weights: Vector[Any] | None) -> bool:
+    return weights is None or weights.term.facts.field is Field.FLOAT
+
+
+def _read(values: Any, what: str, exact: bool, among_floats: bool) -> Entries:
+    found = intake.read(values, what, exact=exact)
+    if among_floats and found.field is Field.RATIONAL:
+        return Entries(found.array.astype(np.float64), Field.FLOAT)
+    return found
+
+
+def _not_negative(values: Any, n: int, what: str, exact: bool, among_floats: bool) -> Vector[Any]:
+    found = _read(values, what, exact, among_floats)
+    vector = from_entries(R**n, found, what)
+    if found.field in (Field.FLOAT, Field.RATIONAL):
+        for row in np.flatnonzero(entries(vector) < 0)[:1]:
+            intake.refuse(what, [row], f"is {vector[row]}", "None may be negative.")
+    return vector
+
+
+def _rows_of(values: Array, kept: Array, what: str, exact: bool) -> Array:
+    """Some rows. All are checked first, so that an error counts rows as the caller does."""
+    if values.dtype.kind == "f":
+        intake.require_finite(values, what)
+    else:
+        intake.read(values, what, exact=exact)
+    return np.asarray(values[kept])
+
+
+def _layout_of(layout: Layout, kept: Any, note: str) -> Layout:
+    rows = None if layout.rows is None else layout.rows[kept]
+    return replace(layout, rows=rows, notes=(*layout.notes, note))
+
+
+def _covariance(values: Array, exact: bool, among_floats: bool) -> Vector[Any]:
+    """The variances in ℝⁿ, or a symmetric map (ℝⁿ)* → ℝⁿ."""
+    n, what = len(values), "the covariance"
+    if values.ndim == 1:
+        return _not_negative(values, n, "the variances", exact, among_floats)
+    found = from_entries(Hom((R**n).dual, R**n), _read(values, what, exact, among_floats))
+    return element(found.space, symmetric(realize(found.term), what))
+
+
+def _under_covariance(
+    layout: Layout, xs: Vector[Any], ys: Vector[Any], offset: Vector[Any] | None, Σ: Vector[Any]
+) -> Fit[Any, Any]:
+    """Independent trials carry the noise. Each of the others, less what they say of it, has none."""
+    V, W, n = layout.V, layout.W, xs.space.n
+    is_diagonal = Σ.space == R**n
+    problem = None if is_diagonal else LeastSquares(Σ)
+    noisy = np.flatnonzero(entries(Σ) != 0).tolist() if problem is None else problem.pivots
+    if len(noisy) == n:
+        return Fit(Experiment(xs, W, covariance=Σ), ys, layout, offset)
+    means = ys if offset is None else ys - offset
+    if problem is None:
+        certain = np.flatnonzero(entries(Σ) == 0).tolist()
+        inputs, values = some_entries(xs, certain), some_entries(means, certain)
+    else:
+        kernel = problem.relations
+        noiseless = element(Hom(R**n, kernel.domain), kernel.dual.term)
+        inputs, values = across(noiseless, V)(xs), across(noiseless, W)(means)
+    rest = entries(Σ)[np.ix_(*[noisy] * (1 if is_diagonal else 2))]
+    note = (
+        f"The covariance has rank {len(noisy)}, so {n - len(noisy)} of the {n} trials constrain f."
+    )
+    free = Fit(
+        Experiment(some_entries(xs, noisy), W, covariance=rest),
+        some_entries(ys, noisy),
+        _layout_of(layout, noisy, note),
+        None if offset is None else some_entries(offset, noisy),
+    )
+    return constrained(free, inputs, values)
