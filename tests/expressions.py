@@ -137,7 +137,9 @@ class World:
     def _special(self, space, depth):
         X, Y = self.space(), self.space(0)
         if space == R:
-            yield lambda: (lambda f, F: (gf.trace(f), np.array([np.trace(F)])))(*self.map(X, X, depth))
+            yield lambda: (lambda f, F: (gf.trace(f), np.array([np.trace(F)])))(
+                *self.map(X, X, depth)
+            )
             yield lambda: self._inner(X, depth)
         if isinstance(space, gf.DirectSum):
             yield lambda: self._joined(space.element, np.concatenate, space.summands, depth)
@@ -182,7 +184,10 @@ class World:
             yield lambda: (A.identity(), eye(A))
             yield one(X, A, lambda f: gf.projection(f.image), lambda F: F @ self._whitened(X, A, F))
             yield one(
-                A, X, lambda f: gf.projection(f.kernel), lambda F: eye(A) - self._whitened(A, X, F) @ F
+                A,
+                X,
+                lambda f: gf.projection(f.kernel),
+                lambda F: eye(A) - self._whitened(A, X, F) @ F,
             )
             yield one(
                 A,

@@ -7,6 +7,8 @@ and [V, W] column by column.
 
 from __future__ import annotations
 
+import operator
+from collections.abc import Callable
 from math import prod
 from typing import TYPE_CHECKING, Any
 
@@ -15,12 +17,12 @@ import numpy as np
 from gelfand import algebra
 from gelfand.algebra.constructors import Hom, Power
 from gelfand.algebra.spaces import Form, Scalars, VectorSpace
-from gelfand.algebra.vectors import S, Vector, element
+from gelfand.algebra.vectors import Numeric, S, Vector, element
 from gelfand.backends import evaluate, intake
 from gelfand.backends.fields import backend, require_room
 from gelfand.backends.floating import require_finite
 from gelfand.backends.protocol import Array
-from gelfand.errors import InvalidData
+from gelfand.errors import InvalidData, SpaceMismatch
 from gelfand.terms import wiring
 from gelfand.terms.legs import Dim, size
 from gelfand.terms.nodes import Data, Field
@@ -29,6 +31,15 @@ if TYPE_CHECKING:
     from gelfand.algebra.bases import Basis
 
 _MANY = 2**16  # entries beyond which an exact map is multiplied out in floats, if floats are wanted
+
+_OPERATORS: dict[Any, Callable[..., Any]] = {
+    np.add: operator.add,
+    np.subtract: operator.sub,
+    np.multiply: operator.mul,
+    np.divide: operator.truediv,
+    np.equal: operator.eq,
+    np.not_equal: operator.ne,
+}
 
 
 def layout(space: VectorSpace) -> tuple[Dim, ...]:
@@ -147,6 +158,23 @@ def to_numpy(vector: Vector[Any], *bases: Basis[Any] | None) -> Array:
     if data.field is not Field.FLOAT:
         return backend(Field.FLOAT).convert(array)
     return require_finite(np.array(array))
+
+
+def ufunc(function: Any, method: str, operands: tuple[Any, ...], options: dict[str, Any]) -> Any:
+    """What NumPy does with a vector: `np.float64(2) * v` is ours, `np.log(scalar)` is NumPy's."""
+    first, *rest = operands
+    if method == "__call__" and function in _OPERATORS and intake.is_number(first):
+        number = first.item() if isinstance(first, np.ndarray | np.generic) else first
+        return _OPERATORS[function](number, *rest)
+    if any(
+        isinstance(operand, Vector) and not isinstance(operand, Numeric) for operand in operands
+    ):
+        raise SpaceMismatch(
+            f"np.{function.__name__} works on arrays. Take coordinates with to_numpy(), "
+            "or put the array into a space with V.vector(...)."
+        )
+    arrays = [np.asarray(x) if isinstance(x, Vector) else x for x in operands]
+    return getattr(function, method)(*arrays, **options)
 
 
 def to_sympy(vector: Vector[Any], *bases: Basis[Any] | None) -> Any:

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from enum import Enum
 from functools import cached_property
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, Generic, Literal, LiteralString, Self, TypeVar
 
 from gelfand import algebra
@@ -224,7 +225,7 @@ def dimension(value: Any, what: str) -> Dim:
     if intake.is_sympy(value) and value.is_scalar and value.free_symbols:
         if not value.is_negative and value.is_integer is not False:
             return value
-    elif hasattr(value, "__index__") and not isinstance(value, bool) and int(value) == value >= 0:
+    elif isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= 0:
         return int(value)
     raise InvalidData(f"{what} must be an integer ≥ 0 or a SymPy symbol, not {value!r}")
 
@@ -255,7 +256,7 @@ class Space(VectorSpace, Generic[Name]):
         self._declare(name, dim, labels)
 
     def _declare(self, name: str, dim: Dim, labels: Sequence[str] | None, *metric: Any) -> None:
-        if name == "" and type(self) not in (Space, Euclidean):
+        if isinstance(name, str) and not name and type(self) not in (Space, Euclidean):
             name = type(self).__name__
         require_name(name, "a space")
         if labels is not None:

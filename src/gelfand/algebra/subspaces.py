@@ -15,7 +15,7 @@ from gelfand.algebra.constructors import A, A_co, B, Hom
 from gelfand.algebra.equality import provided
 from gelfand.algebra.maps import arrow, require_in
 from gelfand.algebra.origin import Origin, operation
-from gelfand.algebra.spaces import Form, R, VectorSpace, same
+from gelfand.algebra.spaces import Form, R, VectorSpace, require_space, same
 from gelfand.algebra.vectors import Dual, Map, Vector, element, hom_of
 from gelfand.backends import compare, evaluate, fields, inverses, spans
 from gelfand.backends.spans import Span
@@ -235,6 +235,7 @@ def whole(space: A) -> Subspace[A]:
     >>> gf.whole(gf.Space("V", 2))
     V ≤ V, dimension 2
     """
+    require_space(space, "the argument of whole")
     if isinstance(space, Retract):
         return Subspace(space, space.span)
     if space.is_free:
@@ -253,7 +254,7 @@ def span(*vectors: Vector[A] | Iterable[Vector[A]]) -> Subspace[A]:
     return span_of(algebra.sums.sequence(given))
 
 
-@operation(lambda xs: notation.call("span")(xs))
+@operation(Template("span {0}", r"\operatorname{{span}} {0}", Level.APPLICATION, (Level.ATOM,)))
 def span_of(vectors: Vector[Any]) -> Subspace[Any]:
     """The span of the entries of a sequence."""
     return Subspace(algebra.sums.power_of(vectors, "span").base, Span(vectors.term, 1))

@@ -54,8 +54,7 @@ class Vector(Written, Generic[S]):
     """
 
     __slots__ = ("_metric", "origin", "space", "term")
-    __array_ufunc__ = None  # so that a NumPy scalar on the left leaves the product to us
-    _op_priority = 100  # and so does a SymPy one
+    _op_priority = 100  # so that a SymPy scalar on the left leaves the product to us
 
     space: S
     term: Term
@@ -66,7 +65,7 @@ class Vector(Written, Generic[S]):
 
     def _with_origin(self, origin: Origin | None) -> Any:
         twin = element(self.space, self.term, origin)
-        _set(twin, "_metric", self._metric)
+        _set_metric(twin, self._metric)
         return twin
 
     def _is_plain(self) -> bool:
@@ -137,6 +136,12 @@ class Vector(Written, Generic[S]):
     def __pow__(self: Map[A, A], exponent: int) -> Map[A, A]: ...
     def __pow__(self: Vector[Any], exponent: Any) -> Vector[Any]:
         return algebra.scalars.power(self, exponent)
+
+    def __rpow__(self: Vector[Scalars], base: Number) -> Vector[Scalars]:
+        return algebra.scalars.power(algebra.arithmetic.as_scalar(base), self)
+
+    def __array_ufunc__(self, ufunc: Any, method: str, *operands: Any, **options: Any) -> Any:
+        return algebra.coordinates.ufunc(ufunc, method, operands, options)
 
     # Maps
 
@@ -327,29 +332,38 @@ else:
         __class_getitem__ = classmethod(GenericAlias)
 
 
-class _Sequence(Vector[Power[Any]]):
-    """An element of Wⁿ is a table of observations, so it has a length and converts to an array."""
+class Numeric(Vector[Any]):
+    """A scalar is a number and an element of Wⁿ a table of observations, so NumPy may read them."""
+
+    __slots__ = ()
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        exactly = dtype == np.dtype(object)
+        return np.array(algebra.coordinates.entries(self) if exactly else self.to_numpy(), dtype)
+
+
+class _Sequence(Numeric):
+    """An element of Wⁿ has a length."""
 
     __slots__ = ()
 
     def __len__(self) -> int:
         return algebra.sums.length(self)
 
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
-        return np.asarray(self.to_numpy(), dtype=dtype)
 
-
-_CLASSES: dict[type, Any] = {Hom: LinearMap, Power: _Sequence}
-_set = object.__setattr__
+_CLASSES: dict[type, Any] = {Hom: LinearMap, Power: _Sequence, Scalars: Numeric}
+_set_metric, _set_origin, _set_space, _set_term = (
+    vars(Vector)[slot].__set__ for slot in Vector.__slots__
+)
 
 
 def element(space: S, term: Term, origin: Origin | None = None) -> Vector[S]:
     """The element of `space` that a term stands for. The caller vouches that it is one."""
     vector: Vector[S] = object.__new__(_CLASSES.get(type(space), Vector))
-    _set(vector, "space", space)
-    _set(vector, "term", term)
-    _set(vector, "origin", origin)
-    _set(vector, "_metric", None)
+    _set_space(vector, space)
+    _set_term(vector, term)
+    _set_origin(vector, origin)
+    _set_metric(vector, None)
     return vector
 
 
@@ -370,10 +384,10 @@ def space_of(vector: Vector[S], role: str) -> S:
 
 def hom_of(f: Map[A, B], user: str) -> Hom[A, B]:
     """The Hom space of what must be a map."""
-    space = space_of(f, f"the argument of {user}")
-    if not isinstance(space, Hom):
-        raise SpaceMismatch(
-            f"{user} needs a linear map, but {algebra.display.typed(f)} is not one. "
-            "as_map(v) makes a vector into a map ℝ → V."
-        )
-    return space
+    if isinstance(f, Vector) and isinstance(f.space, Hom):
+        return f.space
+    space_of(f, f"the argument of {user}")
+    raise SpaceMismatch(
+        f"{user} needs a linear map, but {algebra.display.typed(f)} is not one. "
+        "as_map(v) makes a vector into a map ℝ → V."
+    )

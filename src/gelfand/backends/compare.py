@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from gelfand.backends import contraction, rounding
-from gelfand.backends.evaluate import is_zero, realize, simplify
+from gelfand.backends.evaluate import held, is_zero, realize, simplify
 from gelfand.backends.factors import factored
 from gelfand.backends.fields import backend, entries_in, require_room
 from gelfand.backends.floating import require_finite
@@ -51,8 +51,7 @@ def vanishes(term: Term) -> bool:
 
 
 def _is_large(term: Term) -> bool:
-    held = sum(t.array.size for t in postorder(term, children) if isinstance(t, Data))
-    return bool(size(term.legs) > max(_DENSE, held))
+    return bool(size(term.legs) > max(_DENSE, held(term)))
 
 
 def _probed(a: Term, b: Term) -> tuple[Term, Term]:

@@ -42,16 +42,41 @@ def select(piece: Piece, output: Labels) -> Piece:
     return computed(array, legs, data.field, [data]), output
 
 
+def product(f: Data, g: Data) -> Data:
+    """f ; g, for vectors and matrices that meet along one leg."""
+    legs = f.legs[:-1] + g.legs[1:]
+    if f.field is g.field is Field.FLOAT and not (f.conditions or g.conditions):
+        precision = max(f.precision, g.precision)
+        return Data(np.asarray(f.array @ g.array), legs, f.field, f.conditions, precision)
+    field = max(f.field, g.field)
+    a, b = entries_in(field, f), entries_in(field, g)
+    matrices = (np.atleast_2d(a), b if b.ndim == 2 else b[:, None])
+    return computed(backend(field).matmul(*matrices), legs, field, (f, g))
+
+
+def multiple(c: Data, data: Data) -> Data:
+    """c times the data, for a scalar c."""
+    field = max(c.field, data.field)
+    return computed(entries_in(field, c) * entries_in(field, data), data.legs, field, (c, data))
+
+
+def _by_memory(data: Data, labels: Labels) -> Labels:
+    """The labels in the order of the array's memory, so that merging axes copies nothing."""
+    strides = dict(zip(labels, data.array.strides, strict=True))
+    return tuple(sorted(labels, key=lambda i: -abs(strides[i])))
+
+
 def contract(first: Piece, second: Piece, keep: Collection[int]) -> Piece:
     """The product of two pieces, summed over the labels that are not kept."""
     a, left = narrow(first, {*keep, *second[1]})
     b, right = narrow(second, {*keep, *left})
     field = max(a.field, b.field)
     leg = dict(zip(left + right, a.legs + b.legs, strict=True))
-    summed = tuple(i for i in left if i not in keep)
-    batch = tuple(i for i in left if i in keep and i in right)
-    rows = tuple(i for i in left if i not in right)
-    columns = tuple(i for i in right if i not in left)
+    larger = _by_memory(a, left) if a.array.size >= b.array.size else _by_memory(b, right)
+    summed = tuple(i for i in larger if i not in keep)
+    batch = tuple(i for i in larger if i in keep and i in left and i in right)
+    rows = tuple(i for i in _by_memory(a, left) if i not in right)
+    columns = tuple(i for i in _by_memory(b, right) if i not in left)
     labels = batch + rows + columns
     legs = tuple([leg[i] for i in labels])
     require_room(shape(legs), field, max(a.array.size, b.array.size))
@@ -62,12 +87,12 @@ def contract(first: Piece, second: Piece, keep: Collection[int]) -> Piece:
 
     A, B = grouped(a, left, batch, rows, summed), grouped(b, right, batch, summed, columns)
     if not summed:
-        product = A * B
+        result = A * B
     elif not batch:
-        product = backend(field).matmul(A[0], B[0])
+        result = backend(field).matmul(A[0], B[0])
     else:
-        product = np.einsum("bik,bkj->bij", A, B)
-    return computed(product, legs, field, [a, b]), labels
+        result = np.einsum("bik,bkj->bij", A, B)
+    return computed(result, legs, field, [a, b]), labels
 
 
 def spread(piece: Piece, output: Labels, wires: Legs) -> Data:

@@ -6,18 +6,30 @@ multiplied out: wires, tensor products, projections, inverses. `realize` gives a
 
 from __future__ import annotations
 
+from dataclasses import replace
 from fractions import Fraction
 from weakref import WeakSet
 
 import numpy as np
 
-from gelfand.backends import contraction, intake, rounding
+from gelfand.backends import contraction, dense, intake, rounding
 from gelfand.backends.fields import computed, entries_in, unit_of, view
 from gelfand.errors import InvalidData, TooLarge
 from gelfand.terms import wiring
-from gelfand.terms.legs import Leg, size
-from gelfand.terms.nodes import Blocks, Data, Factor, Field, Labels, Network, Sum, Term, children
-from gelfand.terms.separate import common_wires, components
+from gelfand.terms.legs import Leg, Legs, size
+from gelfand.terms.nodes import (
+    Blocks,
+    Data,
+    Factor,
+    Field,
+    Labels,
+    Network,
+    Projector,
+    Sum,
+    Term,
+    children,
+)
+from gelfand.terms.separate import common_wires, components, is_identity
 from gelfand.terms.walk import postorder
 
 MAX_LAZY_DEPTH = 60
@@ -40,11 +52,14 @@ def realize(term: Term) -> Data:
 
 
 def then(f: Term, g: Term, count: int) -> Term:
-    """f ; g, simplified. Plain float matrices, the usual case, go straight to NumPy."""
-    if type(f) is Data and type(g) is Data and f.field is g.field is Field.FLOAT and count == 1:
+    """f ; g, simplified. Plain matrices and scalars, the usual case, need no planning."""
+    if type(f) is Data and type(g) is Data:
         a, b = f.array, g.array
-        if a.ndim <= 2 and b.ndim <= 2 and a.size * b.size <= len(b) ** 2 * _room(f, g):
-            return rounding.product(f, g)
+        is_product = count == 1 and a.ndim <= 2 and b.ndim <= 2
+        if is_product and a.size * b.size <= len(b) ** 2 * max(_SMALL, a.size, b.size):
+            return rounding.remember_product(dense.product(f, g), f, g)
+        if count == 0 and a.ndim == 0:
+            return rounding.remember_product(dense.multiple(f, g), f, g)
     return simplify(wiring.then(f, g, count))
 
 
@@ -79,14 +94,12 @@ def reciprocal(data: Data) -> Data:
     return result
 
 
-def _room(f: Data, g: Data) -> int:
-    return int(max(_SMALL, f.array.size, g.array.size))
-
-
 def simplify(term: Term) -> Term:
     """An equal term, with the cheap arithmetic done. An abstract one is left as written."""
     if not isinstance(term, Network | Sum | Blocks) or term.facts.abstract or term in _simple:
         return term
+    if isinstance(term, Sum) and term.terms and all(type(t) is Data for _, t in term.terms):
+        return rounding.remember(contraction.entries(term), term)
     if not term.facts.sized and term.facts.weight > MAX_LAZY_FACTORS:
         return term
     match term:
@@ -113,6 +126,11 @@ def is_zero(term: Term) -> bool:
     return isinstance(term, Sum) and not term.terms
 
 
+def held(term: Term) -> int:
+    """How many entries it stores."""
+    return sum(t.array.size for t in postorder(term, children) if isinstance(t, Data))
+
+
 def _if_smaller(term: Term, slack: int = 1) -> Term:
     """Its entries, when they take no more room than it does."""
     if not term.facts.concrete:
@@ -120,13 +138,10 @@ def _if_smaller(term: Term, slack: int = 1) -> Term:
     needed = size(term.legs)
     if needed <= 1 or (term.facts.weight > _HEAVY and needed <= _MODERATE):
         return realize(term)
-    held = sum(t.array.size for t in postorder(term, children) if isinstance(t, Data))
-    return realize(term) if needed <= slack * held else term
+    return realize(term) if needed <= slack * held(term) else term
 
 
 def _sum(term: Sum) -> Term:
-    if all(isinstance(t, Data) for _, t in term.terms):
-        return realize(term) if term.terms else term
     coefficients: dict[Term, Fraction | int] = {}
     for c, written in term.terms:
         simple = simplify(written)
@@ -136,11 +151,19 @@ def _sum(term: Sum) -> Term:
         return wiring.zero(term.legs)
     cores, labels, output = common_wires(list(coefficients))
     if labels == output:
-        return _if_smaller(Sum(tuple((c, t) for t, c in coefficients.items()), term.legs))
+        return _combination(tuple((c, t) for t, c in coefficients.items()), term.legs)
     terms = tuple(zip(coefficients.values(), map(simplify, cores), strict=True))
-    core = _if_smaller(Sum(terms, cores[0].legs))
+    core = _combination(terms, cores[0].legs)
     legs = {i: term.legs[i] for i in output}
     return wiring.flatten(wiring.relabelled([(core, labels)], output, legs))
+
+
+def _combination(terms: tuple[tuple[Fraction | int, Term], ...], legs: Legs) -> Term:
+    """The sum, where 1 − P is again a projection, with its rank known and its residuals accurate."""
+    match sorted(terms, key=lambda term: term[0]):
+        case [(-1, Projector() as onto), (1, Network() as wires)] if is_identity(wires):
+            return replace(onto, complement=not onto.complement)
+    return _if_smaller(Sum(terms, legs))
 
 
 def _network(term: Network) -> Term:

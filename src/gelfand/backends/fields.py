@@ -16,7 +16,7 @@ from gelfand.terms.nodes import EPSILON, Data, Field
 
 MAX_FLOATS = 2**29
 MAX_EXACT = 2**25
-MAX_AXES = 50
+MAX_AXES = 52
 
 
 @cache
@@ -74,11 +74,12 @@ def computed(array: Any, legs: Legs, field: Field, sources: Sequence[Data] = ())
         array = backend(field).tidy(array)
         field = narrowest(array)
         array = backend(field).convert(array)
-    conditions, precision = frozenset[Any](), EPSILON
+    data = Data(array.reshape(shape(legs)), legs, field)
     for source in sources:
-        conditions |= source.conditions
-        precision = max(precision, source.precision)
-    return Data(array.reshape(shape(legs)), legs, field, conditions, precision)
+        if source.conditions or source.precision > EPSILON:
+            data.conditions |= source.conditions
+            data.precision = max(data.precision, source.precision)
+    return data
 
 
 def view(data: Data, array: Array, legs: Legs) -> Data:

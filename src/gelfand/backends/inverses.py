@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from gelfand.backends import compare, rounding
-from gelfand.backends.evaluate import is_zero, realize, reciprocal, simplify
+from gelfand.backends.evaluate import held, is_zero, realize, reciprocal, simplify, then, transpose
 from gelfand.backends.factors import Factored, diagonal_of, factored
 from gelfand.backends.fields import as_matrix, computed, unit_of, zeros
 from gelfand.errors import Undecided
@@ -30,7 +30,32 @@ def _is_abstract(*terms: Term | None) -> bool:
 
 
 def _factors(part: Part) -> Factored:
-    return factored(realize(simplify(part.term)), part.split, part.codomain_metric)
+    metric = part.codomain_metric
+    return factored(realize(simplify(part.term)), part.split, None if _is_vast(metric) else metric)
+
+
+def _is_vast(metric: Term | None) -> bool:
+    """Whether a metric is cheap to apply but too large to write down, as 1ₙ ⊗ G is."""
+    if metric is None or not metric.facts.concrete or diagonal_of(metric):
+        return False
+    return bool(size(metric.legs) > max(2**20, 2 * held(metric)))
+
+
+def _by_normal_equations(f: Data, split: int, metric: Term) -> Term:
+    """Q (QᵀMQ)⁻¹ QᵀM for a basis Q of the image: orthonormal in floats, so no digit is lost."""
+    Q, count = image(f, split), len(f.legs) - split
+    if Q.field is Field.FLOAT and Q.array.size:
+        Q = computed(np.linalg.qr(as_matrix(Q.array, 1))[0].T, Q.legs, Q.field, [Q])
+    moments = transpose(then(Q, metric, count), 1)
+    coordinates = then(moments, pseudo_inverse(then(Q, moments, count), 1), 1)
+    return wiring.then(coordinates, Q, 1)
+
+
+def _solver(f: Data, split: int, metric: Term | None) -> Term:
+    if metric is None or not _is_vast(metric):
+        return Solver(f, split, metric)
+    onto = _by_normal_equations(f, split, metric)
+    return wiring.then(onto, Solver(f, split, None), len(f.legs) - split)
 
 
 def _projector_in(part: Part) -> Projector | None:
@@ -119,6 +144,13 @@ def _projector(part: Part, complement: bool) -> Term:
     if onto and metric is None and onto.metric is None:
         return Projector(onto.of, onto.split, None, onto.complement != complement)
     of = realize(simplify(part.term)) if part.term.facts.concrete else part.term
+    if metric is not None and isinstance(of, Data) and _is_vast(metric):
+        along = _by_normal_equations(of, part.split, metric)
+        return (
+            wiring.difference(wiring.identity(of.legs[part.split :]), along)
+            if complement
+            else along
+        )
     return Projector(of, part.split, metric, complement)
 
 
@@ -126,6 +158,21 @@ def _by_parts(term: Term, split: int, parts: list[Part], invert: Callable[[Part]
     pieces = [(p.term if p.is_wire else invert(p), p.outputs + p.inputs) for p in parts]
     count = len(term.legs)
     return simplify(wiring.network(pieces, [*range(split, count), *range(split)]))
+
+
+def lowered(term: Term, split: int, metric: Term) -> Term:
+    """A map with the image of M ∘ f. A bare wire reaches everything, so it stays bare."""
+    if term.facts.abstract or metric.facts.abstract or is_zero(term):
+        return then(term, metric, len(term.legs) - split)
+    pieces = [
+        (
+            part.term if part.is_wire or M is None else then(part.term, M, len(part.outputs)),
+            part.inputs + part.outputs,
+        )
+        for part in separate(term, split, None, metric)
+        for M in [part.codomain_metric]
+    ]
+    return simplify(wiring.network(pieces, range(len(term.legs))))
 
 
 def pseudo_inverse(
@@ -151,23 +198,25 @@ def _pseudo_inverse(part: Part) -> Term:
     if weights and (weights.array.all() or before is after is None):
         return wiring.diagonal(reciprocal(weights))
     f, count = realize(simplify(part.term)), len(part.outputs)
-    found = len(factored(f, part.split, after).factors.pivots)
+    part = part._replace(term=wiring.flatten(f))
+    found = len(_factors(part).factors.pivots)
     if found == size(f.legs[: part.split]):
-        solver = Solver(f, part.split, after)
+        solver = _solver(f, part.split, after)
         is_square = found == size(f.legs[part.split :])
         return realize(solver) if is_square and f.field is not Field.FLOAT else solver
     # Project onto the image, then take the shortest solution, which solves the dual problem.
     dual = realize(wiring.transpose(f, part.split))
     dual_metric = None if before is None else pseudo_inverse(before, part.split)
-    if len(factored(dual, count, dual_metric).factors.pivots) != found:
+    turned = Part(wiring.flatten(dual), part.outputs, part.inputs, None, dual_metric)
+    if len(_factors(turned).factors.pivots) != found:
         raise Undecided(
             "the rank of this map is at the edge of its rounding: its rows and its columns "
             "disagree. Give exact entries, or choose a rank with low_rank."
         )
-    shortest = wiring.transpose(Solver(dual, count, dual_metric), part.split)
+    shortest = wiring.transpose(_solver(dual, count, dual_metric), part.split)
     if found == size(f.legs[part.split :]):
         return shortest
-    return wiring.then(Projector(f, part.split, after), shortest, count)
+    return wiring.then(_projector(part, False), shortest, count)
 
 
 def least_squares_inverse(term: Term, split: int, metric: Term | None = None) -> Term:
@@ -177,7 +226,7 @@ def least_squares_inverse(term: Term, split: int, metric: Term | None = None) ->
 
     def invert(part: Part) -> Term:
         if _is_known(part.term, part.codomain_metric) and not diagonal_of(part.term):
-            return Solver(realize(simplify(part.term)), part.split, part.codomain_metric)
+            return _solver(realize(simplify(part.term)), part.split, part.codomain_metric)
         return _pseudo_inverse(part)
 
     return _by_parts(term, split, separate(term, split, None, metric), invert)
@@ -225,7 +274,9 @@ def image(term: Term, split: int) -> Data:
         return computed(as_matrix(f.array, split).T[pivots], legs, f.field, [f, found.traits])
     columns, precision = rounding.cleaned(f, lambda array: as_matrix(array, split))
     basis = computed(columns.T[pivots], legs, f.field, [f])
-    basis.precision = float(np.broadcast_to(precision, columns.shape[1])[pivots].max(initial=f.precision))
+    basis.precision = float(
+        np.broadcast_to(precision, columns.shape[1])[pivots].max(initial=f.precision)
+    )
     return basis
 
 

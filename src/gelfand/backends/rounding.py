@@ -18,8 +18,18 @@ from gelfand.backends.fields import as_matrix, entries_in
 from gelfand.backends.protocol import Array
 from gelfand.terms import wiring
 from gelfand.terms.legs import Index, shape, size
-from gelfand.terms.nodes import EPSILON, Blocks, Data, Field, Network, Projector, Solver, Sum, Term, children
-from gelfand.terms.walk import postorder
+from gelfand.terms.nodes import (
+    EPSILON,
+    Blocks,
+    Data,
+    Field,
+    Network,
+    Projector,
+    Solver,
+    Sum,
+    Term,
+    children,
+)
 
 _MAX_AGE = 48  # steps in a history
 _FREE = 2**17  # entries that any result may keep alive
@@ -30,8 +40,14 @@ _SAMPLE = 32
 
 def _arrays(term: Term) -> list[Data]:
     """The data that arithmetic was done on. A factorization counts as given."""
-    nodes = postorder(term, lambda t: children(t) if isinstance(t, Network | Sum | Blocks) else [])
-    return [node for node in nodes if isinstance(node, Data)]
+    arrays, pending = [], [term]
+    while pending:
+        node = pending.pop()
+        if type(node) is Data:
+            arrays.append(node)
+        elif isinstance(node, Network | Sum | Blocks):
+            pending += children(node)
+    return arrays
 
 
 def _mapped(term: Term, change: Callable[[Term], Term]) -> Term:
@@ -45,23 +61,26 @@ def _mapped(term: Term, change: Callable[[Term], Term]) -> Term:
     return change(term)
 
 
-def product(f: Data, g: Data) -> Data:
-    """f ; g for float vectors and matrices."""
-    precision = max(f.precision, g.precision)
-    result = Data(np.asarray(f.array @ g.array), f.legs[:-1] + g.legs[1:], Field.FLOAT)
-    result.precision, result.conditions = precision, f.conditions | g.conditions
-    return _remember(result, wiring.then(f, g, 1), [f, g])
-
-
 def remember(result: Data, term: Term) -> Data:
     """Note on a fresh result how it was computed, within a budget of steps and memory."""
     if result.field is not Field.FLOAT:
         return result
     sources = _arrays(term)
-    if any(result is source for source in sources):
+    if result in sources:
         return result
-    is_view = len(sources) == 1 and result.cache is not None and result.cache is sources[0].cache
+    is_view = result.cache is not None and len(sources) == 1 and result.cache is sources[0].cache
     return result if is_view and is_given(sources[0]) else _remember(result, term, sources)
+
+
+def remember_product(result: Data, f: Data, g: Data) -> Data:
+    """The same for f ; g along one leg, or for a scalar f. Its network is built only if needed."""
+    return _remember(result, (f, g), [f, g]) if result.field is Field.FLOAT else result
+
+
+def _as_term(history: Term | tuple[Data, Data]) -> Term:
+    if isinstance(history, tuple):
+        return wiring.then(*history, count=min(1, len(history[0].legs)))
+    return history
 
 
 def is_given(data: Data) -> bool:
@@ -69,7 +88,7 @@ def is_given(data: Data) -> bool:
     return data.age == 0 and type(data.floor) is float and data.floor == 0
 
 
-def _remember(result: Data, term: Term, sources: list[Data]) -> Data:
+def _remember(result: Data, term: Term | tuple[Data, Data], sources: list[Data]) -> Data:
     age, own, inherited = 1, 0, 0
     for source in sources:
         age += source.age
@@ -79,9 +98,9 @@ def _remember(result: Data, term: Term, sources: list[Data]) -> Data:
     if age <= _MAX_AGE and own + inherited <= budget:
         result.history, result.age, result.burden = term, age, own + inherited
     elif own <= budget:
-        result.history, result.age, result.burden = _mapped(term, _forgetful), 1, own
+        result.history, result.age, result.burden = _mapped(_as_term(term), _forgetful), 1, own
     else:
-        result.age, result.floor = 1, _sampled_floor(term)
+        result.age, result.floor = 1, _sampled_floor(_as_term(term))
     return result
 
 
@@ -134,7 +153,9 @@ def _shaken(term: Term, seed: int) -> Data:
         return done.get(leaf, leaf)
 
     def disturbed(data: Data) -> Data:
-        base = contraction.entries(_mapped(data.history, shake)) if data.history else data
+        base = data
+        if data.history:
+            base = contraction.entries(_mapped(_as_term(data.history), shake))
         floor = data.floor
         if isinstance(floor, Network):
             floor = contraction.entries(floor).array

@@ -38,7 +38,7 @@ class Span(NamedTuple):
         """The same subspace, with no metric needed to describe it."""
         if self.metric is None or not self.complement:
             return self
-        return Span(then(self.term, self.metric, len(self.legs)), self.split, True)
+        return Span(inverses.lowered(self.term, self.split, self.metric), self.split, True)
 
     def orthogonal(self) -> Span:
         """Its complement in the reference coordinates, which is also its annihilator."""
@@ -61,7 +61,7 @@ class Span(NamedTuple):
             return self._replace(metric=metric)
         term, count = self.plain().term, len(self.legs)
         if metric is not None:
-            term = then(term, inverses.pseudo_inverse(metric, count), count)
+            term = inverses.lowered(term, self.split, inverses.pseudo_inverse(metric, count))
         return Span(term, self.split, True, metric)
 
     def generators(self) -> Span:

@@ -41,7 +41,8 @@ def simplified(expr: Any) -> Any:
     return sympy.simplify(expr)
 
 
-def _points(symbols: list[Any]) -> Iterator[dict[Any, Any]]:
+def points(symbols: list[Any]) -> Iterator[dict[Any, Any]]:
+    """A few repeatable values for the symbols, within their assumptions."""
     draw = random.Random(0)
 
     def value(symbol: Any, scale: int, sign: int) -> Any:
@@ -59,7 +60,7 @@ def _points(symbols: list[Any]) -> Iterator[dict[Any, Any]]:
 def has_witness(expr: Any) -> bool:
     """Whether some admissible values make it a real number that is provably not zero."""
     symbols = sorted(expr.free_symbols, key=str)
-    for point in _points(symbols) if symbols else [{}]:
+    for point in points(symbols) if symbols else [{}]:
         try:
             value = expr.subs(point).evalf(20, strict=True)
         except (PrecisionExhausted, ValueError, TypeError):

@@ -68,7 +68,7 @@ def shape(legs: Legs) -> tuple[Dim, ...]:
 
 def is_sized(legs: Legs) -> bool:
     """Whether every dimension is a number."""
-    return all(type(leg.dim) is int for leg in legs)
+    return {type(leg.dim) for leg in legs} <= {int}
 
 
 def summand(leg: Index | Union, i: int) -> Legs:

@@ -83,7 +83,7 @@ class Data:
     conditions: frozenset[Any] = frozenset()
     precision: float = EPSILON
     floor: Any = 0.0
-    history: Term | None = None
+    history: Term | tuple[Data, Data] | None = None
     age: int = 0
     burden: int = 0
     cache: dict[Any, Any] | None = None
@@ -107,12 +107,11 @@ class _Branch:
     def _derive(self, legs: Legs, mentioned: Legs, terms: list[Term]) -> None:
         abstract, sized, kind, depth, weight = False, is_sized(mentioned), Field.RATIONAL, 0, 1
         for term in terms:
-            facts = term.facts
-            abstract |= facts.abstract
-            sized &= facts.sized
-            kind = max(kind, facts.field)
-            depth = max(depth, facts.depth)
-            weight += facts.weight
+            is_abstract, has_sizes, its_field, its_depth, its_weight = term.facts
+            abstract, sized = abstract or is_abstract, sized and has_sizes
+            kind = its_field if its_field > kind else kind
+            depth = its_depth if its_depth > depth else depth
+            weight += its_weight
         facts = Facts(abstract, sized, kind, depth + 1, min(weight, 2**62))
         self.__dict__.update(legs=legs, facts=facts)
 

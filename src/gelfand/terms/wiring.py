@@ -6,6 +6,7 @@ Maps read from left to right, inputs first. `flatten` splices nested networks in
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from gelfand.errors import TooLarge
 from gelfand.terms.legs import Index, Leg, Legs, Union, summand
@@ -80,12 +81,14 @@ def transpose(term: Term, split: int) -> Term:
 
 def then(f: Term, g: Term, count: int) -> Network:
     """f ; g: the last `count` legs of f are joined to the first `count` of g."""
-    left, right = len(f.legs), len(g.legs)
-    return Network(
-        ((f, span(0, left)), (g, span(left - count, right))),
-        span(0, left - count) + span(left, right - count),
-        f.legs + g.legs[count:],
-    )
+    first, second, output = _chained(len(f.legs), len(g.legs), count)
+    return Network(((f, first), (g, second)), output, f.legs + g.legs[count:])
+
+
+@cache
+def _chained(left: int, right: int, count: int) -> tuple[Labels, Labels, Labels]:
+    output = span(0, left - count) + span(left, right - count)
+    return span(0, left), span(left - count, right), output
 
 
 def outer(a: Term, b: Term) -> Network:

@@ -1,0 +1,65 @@
+"""Floats: `==` does not lie about rounding, and rounding does not pass for rank."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import gelfand as gf
+
+
+def test_equality_of_floats_has_three_answers():
+    V = gf.Space("V", 2)
+    assert V.vector([0.5, 1.0]) == V.vector([1, 2]) / 2
+    assert V.vector([1e15, 1.0]) != V.vector([1e15, 2.0])
+    assert V.vector([1e-300, 0.0]) != 0
+    for left, right in [
+        (V.vector([0.1, 0]) + V.vector([0.2, 0]), V.vector([0.3, 0])),
+        (V.vector([0.1, 0]) + V.vector([0.2, 0]) - V.vector([0.3, 0]), 0),
+        (V.vector([1 / 3, 0]), V.vector([1, 0]) / 3),
+    ]:
+        with pytest.raises(gf.Undecided, match="isclose"):
+            _ = left == right
+        assert gf.isclose(left, right)
+
+
+@given(st.integers(0, 10**6), st.sampled_from([6, 40, 3000]))
+def test_what_cancels_has_no_rank(seed, n):
+    rng = np.random.default_rng(seed)
+    V, W = gf.Euclidean("V", 3), gf.Euclidean("W", n)
+    X = rng.normal(size=(n, 3)) * 10.0 ** rng.integers(-8, 9, 3)
+    f = gf.linear_map(V, W, X)
+    g = gf.linear_map(V, W, np.column_stack([X[:, 0], rng.normal(size=n) * 1e-20, X[:, 2]]))
+    P = gf.projection(f.image)
+    assert ((W.identity() - P) @ f).rank == (f - P @ f).rank == 0
+    assert (g - P @ g).rank == 1
+    assert (W.identity() - P).rank == n - 3
+    assert (2.5 * g).rank == g.dual.rank == (gf.adjoint(g) @ g).rank == 3
+
+
+@pytest.mark.parametrize("n", [50, 300_000])
+def test_a_residual_is_orthogonal_up_to_rounding(n):
+    rng = np.random.default_rng(n)
+    fit = gf.least_squares(rng.normal(size=(n, 3)), rng.normal(size=n))
+    design = fit.experiment.design
+    assert gf.isclose(gf.inner(fit.fitted, fit.residual), 0)
+    assert gf.isclose(gf.adjoint(design)(fit.residual), 0)
+    assert not gf.isclose(gf.adjoint(design)(fit.observed), 0)
+
+
+def test_a_length_survives_where_its_square_does_not():
+    W = gf.Euclidean("W", 2)
+    for scale in (1e-200, 1e200):
+        assert float(gf.norm(W.vector([3 * scale, 4 * scale]))) == pytest.approx(5 * scale, abs=0)
+    assert float(gf.angle(W.vector([1, 0.0]), W.vector([1, 1e-12]))) == pytest.approx(1e-12, abs=0)
+
+
+def test_scalars_act_as_numbers():
+    two = gf.R.vector(2)
+    assert (two + 1) * (1 - two) / 2**two == -0.75
+    assert np.sqrt(two * 8) == 4 and np.isclose(two, 2) and f"{two / 3:.2f}" == "0.67"
+    assert 1 < two <= 2 and np.float64(3) * two == 6 and int(two) == 2
+    with pytest.raises(gf.NotInvertible):
+        two / (gf.R.vector(0.1) + 0.2 - 0.3)
+    with pytest.raises(gf.Undecided):
+        _ = gf.R.symbol("c") > 0
