@@ -34,7 +34,8 @@ def test_pivots_of_integer_matrices_in_any_units(exact_pivots, seed, m, p, inner
     assert pivots(A, 10 ** rng.uniform(-20, 20, m)) == expected
     assert_allclose(A[:, expected] @ factor(A, None, EPS).relations(), A, atol=1e-10)
     A *= 10 ** rng.uniform(-40, 40, (m, 1)) * 10 ** rng.uniform(-40, 40, p)
-    assert len(pivots(A)) == len(pivots(A.T)) == len(expected)
+    assert pivots(A) == expected
+    assert len(pivots(A.T)) == len(expected)
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,8 @@ from gelfand.backends.protocol import Array
 
 _SUSPECT = 2.0**10  # So much cancellation can hide an independent column in its rounding.
 _USELESS = 2.0**26  # So much cancellation costs half the digits of whatever uses the pivots.
-_RETRIES = 256
+_RETRIES = 256  # So many relations get an elimination of their own to look for zeros.
+_REFINED = 2**24  # Relations that take fewer multiplications are corrected to the last digit.
 
 
 def _eliminate(A: Array, precision: Array) -> Elimination:
@@ -83,7 +84,7 @@ class Rank:
             X, doubtful = self._coefficients(top[:, others], others)
             for j in np.flatnonzero(doubtful.any(axis=0))[:_RETRIES]:
                 self._try_without(X[:, j], doubtful[:, j], others[j])
-            X = np.ldexp(X, self._columns[others] - self._columns[pivots, None])
+            X = scaled(X, self._columns[others] - self._columns[pivots, None])
             C[:, others] = X[np.argsort(pivots)]
         return C
 
@@ -92,14 +93,19 @@ class Rank:
         elimination, precision = self._elimination, self._precision[columns]
         needs = elimination.needs[columns]
         X = elimination.solve(top, needs)
-        if X.size * len(X) < 2**24:
-            block = elimination.matrix[np.ix_(elimination.rows, elimination.pivots)]
+        block = elimination.matrix[np.ix_(elimination.rows, elimination.pivots)]
+        if X.size * len(X) < _REFINED:
             for _ in range(2):
                 X += elimination.solve(remainder(top, block, X), needs)
-        sizes = abs(X)
+        sizes, slack = abs(X), elimination.margin * precision
         doubtful = sizes <= elimination.doubts(elimination.reduce(top, precision))
-        negligible = sizes <= elimination.margin * precision * (1 + sizes.max(axis=0))
+        negligible = sizes <= slack * (1 + sizes.max(axis=0))
         X[doubtful & negligible] = 0
+        # The rounding of roundings escapes the estimate, but no row misses it.
+        stray = np.flatnonzero((negligible & (X != 0)).any(axis=0))
+        x, b = np.where(negligible[:, stray], 0.0, X[:, stray]), top[:, stray]
+        holds = (abs(b - block @ x) <= slack[stray] * (abs(block) @ abs(x))).all(axis=0)
+        X[:, stray[holds]] = x[:, holds]
         return X, doubtful & ~negligible
 
     def _try_without(self, x: Array, doubtful: Array, column: int) -> None:

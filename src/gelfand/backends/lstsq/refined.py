@@ -27,7 +27,7 @@ from gelfand.backends.protocol import Array
 WELL_CONDITIONED = 2.0**12
 """The largest growth at which the inverse of a float64 Gram matrix has about 12 digits."""
 
-_SMALL = 4096  # With so few entries, a correction costs nothing and exact arithmetic little.
+_SMALL = 4096  # With so few entries, exact arithmetic is as quick as slices.
 _TINY = 2.0**-1000  # Keeps 0 / 0 at 0.
 
 
@@ -65,9 +65,9 @@ class Cholesky(_Triangular):
         # The residuals are this much smaller than the numbers whose difference they are.
         left = B.norms**2 - np.add.reduce(X * cross)
         drop = min((left / (scale * scale + _TINY) + (B.norms == 0)).tolist())
-        if known is not None and m * p > _SMALL and drop > 2.0**-8:
+        if known is not None and drop > 2.0**-8:
             error = 32 * EPS * growth * max((scale / size).tolist())
-            if error < GOAL / 4:
+            if error < GOAL / 16:
                 rest = known.squares - X.T @ cross
                 return Answer([X / norms], (rest + rest.T) / 2, error, 0, "Cholesky")
         bulk = not squares and is_bulk(m, p, len(size))
