@@ -1,0 +1,188 @@
+"""Centred moments of a float table, and a square root of its scatter.
+
+For rows xᵢ with weights wᵢ and mean m, the scatter is S = Σ wᵢ (xᵢ − m)(xᵢ − m)ᵀ. A root is a
+matrix R with Rᵀ R = S and one row for each dimension that the deviations span. S holds half the
+digits of the narrow directions, so R goes back to the data for those.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import qr, solve_triangular
+
+from gelfand.backends import intake, lstsq
+from gelfand.backends.fields import require_room
+from gelfand.backends.lstsq.floats import blocks, out_of_range
+from gelfand.backends.protocol import Array
+from gelfand.terms.nodes import Field
+
+NARROW = 2.0**-14  # An eigenvalue of the correlations below this has lost 4 digits.
+_HOPELESS = 2.0**-36  # Below this, even its direction is in doubt.
+_SUSPECT = 2.0**10  # A spread within this many roundings is left to the rank rule.
+
+
+def triangle(parts: Iterable[Array]) -> Array:
+    """R of a QR factorization of the blocks of rows, which are never all held at once."""
+    R = None
+    for part in parts:
+        stacked = part if R is None else np.vstack([R, part])
+        R = qr(stacked, mode="raw", check_finite=False)[1]
+    assert R is not None
+    return R
+
+
+class Cloud:
+    """The moments of the rows of X, whose columns are known to a relative `precision`.
+
+    X is read only while the cloud is made. The mean is `origin + offset`, unrounded.
+
+    >>> cloud = Cloud(1e12 + np.array([[0.0, 1], [1, 1], [2, 4]]), None, 2.0**-52, "X")
+    >>> cloud.scatter.tolist()
+    [[2.0, 3.0], [3.0, 6.0]]
+    """
+
+    def __init__(
+        self, X: Array, weights: Array | None, precision: float | Array, what: str
+    ) -> None:
+        n, p = X.shape
+        self._roots = None if weights is None else np.sqrt(weights)
+        self.mass = n if weights is None else float(weights.sum())
+        self._shifted = np.empty_like(X, dtype=float, subok=False)
+        self._used = slice(None) if weights is None or weights.all() else np.flatnonzero(weights)
+        # A median is within a standard deviation of the mean, and is exact for a constant.
+        some = np.arange(n)[self._used] if isinstance(self._used, np.ndarray) else range(n)
+        few = np.sort(X[some[:: 1 + len(some) // 255]].astype(float), axis=0)
+        self.origin: Array = few[len(few) // 2]
+        with np.errstate(all="ignore"):
+            while not self._measure(X, what):
+                self.origin = self.origin + self.offset
+        self.precision = np.full(p, precision)
+        self.noise = self.precision * np.abs(self.origin)
+        self._settle_constants(X)
+        self._spectrum = self._plain_spectrum()
+        self.pivots = np.flatnonzero(self.lengths)
+        if self._spectrum is None and len(self.pivots):
+            self.pivots = self._independent(X)
+
+    def _blocks(self) -> Iterator[slice]:
+        return blocks(*self._shifted.shape)
+
+    def _weighted(self, block: Array, rows: slice) -> Array:
+        return block if self._roots is None else block * self._roots[rows, None]
+
+    def _measure(self, X: Array, what: str) -> bool:
+        """Copy X and sum its products, in one pass. False if a better origin would save digits."""
+        n, p = X.shape
+        sums, products = np.zeros(p), np.zeros((p, p) if n > p else p)
+        for rows in self._blocks():
+            block = self._weighted(np.subtract(X[rows], self.origin, out=self._shifted[rows]), rows)
+            sums += (np.ones(len(block)) if self._roots is None else self._roots[rows]) @ block
+            products += block.T @ block if n > p else np.einsum("ij,ij->j", block, block)
+        squares = products.diagonal() if n > p else products
+        if not (squares < 2.0**1000).all():
+            intake.require_finite(X, what)
+            raise out_of_range(f"the variances of {what}")
+        if self._shifted[:, squares < 2.0**-900][self._used].any():
+            raise out_of_range(f"the variances of {what}")
+        self.offset: Array = sums / self.mass
+        centred = squares - sums * self.offset
+        self.lengths: Array = np.sqrt(np.maximum(centred, 0))
+        self._gram = products - self.mass * np.outer(self.offset, self.offset) if n > p else None
+        movable = np.abs(self.offset) > np.spacing(np.abs(self.origin))
+        return not (movable & (8 * centred < squares)).any()
+
+    def _settle_constants(self, X: Array) -> None:
+        """A column that varies by rounding alone does not vary."""
+        spread = self.lengths / np.sqrt(self.mass)
+        suspects = np.flatnonzero((spread > 0) & (spread < _SUSPECT * self.noise))
+        if len(suspects):
+            columns = X[:, suspects][self._used].astype(float)
+            constants = lstsq.factor(np.ones((len(columns), 1)), None, 2.0**-52)
+            flat = suspects[np.array(constants.contains(columns, self.precision[suspects]))]
+            self._shifted[:, flat] = self.lengths[flat] = self.offset[flat] = 0
+            if self._gram is not None:
+                self._gram[flat] = self._gram[:, flat] = 0
+
+    def _plain_spectrum(self) -> tuple[Array, Array] | None:
+        """The eigenpairs of the varying columns' correlations, if they show them independent."""
+        varying = np.flatnonzero(self.lengths)
+        if self._gram is None or not len(varying):
+            return None
+        lengths = self.lengths[varying]
+        correlations = self._gram[np.ix_(varying, varying)] / lengths / lengths[:, None]
+        values, vectors = np.linalg.eigh(correlations)
+        blur = (self.precision[varying] + self.noise[varying] * np.sqrt(self.mass) / lengths).max()
+        is_plain = values[0] > max(_HOPELESS * values[-1], (_SUSPECT * blur) ** 2)
+        return (values, vectors) if is_plain else None
+
+    def _independent(self, X: Array) -> Array:
+        """The columns that the rank rule finds independent of the constants and of each other."""
+        varying = X[self._used][:, self.pivots]
+        lifted = np.column_stack([np.ones(len(varying)), varying])
+        factors = lstsq.factor(lifted, None, np.append(2.0**-52, self.precision[self.pivots]))
+        found = np.array(factors.pivots)
+        kept: Array = self.pivots[found[found > 0] - 1]
+        if found[0] == 0:
+            return kept
+        # The constants were found to depend on these columns, so one of them gives way.
+        return np.delete(kept, np.argmax(np.abs(factors.relations()[:, 0]) * self.lengths[kept]))
+
+    @cached_property
+    def deviations(self) -> Array:
+        """The rows xᵢ − m."""
+        self._shifted -= self.offset
+        return self._shifted
+
+    def _times(self, directions: Array) -> Iterator[Array]:
+        """The weighted deviations along some directions, a block at a time."""
+        left = 0 if "deviations" in self.__dict__ else self.offset @ directions
+        for rows in self._blocks():
+            yield self._weighted(self._shifted[rows] @ directions - left, rows)
+
+    @cached_property
+    def scatter(self) -> Array:
+        """S, with just the rank that the rank rule gives the data."""
+        if self._gram is not None and len(self.pivots) == np.count_nonzero(self.lengths):
+            return self._gram
+        require_room(2 * self.lengths.shape, Field.FLOAT)
+        product: Array = self.root.T @ self.root
+        return product
+
+    @cached_property
+    def root(self) -> Array:
+        """R. Its pivot columns form an upper triangle with a positive diagonal, so it is unique."""
+        rank, p = len(self.pivots), len(self.lengths)
+        R = np.zeros((rank, p))
+        if self._spectrum is not None:
+            R[:, self.pivots] = self._from_spectrum(*self._spectrum)
+        elif rank:
+            order = np.append(self.pivots, np.delete(np.arange(p), self.pivots))
+            # With the constants in front, no trace of the mean is taken for a deviation.
+            R[:, order] = triangle(
+                self._weighted(np.insert(self._shifted[rows][:, order], 0, 1.0, axis=1), rows)
+                for rows in self._blocks()
+            )[1 : rank + 1, 1:]
+        signed: Array = R * np.sign(R[np.arange(rank), self.pivots])[:, None]
+        return signed
+
+    def _from_spectrum(self, values: Array, vectors: Array) -> Array:
+        """The triangle from the correlations, with their narrow directions measured again."""
+        lengths, count = self.lengths[self.pivots], np.count_nonzero(values < NARROW * values[-1])
+        core = np.diag(np.sqrt(values))
+        if count:
+            narrow = np.zeros((len(self.lengths), count))
+            narrow[self.pivots] = vectors[:, :count] / lengths[:, None]
+            squares = sum((block.T @ block for block in self._times(narrow)), np.zeros((1, 1)))
+            core[:count, :count] = np.linalg.cholesky(squares).T
+        result: Array = triangle([(core @ vectors.T)[::-1]]) * lengths
+        return result
+
+    @cached_property
+    def coroot(self) -> Array:
+        """A matrix T with R T = 1, which reads the pivot columns only."""
+        T = np.zeros(self.root.T.shape)
+        T[self.pivots] = solve_triangular(self.root[:, self.pivots], np.eye(len(self.pivots)))
+        return T

@@ -1,0 +1,187 @@
+"""The orthogonal map that whitening leaves free. Z is white, with a row per observation.
+
+`independent` makes the coordinates as far from Gaussian as it can: the symmetric FastICA iteration
+of Hyvärinen (1999). `uncorrelated` makes them uncorrelated at several lags: SOBI, by Belouchrani,
+Abed-Meraim, Cardoso and Moulines (1997). Each also says which pairs the data cannot tell apart.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gelfand.backends.lagged import autocorrelations, lagged_products
+from gelfand.backends.lstsq.floats import blocks
+from gelfand.backends.protocol import Array
+from gelfand.errors import Undecided
+
+Progress = Callable[[int, float], None]
+
+_SETTLED = 1e-6  # radians, far below the statistical error of any sample that fits in memory
+_TIED, _LEVEL = 1 - 2.0**-36, 1 - 1e-7  # ratios of values, and of entries, that count as 1
+_NULL_SPREAD = 0.29  # the standard deviation of one Gaussian observation's share in a contrast
+_FEWEST = 500  # the effective number of observations, below which dependence is not held against it
+
+
+class Rotation(NamedTuple):
+    """The sources are Z Qᵀ, the strongest first."""
+
+    Q: Array
+    strengths: Array
+    confused: Array
+    """For each pair of sources, whether any rotation of the two would do about as well."""
+    iterations: int
+
+
+def conventional(axes: Array, values: Array | None) -> Array:
+    """An orthogonal Q that mixes only columns of equal value, and settles those of `axes` Q.
+
+    Among them, each in turn gets the largest entry that it can, in the first row that allows it.
+
+    >>> conventional(np.array([[0.0, -1], [1, 0]]), np.array([2.0, 2])).round() + 0
+    array([[ 0.,  1.],
+           [-1.,  0.]])
+    """
+    count = axes.shape[1]
+    apart = np.ones(max(count - 1, 0)) if values is None else values[1:] < _TIED * values[:-1]
+    Q = np.zeros((count, count))
+    for run in np.split(np.arange(count), np.flatnonzero(apart) + 1):
+        rest = axes[:, run]
+        for k in run:
+            sizes = np.linalg.norm(rest, axis=1)
+            row = np.argmax(sizes >= _LEVEL * sizes.max())
+            Q[run, k] = direction = rest[row] / sizes[row]
+            rest = rest - np.outer(rest @ direction, direction)
+    return Q
+
+
+def _ranked(Q: Array, strengths: Array, confused: Array, iterations: int) -> Rotation:
+    order = np.argsort(-strengths, kind="stable")
+    return Rotation(Q[order], strengths[order], confused[np.ix_(order, order)], iterations)
+
+
+def _counted(method: str, limit: int, changes: Iterator[float], progress: Progress | None) -> int:
+    """Run an iteration until it stands still, and count its steps."""
+    for count, change in enumerate(changes, 1):
+        if progress:
+            progress(count, change)
+        if change < _SETTLED:
+            return count
+        if count == limit:
+            break
+    raise Undecided(
+        f"{method} did not converge: step {limit} turned the sources by {change:.1g} radians. "
+        "Some of them may be too much alike. Keep fewer components, give more data, or raise "
+        "max_iterations."
+    )
+
+
+def _polar(A: Array) -> Array:
+    """The orthogonal matrix nearest to A."""
+    left, _, right = np.linalg.svd(A)
+    nearest: Array = left @ right
+    return nearest
+
+
+def _pull(Z: Array, Q: Array) -> Array:
+    """E[g(y) zᵀ] − E[g′(y)] Q for y = Q z and g = tanh. Gaussian directions feel no pull."""
+    single = Q.astype(np.float32)
+    products, squares = np.zeros(Q.shape), np.zeros(len(Q))
+    for run in blocks(*Z.T.shape):
+        g = single @ Z[:, run]
+        np.tanh(g, out=g)
+        products += g @ Z[:, run].T
+        squares += np.vecdot(g, g)
+    pull: Array = products / Z.shape[1] - (1 - squares / Z.shape[1])[:, None] * single
+    return pull
+
+
+def independent(Z: Array, seed: int, limit: int, progress: Progress | None) -> Rotation:
+    """FastICA from a seeded start. A source's strength is |E[y g(y)] − E[g′(y)]|."""
+    n, r = Z.shape
+    # Single precision triples the speed of tanh, and its errors average out over the rows.
+    Z = np.ascontiguousarray(Z.T, dtype=np.float32)
+    Q, contrasts = _polar(np.random.default_rng(seed).standard_normal((r, r))), np.zeros(r)
+
+    def changes() -> Iterator[float]:
+        stride, last = 1.0, np.zeros((r, r))
+        while True:
+            pull = _pull(Z, Q)
+            contrasts[:] = np.vecdot(pull, Q)
+            step = _polar(np.where(contrasts[:, None] < 0, -pull, pull)) - Q
+            # Full steps can swing back and forth for ever between two frames.
+            swings = np.vdot(step, last) < -0.5 * np.vdot(last, last)
+            stride, last = stride / 2 if swings else min(1.0, 1.1 * stride), step
+            Q[:] = _polar(Q + stride * step)
+            yield float(np.abs(step).max())
+
+    iterations = _counted("ICA", limit, changes(), progress)
+    strengths = np.abs(contrasts)
+    # The search finds the least Gaussian of many directions, so the bar rises with their number.
+    bar = (3 + np.sqrt(r)) * _NULL_SPREAD
+    gaussian = strengths < bar / np.sqrt(min(n, _FEWEST))
+    if gaussian.sum() > 1:
+        # Gaussian rows that follow one another closely count for fewer.
+        rho = autocorrelations((Q[gaussian] @ Z).T, n // 4)
+        effective = np.maximum(n / (1 + 2 * (rho**4).sum(axis=0)), min(n, _FEWEST))
+        gaussian[gaussian] = strengths[gaussian] < bar / np.sqrt(effective)
+    return _ranked(Q, strengths, np.outer(gaussian, gaussian), iterations)
+
+
+def _rounds(r: int) -> Iterator[tuple[Array, Array]]:
+    """All pairs of r players, in rounds in which nobody plays twice."""
+    seats = np.arange(r + r % 2)
+    for _ in range(len(seats) - 1):
+        i, j = np.sort([seats[: len(seats) // 2], seats[::-1][: len(seats) // 2]], axis=0)
+        yield i[j < r], j[j < r]
+        seats[1:] = np.roll(seats[1:], 1)
+
+
+def joint_diagonal(C: Array, limit: int, progress: Progress | None) -> tuple[Array, int]:
+    """An orthogonal Q that makes all of Q Cₖ Qᵀ nearly diagonal, by sweeps of Jacobi rotations."""
+    r = C.shape[1]
+    Q, scale = np.eye(r), np.vdot(C, C)
+
+    def changes() -> Iterator[float]:
+        turned = C
+        while True:
+            largest = 0.0
+            for i, j in _rounds(r):
+                gap, off = turned[:, i, i] - turned[:, j, j], 2 * turned[:, i, j]
+                x, y = (gap * gap - off * off).sum(axis=0), 2 * (gap * off).sum(axis=0)
+                angles = np.where(np.hypot(x, y) > 2.0**-80 * scale, np.arctan2(y, x) / 4, 0)
+                G = np.eye(r)
+                G[i, i] = G[j, j] = np.cos(angles)
+                G[i, j], G[j, i] = np.sin(angles), -np.sin(angles)
+                turned, Q[:] = G @ turned @ G.T, G @ Q
+                largest = max(largest, np.abs(angles).max(initial=0))
+            yield largest
+
+    return Q, _counted("SOBI", limit, changes(), progress)
+
+
+def _chance(rho: Array, lags: Array) -> float:
+    """n times a sum of squared errors that one source's autocorrelations seldom exceed.
+
+    Bartlett's formula gives their covariance W, and Laurent and Massart (2000) the tail bound.
+    """
+    rho = np.append(1, rho)
+    m = np.arange(1, len(rho) - lags.max())[:, None]
+    terms = rho[m + lags] + rho[np.abs(m - lags)] - 2 * rho[m] * rho[lags]
+    spectrum, odds = np.linalg.eigvalsh(terms.T @ terms), 6
+    return float(spectrum.sum() + 2 * np.sqrt(odds * spectrum @ spectrum) + 2 * odds * spectrum[-1])
+
+
+def uncorrelated(Z: Array, lags: Sequence[int], limit: int, progress: Progress | None) -> Rotation:
+    """SOBI. A source's strength is the root mean square of its autocorrelations at these lags."""
+    n = len(Z)
+    C = lagged_products(Z, lags) / (n - 1)
+    Q, iterations = joint_diagonal((C + C.swapaxes(1, 2)) / 2, limit, progress)
+    profiles = np.vecdot(Q @ C, Q).T
+    reach = 2 * max(lags) + min(n // 10, 100)
+    chance = np.array([_chance(rho, np.array(lags)) for rho in autocorrelations(Z @ Q.T, reach).T])
+    distances = ((profiles[:, None] - profiles) ** 2).sum(axis=2)
+    confused = n * distances <= chance + chance[:, None]
+    return _ranked(Q, np.sqrt((profiles**2).mean(axis=1)), confused, iterations)

@@ -1,0 +1,225 @@
+"""Autoregression: an experiment whose inputs are the outputs' own past.
+
+    xₜ = c + A₁ xₜ₋₁ + … + Aₖ xₜ₋ₖ + noise
+
+The input at time t is (1, ⟨xₜ₋₁, …, xₜ₋ₖ⟩) ∈ ℝ ⊕ Vᵏ, the unknown map is [c, A₁, …, Aₖ], and there
+is one trial for each time from k on. The companion map Vᵏ → Vᵏ moves the past on by one step.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from gelfand.algebra.constructors import DirectSum, Power
+from gelfand.algebra.coordinates import entries, from_entries
+from gelfand.algebra.evaluation import lift
+from gelfand.algebra.spaces import R, Scalars, require_inner_product
+from gelfand.algebra.sums import sequence, tupled
+from gelfand.algebra.vectors import Map, Vector
+from gelfand.backends import intake
+from gelfand.backends.evaluate import realize
+from gelfand.backends.protocol import Array
+from gelfand.errors import InvalidData, NotEstimable
+from gelfand.printing import notation, tables
+from gelfand.printing.notation import Notation, Printable
+from gelfand.statistics.distributions import t_critical
+from gelfand.statistics.experiment import Experiment
+from gelfand.statistics.fit import Fit
+from gelfand.statistics.layout import Layout, diagonal_entries, table
+from gelfand.statistics.multivariate.axes import whole_number
+from gelfand.statistics.multivariate.observations import Observations
+from gelfand.statistics.multivariate.sample import pushforward, sample_of
+from gelfand.statistics.multivariate.series import usual_lags
+
+_MARGIN = 1e-7  # Rounding moves a double root by the square root of the precision.
+
+
+class _LagLayout(Layout):
+    """Calls the coefficients const, L1.x, L2.x, …."""
+
+    @property
+    def coefficients(self) -> tuple[str, ...]:
+        lags = range(1, 1 + (self.V.dim - 1) // self.W.dim)
+        return ("const", *(f"L{lag}.{name}" for lag in lags for name in self.responses))
+
+
+class Autoregression(Printable):
+    """What `autoregression` gives. `fit` is the regression, with all of its inference.
+
+    >>> model = gf.autoregression([0, 1, 1, 2, 3, 5, 8, 13], 2)
+    >>> model.coefficients, model.is_stable
+    (array([1., 1.]), False)
+    """
+
+    def __init__(self, series: Observations, order: int, criteria: Array | None = None) -> None:
+        from gelfand.backends.lagged import windows
+
+        x, V, n = series.sequence, series.V, series.n
+        self.series, self.V, self.order, self.criteria = x, V, order, criteria
+        data = realize(x.term)
+        past = windows(entries(x).reshape(n, V.dim), order, data.field)
+        self._inputs = DirectSum(R, V**order)
+        inputs = from_entries(
+            self._inputs ** (n - order), intake.Entries(past, data.field, data.precision)
+        )
+        rows = None if series.rows is None else series.rows[order:]
+        self.fit: Fit[Any, Any] = Fit(
+            Experiment(inputs, V), x[order:], _LagLayout(self._inputs, V, rows, "x")
+        )
+        if self.fit.rank < self._inputs.dim:
+            raise NotEstimable(
+                f"the past values depend on one another, so no single model of order {order} fits "
+                "best. A series may be constant, be a combination of the others, or follow a "
+                "shorter recurrence exactly: drop it, or lower the order."
+            )
+
+    # Maps
+
+    @cached_property
+    def intercept(self) -> Vector[Any]:
+        """c ∈ V."""
+        return self.fit.estimate(lift((self.V**self.order).zero()))
+
+    @cached_property
+    def _recurrence(self) -> Map[Any, Any]:
+        """[A₁, …, Aₖ] : Vᵏ → V."""
+        return self.fit.estimate @ self._inputs.injection(1)
+
+    @cached_property
+    def maps(self) -> tuple[Map[Any, Any], ...]:
+        """A₁, …, Aₖ : V → V."""
+        past = self.V**self.order
+        return tuple(self._recurrence @ past.injection(lag) for lag in range(self.order))
+
+    @cached_property
+    def companion(self) -> Map[Any, Any]:
+        """Vᵏ → Vᵏ, which takes ⟨xₜ₋₁, …, xₜ₋ₖ⟩ to ⟨A₁ xₜ₋₁ + …, xₜ₋₁, …, xₜ₋ₖ₊₁⟩."""
+        past = self.V**self.order
+        older = [past.projection(lag) for lag in range(self.order - 1)]
+        return tupled([self._recurrence, *older]) if self.order else past.identity()
+
+    @property
+    def noise(self) -> Map[Any, Any]:
+        """V* → V, the covariance of the noise. Its divisor is the dimension of the error space."""
+        return self.fit.residual_covariance
+
+    # Numbers
+
+    def _by_lag(self, values: Any) -> Array:
+        """From a row per input coordinate to a matrix per lag."""
+        q = self.V.dim
+        matrices = np.array(values)[1:].reshape(self.order, q, q).swapaxes(1, 2)
+        return matrices.ravel() if isinstance(self.V, Scalars) else matrices
+
+    @property
+    def coefficients(self) -> Array:
+        """Lag 1 first: shape (k,) for a flat series, and (k, q, q) for q columns."""
+        return self._by_lag(self.fit.params)
+
+    @property
+    def standard_errors(self) -> Array:
+        """Those of the coefficients, in the same shape."""
+        return self._by_lag(self.fit.bse)
+
+    @cached_property
+    def spectral_radius(self) -> float:
+        """The largest modulus of an eigenvalue of the companion map."""
+        return float(np.abs(np.linalg.eigvals(self.companion.to_numpy())).max(initial=0))
+
+    @property
+    def is_stable(self) -> bool:
+        """Whether a shock dies away: the spectral radius is below 1, by more than rounding."""
+        return self.spectral_radius < 1 - _MARGIN
+
+    # The future
+
+    def forecast(self, steps: int) -> Vector[Power[Any]]:
+        """The expected next values, as an element of V ** steps."""
+        steps = whole_number(steps, "the number of steps", 1)
+        if not self.order:
+            return sequence([self.intercept] * steps)
+        past, ahead = deque(self.series[: -self.order - 1 : -1], self.order), []
+        for _ in range(steps):
+            ahead.append(self.fit.estimate(lift(sequence(past))))
+            past.appendleft(ahead[-1])
+        return sequence(ahead)
+
+    def forecast_covariances(self, steps: int) -> list[Map[Any, Any]]:
+        """V* → V for each step: what the coming noise adds, the coefficients taken as known."""
+        steps = whole_number(steps, "the number of steps", 1)
+        totals = [self.noise]
+        if not self.order:
+            return totals * steps
+        shock = self.companion.domain.injection(0)
+        for _ in range(steps - 1):
+            response, shock = self._recurrence @ shock, self.companion @ shock
+            totals.append(totals[-1] + pushforward(response, self.noise))
+        return totals
+
+    def forecast_interval(self, steps: int, alpha: float = 0.05) -> tuple[Array, Array]:
+        """Lower and upper bounds for each next value, at level 1 − α under normal noise."""
+        centre = np.asarray(self.forecast(steps))
+        variances = [diagonal_entries(Sigma) for Sigma in self.forecast_covariances(steps)]
+        margin = t_critical(alpha, self.fit.df_resid) * np.sqrt(variances).reshape(centre.shape)
+        return centre - margin, centre + margin
+
+    def describe(self) -> Notation:
+        state = "stable" if self.is_stable else "not stable"
+        title = f"autoregression of order {self.order} on {self.fit.nobs:,} times, {state}"
+        layout = self.fit.layout
+        matrix = tables.matrix(
+            self.fit.estimate.to_numpy().T, layout.coefficients, layout.responses
+        )
+        return tables.stacked(notation.name(title), [[matrix]])
+
+
+def _longest(series: Observations) -> int:
+    """The highest order that leaves the noise a degree of freedom for each variable."""
+    return int((series.n - 1 - series.V.dim) // (series.V.dim + 1))
+
+
+def _criteria(series: Observations, most: int, criterion: str) -> Array:
+    """n log det(mean square of the residuals) + a price for each parameter, less its minimum."""
+    from gelfand.backends.lagged import log_determinants
+
+    x, n, q = sample_of(series), series.n, series.V.dim
+    prices = {"aic": 2.0, "bic": np.log(n)}
+    if criterion not in prices:
+        raise InvalidData(f"the criterion must be 'aic' or 'bic', not {criterion!r}")
+    fits = log_determinants(table(x.deviations), most, x.noise)
+    values: Array = n * fits + prices[criterion] * q * (1 + q * np.arange(most + 1))
+    return values - values.min()
+
+
+def autoregression(
+    series: Any,
+    order: int | None = None,
+    *,
+    max_order: int | None = None,
+    criterion: Literal["aic", "bic"] = "aic",
+) -> Autoregression:
+    """Regress a series, or several as columns, on a constant and the last `order` values.
+
+    Without an order, the `criterion` picks one up to `max_order`. That is 10 log₁₀ n by default, or
+    less, so as to keep five times for each coefficient of an equation.
+
+    >>> gf.autoregression([0, 1, 1, 2, 3, 5, 8, 13], 2).forecast(3)
+    ⟨21, 34, 55⟩ ∈ ℝ³
+    """
+    x = Observations(series, "the series")
+    require_inner_product(x.V, "an autoregression")
+    x.require_data()
+    x.require_rows(x.V.dim + 1)
+    why = f"A series of {x.n} times cannot determine more."
+    if order is not None:
+        if max_order is not None:
+            raise InvalidData("give an order, or a max_order up to which to choose one, not both")
+        return Autoregression(x, whole_number(order, "the order", 0, _longest(x), why))
+    if max_order is None:
+        max_order = min(usual_lags(x.n), x.n // (5 * x.V.dim), _longest(x))
+    criteria = _criteria(x, whole_number(max_order, "max_order", 0, _longest(x), why), criterion)
+    return Autoregression(x, int(criteria.argmin()), criteria)

@@ -1,0 +1,87 @@
+"""Numbered axes, and the rule that settles what the mathematics leaves open about them.
+
+An axis is determined only up to sign, and axes with equal values only up to a rotation. Of the
+candidates we take the one with the largest single coordinate, the earliest such, and make that
+coordinate positive. So no result depends on the order of the rows, or on LAPACK.
+"""
+
+from __future__ import annotations
+
+from numbers import Integral
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gelfand.algebra.constructors import A, Hom
+from gelfand.algebra.maps import arrow
+from gelfand.algebra.singular import svd
+from gelfand.algebra.spaces import Euclidean
+from gelfand.algebra.vectors import Map
+from gelfand.backends.protocol import Array
+from gelfand.errors import InvalidData
+from gelfand.statistics.layout import table
+from gelfand.statistics.multivariate.sample import Sample, measured
+from gelfand.terms import wiring
+from gelfand.terms.nodes import EPSILON
+
+
+def whole_number(value: Any, what: str, least: int, most: float = np.inf, why: str = "") -> int:
+    """A checked count."""
+    is_whole = isinstance(value, Integral) and not isinstance(value, bool)
+    if not is_whole or not least <= value <= most:
+        bounds = f"from {least} to {most}" if most < np.inf else f"of at least {least}"
+        raise InvalidData(f"{what} must be a whole number {bounds}, not {value!r}. {why}".strip())
+    return int(value)
+
+
+def numbered(name: str, count: int) -> Euclidean[Any]:
+    """A Euclidean space whose axes are called PC1, PC2, … for the name PC."""
+    return Euclidean[Any](name, labels=[f"{name}{k + 1}" for k in range(count)])
+
+
+def first_axes(Z: Euclidean[Any], count: int | None) -> Map[Any, Any]:
+    """The inclusion into Z of its first so many axes, or of all."""
+    if count is None:
+        return Z.identity()
+    count = whole_number(count, "components", 1, Z.dim, f"The data have rank {Z.dim}.")
+    return measured(Hom(numbered(Z.name, count), Z), np.eye(Z.dim, count))
+
+
+def scaling(V: A, factors: Any) -> Map[A, A]:
+    """V → V, which multiplies each coordinate by its own factor."""
+    if not V.is_free:
+        return Hom(V, V).vector(np.diag(np.array(factors, dtype=object)))
+    return arrow(V, V, wiring.diagonal(V.vector(factors).term))
+
+
+def settling(axes: Map[Any, Any], values: Array | None = None) -> Map[Any, Any]:
+    """The orthogonal map of their domain that puts some axes, with these values, under the rule."""
+    from gelfand.backends.rotations import conventional
+
+    return measured(Hom(axes.domain, axes.domain), conventional(axes.to_numpy(), values))
+
+
+def unit_free(x: Sample, axes: Map[Any, Any]) -> Map[Any, Any]:
+    """Axes in V, in standard deviations of each variable."""
+    return scaling(x.V, 1 / np.where(x.spreads > 0, x.spreads, 1)) @ axes
+
+
+class Singular(NamedTuple):
+    """f = left ∘ diag(values) ∘ right†, for two isometries from a space of numbered axes."""
+
+    left: Map[Any, Any]
+    values: Array
+    right: Map[Any, Any]
+
+
+def singular(f: Map[Any, Any], name: str) -> Singular:
+    """The singular value decomposition of a float map, with its left axes under the rule."""
+    found = svd(f)
+    values = np.asarray(found.values)
+    K = numbered(name, len(values))
+    left, right = (
+        measured(Hom(K, basis.vectors.space.base), table(basis.vectors).T, EPSILON)
+        for basis in (found.left, found.right)
+    )
+    turn = settling(left, values)
+    return Singular(left @ turn, values, right @ turn)

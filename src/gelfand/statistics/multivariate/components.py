@@ -1,0 +1,106 @@
+"""New coordinates for a sample: a map V → Z for the deviations, and a map Z → V back.
+
+PCA, whitening, canonical variates, ICA and SOBI all give `Components`. They differ in the map.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from gelfand.algebra.constructors import Hom, Power
+from gelfand.algebra.subspaces import Subspace
+from gelfand.algebra.sums import entrywise, repeat
+from gelfand.algebra.vectors import Map, Vector
+from gelfand.printing import notation, tables
+from gelfand.printing.notation import Notation, Printable
+from gelfand.statistics.layout import extra, names_of, table
+from gelfand.statistics.multivariate.axes import numbered, scaling, whole_number
+from gelfand.statistics.multivariate.observations import Observations
+from gelfand.statistics.multivariate.sample import Sample
+
+
+class Components(Printable):
+    """`map` : V → Z takes a deviation from the mean to its scores. `back` : Z → V undoes that.
+
+    >>> white = gf.whiten({"a": [0.0, 0, 4, 4, 2], "b": [0.0, 2, 0, 2, 1]})
+    >>> white.transform({"b": [3], "a": [4]})
+    ⟨(1.0, 2.0)⟩ ∈ V¹
+    """
+
+    _title = "components"
+
+    def __init__(self, sample: Sample, forth: Map[Any, Any], back: Map[Any, Any]) -> None:
+        self.sample, self.map, self.back = sample, forth, back
+        self.space = forth.codomain
+
+    @property
+    def mean(self) -> Vector[Any]:
+        """m ∈ V."""
+        return self.sample.mean
+
+    @property
+    def rank(self) -> int:
+        """The number of dimensions that the deviations span."""
+        return int(self.sample.Z.dim)
+
+    @cached_property
+    def scores(self) -> Vector[Power[Any]]:
+        """⟨map(x₀ − m), …⟩ ∈ Zⁿ."""
+        return entrywise(self.map, self.sample.n)(self.sample.deviations)
+
+    def _new(self, new: Any) -> Observations:
+        return Observations(new, "the new data", self.sample.V)
+
+    def _scores_of(self, new: Observations) -> Vector[Power[Any]]:
+        return entrywise(self.map, new.n)(self.sample.about_the_mean(new.sequence))
+
+    def transform(self, new: Any) -> Vector[Power[Any]]:
+        """The scores of new observations. A frame's columns are matched by name."""
+        return self._scores_of(self._new(new))
+
+    def to_frame(self, new: Any = None) -> Any:
+        """The scores, or those of new observations, as a pandas frame with their row labels."""
+        observed = self.sample.observed if new is None else self._new(new)
+        scores = self.scores if new is None else self._scores_of(observed)
+        pandas = extra("pandas", "to_frame")
+        return pandas.DataFrame(table(scores), observed.rows, list(names_of(self.space, "z")))
+
+    def _chosen(self, keep: int | Iterable[int]) -> Map[Any, Any]:
+        """The inclusion of some axes into Z."""
+        count = self.space.dim
+        if not isinstance(keep, Iterable):
+            keep = range(whole_number(keep, "the number of components", 0, count))
+        places = sorted({whole_number(k, "a component's position", 0, count - 1) for k in keep})
+        return Hom(numbered("K", len(places)), self.space).vector(np.eye(count)[:, places])
+
+    def subspace(self, keep: int | Iterable[int]) -> Subspace[Any]:
+        """The subspace of V along the first `keep` components, or those at these positions."""
+        return (self.back @ self._chosen(keep)).image
+
+    def reconstruct(self, keep: int | Iterable[int], new: Any = None) -> Vector[Power[Any]]:
+        """The data, or new data, rebuilt in Vⁿ from the mean and some components alone."""
+        scores = self.scores if new is None else self.transform(new)
+        n, chosen = scores.space.n, self._chosen(keep)
+        kept = scaling(self.space, chosen.to_numpy().sum(axis=1))
+        return entrywise(self.back @ kept, n)(scores) + repeat(self.sample.V, n)(self.mean)
+
+    def _summary(self) -> dict[str, Sequence[Any]]:
+        """Columns of figures, with a row for each component."""
+        return {}
+
+    def describe(self) -> Notation:
+        V, Z, sample = self.map.domain.notation, self.space.notation, self.sample
+        words = notation.name(f"{self._title} of {sample.n:,} observations, rank {self.rank}")
+        title = notation.Template("{0} : {1} → {2}", r"{0} \colon {1} \to {2}")(words, V, Z)
+        if not (summary := self._summary()):
+            return title
+        lines = list(zip(names_of(self.space, "z"), *summary.values(), strict=True))
+        shown = [
+            ("…",) * len(lines[0]) if k is None else lines[k] for k in tables.shown(len(lines))
+        ]
+        rows = [[notation.name(str(cell)) for cell in line] for line in [("", *summary), *shown]]
+        return tables.stacked(title, rows)

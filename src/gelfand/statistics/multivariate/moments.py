@@ -1,0 +1,161 @@
+"""Mean, centring, covariance, correlation and the Mahalanobis distance.
+
+Each takes an element of Vⁿ, an array whose rows are observations, or a frame. Exact data give exact
+results, and abstract sequences give expressions. `weights` are relative: one for each row, at
+least 0, with the divisor Σw − Σw² / Σw in the place of n − 1.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from gelfand.algebra.constructors import A, Power
+from gelfand.algebra.coordinates import entries
+from gelfand.algebra.least_squares import least_squares_inverse
+from gelfand.algebra.maps import linear_map
+from gelfand.algebra.projections import perp, projection
+from gelfand.algebra.scalars import root
+from gelfand.algebra.spaces import R, Scalars
+from gelfand.algebra.subspaces import span_of
+from gelfand.algebra.sums import across, entrywise, repeat
+from gelfand.algebra.vectors import Map, Vector
+from gelfand.errors import InvalidData, NotEstimable
+from gelfand.statistics.layout import names_of, some, table
+from gelfand.statistics.multivariate.axes import scaling
+from gelfand.statistics.multivariate.observations import Observations
+from gelfand.statistics.multivariate.sample import FloatSample, Sample, measured, sample_of
+from gelfand.terms.legs import Dim
+from gelfand.terms.nodes import Field
+
+
+def centring(V: A, n: Dim) -> Map[Power[A], Power[A]]:
+    """Vⁿ → Vⁿ, the projection that takes away the mean. Its kernel is the constant sequences.
+
+    >>> C = gf.centring(gf.R, 3)
+    >>> C((gf.R**3).vector([1, 2, 6])), C.rank
+    (⟨-2, -1, 3⟩ ∈ ℝ³, 2)
+    """
+    return across(projection(perp(repeat(R, n).image)), V)
+
+
+def mean(data: Any, *, weights: Any = None) -> Vector[Any]:
+    """m ∈ V: the constant sequence closest to x is ⟨m, …, m⟩.
+
+    >>> gf.mean([[1, 2], [2, 5]])
+    (3/2, 7/2) ∈ V
+    """
+    return sample_of(Observations(data), weights, least=1).mean
+
+
+def centre(data: Any, *, weights: Any = None) -> Vector[Power[Any]]:
+    """⟨x₀ − m, …⟩ ∈ Vⁿ.
+
+    >>> gf.centre([1, 2, 6])
+    ⟨-2, -1, 3⟩ ∈ ℝ³
+    """
+    return sample_of(Observations(data), weights, least=1).deviations
+
+
+def covariance(data: Any, other: Any = None, *, weights: Any = None) -> Map[Any, Any]:
+    """Σ : V* → V, so that ψ(Σ φ) is the covariance of the variables φ and ψ.
+
+    With `other` ∈ Wⁿ it is the cross-covariance W* → V.
+
+    >>> gf.covariance([[1, 2], [2, 1], [3, 6]])
+    [1  2]
+    [2  7] : V* → V
+    """
+    return _covariance(data, other, weights)[2]
+
+
+def _covariance(data: Any, other: Any, weights: Any) -> tuple[Sample, Sample, Map[Any, Any]]:
+    x = sample_of(Observations(data), weights)
+    if other is None:
+        return x, x, x.covariance
+    y = sample_of(x.observed.beside(other, "the other data", "W"), x.weights)
+    return x, y, x.pairing(x.deviations, y.deviations)
+
+
+def standardizer(sample: Sample, exactly: bool = True) -> Map[Any, Any]:
+    """V → V, which divides each coordinate by its standard deviation. It depends on the basis."""
+    V = sample.V
+    if exactly and not isinstance(sample, FloatSample):
+        variances = entries(sample.covariance).diagonal()
+        spreads = [root(R.vector(variance)) for variance in variances]
+    else:
+        spreads = sample.spreads.tolist()
+    if constant := [name for name, s in zip(names_of(V, ""), spreads, strict=True) if s == 0]:
+        raise InvalidData(
+            f"column {some(constant)} of {sample.observed.what} is constant, so it cannot be "
+            "scaled to variance 1. Drop it."
+        )
+    return scaling(V, [1 / s for s in spreads])
+
+
+def standardize(data: Any, *, weights: Any = None) -> Vector[Power[Any]]:
+    """The deviations in units of their standard deviations: an element of Vⁿ.
+
+    >>> gf.standardize([[1, 10], [2, 30], [3, 20]])
+    ⟨(-1, -1), (0, 1), (1, 0)⟩ ∈ V³
+    """
+    x = sample_of(Observations(data), weights)
+    return entrywise(standardizer(x), x.n)(x.deviations)
+
+
+def correlation(data: Any, other: Any = None, *, weights: Any = None) -> Map[Any, Any]:
+    """V* → V, the covariance of the standardized data. With `other` ∈ Wⁿ it is W* → V.
+
+    >>> gf.correlation([[1, 10], [2, 30], [3, 20]])
+    [  1  1/2]
+    [1/2    1] : V* → V
+    """
+    x, y, Sigma = _covariance(data, other, weights)
+    r = standardizer(x) @ Sigma @ standardizer(y).dual
+    if not (isinstance(x, FloatSample) or isinstance(y, FloatSample)):
+        return r
+    # Cosines cannot exceed 1, though rounding may say so.
+    cosines = np.clip(r.to_numpy(), -1, 1)
+    if y is x:
+        cosines = (cosines + cosines.T) / 2
+        np.fill_diagonal(cosines, 1)
+    return measured(r.space, cosines, 2.0**-51)
+
+
+def mahalanobis(data: Any, points: Any = None, *, weights: Any = None) -> Vector[Power[Scalars]]:
+    """How far each observation, or each of some other `points`, lies from the mean, under Σ⁻¹.
+
+    A singular Σ measures only in the flat that holds the data, and refuses points outside it.
+
+    >>> gf.mahalanobis([[1, 10], [2, 30], [3, 20]], [[2, 20], [4, 30]])
+    ⟨0, 2⟩ ∈ ℝ²
+    """
+    x = sample_of(Observations(data), weights)
+    new = x.observed if points is None else Observations(points, "the points", x.V)
+    d = x.deviations if points is None else x.about_the_mean(new.sequence)
+    is_float = d.term.facts.field is Field.FLOAT
+    if not (_adds_no_rank(x, new) if is_float else span_of(d) <= x.covariance.image):
+        raise NotEstimable(
+            "the data lie in a flat of lower dimension, and a point lies outside it, where the "
+            "covariance gives no distance. Drop the columns that depend on others."
+        )
+    if is_float:
+        white = table(entrywise(x.coroot, new.n)(d))
+        return measured(R**new.n, np.linalg.norm(white, axis=1))
+    # Every generalized inverse of Σ gives the same form on the image of Σ.
+    in_coordinates = linear_map(x.V, R**x.V.dim, np.eye(x.V.dim, dtype=object))
+    form = least_squares_inverse(in_coordinates @ x.covariance) @ in_coordinates
+    return (R**new.n).vector([root(form(v)(v)) for v in d])
+
+
+def _adds_no_rank(x: Sample, new: Observations) -> bool:
+    """Whether, by the rank rule, the new observations lie in the flat of the old ones."""
+    if x.Z.dim == x.V.dim or (new is x.observed and x.weights is None):
+        return True
+    from gelfand.backends.moments import Cloud
+
+    (old, precision), (more, finer) = x.observed.floats(), new.floats()
+    old = old if x.weights is None else old[x.weights.to_numpy() > 0]
+    both = Cloud(np.vstack([old, more]), None, np.maximum(precision, finer), new.what)
+    return len(both.pivots) <= int(x.Z.dim)

@@ -1,0 +1,128 @@
+"""Observations: an element of Vⁿ, however it was handed over, with its labels and weights.
+
+An array or a frame gives a Euclidean space whose columns are orthonormal. A flat array lies in ℝⁿ.
+"""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from gelfand.algebra.constructors import Power
+from gelfand.algebra.coordinates import entries, from_entries
+from gelfand.algebra.maps import require_in
+from gelfand.algebra.spaces import Euclidean, R, Scalars, VectorSpace
+from gelfand.algebra.sums import power_of, sequence
+from gelfand.algebra.vectors import Vector
+from gelfand.backends import intake
+from gelfand.backends.evaluate import realize
+from gelfand.errors import InvalidData
+from gelfand.statistics.layout import aligned, index_of
+from gelfand.statistics.multivariate import tables
+from gelfand.terms.nodes import Field
+
+
+class Observations:
+    """x ∈ Vⁿ. `space` is V if that is settled, and otherwise the name to give it."""
+
+    V: Any
+    n: Any
+
+    def __init__(self, data: Any, what: str = "the data", space: VectorSpace | str = "V") -> None:
+        self.what, self.rows = what, None
+        self._table: tables.Table | None = None
+        if isinstance(data, list | tuple) and data and isinstance(data[0], Vector):
+            data = sequence(data)
+        if isinstance(data, Vector):
+            power = power_of(data, "a statistic")
+            self.V, self.n = power.base, power.n
+            self.sequence = data
+            if not isinstance(space, str):
+                require_in(space**self.n, data, f"take this as {what}")
+            return
+        names = None if isinstance(space, str) else space.labels
+        self._table = table = tables.read(data, what, names)
+        self.n, *width = table.array.shape
+        self.rows = table.rows
+        if not isinstance(space, str):
+            if (width or [1]) != [space.dim]:
+                raise InvalidData(
+                    f"{what} must have a row per observation and {space.dim} columns, "
+                    f"not shape {table.array.shape}"
+                )
+            self.V = space
+        else:
+            self.V = Euclidean[Any](space, width[0], labels=table.columns) if width else R
+
+    @cached_property
+    def sequence(self) -> Vector[Power[Any]]:
+        """x itself."""
+        assert self._table is not None
+        array, field, precision, *_ = self._table
+        if field is Field.FLOAT:
+            array = intake.read(array, self.what).array
+        return from_entries(self.V**self.n, intake.Entries(array, field, float(np.max(precision))))
+
+    @cached_property
+    def field(self) -> Field:
+        """Where its entries lie. An abstract sequence counts as symbolic."""
+        if self._table is not None:
+            return self._table.field
+        facts = self.sequence.term.facts
+        return facts.field if facts.concrete else Field.SYMBOLIC
+
+    def floats(self) -> tuple[Any, Any]:
+        """For a kernel: float entries with n rows, not copied or checked, and their precision."""
+        if self._table is not None and self.field is Field.FLOAT:
+            return self._table.array.reshape(self.n, self.V.dim), self._table.precision
+        return coordinates_with_precision(self.sequence)
+
+    def require_data(self) -> None:
+        """Refuse symbols where numbers are needed."""
+        if self.field is Field.SYMBOLIC:
+            raise InvalidData(f"this needs numbers, and {self.what} has symbols in it; see subs")
+
+    def require_rows(self, least: int) -> None:
+        """Refuse fewer observations than a statistic needs."""
+        if self.V.dim == 0:
+            raise InvalidData(f"{self.what} has no columns")
+        if isinstance(self.n, int) and self.n < least:
+            raise InvalidData(
+                f"at least {least} observations are needed, one per row, but {self.what} "
+                f"{'has only ' + str(self.n) if self.n else 'is empty'}"
+            )
+
+    def beside(self, other: Any, what: str, name: str) -> Observations:
+        """More variables, observed on the same n occasions. Labelled rows are paired by label."""
+        if index_of(other) is not None and len(other) == self.n:
+            other = aligned(other, self.rows, what)
+        paired = Observations(other, what, name)
+        if paired.n != self.n:
+            raise InvalidData(
+                f"{self.what} has {self.n} rows and {what} has {paired.n}; they must be as many"
+            )
+        return paired
+
+    def weights(self, weights: Any) -> Vector[Power[Scalars]] | None:
+        """One checked weight, at least 0, for each observation."""
+        if weights is None:
+            return None
+        given = self.beside(weights, "the weights", "weights")
+        if given.V.dim != 1:
+            raise InvalidData(f"give one weight per row, not {given.V.dim}")
+        w = given.sequence if given.V == R else (R**self.n).vector(entries(given.sequence))
+        if given.field in (Field.FLOAT, Field.RATIONAL):
+            for row in np.flatnonzero(entries(w) < 0)[:1]:
+                intake.refuse("the weights", [row], "is negative", "Weights must be 0 or more.")
+            if np.count_nonzero(entries(w)) < min(2, self.n):
+                raise InvalidData("at least two observations must have a weight above 0")
+        return w
+
+
+def coordinates_with_precision(x: Vector[Power[Any]]) -> tuple[Any, Any]:
+    """The float coordinates of a sequence, one row per entry, and their relative precision."""
+    is_float = x.term.facts.concrete and x.term.facts.field is Field.FLOAT
+    array = entries(x) if is_float else x.to_numpy()
+    return array.reshape(x.space.n, x.space.base.dim), realize(x.term).precision

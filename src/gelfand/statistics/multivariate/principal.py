@@ -1,0 +1,154 @@
+"""Principal components and whitening, both read off the root L : Z → V of the covariance.
+
+An inner product on V gives L a singular value decomposition, L = A ∘ σ ∘ Q†.
+
+    PCA                 A†              with axes A and variances σ²
+    PCA whitening       Q† ∘ L⁺         which is σ⁻¹ ∘ A†: rotate, then scale
+    ZCA whitening       A ∘ Q† ∘ L⁺     which is Σ^(−1/2): and rotate back
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+
+from gelfand.algebra.constructors import Power
+from gelfand.algebra.metrics import adjoint, pinv
+from gelfand.algebra.remetrized import Metrized
+from gelfand.algebra.spaces import Form, R, Scalars, require_inner_product
+from gelfand.algebra.vectors import Map, Vector
+from gelfand.errors import InvalidData
+from gelfand.statistics.multivariate.axes import first_axes, scaling, singular
+from gelfand.statistics.multivariate.components import Components
+from gelfand.statistics.multivariate.moments import standardizer
+from gelfand.statistics.multivariate.observations import Observations
+from gelfand.statistics.multivariate.sample import Sample, measured, sample_of
+
+
+class PrincipalComponents(Components):
+    """What `pca` gives: one component for each dimension that the data span, the widest first.
+
+    >>> gf.pca([[1, 2], [2, 1], [3, 5], [5, 3], [7, 7]])
+    principal components of 5 observations, rank 2 : V → PC
+         variance  share   cumulative
+    PC1  10.35     89.22%  89.22%
+    PC2  1.25      10.78%  100.00%
+    """
+
+    _title = "principal components"
+
+    variances: Vector[Power[Scalars]]
+    """⟨σ₁², …⟩, the variances of the scores."""
+    proportions: Vector[Power[Scalars]]
+    """The share of the total variance that each explains."""
+    axes: Map[Any, Any]
+    """A : PC → V, an isometry. Under `scale`, it is in units of standard deviations."""
+    loadings: Map[Any, Any]
+    """A ∘ σ : PC → V. Under `scale`, its entries are the correlations with the variables."""
+
+    def __init__(self, x: Sample, metric: Any, scale: bool, count: int | None) -> None:
+        units = standardizer(x, exactly=False) if scale else x.V.identity()
+        enter, leave = _measuring(x.V, metric, scale)
+        A, sigma, _ = singular(enter @ units @ x.root, "PC")
+        first = first_axes(A.domain, count)
+        A, kept = A @ first, sigma[: first.domain.dim]
+        self.axes = leave @ A
+        self.loadings = self.axes @ scaling(A.domain, kept)
+        self.variances = measured(R ** len(kept), kept**2)
+        self.proportions = measured(R ** len(kept), kept**2 / (sigma @ sigma))
+        back = scaling(x.V, x.spreads) @ self.axes if scale else self.axes
+        super().__init__(x, adjoint(A) @ enter @ units, back)
+
+    def _summary(self) -> dict[str, Sequence[Any]]:
+        shares = np.asarray(self.proportions)
+        return {
+            "variance": [f"{value:.6g}" for value in np.asarray(self.variances)],
+            "share": [f"{share:.2%}" for share in shares],
+            "cumulative": [f"{share:.2%}" for share in shares.cumsum()],
+        }
+
+
+def _measuring(V: Any, metric: Any, standardized: bool) -> tuple[Map[Any, Any], Map[Any, Any]]:
+    """The way from V to the space in which lengths are measured, and the way back."""
+    if standardized and metric is not None:
+        raise InvalidData("give scale=True or a metric, not both: scaling is a choice of metric")
+    if standardized and not (V.has_inner_product and V.form(Form.GRAM) is None):
+        metric = np.eye(V.dim)
+    if metric is None:
+        require_inner_product(V, "PCA")
+        return V.identity(), V.identity()
+    measuring = Metrized(V, metric)
+    return measuring.enter, measuring.leave
+
+
+def pca(
+    data: Any,
+    scale: bool = False,
+    *,
+    components: int | None = None,
+    weights: Any = None,
+    metric: Any = None,
+) -> PrincipalComponents:
+    """The orthonormal axes along which the data are uncorrelated.
+
+    Lengths are those of V, or of `metric` (a map V → V*, or its matrix). With `scale` they are in
+    standard deviations of each column. `components` keeps only the first so many.
+
+    >>> found = gf.pca([[1, 2], [2, 1], [3, 5], [5, 3], [7, 7]])
+    >>> found.variances
+    ⟨10.35, 1.25⟩ ∈ ℝ²
+    >>> found.axes.to_numpy().round(3)
+    array([[ 0.707,  0.707],
+           [ 0.707, -0.707]])
+    """
+    if not isinstance(scale, bool | np.bool_):
+        raise InvalidData(f"scale is True or False, not {scale!r}; did you mean components=?")
+    x = sample_of(Observations(data), weights)
+    x.require_variation()
+    return PrincipalComponents(x, metric, bool(scale), components)
+
+
+class Whitening(Components):
+    """What `whiten` gives. The covariance of its scores is a projection, of the data's rank.
+
+    >>> gf.whiten([[1, 2], [2, 4], [4, 8]], "pca")
+    whitening of 3 observations, rank 1 : V → Z
+    """
+
+    _title = "whitening"
+
+
+def principal_whitening(x: Sample, count: int | None = None) -> Whitening:
+    """The first `count` principal components, each scaled to variance 1."""
+    require_inner_product(x.V, "principal components")
+    Q = singular(x.root, "Z").right
+    Q = Q @ first_axes(Q.domain, count)
+    return Whitening(x, adjoint(Q) @ _unmixing(x), x.root @ Q)
+
+
+def _unmixing(x: Sample) -> Map[Any, Any]:
+    """L⁺. Going through it keeps the scores white however unlike the columns' units are."""
+    return x.coroot if x.Z.dim == x.V.dim else pinv(x.root)
+
+
+def whiten(data: Any, form: Literal["zca", "pca"] = "zca", *, weights: Any = None) -> Whitening:
+    """Make the data uncorrelated and of variance 1, in every direction in which they vary.
+
+    The ZCA form Σ^(−1/2) : V → V moves the data least. The PCA form V → Z has one coordinate for
+    each principal component.
+
+    >>> white = gf.whiten([[1, 2], [2, 1], [3, 5], [5, 3], [7, 7]])
+    >>> gf.isclose(gf.covariance(white.scores), gf.sharp(white.space))
+    True
+    """
+    if not isinstance(form, str) or form.lower() not in ("zca", "pca"):
+        raise InvalidData(f"the form of whitening is 'zca' or 'pca', not {form!r}")
+    x = sample_of(Observations(data), weights)
+    x.require_variation()
+    if form.lower() == "pca":
+        return principal_whitening(x)
+    require_inner_product(x.V, "whitening")
+    A, _, Q = singular(x.root, "Z")
+    return Whitening(x, A @ (adjoint(Q) @ _unmixing(x)), (x.root @ Q) @ adjoint(A))

@@ -1,0 +1,87 @@
+"""A series against its own past: autocovariance, autocorrelation, partial autocorrelation.
+
+Rows are in order of time. The centred series counts as 0 before and after it was observed, and the
+divisor is the same at every lag. So these are true inner products and true cosines.
+"""
+
+from __future__ import annotations
+
+from math import log10
+from typing import Any
+
+from gelfand.algebra.constructors import Power
+from gelfand.algebra.coordinates import entries
+from gelfand.algebra.spaces import R, Scalars
+from gelfand.algebra.vectors import Map, Vector
+from gelfand.backends.protocol import Array
+from gelfand.errors import InvalidData
+from gelfand.statistics.multivariate.axes import whole_number
+from gelfand.statistics.multivariate.observations import Observations
+from gelfand.statistics.multivariate.sample import measured, sample_of
+from gelfand.terms.nodes import EPSILON, Field
+
+
+def usual_lags(n: int) -> int:
+    """How far back to look by default: 10 log₁₀ n."""
+    return min(int(10 * log10(n)), n - 1)
+
+
+def autocovariance(series: Any, lag: int) -> Map[Any, Any]:
+    """V* → V: the covariance of xₜ with xₜ₋ₖ, with divisor n − 1. At lag 0 it is `covariance`.
+
+    >>> gf.autocovariance([1, -2, 2, -2, 2, -1], 1)
+    [-16/5] : ℝ* → ℝ
+    """
+    x = sample_of(Observations(series, "the series"))
+    lag, d = whole_number(lag, "the lag", 0, x.n - 1), x.deviations
+    return x.pairing(d[lag:], d[: x.n - lag])
+
+
+def _centred(series: Any, lags: int | None) -> tuple[Array, int]:
+    x = sample_of(Observations(series, "the series"))
+    if x.V.dim != 1:
+        raise InvalidData(
+            f"this takes one series, not {x.V.dim}. Select a column, or see autocovariance."
+        )
+    d = entries(x.deviations).ravel()
+    if x.observed.field not in (Field.FLOAT, Field.RATIONAL):
+        d = x.deviations.to_numpy().ravel()
+    if not d.any():
+        raise InvalidData("the series is constant, so it has no correlations")
+    return d, usual_lags(x.n) if lags is None else whole_number(lags, "lags", 1, x.n - 1)
+
+
+def _exact_autocorrelations(d: Array, lags: int) -> Array:
+    from gelfand.backends.lagged import lagged_products
+
+    sums = lagged_products(d[:, None], range(lags + 1), Field.RATIONAL).ravel()
+    ratios: Array = sums[1:] / sums[0]
+    return ratios
+
+
+def autocorrelation(series: Any, lags: int | None = None) -> Vector[Power[Scalars]]:
+    """The cosine between the centred series and its shift by 1, 2, …, `lags` steps.
+
+    >>> gf.autocorrelation([1, -2, 2, -2, 2, -1], 2)
+    ⟨-8/9, 2/3⟩ ∈ ℝ²
+    """
+    from gelfand.backends.lagged import autocorrelations
+
+    d, lags = _centred(series, lags)
+    if d.dtype == object:
+        return (R**lags).vector(_exact_autocorrelations(d, lags))
+    return measured(R**lags, autocorrelations(d, lags), EPSILON)
+
+
+def partial_autocorrelation(series: Any, lags: int | None = None) -> Vector[Power[Scalars]]:
+    """The same cosines, once the shifts in between are projected away. They lie in [−1, 1].
+
+    >>> gf.partial_autocorrelation([1, -2, 2, -2, 2, -1], 2)
+    ⟨-8/9, -10/17⟩ ∈ ℝ²
+    """
+    from gelfand.backends.lagged import exact_reflections, reflections
+
+    d, lags = _centred(series, lags)
+    if d.dtype == object:
+        return (R**lags).vector(exact_reflections(_exact_autocorrelations(d, lags)))
+    return measured(R**lags, reflections(d, lags), EPSILON)
