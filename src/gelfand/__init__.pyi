@@ -1,4 +1,5 @@
 from gelfand import datasets as datasets
+from gelfand import figures as figures
 from gelfand import diagrams as diagrams
 from gelfand import laws as laws
 from gelfand.algebra.bases import Basis as Basis

@@ -1,0 +1,111 @@
+"""The same space under another metric."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Generic, Self
+
+from gelfand import algebra
+from gelfand.algebra.bases import Basis
+from gelfand.algebra.constructors import A, A_co
+from gelfand.algebra.maps import arrow
+from gelfand.algebra.metrics import Metric, metric_term
+from gelfand.algebra.origin import Origin, operation, register
+from gelfand.algebra.spaces import Form, VectorSpace, require_space
+from gelfand.algebra.vectors import Map, Vector, element
+from gelfand.backends import inverses
+from gelfand.printing import notation
+from gelfand.printing.notation import Template
+from gelfand.terms.nodes import Term
+
+
+def metric_on(space: A, definition: Any) -> Metric[A]:
+    """A checked metric V → V*, from such a map, a Gram matrix or a function of two vectors."""
+    metric = algebra.forms.bilinear_form(space, definition)
+    metric_term(metric, "the inner product")
+    return metric
+
+
+class Metrized(VectorSpace, Generic[A_co]):
+    """(V, g): the vectors of any space V, measured by g. `enter` and `leave` pass between the two.
+
+    g is a map V → V*, its matrix, or a function of two vectors.
+
+    >>> V = gf.Euclidean("V", 2)
+    >>> M = gf.Metrized(V, [[9, 0], [0, 16]])
+    >>> gf.norm(M.enter(V.vector([1, 1])))
+    5
+    """
+
+    metric: Vector[Any]
+
+    if TYPE_CHECKING:
+
+        @property
+        def carrier(self) -> A_co: ...
+
+    def __init__(self, carrier: A_co, metric: Any) -> None:
+        require_space(carrier, "what takes a metric")
+        metric = metric_on(carrier, metric)
+        self._define(
+            carrier.legs, ("Metrized", carrier), Origin(Metrized, (carrier, metric)), carrier
+        )
+        self.__dict__.update(
+            carrier=carrier,
+            metric=metric,
+            has_inner_product=True,
+            labels=carrier.labels,
+            dim=carrier.dim,
+        )
+
+    def _matches(self, other: VectorSpace) -> bool:
+        if not isinstance(other, Metrized) or self._key != other._key:
+            return False
+        return algebra.equality.surely_equal(self.metric, other.metric)
+
+    def _form(self, kind: Form) -> Term | None:
+        if kind not in (Form.GRAM, Form.COGRAM):
+            return self.carrier.form(kind)
+        gram = metric_term(self.metric)
+        return gram if kind is Form.GRAM else inverses.pseudo_inverse(gram, len(self.legs))
+
+    @property
+    def enter(self: Metrized[A]) -> Map[A, Metrized[A]]:
+        """V → (V, g), which takes each vector to itself."""
+        return enter_metric(self)
+
+    @property
+    def leave(self: Metrized[A]) -> Map[Metrized[A], A]:
+        """(V, g) → V, its inverse."""
+        return leave_metric(self)
+
+    def vector(self, coordinates: Any, basis: Basis[Self] | None = None) -> Vector[Self]:
+        if basis is not None or isinstance(coordinates, Vector):
+            return super().vector(coordinates, basis)
+        return element(self, self.carrier.vector(coordinates).term)
+
+    @property
+    def expression(self) -> Callable[[Vector[Any]], Any]:
+        """How its elements are expressions, if those of V are."""
+        written: Callable[[Vector[Any]], Any] = getattr(self.carrier, "expression")  # noqa: B009
+        return written
+
+
+@operation(lambda M: notation.name("enter"))
+def enter_metric(space: Metrized[A]) -> Map[A, Metrized[A]]:
+    """V → (V, g)."""
+    return arrow(space.carrier, space, space.form_or_wires())
+
+
+@operation(lambda M: notation.name("leave"))
+def leave_metric(space: Metrized[A]) -> Map[Metrized[A], A]:
+    """(V, g) → V."""
+    return arrow(space, space.carrier, space.form_or_wires())
+
+
+register(
+    Metrized,
+    lambda V, g: Template("({all})", r"\left({all}\right)")(
+        V, notation.name("g") if g.anonymous else g
+    ),
+)

@@ -1,0 +1,343 @@
+"""The spectral theorem: a self-adjoint f is Σ λ P_λ, and so it has functions such as √f."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import Any, Generic, NamedTuple, overload
+
+import numpy as np
+
+from gelfand import algebra
+from gelfand.algebra.arithmetic import as_scalar
+from gelfand.algebra.bases import Basis, Coordinates, spanning
+from gelfand.algebra.constructors import A, Hom
+from gelfand.algebra.maps import require_endomorphism
+from gelfand.algebra.matrices import chart_of, field_of
+from gelfand.algebra.metrics import E, Metric, gram_of
+from gelfand.algebra.origin import operation
+from gelfand.algebra.scalars import root
+from gelfand.algebra.spaces import R, Scalars
+from gelfand.algebra.subspaces import Subspace
+from gelfand.algebra.vectors import Map, Scalar, Vector, element
+from gelfand.backends import charts, compare, evaluate, fields, intake, inverses
+from gelfand.backends.protocol import Array
+from gelfand.backends.spans import Span
+from gelfand.errors import InvalidData, Undecided
+from gelfand.printing import notation, tables
+from gelfand.printing.notation import Level, Notation, Printable, Template
+from gelfand.terms import wiring
+from gelfand.terms.legs import Index
+from gelfand.terms.nodes import EPSILON, Data, Field, Root, Term
+
+
+class Axes(NamedTuple):
+    """Orthogonal eigenvectors, with their eigenvalues and 1 over their squared lengths."""
+
+    values: Data
+    rows: Data
+    weights: Data | None
+    errors: Array | None = None
+    """For floats, how far each value may be off."""
+
+
+def _not_self_adjoint(f: Vector[Any]) -> InvalidData:
+    return InvalidData(
+        f"{algebra.display.typed(f)} is not self-adjoint under this metric, so it has no "
+        "orthonormal eigenbasis. See eigenspaces for any map, or svd."
+    )
+
+
+def _float_axes(f: Vector[Any], gram: Term | None) -> Axes:
+    from gelfand.backends import float_spectra
+
+    chart = chart_of(f.domain, Field.FLOAT).orthonormal(gram)
+    data = evaluate.realize(charts.between(chart, f.term, chart))
+    matrix = float_spectra.symmetrized(float_spectra.measured(data, len(chart.own)))
+    if matrix is None:
+        raise _not_self_adjoint(f)
+    found = float_spectra.symmetric(matrix, lambda: f.rank)
+    values, known_as = float_values(found, data.precision)
+    rows = chart.tensors(found.right, known_as)
+    return Axes(values, signed(rows)[0], None, found.errors)
+
+
+def float_values(found: Any, precision: float) -> tuple[Data, Data]:
+    """The values of a float decomposition, and the traits of its vectors."""
+    count, absolute = len(found.values), not found.is_graded
+    # Comparisons allow for about a hundred times a floor.
+    known_as = charts.rounded(absolute * found.errors.max(initial=0) / 128)
+    vectors = charts.rounded(absolute * EPSILON)
+    known_as.precision = vectors.precision = precision
+    return charts.derived(found.values, (Index(count),), known_as), vectors
+
+
+def signed(rows: Data, *partners: Data) -> list[Data]:
+    """Float vectors with their arbitrary signs settled, and their partners turned along."""
+    from gelfand.backends import float_spectra
+
+    signs = float_spectra.signed(fields.as_matrix(rows.array, 1).T)
+    turned = [fields.like(d, (d.array.T * signs).T, d.legs) for d in (rows, *partners)]
+    for data in turned:
+        data.floor = max(
+            data.floor, EPSILON * float(np.abs(data.array).max(initial=0)) * bool(data.floor)
+        )
+    return turned
+
+
+def _exact_axes(f: Vector[Any], gram: Term | None, field: Field) -> Axes:
+    from gelfand.backends import exact_spectra
+
+    count, chart = len(f.domain.legs), chart_of(f.domain, field)
+    form = f.term if gram is None else evaluate.then(f.term, gram, count)
+    if not compare.vanishes(wiring.difference(form, wiring.transpose(form, count))):
+        raise _not_self_adjoint(f)
+    data = evaluate.realize(charts.between(chart, f.term, chart))
+    metric = evaluate.realize(chart.restricted(gram or wiring.identity(chart.legs)))
+    matrix, G = (fields.as_matrix(d.array, len(chart.own)) for d in (data, metric))
+    roots = exact_spectra.eigenvalues(matrix, data.field)
+    spaces = [exact_spectra.eigenspace(matrix, root, G) for root in roots]
+    if [len(space.rows) for space in spaces] != [root.multiplicity for root in roots]:
+        raise Undecided("cannot tell these eigenvalues apart; give their symbols values with subs")
+    needed = data.conditions.union(metric.conditions, exact_spectra.distinctness(roots))
+    needed = needed.union(*(space.conditions for space in spaces))
+    known_as, legs = Data(None, (), Field.SYMBOLIC, needed), (Index(len(matrix)),)
+    values = np.array([root.value for root in roots for _ in range(root.multiplicity)], object)
+    rows = np.array([row for space in spaces for row in space.rows], object).reshape(matrix.shape)
+    weights = np.array([weight for space in spaces for weight in space.weights], object)
+    return Axes(
+        charts.derived(values, legs, Data(None, (), Field.SYMBOLIC, data.conditions)),
+        chart.tensors(rows.T, known_as),
+        charts.derived(weights, legs, known_as),
+    )
+
+
+def chosen(data: Data, places: Any) -> Data:
+    """Some entries of a sequence."""
+    array = data.array[places]
+    legs = (Index(len(array)), *data.legs[1:])
+    return charts.derived(array, legs, data)
+
+
+def scaled(rows: Term, factors: Data) -> Term:
+    """Each entry of a sequence times its own factor."""
+    return evaluate.then(wiring.diagonal(factors), rows, 1)
+
+
+def square_roots(values: Data) -> Data:
+    """The root of each entry."""
+    if values.field is Field.FLOAT:
+        return charts.derived(np.sqrt(values.array), values.legs, charts.rounded(0))
+    import sympy
+
+    roots = [sympy.sqrt(c) for c in fields.entries_in(Field.SYMBOLIC, values)]
+    return fields.computed(np.array(roots, object), values.legs, Field.SYMBOLIC, [values])
+
+
+def outer_sum(right: Term, gram: Term | None, left: Term) -> Term:
+    """The map x ↦ Σ ⟨rightᵢ | x⟩ leftᵢ."""
+    lowered = right if gram is None else evaluate.then(right, gram, len(right.legs) - 1)
+    return evaluate.then(evaluate.transpose(lowered, 1), left, 1)
+
+
+class Spectrum(Printable, Generic[A]):
+    """f = Σ λ P_λ, from `eigh`. It unpacks as `values, vectors`.
+
+    `values` and `vectors` have one entry per dimension. `eigenvalues`, `multiplicities`,
+    `eigenspaces` and `projections` have one per distinct eigenvalue. All run from the largest down.
+
+    >>> V = gf.Euclidean("V", 3)
+    >>> spectrum = gf.eigh(gf.linear_map(V, V, [[3, 1, 1], [1, 3, 1], [1, 1, 3]]))
+    >>> spectrum.eigenvalues, spectrum.multiplicities
+    ([5, 2], [1, 2])
+    """
+
+    def __init__(self, f: Map[A, A], gram: Term | None, user: str = "eigh") -> None:
+        field = field_of(user, f, gram)
+        self._f, self._gram, self.space = f, gram, f.domain
+        self._axes = _float_axes(f, gram) if field is Field.FLOAT else _exact_axes(f, gram, field)
+
+    @cached_property
+    def values(self) -> Vector[Coordinates]:
+        """⟨λ₀, …⟩ ∈ ℝⁿ, each as often as its multiplicity."""
+        return element(R ** len(self._axes.values.array), self._axes.values)
+
+    @cached_property
+    def vectors(self) -> Basis[A]:
+        """An orthonormal basis with f(vᵢ) = λᵢ vᵢ."""
+        _, rows, weights, _ = self._axes
+        term = rows if weights is None else scaled(rows, square_roots(weights))
+        return spanning(element(self.space ** len(rows.array), term), self.space)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.values, self.vectors))
+
+    @cached_property
+    def _runs(self) -> list[slice]:
+        values, errors = self._axes.values.array, self._axes.errors
+        if errors is None:
+            counts = [list(values).count(c) for c in dict.fromkeys(values)]
+            return [slice(*ends) for ends in pairwise(accumulate(counts, initial=0))]
+        from gelfand.backends import float_spectra
+
+        self._require_clear_rank()
+        return float_spectra.equal_runs(values, errors)
+
+    def _require_clear_rank(self) -> None:
+        values, errors = self._axes.values.array, self._axes.errors
+        if errors is None or (np.abs(values) > 1e3 * errors).all():
+            return
+        if np.count_nonzero(values) != self._f.rank:
+            raise Undecided(
+                "some eigenvalues of this map are at the edge of its rounding, so it is not known "
+                "which are zero. Give exact entries, or choose a rank with low_rank."
+            )
+
+    @cached_property
+    def eigenvalues(self) -> list[Vector[Scalars]]:
+        """The distinct eigenvalues. Floats that differ only by rounding are one."""
+        return [self.values[(run.start + run.stop) // 2] for run in self._runs]
+
+    @cached_property
+    def multiplicities(self) -> list[int]:
+        """The dimension of each eigenspace."""
+        needed = self._axes.rows.conditions
+        return [algebra.equality.provided(run.stop - run.start, needed) for run in self._runs]
+
+    def _rows(self, run: slice) -> Data:
+        values, rows, _, errors = self._axes
+        part = chosen(rows, run)
+        if errors is not None and rows.floor:
+            # An eigenspace is as uncertain as its eigenvalue is close to the others.
+            gap = np.abs(np.delete(values.array, run) - values.array[run.start]).min(initial=np.inf)
+            part.floor = rows.floor * float(1 + min(errors[run.start] / gap / 16, 1e-5) / EPSILON)
+        return part
+
+    @cached_property
+    def eigenspaces(self) -> list[Subspace[A]]:
+        """ker(f − λ) for each eigenvalue. They are orthogonal, and their sum is the space."""
+        return [Subspace(self.space, Span(self._rows(run), 1)) for run in self._runs]
+
+    @cached_property
+    def projections(self) -> list[Map[A, A]]:
+        """P_λ for each eigenvalue."""
+        return [self._sum(run, None) for run in self._runs]
+
+    def _sum(self, places: Any, factors: Data | None) -> Map[A, A]:
+        """Σ cᵢ Pᵢ over some of the axes."""
+        _, rows, weights, _ = self._axes
+        right = chosen(rows, places)
+        left = right if weights is None else scaled(right, chosen(weights, places))
+        term = outer_sum(right, self._gram, left if factors is None else scaled(left, factors))
+        return element(Hom(self.space, self.space), term)
+
+    def apply(self, function: Callable[[Any], Any]) -> Map[A, A]:
+        """g(f) = Σ g(λ) P_λ. The function gets a float or a SymPy number.
+
+        >>> V = gf.Euclidean("V", 2)
+        >>> gf.eigh(gf.linear_map(V, V, [[0, 1], [1, 0]])).apply(abs)
+        [1  0]
+        [0  1] : V → V
+        """
+        values = self._axes.values
+        given = values.array if values.field is Field.FLOAT else self.values.to_sympy()
+        images = intake.read([function(c) for c in given], "the function's values").on(values.legs)
+        places = np.flatnonzero(images.array != 0)
+        return self._sum(places, chosen(images, places))
+
+    def root(self, inverted: bool = False) -> Map[A, A]:
+        """√f, or its pseudo-inverse, for a semidefinite f."""
+        values = self._axes.values
+        if values.field is Field.FLOAT:
+            signs = np.sign(values.array)
+        else:
+            from gelfand.backends.exact_spectra import sign
+
+            signs = np.array([sign(c) for c in values.array])
+        if (signs < 0).any():
+            raise InvalidData(
+                f"{algebra.display.typed(self._f)} has the negative eigenvalue "
+                f"{self.values[int(signs.argmin())]}, so it has no positive root"
+            )
+        if inverted:
+            self._require_clear_rank()
+        places = np.flatnonzero(signs)
+        positive = chosen(values, places)
+        return self._sum(
+            places, square_roots(evaluate.reciprocal(positive) if inverted else positive)
+        )
+
+    def describe(self) -> Notation:
+        values = tables.row(self._axes.values.array, brackets="⟨⟩")
+        line = Template("eigenvalues {0} on {1}", r"\text{{eigenvalues }} {0} \text{{ on }} {1}")(
+            values, self.space.notation
+        )
+        return notation.provided(line, sorted(self._axes.rows.conditions, key=str))
+
+
+@overload
+def eigh(f: Map[E, E], metric: None = None) -> Spectrum[E]: ...
+@overload
+def eigh(f: Map[A, A], metric: Metric[A]) -> Spectrum[A]: ...
+def eigh(f: Map[Any, Any], metric: Vector[Any] | None = None) -> Spectrum[Any]:
+    """The spectral decomposition of a self-adjoint f : V → V.
+
+    >>> V = gf.Euclidean("V", 2)
+    >>> values, vectors = gf.eigh(gf.linear_map(V, V, [[2, 1], [1, 2]]))
+    >>> values, vectors[0]
+    (⟨3, 1⟩ ∈ ℝ², (sqrt(2)/2, sqrt(2)/2) ∈ V)
+    """
+    require_endomorphism(f, "eigh")
+    return Spectrum(f, gram_of(f.domain, metric, "eigh"))
+
+
+_ROOT = Template("√{0}", r"\sqrt{{{0}}}", operands=(Level.ATOM,))
+
+
+@overload
+def sqrt(f: Map[E, E], metric: None = None) -> Map[E, E]: ...
+@overload
+def sqrt(f: Map[A, A], metric: Metric[A]) -> Map[A, A]: ...
+@overload
+def sqrt(f: Scalar, metric: None = None) -> Vector[Scalars]: ...
+@operation(lambda f, *metric: _ROOT(f))
+def sqrt(f: Any, metric: Vector[Any] | None = None) -> Vector[Any]:
+    """√f : V → V, the one semidefinite map whose square is f; or the root of a scalar.
+
+    Writing it for an abstract f assumes that f is semidefinite.
+
+    >>> V = gf.Euclidean("V", 2)
+    >>> gf.sqrt(gf.linear_map(V, V, [[5, 4], [4, 5]]))
+    [2  1]
+    [1  2] : V → V
+    """
+    if not isinstance(f, Vector) or isinstance(f.space, Scalars):
+        return root(as_scalar(f))
+    require_endomorphism(f, "sqrt")
+    gram = gram_of(f.domain, metric, "sqrt")
+    if f.term.facts.concrete and (gram is None or gram.facts.concrete):
+        return Spectrum(f, gram, "sqrt").root()
+    return element(f.space, Root(f.term, gram))
+
+
+@overload
+def pinv_sqrt(f: Map[E, E], metric: None = None) -> Map[E, E]: ...
+@overload
+def pinv_sqrt(f: Map[A, A], metric: Metric[A]) -> Map[A, A]: ...
+@operation(lambda f, *metric: notation.postfix("⁺", "+")(_ROOT(f)._replace(level=Level.PRODUCT)))
+def pinv_sqrt(f: Map[Any, Any], metric: Vector[Any] | None = None) -> Map[Any, Any]:
+    """(√f)⁺ : V → V, which is 1 / √λ on each eigenspace, and zero on the kernel.
+
+    >>> V = gf.Euclidean("V", 2)
+    >>> gf.pinv_sqrt(gf.linear_map(V, V, [[4, 0], [0, 0]]))
+    [1/2  0]
+    [  0  0] : V → V
+    """
+    require_endomorphism(f, "pinv_sqrt")
+    gram = gram_of(f.domain, metric, "pinv_sqrt")
+    if f.term.facts.concrete and (gram is None or gram.facts.concrete):
+        return Spectrum(f, gram, "pinv_sqrt").root(inverted=True)
+    return element(
+        f.space, inverses.pseudo_inverse(Root(f.term, gram), len(f.domain.legs), gram, gram)
+    )

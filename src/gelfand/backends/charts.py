@@ -1,0 +1,127 @@
+"""Coordinates in which a map becomes the plain matrix that a decomposition needs.
+
+For floats they are orthonormal, so that LAPACK's orthogonality is the metric's. Exact coordinates
+avoid the square roots that this would take, and carry a Gram matrix instead.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gelfand.backends.evaluate import realize, reciprocal, simplify, then, transpose
+from gelfand.backends.factors import diagonal_of
+from gelfand.backends.fields import as_matrix, computed, entries_in, like
+from gelfand.backends.protocol import Array
+from gelfand.terms import wiring
+from gelfand.terms.legs import Index, Legs, size
+from gelfand.terms.nodes import Data, Field, Labels, Term
+from gelfand.terms.separate import separate
+
+
+class Chart(NamedTuple):
+    """Coordinates on the legs `own`, for tensors on `legs`. None stands for bare wires."""
+
+    legs: Legs
+    own: Legs
+    into: Term | None = None
+    """From coordinates to tensors."""
+    out: Term | None = None
+    """Back again."""
+
+    def restricted(self, form: Term) -> Term:
+        """A bilinear form on the tensors, as one on the coordinates."""
+        return between(self, form, self.dual)
+
+    @property
+    def dual(self) -> Chart:
+        """The coordinates of the dual basis."""
+        if self.into is None or self.out is None:
+            return self
+        into, out = transpose(self.out, len(self.legs)), transpose(self.into, len(self.own))
+        return Chart(self.legs, self.own, into, out)
+
+    def orthonormal(self, gram: Term | None) -> Chart:
+        """Float coordinates for the same tensors, orthonormal under a metric."""
+        if gram is None:
+            return self
+        factor, inverse = _cholesky(self.restricted(gram))
+        count = len(self.own)
+        into = inverse if self.into is None else then(inverse, self.into, count)
+        out = factor if self.out is None else then(self.out, factor, count)
+        return Chart(self.legs, self.own, into, out)
+
+    def tensors(self, columns: Array, known_as: Data) -> Data:
+        """The sequence of tensors whose coordinates are these columns."""
+        legs = (Index(columns.shape[1]), *self.own)
+        rows = derived(columns.T, legs, known_as)
+        return rows if self.into is None else realize(then(rows, self.into, len(self.own)))
+
+
+def bare(legs: Legs) -> Chart:
+    """The entries themselves as coordinates."""
+    return Chart(legs, legs)
+
+
+def of_basis(basis: Term, cobasis: Term, legs: Legs, floating: bool) -> Chart:
+    """Coordinates on the span of a basis. Floats take a well-conditioned one in its place."""
+    count = len(basis.legs) - len(legs)
+    if not floating:
+        return Chart(legs, basis.legs[:count], basis, transpose(cobasis, count))
+    data = realize(basis)
+    Q = orthonormalized(as_matrix(entries_in(Field.FLOAT, data), count))
+    into = bare(legs).tensors(Q, rounded(np.finfo(float).eps))
+    return Chart(legs, into.legs[:1], into, transpose(into, 1))
+
+
+def between(source: Chart, term: Term, target: Chart) -> Term:
+    """A map, in these coordinates on its two sides."""
+    if source.into is not None:
+        term = then(source.into, term, len(source.legs))
+    return term if target.out is None else then(term, target.out, len(target.legs))
+
+
+def rounded(error: float) -> Data:
+    """The traits of floats that are known up to this absolute error."""
+    return Data(None, (), Field.FLOAT, floor=float(error), age=1)
+
+
+def derived(array: Array, legs: Legs, known_as: Data) -> Data:
+    """Computed entries, with the field, the conditions and the error of `known_as`."""
+    if known_as.field is Field.FLOAT:
+        return like(known_as, np.asarray(array, dtype=float), legs)
+    return computed(array, legs, known_as.field, [known_as])
+
+
+def orthonormalized(A: Array) -> Array:
+    """What Gram–Schmidt makes of independent float columns, computed by reflections."""
+    if not A.size:
+        return A
+    Q, R = np.linalg.qr(A / np.abs(A).max(axis=0))
+    return np.asarray(Q * np.where(np.diagonal(R) < 0, -1, 1))
+
+
+def _cholesky(gram: Term) -> tuple[Term, Term]:
+    """C and C⁻¹ with CᵀC = G, one tensor factor at a time."""
+    half = len(gram.legs) // 2
+    pieces: tuple[list[tuple[Term, Labels]], ...] = ([], [])
+    for part in separate(gram, half, gram, gram):
+        pair = (part.term, part.term) if part.is_wire else _factor(part.term, part.split)
+        for side, term in zip(pieces, pair, strict=True):
+            side.append((term, part.inputs + part.outputs))
+    factor, inverse = (simplify(wiring.network(side, range(2 * half))) for side in pieces)
+    return factor, inverse
+
+
+def _factor(gram: Term, split: int) -> tuple[Term, Term]:
+    from scipy.linalg import solve_triangular
+
+    known_as = rounded(0)
+    if weights := diagonal_of(gram):
+        data = realize(simplify(weights))
+        roots = derived(np.sqrt(np.abs(entries_in(Field.FLOAT, data))), data.legs, known_as)
+        return wiring.diagonal(roots), wiring.diagonal(reciprocal(roots))
+    L = np.linalg.cholesky(as_matrix(entries_in(Field.FLOAT, realize(gram)), split))
+    inverse = solve_triangular(L, np.eye(size(gram.legs[:split])), lower=True)
+    return derived(L, gram.legs, known_as), derived(inverse, gram.legs, known_as)

@@ -1,0 +1,216 @@
+"""Characteristic polynomials, eigenvalues and eigenvectors without rounding.
+
+The eigenvalues of a rational matrix are rationals, square roots, or SymPy's indexed roots of an
+irreducible polynomial p. Eigenvectors are found once for all the roots of p, in the field ℚ[x]/p.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+import sympy
+from sympy.polys.matrices import DomainMatrix
+
+from gelfand.backends import witness
+from gelfand.backends.fields import backend
+from gelfand.backends.protocol import Array
+from gelfand.backends.rational import to_flint
+from gelfand.backends.symbolic import SymbolicBackend, each
+from gelfand.errors import TooLarge, Undecided
+from gelfand.terms.nodes import Field
+
+MAX_DEGREE = 12
+MAX_DIMENSION = 500
+
+_X = sympy.Symbol("x")
+_SYMBOLIC = SymbolicBackend()
+
+
+class Eigenvalue(NamedTuple):
+    """A root of the characteristic polynomial, and for a rational matrix its minimal polynomial."""
+
+    value: Any
+    multiplicity: int
+    polynomial: Any = None
+
+
+def _domain_matrix(A: Array) -> Any:
+    return DomainMatrix.from_list_sympy(*A.shape, _SYMBOLIC.convert(A).tolist())
+
+
+def determinant(A: Array, field: Field) -> Any:
+    """det A."""
+    if field is Field.RATIONAL:
+        return to_flint(A).det()
+    return (-1) ** len(A) * characteristic(A, field)[-1]
+
+
+def characteristic(A: Array, field: Field) -> list[Any]:
+    """The coefficients of det(x − A), from the highest power down."""
+    if len(A) > MAX_DIMENSION:
+        raise TooLarge(f"characteristic polynomials go up to dimension {MAX_DIMENSION}")
+    if field is Field.RATIONAL:
+        return [sympy.Rational(int(c.p), int(c.q)) for c in to_flint(A).charpoly().coeffs()[::-1]]
+    M = _domain_matrix(A)
+    return [witness.simplified(M.domain.to_sympy(c)) for c in M.charpoly()]
+
+
+def eigenvalues(A: Array, field: Field) -> list[Eigenvalue]:
+    """The distinct roots of the characteristic polynomial, falling as far as they can be ordered."""
+    coefficients = characteristic(A, field)
+    if field is Field.RATIONAL:
+        factors = sympy.Poly(coefficients, _X, domain=sympy.QQ).factor_list()[1]
+        found = [Eigenvalue(root, count, p) for p, count in factors for root in _roots(p)]
+    else:
+        found = _solved(coefficients)
+    if any(root.value.free_symbols for root in found):
+        return sorted(found, key=lambda root: _at_a_point(root.value), reverse=True)
+    return sorted(found, key=lambda root: _approximate(root.value).as_real_imag(), reverse=True)
+
+
+def _approximate(value: Any) -> Any:
+    return value.eval_approx(60) if isinstance(value, sympy.CRootOf) else value.evalf(60)
+
+
+def _at_a_point(value: Any) -> tuple[float, str]:
+    """A repeatable order for expressions, which is the true one if there is a true one."""
+    point = next(witness.points(sorted(value.free_symbols, key=str)))
+    number = sympy.re(value.subs(point).evalf(30))
+    return float(number) if number.is_Float else 0.0, str(value)
+
+
+def _roots(p: Any) -> list[Any]:
+    if p.degree() > MAX_DEGREE:
+        raise TooLarge(
+            f"these eigenvalues are roots of an irreducible polynomial of degree {p.degree()}, and "
+            f"exact ones go up to degree {MAX_DEGREE}. For floats, pass 1.0 * f."
+        )
+    return list(p.all_roots(radicals=p.degree() <= 2))
+
+
+def _solved(coefficients: list[Any]) -> list[Eigenvalue]:
+    x = sympy.Dummy()
+    p = sum(c * x**k for k, c in enumerate(coefficients[::-1]))
+    roots = sympy.roots(sympy.Poly(p, x), cubics=False, quartics=False)
+    if sum(roots.values()) < len(coefficients) - 1:
+        raise Undecided(
+            "the characteristic polynomial does not split into factors that square roots solve. "
+            "Give its symbols values with subs, or pass 1.0 * f for floats."
+        )
+    counts: dict[Any, int] = {}
+    for root, count in roots.items():
+        twin = next((known for known in counts if witness.is_zero(abs(known - root) ** 2)), root)
+        counts[twin] = counts.get(twin, 0) + count
+    return [Eigenvalue(witness.simplified(root), count) for root, count in counts.items()]
+
+
+def distinctness(roots: list[Eigenvalue]) -> frozenset[Any]:
+    """What must not vanish for symbolic eigenvalues to stay apart."""
+    gaps = (a.value - b.value for k, a in enumerate(roots) for b in roots[:k])
+    squares = (witness.simplified(gap**2) for gap in gaps if gap.free_symbols)
+    return frozenset[Any]().union(*map(witness.vanishing_factors, squares))
+
+
+def orthogonalized(
+    rows: Array, lowered: Array, tidy: Callable[[Array], Array] = lambda array: array
+) -> tuple[Array, Array]:
+    """Gram–Schmidt on independent rows, given also their images under the metric.
+
+    Returns the orthogonal rows and their squared lengths.
+    """
+    rows, lowered, squares = rows.copy(), lowered.copy(), np.empty(len(rows), dtype=object)
+    for k in range(len(rows)):
+        products = tidy(rows[k:] @ lowered[k])
+        squares[k] = products[0]
+        shares = tidy(products[1:] / products[:1])[:, None]
+        for table in (rows, lowered):
+            table[k + 1 :] = tidy(table[k + 1 :] - shares * table[k])
+    return rows, squares
+
+
+class Eigenspace(NamedTuple):
+    """Orthogonal eigenvectors as rows, and 1 over the squared length of each."""
+
+    rows: Array
+    weights: Array
+    conditions: frozenset[Any] = frozenset()
+
+
+def eigenspace(A: Array, root: Eigenvalue, gram: Array | None) -> Eigenspace:
+    """ker(A − λ), with a basis that is orthogonal under a Gram matrix."""
+    metrics = [] if gram is None else [_SYMBOLIC.convert(gram)]
+    if root.polynomial is None or not all(c.is_Rational for G in metrics for c in G.flat):
+        return _general_eigenspace(_SYMBOLIC.convert(A), root.value, *metrics)
+    field, generator = sympy.QQ, root.value
+    if root.polynomial.degree() > 1:
+        field = sympy.QQ.algebraic_field((root.polynomial.monic(), root.value))
+    generator = field.convert(generator) if field is sympy.QQ else field([1, 0])
+
+    def expression(entry: Any) -> Any:
+        digits = [entry] if field is sympy.QQ else entry.to_list()[::-1]
+        return sympy.expand(sum(sympy.QQ.to_sympy(c) * root.value**k for k, c in enumerate(digits)))
+
+    shifted = _domain_matrix(A).convert_to(field) - DomainMatrix.eye(len(A), field) * generator
+    basis = shifted.to_dense().nullspace(divide_last=True)
+    lowered = basis if gram is None else basis * _domain_matrix(gram).convert_to(field).to_dense()
+    rows, squares = orthogonalized(*(np.array(M.to_list(), dtype=object) for M in (basis, lowered)))
+    return Eigenspace(each(expression, rows), each(lambda c: expression(field.one / c), squares))
+
+
+def _general_eigenspace(A: Array, value: Any, gram: Array | None = None) -> Eigenspace:
+    unit = _SYMBOLIC.convert(np.identity(len(A), dtype=object))
+    pivots, relations, conditions = _SYMBOLIC.echelon(A - unit * value)
+    free = [j for j in range(len(A)) if j not in pivots]
+    basis = unit[free]
+    basis[:, pivots] = -relations[:, free].T
+    lowered = basis if gram is None else _SYMBOLIC.matmul(basis, gram)
+    rows, squares = orthogonalized(basis, lowered, _SYMBOLIC.tidy)
+    return Eigenspace(rows, _SYMBOLIC.tidy(1 / squares), conditions)
+
+
+def sign(value: Any) -> int:
+    """−1, 0 or 1, for all values of its symbols."""
+    value = sympy.sympify(value, strict=True)
+    if witness.is_zero(value):
+        return 0
+    if value.is_number:
+        return 1 if sympy.re(_approximate(value)) > 0 else -1
+    real = witness.as_real(value)
+    for form in (real, sympy.factor(real)):
+        if form.is_nonnegative or form.is_nonpositive:
+            return 1 if form.is_nonnegative else -1
+    raise Undecided(
+        f"the sign of {value} depends on its symbols. Give them values with subs, or declare what "
+        "they are, as in Symbol('a', positive=True)."
+    )
+
+
+def congruence(A: Array, field: Field) -> tuple[Array, Array]:
+    """d and P with Pᵀ A P = diag(d), for a symmetric A: Lagrange's completion of squares."""
+    exact, n = backend(field), len(A)
+    is_zero = (lambda c: not c) if field is Field.RATIONAL else witness.is_zero
+    A, P = A.copy(), exact.convert(np.identity(n, dtype=object))
+
+    def add(multiples: Array, source: int) -> None:
+        """Add multiples of one basis vector to the others."""
+        P[:] = exact.tidy(P + np.outer(P[:, source], multiples))
+        A[:] = A + np.outer(A[:, source], multiples)
+        A[:] = exact.tidy(A + np.outer(multiples, A[source]))
+
+    remaining = list(range(n))
+    while remaining:
+        pivots = [k for k in remaining if not is_zero(A[k, k])]
+        if not pivots:
+            pairs = ((i, j) for i in remaining for j in remaining if not is_zero(A[i, j]))
+            if (pair := next(pairs, None)) is None:
+                break
+            add(exact.convert(np.identity(n, dtype=object)[pair[0]]), pair[1])
+            continue
+        k = min(pivots, key=lambda k: bool(getattr(A[k, k], "free_symbols", ())))
+        remaining.remove(k)
+        multiples = -A[k] / A[k, k]
+        multiples[k] *= 0
+        add(multiples, k)
+    return np.diagonal(A).copy(), P
