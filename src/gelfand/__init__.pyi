@@ -1,6 +1,6 @@
 from gelfand import datasets as datasets
-from gelfand import figures as figures
 from gelfand import diagrams as diagrams
+from gelfand import figures as figures
 from gelfand import laws as laws
 from gelfand.algebra.bases import Basis as Basis
 from gelfand.algebra.bases import change_of_basis as change_of_basis
@@ -9,6 +9,11 @@ from gelfand.algebra.constructors import DirectSum as DirectSum
 from gelfand.algebra.constructors import Hom as Hom
 from gelfand.algebra.constructors import Power as Power
 from gelfand.algebra.constructors import Tensor as Tensor
+from gelfand.algebra.eigen import characteristic_polynomial as characteristic_polynomial
+from gelfand.algebra.eigen import det as det
+from gelfand.algebra.eigen import eigenspace as eigenspace
+from gelfand.algebra.eigen import eigenspaces as eigenspaces
+from gelfand.algebra.eigen import eigenvalues as eigenvalues
 from gelfand.algebra.equality import conditions as conditions
 from gelfand.algebra.equality import isclose as isclose
 from gelfand.algebra.evaluation import affine as affine
@@ -19,9 +24,18 @@ from gelfand.algebra.evaluation import hat as hat
 from gelfand.algebra.evaluation import lift as lift
 from gelfand.algebra.evaluation import power_functor as power_functor
 from gelfand.algebra.evaluation import with_intercept as with_intercept
+from gelfand.algebra.forms import bilinear_form as bilinear_form
+from gelfand.algebra.forms import canonical_form as canonical_form
+from gelfand.algebra.forms import principal_axes as principal_axes
+from gelfand.algebra.forms import quadratic_form as quadratic_form
+from gelfand.algebra.forms import signature as signature
 from gelfand.algebra.functions import Functions as Functions
 from gelfand.algebra.functions import FunctionSpace as FunctionSpace
 from gelfand.algebra.functions import Polynomials as Polynomials
+from gelfand.algebra.gradients import derivative as derivative
+from gelfand.algebra.gradients import gradient as gradient
+from gelfand.algebra.identifications import identify as identify
+from gelfand.algebra.identifications import induced_basis as induced_basis
 from gelfand.algebra.isomorphisms import isomorphism as isomorphism
 from gelfand.algebra.maps import as_map as as_map
 from gelfand.algebra.maps import curry as curry
@@ -42,6 +56,8 @@ from gelfand.algebra.metrics import pinv as pinv
 from gelfand.algebra.metrics import precision as precision
 from gelfand.algebra.metrics import sharp as sharp
 from gelfand.algebra.metrics import weighting as weighting
+from gelfand.algebra.orthogonal import gram_schmidt as gram_schmidt
+from gelfand.algebra.orthogonal import principal_angles as principal_angles
 from gelfand.algebra.projections import oblique_projection as oblique_projection
 from gelfand.algebra.projections import perp as perp
 from gelfand.algebra.projections import projection as projection
@@ -135,7 +151,9 @@ from gelfand.statistics.multivariate.principal import pca as pca
 from gelfand.statistics.multivariate.principal import whiten as whiten
 from gelfand.statistics.multivariate.series import autocorrelation as autocorrelation
 from gelfand.statistics.multivariate.series import autocovariance as autocovariance
-from gelfand.statistics.multivariate.series import partial_autocorrelation as partial_autocorrelation
+from gelfand.statistics.multivariate.series import (
+    partial_autocorrelation as partial_autocorrelation,
+)
 from gelfand.statistics.multivariate.sources import Sources as Sources
 from gelfand.statistics.multivariate.sources import ica as ica
 from gelfand.statistics.multivariate.sources import sobi as sobi

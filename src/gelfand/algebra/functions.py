@@ -12,7 +12,7 @@ from typing import Any, Generic, Literal, Self, TypeAlias, TypeVar, overload
 
 from gelfand import algebra
 from gelfand.algebra.bases import Basis
-from gelfand.algebra.constructors import A, B, Hom, Power
+from gelfand.algebra.constructors import A, Power
 from gelfand.algebra.coordinates import from_coordinates, from_entries
 from gelfand.algebra.maps import linear_map
 from gelfand.algebra.origin import Origin, register
@@ -132,7 +132,8 @@ class FunctionSpace(VectorSpace, Generic[Measured_co]):
         return from_entries(self.dual ** len(array), self._values(given._replace(array=array)))
 
 
-def _variables(given: Any) -> tuple[Any, ...]:
+def variables_in(given: Any) -> tuple[Any, ...]:
+    """One SymPy symbol or a list of different ones, as a tuple."""
     variables = tuple(given) if isinstance(given, list | tuple) else (given,)
     are_symbols = all(intake.is_sympy(x) and x.is_Symbol for x in variables)
     if not are_symbols or not 0 < len(set(variables)) == len(variables):
@@ -162,7 +163,7 @@ class Polynomials(FunctionSpace[Measured_co]):
         degree = dimension(degree, "the degree")
         if isinstance(degree, int) and degree > MAX_DEGREE:
             raise TooLarge(f"polynomials go up to degree {MAX_DEGREE:,}")
-        self.__dict__.update(variables=_variables([variable]), degree=degree)
+        self.__dict__.update(variables=variables_in([variable]), degree=degree)
         self._declare((variable, degree), degree + 1, inner)
 
     @cached_property
@@ -214,7 +215,7 @@ class Functions(FunctionSpace[Measured_co]):
         given = tuple(expressions.expression(f, "a function") for f in functions)
         if len(given) > MAX_FUNCTIONS:
             raise TooLarge(f"a span may have {MAX_FUNCTIONS} functions; see also Polynomials")
-        self.__dict__.update(variables=_variables(variable), _functions=given)
+        self.__dict__.update(variables=variables_in(variable), _functions=given)
         if inner is None and given and not self._are_independent(given):
             raise InvalidData(f"the functions {list(given)} are dependent; leave one of them out")
         self._declare((given, self.variables), len(given), inner)
@@ -263,11 +264,6 @@ def sequence_in(space: Power[A], values: Any) -> Vector[Power[A]]:
         return from_entries(space, intake.read(values, f"the coordinates in {space}"))
     given = sequence([space.base.vector(value) for value in values])
     return algebra.maps.require_in(space, given, "take these functions as a sequence")
-
-
-def from_function(space: Hom[A, B], function: Callable[[Any], Any]) -> Map[A, B]:
-    """The linear map that a Python function computes."""
-    return algebra.callables.from_function(space, function)
 
 
 register(

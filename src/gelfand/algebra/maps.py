@@ -28,7 +28,7 @@ def linear_map(domain: A, codomain: B, definition: Any) -> Map[A, B]:
     """
     space = Hom(domain, codomain)
     if callable(definition) and not isinstance(definition, Vector):
-        return algebra.functions.from_function(space, definition)
+        return algebra.callables.from_function(space, definition)
     return space.vector(definition)
 
 

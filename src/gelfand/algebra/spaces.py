@@ -60,7 +60,6 @@ class VectorSpace(Written):
     legs: Legs
     has_inner_product: bool
     is_free: bool  # no subspace or quotient is inside, so every tensor on its legs is an element
-    labels: tuple[str, ...] | None = None
     _key: tuple[Any, ...]
     _hash: int
     _nesting: int
@@ -110,6 +109,11 @@ class VectorSpace(Written):
     def dim(self) -> Dim:
         """The dimension: an int or a SymPy expression."""
         return size(self.legs)
+
+    @cached_property
+    def labels(self) -> tuple[str, ...] | None:
+        """The names of its reference basis, if it or one of its parts was given any."""
+        return algebra.labels.labels_of(self)
 
     def form(self, kind: Form) -> Term | None:
         """One of the maps that it carries, as a term."""

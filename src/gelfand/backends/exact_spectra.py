@@ -106,6 +106,16 @@ def _solved(coefficients: list[Any]) -> list[Eigenvalue]:
     return [Eigenvalue(witness.simplified(root), count) for root, count in counts.items()]
 
 
+def is_real(root: Eigenvalue) -> bool:
+    """Whether an eigenvalue is real, for all values of its symbols."""
+    answer = witness.as_real(root.value).is_real
+    if answer is None:
+        # The roots of a quadratic are real when what stands under the root sign is not negative.
+        under = [node.base for node in root.value.atoms(sympy.Pow) if not node.exp.is_Integer]
+        return not root.value.has(sympy.I) and all(sign(base) >= 0 for base in under)
+    return bool(answer)
+
+
 def distinctness(roots: list[Eigenvalue]) -> frozenset[Any]:
     """What must not vanish for symbolic eigenvalues to stay apart."""
     gaps = (a.value - b.value for k, a in enumerate(roots) for b in roots[:k])
@@ -181,10 +191,24 @@ def sign(value: Any) -> int:
     for form in (real, sympy.factor(real)):
         if form.is_nonnegative or form.is_nonpositive:
             return 1 if form.is_nonnegative else -1
+    if (found := _sign_of_quadratic(real)) is not None:
+        return found
     raise Undecided(
         f"the sign of {value} depends on its symbols. Give them values with subs, or declare what "
         "they are, as in Symbol('a', positive=True)."
     )
+
+
+def _sign_of_quadratic(value: Any) -> int | None:
+    """The sign of a polynomial of degree 2 that is a sum of squares, or minus one."""
+    symbols = sorted(value.free_symbols, key=str)
+    p = value.as_poly(*symbols)
+    if p is None or p.total_degree() != 2 or not all(c.is_Rational for c in p.coeffs()):
+        return None
+    form = p.homogenize(sympy.Dummy())
+    matrix = np.array(sympy.hessian(form.as_expr(), form.gens).tolist(), dtype=object)
+    squares, _ = congruence(backend(Field.RATIONAL).convert(matrix), Field.RATIONAL)
+    return 1 if min(squares) >= 0 else -1 if max(squares) <= 0 else None
 
 
 def congruence(A: Array, field: Field) -> tuple[Array, Array]:

@@ -1,0 +1,149 @@
+"""Linear maps from Python functions, checked for linearity and for landing in the codomain.
+
+A function is tabulated on a basis, and the table is then compared with the function itself: at
+symbolic coordinates if it accepts them, and at numbers of both signs and of very different sizes.
+"""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import count
+from typing import Any
+
+from gelfand import algebra
+from gelfand.algebra.bases import from_coordinates
+from gelfand.algebra.constructors import A, B, Hom
+from gelfand.algebra.equality import isclose
+from gelfand.algebra.gradients import derivative, occurs
+from gelfand.algebra.maps import require_in
+from gelfand.algebra.spaces import Form, VectorSpace, same
+from gelfand.algebra.subspaces import Subspace
+from gelfand.algebra.sums import sequence
+from gelfand.algebra.vectors import Map, Vector, element
+from gelfand.backends import evaluate, fields
+from gelfand.errors import InvalidData, NotInvertible, TooLarge, Undecided
+from gelfand.terms.nodes import Field
+
+MAX_CALLS = 10_000
+_GENERIC = 16  # the dimension up to which a function is also tried on symbols
+
+_fresh = count()
+
+
+def called(function: Callable[..., Any], codomain: B, *vectors: Vector[Any]) -> Vector[B]:
+    """Its value in the codomain. Elements of function spaces go in and out as expressions."""
+    arguments = [v.to_expr() if hasattr(v.space, "expression") else v for v in vectors]
+    try:
+        value = function(*arguments)
+    except (NotInvertible, ZeroDivisionError) as error:
+        raise InvalidData(
+            f"the function divides by zero at {arguments}, so it is not linear"
+        ) from error
+    if value is None:
+        raise InvalidData("the function returned None; is a return statement missing?")
+    if not isinstance(value, Vector):
+        return codomain.vector(value)
+    if isinstance(codomain, Subspace) and same(value.space, codomain.ambient):
+        value = codomain.element(value)
+    return require_in(codomain, value, "take this as the function's value")
+
+
+def probes(space: A, seed: int = 0) -> Iterator[Vector[A]]:
+    """Vectors on which a function that is not linear is likely to show it."""
+    draw, basis = random.Random(seed), algebra.bases.reference_basis(space)
+    for scale in (1, Fraction(1, 10**9 + 7), 10**9 + 7):
+        sizes = [scale * Fraction(draw.randint(2, 999), 37) for _ in range(len(basis))]
+        mixed = [size * draw.choice((1, -1)) for size in sizes]
+        for column in (mixed, [-c for c in mixed]):
+            yield _combined(space, column)
+    yield _combined(space, [-1] * len(basis))
+    yield _combined(space, [0] * len(basis))
+
+
+def _combined(space: A, column: list[Any]) -> Vector[A]:
+    return from_coordinates(space, column, algebra.bases.reference_basis(space))
+
+
+def reference_vectors(space: A, arity: int = 1) -> list[Vector[A]]:
+    """The basis on which a function of this many arguments is tabulated."""
+    basis = algebra.bases.reference_basis(space)
+    if len(basis) ** arity > MAX_CALLS:
+        raise TooLarge(
+            f"a function on {space} would be called {len(basis) ** arity:,} times, and the limit "
+            f"is {MAX_CALLS:,}. Give its matrix instead."
+        )
+    return list(basis)
+
+
+def tabulated(space: Hom[A, B], images: list[Vector[B]]) -> Map[A, B]:
+    """The map that takes the reference basis to these vectors with data."""
+    if not images:
+        return space.zero()
+    V, table = space.domain, evaluate.realize(sequence(images).term)
+    chart = V.form(Form.COBASIS)
+    inputs = V.legs if chart is None else chart.legs[: len(chart.legs) - len(V.legs)]
+    table = fields.like(table, table.array, inputs + space.codomain.legs)
+    if chart is None:
+        return element(space, table)
+    return element(space, evaluate.then(evaluate.transpose(chart, len(inputs)), table, len(inputs)))
+
+
+def require_agreement(found: Vector[A], wanted: Vector[A], kind: str, *at: Vector[Any]) -> None:
+    """Refuse a function whose value is not the one that its table gives."""
+    if not isclose(found, wanted):
+        raise InvalidData(
+            f"the function is not {kind}: at {' and '.join(map(repr, at))} it gives {found}, but "
+            f"its values on a basis add up to {wanted}"
+        )
+
+
+def from_function(space: Hom[A, B], function: Callable[[Any], Any]) -> Map[A, B]:
+    """The linear map that a Python function computes."""
+    V, W = space.domain, space.codomain
+    if not isinstance(V.dim, int):
+        return _abstracted(space, function)
+    images = []
+    for v in reference_vectors(V):
+        images.append(called(function, W, v))
+        if not images[-1].term.facts.concrete:
+            return _abstracted(space, function)
+    f = tabulated(space, images)
+    for v in probes(V):
+        require_agreement(called(function, W, v), f(v), "linear", v)
+    if V.dim <= _GENERIC and f.term.facts.field is not Field.FLOAT:
+        _try_on_symbols(f, function)
+    return f
+
+
+def _try_on_symbols(f: Vector[Any], function: Callable[[Any], Any]) -> None:
+    import sympy
+
+    v = _combined(f.domain, [sympy.Dummy(f"c{k}", real=True) for k in range(f.domain.dim)])
+    try:
+        value = called(function, f.codomain, v)
+        value == f(v)  # noqa: B015
+    except Exception:  # A function may well take numbers only.
+        return
+    require_agreement(value, f(v), "linear", v)
+
+
+def fresh_symbol(space: A) -> Vector[A]:
+    """A symbol that no expression has in it yet."""
+    return space.symbol(f"·{next(_fresh)}")
+
+
+def _abstracted(space: Hom[A, B], function: Callable[[Any], Any]) -> Map[A, B]:
+    """A linear function is its own derivative."""
+    V: VectorSpace = space.domain
+    if hasattr(V, "expression"):
+        raise InvalidData(f"a function on {V} needs a concrete degree, and must return data")
+    x = fresh_symbol(space.domain)
+    y = called(function, space.codomain, x)
+    if y.subs({x: 2 * x}) != 2 * y:
+        raise InvalidData("the function is not linear: it does not double when its argument does")
+    f = derivative(y, x)
+    if occurs(x, f):
+        raise Undecided("cannot show that the function is linear; write the map as a composite")
+    return f

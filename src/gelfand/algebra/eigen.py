@@ -1,0 +1,190 @@
+"""What any map V → V has without a metric: determinant, characteristic polynomial, eigenvalues."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple
+
+import numpy as np
+
+from gelfand import algebra
+from gelfand.algebra.constructors import A
+from gelfand.algebra.equality import provided
+from gelfand.algebra.maps import require_endomorphism
+from gelfand.algebra.matrices import chart_of, field_of
+from gelfand.algebra.origin import operation
+from gelfand.algebra.spaces import R, Scalars
+from gelfand.algebra.subspaces import Subspace
+from gelfand.algebra.vectors import Map, Scalar, Vector, element
+from gelfand.backends import charts, evaluate, fields
+from gelfand.backends.charts import Chart
+from gelfand.backends.protocol import Array
+from gelfand.backends.spans import Span
+from gelfand.errors import TooLarge, Undecided
+from gelfand.terms.nodes import EPSILON, Data, Field
+
+if TYPE_CHECKING:
+    from gelfand.backends.float_spectra import Measured
+
+MAX_FLOAT_POLYNOMIAL = 200
+
+
+class _Square(NamedTuple):
+    """An endomorphism in coordinates."""
+
+    chart: Chart
+    data: Data
+
+    @property
+    def matrix(self) -> Array:
+        return fields.as_matrix(self.data.array, len(self.chart.own))
+
+    @property
+    def measured(self) -> Measured:
+        from gelfand.backends.float_spectra import measured
+
+        return measured(self.data, len(self.chart.own))
+
+
+def _square(f: Vector[Any], user: str) -> _Square:
+    require_endomorphism(f, user)
+    chart = chart_of(f.domain, field_of(user, f))
+    return _Square(chart, evaluate.realize(charts.between(chart, f.term, chart)))
+
+
+@operation()
+def det(f: Map[A, A]) -> Vector[Scalars]:
+    """det f ∈ ℝ, for f : V → V. For floats it is 0 just when the rank is not full.
+
+    >>> V = gf.Space("V", 2)
+    >>> gf.det(gf.linear_map(V, V, [[1, 2], [3, 4]]))
+    -2
+    """
+    square = _square(f, "det")
+    data = square.data
+    if data.field is Field.FLOAT:
+        from gelfand.backends.float_spectra import determinant
+
+        value = determinant(square.measured, lambda: f.rank)
+        error = abs(value) * data.precision * len(square.matrix)
+        return element(R, charts.derived(np.array(value), (), charts.rounded(error)))
+    from gelfand.backends import exact_spectra
+
+    exact = exact_spectra.determinant(square.matrix, data.field)
+    return element(R, fields.computed(np.array(exact, dtype=object), (), data.field, [data]))
+
+
+def characteristic_polynomial(f: Map[A, A], variable: Any) -> Any:
+    """det(t − f), as a SymPy expression in the symbol t.
+
+    >>> from sympy.abc import t
+    >>> V = gf.Space("V", 2)
+    >>> gf.characteristic_polynomial(gf.linear_map(V, V, [[1, 2], [3, 4]]), t)
+    t**2 - 5*t - 2
+    """
+    import sympy
+
+    from gelfand.backends.exact_spectra import characteristic
+
+    (t,), square = (
+        algebra.functions.variables_in([variable]),
+        _square(f, "a characteristic polynomial"),
+    )
+    if square.data.field is not Field.FLOAT:
+        coefficients = characteristic(square.matrix, square.data.field)
+    elif len(square.matrix) > MAX_FLOAT_POLYNOMIAL:
+        raise TooLarge(
+            f"characteristic polynomials of floats go up to dimension {MAX_FLOAT_POLYNOMIAL}; "
+            "eigenvalues and det have no such limit"
+        )
+    else:
+        exact = characteristic(
+            fields.backend(Field.RATIONAL).convert(square.matrix), Field.RATIONAL
+        )
+        rank = f.rank
+        coefficients = [1, *(c.evalf(15) if k < rank else 0 for k, c in enumerate(exact[1:]))]
+    return sympy.Add(*(c * t**k for k, c in enumerate(coefficients[::-1])))
+
+
+def eigenvalues(f: Map[A, A]) -> list[Any]:
+    """The roots of the characteristic polynomial, repeated ones repeated, from the largest down.
+
+    They may be complex, so they are plain numbers: SymPy's for exact data, Python's for floats.
+
+    >>> V = gf.Space("V", 2)
+    >>> gf.eigenvalues(gf.linear_map(V, V, [[0, -1], [1, 0]]))
+    [I, -I]
+    """
+    square = _square(f, "eigenvalues")
+    if square.data.field is Field.FLOAT:
+        from gelfand.backends.float_eigen import clusters
+
+        rings = clusters(square.measured)
+        return [z if z.imag else z.real for z, _, rows in rings for _ in rows]
+    from gelfand.backends import exact_spectra
+
+    roots = exact_spectra.eigenvalues(square.matrix, square.data.field)
+    return [root.value for root in roots for _ in range(root.multiplicity)]
+
+
+def eigenspace(f: Map[A, A], value: Scalar) -> Subspace[A]:
+    """ker(f − λ) ≤ V, which is zero unless λ is an eigenvalue. f may be abstract.
+
+    >>> V = gf.Space("V", 2)
+    >>> gf.eigenspace(gf.linear_map(V, V, [[2, 1], [0, 2]]), 2)
+    span((1, 0)) ≤ V, dimension 1
+    """
+    require_endomorphism(f, "an eigenspace")
+    return (f - f.domain.identity() * value).kernel
+
+
+class Eigenspace(NamedTuple, Generic[A]):
+    """A real eigenvalue, its algebraic multiplicity, and its eigenspace."""
+
+    value: Vector[Scalars]
+    multiplicity: int
+    space: Subspace[A]
+
+
+def eigenspaces(f: Map[A, A]) -> list[Eigenspace[A]]:
+    """The real eigenvalues from the largest down, each with its multiplicity and its eigenspace.
+
+    f is diagonalizable when the dimensions of these spaces add up to that of V.
+
+    >>> V = gf.Space("V", 2)
+    >>> gf.eigenspaces(gf.linear_map(V, V, [[2, 1], [0, 2]]))
+    [Eigenspace(value=2, multiplicity=2, space=span((1, 0)) ≤ V, dimension 1)]
+    """
+    square = _square(f, "eigenspaces")
+    return (_float_spaces if square.data.field is Field.FLOAT else _exact_spaces)(f, square)
+
+
+def _exact_spaces(f: Map[A, A], square: _Square) -> list[Eigenspace[A]]:
+    from gelfand.backends import exact_spectra
+
+    roots = exact_spectra.eigenvalues(square.matrix, square.data.field)
+    apart, found = square.data.conditions | exact_spectra.distinctness(roots), []
+    for root in filter(exact_spectra.is_real, roots):
+        rows, _, needed = exact_spectra.eigenspace(square.matrix, root, None)
+        basis = square.chart.tensors(rows.T, Data(None, (), Field.SYMBOLIC, apart | needed))
+        space = Subspace(f.domain, Span(basis, 1))
+        found.append(Eigenspace(R.vector(root.value), provided(root.multiplicity, apart), space))
+    return found
+
+
+def _float_spaces(f: Map[A, A], square: _Square) -> list[Eigenspace[A]]:
+    from gelfand.backends.float_eigen import clusters
+
+    found = []
+    for z, error, rows in clusters(square.measured):
+        if z.imag:
+            continue
+        value = element(R, charts.derived(np.array(z.real), (), charts.rounded(error / 64)))
+        if len(rows) == 1:
+            basis = square.chart.tensors(rows.real.T, charts.rounded(16 * EPSILON))
+            space = Subspace(f.domain, Span(basis, 1))
+        else:
+            space = eigenspace(f, value)
+        if not 1 <= space.dim <= len(rows):
+            raise Undecided(f"rounding hides the eigenspace of {value}; give exact entries")
+        found.append(Eigenspace(value, len(rows), space))
+    return found
