@@ -221,13 +221,17 @@ def _pseudo_inverse(part: Part) -> Term:
 
 def least_squares_inverse(term: Term, split: int, metric: Term | None = None) -> Term:
     """Some g for which f g is the orthogonal projection onto the image: the cheapest one."""
-    if is_zero(term) or _is_abstract(term, metric):
-        return pseudo_inverse(term, split, None, metric)
+    if is_zero(term):
+        return pseudo_inverse(term, split)
+    if _is_abstract(term, metric):
+        return Solver(term, split, metric)
 
     def invert(part: Part) -> Term:
-        if _is_known(part.term, part.codomain_metric) and not diagonal_of(part.term):
-            return _solver(realize(simplify(part.term)), part.split, part.codomain_metric)
-        return _pseudo_inverse(part)
+        if not _is_known(part.term, part.codomain_metric):
+            return Solver(part.term, part.split, part.codomain_metric)
+        if part.split == len(part.outputs) and diagonal_of(part.term):
+            return _pseudo_inverse(part)
+        return _solver(realize(simplify(part.term)), part.split, part.codomain_metric)
 
     return _by_parts(term, split, separate(term, split, None, metric), invert)
 

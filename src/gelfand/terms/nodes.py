@@ -180,9 +180,9 @@ class Inverse(_Branch):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Solver(_Branch):
-    """The least-squares inverse that a backend chooses for data, held as factors."""
+    """Some g for which f g is the orthogonal projection. For data: a backend's, held as factors."""
 
-    of: Data
+    of: Term
     split: int
     metric: Term | None
 
