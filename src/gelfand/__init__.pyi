@@ -1,7 +1,7 @@
 from gelfand import datasets as datasets
 from gelfand import diagrams as diagrams
 from gelfand import figures as figures
-from gelfand import laws as laws
+from gelfand.laws import laws as laws
 from gelfand.algebra.bases import Basis as Basis
 from gelfand.algebra.bases import change_of_basis as change_of_basis
 from gelfand.algebra.bases import matrix as matrix
@@ -24,6 +24,8 @@ from gelfand.algebra.evaluation import hat as hat
 from gelfand.algebra.evaluation import lift as lift
 from gelfand.algebra.evaluation import power_functor as power_functor
 from gelfand.algebra.evaluation import with_intercept as with_intercept
+from gelfand.algebra.export import from_sympy as from_sympy
+from gelfand.algebra.export import linear_operator as linear_operator
 from gelfand.algebra.forms import bilinear_form as bilinear_form
 from gelfand.algebra.forms import canonical_form as canonical_form
 from gelfand.algebra.forms import principal_axes as principal_axes

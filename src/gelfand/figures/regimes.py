@@ -1,0 +1,184 @@
+"""The three regimes of the pseudoinverse: as many trials as parameters, more, and fewer."""
+
+from __future__ import annotations
+
+import itertools
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from gelfand.algebra.maps import linear_map
+from gelfand.algebra.metrics import flat, norm, pinv
+from gelfand.algebra.projections import perp
+from gelfand.algebra.singular import svd
+from gelfand.algebra.spaces import Euclidean
+from gelfand.algebra.subspaces import Subspace
+from gelfand.algebra.vectors import LinearMap
+from gelfand.backends import intake
+from gelfand.backends.protocol import Array
+from gelfand.errors import InvalidData
+from gelfand.figures.figure import Dragging, Figure, Frame, State, shown, tidied
+from gelfand.figures.panels import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    ORANGE,
+    RED,
+    SKY,
+    Panel,
+    Trace,
+    around_zero,
+    arrange,
+    caption,
+)
+from gelfand.figures.samples import column, mapped, number_slider
+
+REGIMES = {
+    "square": [[1, 0.3, 0], [0, 1, 0.4], [0.3, 0, 1]],
+    "tall": [[1, 0], [0.3, 1], [-0.1, 0.2]],
+    "wide": [[1, 0, 0.3], [0.2, 1, 0.4]],
+}
+_SUBSCRIPTS = "₁₂₃"
+
+
+def _design(X: Any) -> Any:
+    """X : parameters → observations, in floats, between spaces that can be drawn."""
+    if isinstance(X, str):
+        if X not in REGIMES:
+            raise InvalidData(f"X must be a matrix, or one of {', '.join(REGIMES)}; not {X!r}")
+        X = REGIMES[X]
+    if isinstance(X, LinearMap):
+        pinv(X)  # which refuses spaces with no inner product
+        if not all(_is_orthonormal(space) for space in (X.domain, X.codomain)):
+            raise InvalidData(
+                "right angles look right only in orthonormal coordinates; "
+                "pass X.to_numpy(domain=..., codomain=...) with bases from gram_schmidt"
+            )
+        X = X.to_numpy()
+    shape = intake.as_array(X, "X").shape
+    if len(shape) != 2 or not {*shape} <= {2, 3}:
+        raise InvalidData(
+            f"X must have 2 or 3 rows and 2 or 3 columns to be drawn, not shape {shape}. "
+            "fit_geometry draws a fit of any size."
+        )
+    return 1.0 * linear_map(Euclidean("parameters", shape[1]), Euclidean("outputs", shape[0]), X)
+
+
+def _is_orthonormal(space: Any) -> bool:
+    return np.allclose(flat(space).to_numpy(), np.eye(space.dim))
+
+
+def _flat(panel: Panel, through: Array, directions: Subspace[Any], colour: str, name: str) -> Trace:
+    """The line or the plane through a point. Nothing is drawn for a point or the whole space."""
+    if directions.dim in (0, len(through)):
+        return panel.points([], colour)
+    u, *rest = (0.48 * panel.spans[0] * v.to_numpy() for v in svd(directions.inclusion).left)
+    if not rest:
+        return panel.segments(through - 2 * u, through + 2 * u, colour, name, dash="dash")
+    corners = [s * u + t * rest[0] for s, t in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
+    return panel.patch(through + 0.8 * np.array(corners), colour, name)
+
+
+def _tuple(vector: Array) -> str:
+    return f"({', '.join(shown(tidied(c, np.abs(vector).max())) for c in vector)})"
+
+
+def pseudoinverse(X: Any = "tall", y: Any = None) -> Figure:
+    """The parameter space beside the observation space, with X and X⁺ between them. Drag y.
+
+    X is "square" (3 × 3), "tall" (3 × 2), "wide" (2 × 3), or a matrix or a map of those sizes and
+    of any rank.
+
+    >>> gf.figures.pseudoinverse([[1, 0], [0, 1], [0, 0]], [1, 2, 3]).numbers()["‖y − ŷ‖"]
+    3.0
+    """
+    design = _design(X)
+    back, N, D = pinv(design), design.codomain.dim, design.domain.dim
+    start = np.array([1.0, 2, 2][:N]) if y is None else column(y, "y")
+    if len(start) != N:
+        raise InvalidData(f"X has {N} rows, so y must have {N} entries, not {len(start)}")
+    reach = 1.5 * float(np.abs(start).max()) or 1.0
+    names = [f"y{k + 1}" for k in range(N)]
+    sliders = [
+        replace(number_slider(name, f"y{index}", (-reach, reach), 0, 8), start=value)
+        for name, index, value in zip(names, _SUBSCRIPTS, start.tolist(), strict=False)
+    ]
+    reach = sliders[0].values[-1]
+    corners = np.array(list(itertools.product((-reach, reach), repeat=N)))
+    panels = [
+        Panel([f"{letter}{index}" for index in _SUBSCRIPTS[:dim]], [limits] * dim, 1, title, number)
+        for letter, dim, limits, title, number in (
+            ("w", D, around_zero(mapped(back, corners), margin=0.02), "Parameter space", 1),
+            (
+                "y",
+                N,
+                around_zero(mapped(design @ back, corners), reach, margin=0.02),
+                "Observation space",
+                2,
+            ),
+        )
+    ]
+    left, right = panels
+    image, kernel, rank = design.image, design.kernel, design.rank
+    fixed = [
+        _flat(right, np.zeros(N), image, SKY, "column space Im X"),
+        _flat(left, np.zeros(D), perp(kernel), GREY, "row space (ker X)^⊥"),
+    ]
+
+    def draw(**entries: float) -> Frame:
+        y = design.codomain.vector([float(entries[name]) for name in names])
+        estimate = back(y)
+        fitted = design(estimate)
+        observed, w, hat = y.to_numpy(), estimate.to_numpy(), fitted.to_numpy()
+        traces = [*fixed, *left.arrow(0 * w, w, BLUE), left.words(w, ["ŵ"], BLUE)]
+        traces += right.arrow(0 * observed, observed, INK)
+        if rank < D:
+            along = w + next(iter(kernel.basis())).to_numpy() * left.spans[0]
+            traces += [
+                _flat(left, w, kernel, GREEN, "all solutions"),
+                left.right_angle(w, 0 * w, along),
+            ]
+        if rank < N:
+            traces += [
+                *right.arrow(0 * hat, hat, BLUE),
+                right.segments(hat, observed, RED, "residual", 2.5),
+                right.right_angle(hat, 0 * hat, observed),
+                right.words(hat, ["ŷ"], BLUE, "bottom right"),
+            ]
+        traces += [
+            right.points(observed, ORANGE, size=7 if N == 3 else 13, opacity=0.8),
+            right.words(observed, ["y" if rank < N else "y = ŷ"]),
+        ]
+        numbers = {
+            "y": _tuple(observed),
+            "ŵ": _tuple(w),
+            "ŷ": _tuple(hat),
+            "‖y − ŷ‖": float(norm(y - fitted)) if rank < N else 0.0,
+            "rank": rank,
+        }
+        return Frame(traces, numbers, _MORALS[rank < N, rank < D], observed[None])
+
+    def move(state: State, handle: int, displacement: Array) -> State:
+        moved = np.clip([state[name] for name in names] + displacement, -reach, reach)
+        return dict(zip(names, moved.tolist(), strict=True))
+
+    layout = arrange(panels, height=520, gap=0.12)
+    for words, height in (
+        ("X", 0.6),
+        ("⟶", 0.53),
+        ("⟵", 0.43),
+        ("X⁻¹" if rank == N == D else "X⁺", 0.38),
+    ):
+        layout["annotations"].append(caption(words, 0.485, height, font={"size": 22}))
+    dragging = Dragging(right, move, "Drag y. Drag elsewhere to turn a three-dimensional space.")
+    return Figure(f"There and back, with N = {N} and D = {D}", layout, draw, sliders, dragging)
+
+
+_MORALS = {
+    (False, False): "X is invertible: every y comes from exactly one ŵ.",
+    (True, False): "X and X⁺ go back and forth between ŵ and ŷ, but y cannot be recovered.",
+    (False, True): "Many parameters give y exactly, and X⁺ picks the shortest.",
+    (True, True): "No parameter gives y. Many give its projection ŷ, and X⁺ picks the shortest.",
+}
