@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, Self, TypeVar, cast
 
 from gelfand.printing import notation
 from gelfand.printing.notation import Notation, Printable
-from gelfand.terms.walk import fold
+from gelfand.terms.walk import fold, postorder
 
 _RECALLED = 12  # how many steps of work on data are remembered, for printing
 
@@ -138,3 +138,28 @@ def _depth(arg: Any) -> int:
     if isinstance(arg, tuple):
         return max(map(_depth, arg), default=0)
     return arg.origin.depth if isinstance(arg, Written) and arg.origin else 0
+
+
+def is_deep(node: Any) -> bool:
+    """Whether pickle, which recurses, should be given its steps one after another."""
+    return _depth(node) > 2 * _RECALLED
+
+
+def steps_of(expression: Written) -> list[tuple[Callable[..., Any] | None, Any]]:
+    """A flat program for it: values, and operations on the results of earlier steps."""
+    nodes = list(postorder(expression, lambda node: arguments(node) if is_deep(node) else ()))
+    place = {id(node): k for k, node in enumerate(nodes)}
+    return [
+        (node.origin.operation, [place[id(arg)] for arg in node.origin.args])
+        if isinstance(node, Written) and node.origin and is_deep(node)
+        else (None, node)
+        for node in nodes
+    ]
+
+
+def replayed(steps: list[tuple[Callable[..., Any] | None, Any]]) -> Any:
+    """The result of such a program."""
+    results: list[Any] = []
+    for function, given in steps:
+        results.append(function(*(results[k] for k in given)) if function else given)
+    return results[-1]

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from gelfand import algebra
 from gelfand.algebra.constructors import A, B, C, Hom, Power
-from gelfand.algebra.origin import Origin, Written
+from gelfand.algebra.origin import Origin, Written, is_deep, replayed, steps_of
 from gelfand.algebra.spaces import Scalars, VectorSpace
 from gelfand.backends.intake import is_number
 from gelfand.errors import SpaceMismatch
@@ -61,6 +61,8 @@ class Vector(Written, Generic[S]):
     _metric: Term | None  # its term as a metric, once it is known to be one
 
     def __reduce__(self) -> tuple[Any, ...]:
+        if is_deep(self):
+            return replayed, (steps_of(self),)
         return element, (self.space, self.term, self.origin)
 
     def _with_origin(self, origin: Origin | None) -> Any:
