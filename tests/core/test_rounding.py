@@ -63,3 +63,10 @@ def test_scalars_act_as_numbers():
         two / (gf.R.vector(0.1) + 0.2 - 0.3)
     with pytest.raises(gf.Undecided):
         _ = gf.R.symbol("c") > 0
+
+
+def test_noise_in_one_row_does_not_drown_another():
+    V = gf.Space("V", 2)
+    f = gf.linear_map(V, V, [[0.1e18, 0], [1e-3, 0]]) + gf.linear_map(V, V, [[0.2e18, 0], [0, 0]])
+    rest = f * 1.1 - gf.linear_map(V, V, [[0.33e18, 0], [0, 0]])
+    assert rest.image == gf.span(V.vector([0, 1]))

@@ -38,8 +38,9 @@ _MARGIN = 16  # how far above its noise a value must stand
 _SAMPLE = 32
 
 
-def _arrays(term: Term) -> list[Data]:
-    """The data that arithmetic was done on. A factorization counts as given."""
+def _arrays(term: Term, entries: int) -> list[Data]:
+    """The data that a history would keep alive. Factors are free to a result that has as many
+    `entries` as they have rows, like a fitted vector, but not to a few coefficients."""
     arrays, pending = [], [term]
     while pending:
         node = pending.pop()
@@ -47,6 +48,8 @@ def _arrays(term: Term) -> list[Data]:
             arrays.append(node)
         elif isinstance(node, Network | Sum | Blocks):
             pending += children(node)
+        elif isinstance(node, Solver | Projector) and size(node.of.legs[node.split :]) > entries:
+            pending.append(node.of)
     return arrays
 
 
@@ -65,7 +68,7 @@ def remember(result: Data, term: Term) -> Data:
     """Note on a fresh result how it was computed, within a budget of steps and memory."""
     if result.field is not Field.FLOAT:
         return result
-    sources = _arrays(term)
+    sources = _arrays(term, result.array.size)
     if result in sources:
         return result
     is_view = result.cache is not None and len(sources) == 1 and result.cache is sources[0].cache
@@ -197,9 +200,13 @@ def cleaned(data: Data, rows: Callable[[Array], Array]) -> tuple[Array, float | 
     A = rows(data.array)
     if is_given(data) or not A.size:
         return A, data.precision
-    blur = rows(noise(data, data.array, trials=3 if A.size < 10_000 else 1))
-    magnitude = np.abs(A)
-    top, haze = magnitude.max(axis=0), blur.max(axis=0)
-    A = np.where((magnitude <= np.minimum(blur, 2**-20 * top)) | (top <= haze), 0.0, A)
-    relative = np.divide(haze, top, out=np.zeros_like(top), where=top > haze)
-    return A, np.maximum(data.precision, relative / (_MARGIN * _SHAKE))
+    is_small = A.size < 10_000
+    blur, magnitude = rows(noise(data, data.array, trials=3 if is_small else 1)), np.abs(A)
+    sure = magnitude > 2 * blur
+    if not is_small:  # among so many entries, some are missed by one trial's noise
+        sure &= magnitude.max(axis=0) > blur.max(axis=0)
+    top, haze = (np.where(sure, array, 0).max(axis=0) for array in (magnitude, blur))
+    # A doubtful entry stays if it is known as well as the sure ones: zero would be a worse guess.
+    kept = sure | ((blur <= 2**10 * haze) & (magnitude > np.minimum(blur, 2**-20 * top)))
+    relative = np.divide(haze, top, out=np.zeros_like(top), where=top > 0)
+    return np.where(kept, A, 0.0), np.maximum(data.precision, relative / (_MARGIN * _SHAKE))
