@@ -159,3 +159,7 @@ from gelfand.statistics.multivariate.series import (
 from gelfand.statistics.multivariate.sources import Sources as Sources
 from gelfand.statistics.multivariate.sources import ica as ica
 from gelfand.statistics.multivariate.sources import sobi as sobi
+from gelfand.statistics.multivariate.random import constant as constant
+from gelfand.statistics.multivariate.random import expectation as expectation
+from gelfand.statistics.multivariate.random import random_variables as random_variables
+from gelfand.statistics.multivariate.random import random_vector as random_vector

@@ -9,7 +9,7 @@ from __future__ import annotations
 import random
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from itertools import count
+from itertools import count, islice
 from typing import Any
 
 from gelfand import algebra
@@ -110,7 +110,9 @@ def from_function(space: Hom[A, B], function: Callable[[Any], Any]) -> Map[A, B]
         if not images[-1].term.facts.concrete:
             return _abstracted(space, function)
     f = tabulated(space, images)
-    for v in probes(V):
+    # Entries that SymPy must simplify are slow to compare, and symbols say more than numbers do.
+    is_slow = f.term.facts.field in (Field.CONSTANT, Field.SYMBOLIC)
+    for v in islice(probes(V), 2 if is_slow else None):
         require_agreement(called(function, W, v), f(v), "linear", v)
     if V.dim <= _GENERIC and f.term.facts.field is not Field.FLOAT:
         _try_on_symbols(f, function)

@@ -170,7 +170,7 @@ def canonical_form(form: Map[A, Dual[A]]) -> CanonicalForm[A]:
     """
     signs, squares, rows = _diagonalized(form, "canonical_form")
     order = np.concatenate([np.flatnonzero(signs == s) for s in (1, -1, 0)])
-    lengths = square_roots(evaluate.reciprocal(chosen(squares, order)))
+    lengths = square_roots(chosen(squares, order), inverted=True)
     vectors = element(form.domain ** len(order), scaled(chosen(rows, order), lengths))
     return CanonicalForm(
         (R ** len(order)).vector(signs[order].tolist()), spanning(vectors, form.domain)

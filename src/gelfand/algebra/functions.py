@@ -80,9 +80,7 @@ class FunctionSpace(VectorSpace, Generic[Measured_co]):
         raise NotImplementedError
 
     def _outside(self, expr: Any) -> InvalidData:
-        return InvalidData(
-            f"{expr} does not lie in {self}, the span of {list(self.functions)}"[:500]
-        )
+        return InvalidData(f"{expr} does not lie in {self}; choose a larger space")
 
     def vector(self, coordinates: Any, basis: Basis[Self] | None = None) -> Vector[Self]:
         """The element that an expression is, or the one with a list of coordinates."""

@@ -8,7 +8,7 @@ ordinary expressions.
 from __future__ import annotations
 
 from functools import reduce
-from operator import add
+from operator import matmul
 from typing import Any, NamedTuple
 
 from gelfand import algebra
@@ -31,19 +31,36 @@ from gelfand.terms.walk import postorder
 
 
 class Multiple(NamedTuple):
-    """c v, kept apart so that numbers gather in front. A v of None is 1, or an identity map."""
+    """n c v, kept apart so that numbers gather in front. None is 1, or an identity map."""
 
-    c: Any = 1
     v: Any = None
+    n: Any = 1
+    c: Any = None
 
-    def times(self, c: Any) -> Multiple:
-        return self._replace(c=self.c if _is(c, 1) else c if _is(self.c, 1) else self.c * c)
+    def times(self, *factors: Any) -> Multiple:
+        """With more scalars in front."""
+        v, n, c = self
+        for factor in factors:
+            if isinstance(factor, Vector):
+                c = factor if c is None else c * factor
+            elif factor is not None:
+                n = n * factor
+        return Multiple(v, n, c)
 
     def value(self, unit: Vector[Any]) -> Any:
-        v = unit if self.v is None else self.v
-        if self.v is None and unit.space == R:
-            return as_scalar(self.c)
-        return v if _is(self.c, 1) else -v if _is(self.c, -1) else self.c * v
+        """As an expression."""
+        v, n, c = self
+        if v is None and unit.space == R:
+            v, c = c, None
+            if v is None:
+                return as_scalar(n)
+        v = unit if v is None else v
+        v = v if c is None else c * v
+        return v if _is(n, 1) else -v if _is(n, -1) else n * v
+
+
+def _by(*scalars: Any) -> Multiple:
+    return Multiple().times(*scalars)
 
 
 def _is(c: Any, number: int) -> bool:
@@ -51,13 +68,27 @@ def _is(c: Any, number: int) -> bool:
 
 
 def _total(terms: list[Multiple], unit: Vector[Any]) -> Multiple:
-    if all(term.v is terms[0].v for term in terms):
-        return Multiple(reduce(add, (term.c for term in terms)), terms[0].v)
-    total = terms[0].value(unit)
-    for term in terms[1:]:
-        is_negative = isinstance(term.c, int) and term.c < 0
-        total = total - term.times(-1).value(unit) if is_negative else total + term.value(unit)
-    return Multiple(1, total)
+    first = terms[0]
+    if all(term.v is first.v and term.c is first.c for term in terms):
+        return first._replace(n=sum(term.n for term in terms))
+
+    def is_negative(term: Multiple) -> bool:
+        return isinstance(term.n, int) and term.n < 0
+
+    first, *rest = sorted(terms, key=is_negative)
+    total = first.value(unit)
+    for term in rest:
+        total = (
+            total - term.times(-1).value(unit) if is_negative(term) else total + term.value(unit)
+        )
+    return Multiple(total)
+
+
+def _composite(*maps: Any) -> Any:
+    """Identities, and None for them, are left out."""
+    given = [f for f in maps if f is not None]
+    needed = [f for f in given if not (f.origin and _call(f)[0] == "identity")] or given[:1]
+    return reduce(matmul, needed) if needed else None
 
 
 def _call(node: Vector[Any]) -> tuple[str, tuple[Any, ...]]:
@@ -128,34 +159,34 @@ def _slope(node: Vector[Any], k: int) -> Multiple:
         case ("add" | "named", _) | ("subtract", 0):
             return Multiple()
         case ("subtract" | "negate", _):
-            return Multiple(-1)
+            return _by(-1)
         case "scale", 0:
-            return Multiple(b) if is_scalar else Multiple(1, as_map(b))
+            return _by(b) if is_scalar else Multiple(as_map(b))
         case "scale", 1:
-            return Multiple(a)
+            return _by(a)
         case "divide", 0:
-            return Multiple(1 / as_scalar(b))
+            return _by(1 / as_scalar(b))
         case "divide", 1:
-            return Multiple(-node / b) if is_scalar else Multiple(-1 / b, as_map(node))
+            return _by(-1, node / b) if is_scalar else Multiple(as_map(node), -1, 1 / b)
         case "power", 0 if is_scalar:
-            return Multiple(b).times(a if _is(b, 2) else a ** (b - 1))
+            return _by(b, a if _is(b, 2) else a ** (b - 1))
         case ("root" | "sqrt", 0) if is_scalar:
-            return Multiple(1 / (2 * node))
+            return _by(1 / (2 * node))
         case "absolute", 0:
-            return Multiple(a / node)
+            return _by(a / node)
         case "apply", _:
-            return Multiple(1, a if k else hat(algebra.arithmetic.within(a.domain, b), node.space))
+            return Multiple(a if k else hat(algebra.arithmetic.within(a.domain, b), node.space))
         case ("compose", 0) | ("then", 1):
-            return Multiple(1, precompose(args[1 - k], node.codomain))
+            return Multiple(precompose(args[1 - k], node.codomain))
         case ("compose" | "then", _):
-            return Multiple(1, postcompose(node.domain, args[1 - k]))
+            return Multiple(postcompose(node.domain, args[1 - k]))
         case ("inner", 0 | 1):
             return Multiple(
-                1, _lowered(algebra.arithmetic.within(args[k].space, args[1 - k]), rest[0])
+                _lowered(algebra.arithmetic.within(args[k].space, args[1 - k]), rest[0])
             )
         case "norm", 0:
-            return Multiple(1 / node, _lowered(a, b))
-    return Multiple(1, partial_derivative(name, k, *args))
+            return Multiple(_lowered(a, b), c=1 / node)
+    return Multiple(partial_derivative(name, k, *args))
 
 
 def _edges(node: Vector[Any], varying: dict[int, Any]) -> list[tuple[int, Vector[Any], int]]:
@@ -185,9 +216,9 @@ def derivative(y: Vector[B], x: Vector[A]) -> Map[A, B]:
     for key, node in varying.items():
         terms = [Multiple()] if _is_same(node, x) else []
         for k, operand, count in _edges(node, varying):
-            (c, outer), (d, before) = _slope(node, k), slopes[id(operand)]
-            both = before if outer is None else outer if before is None else outer @ before
-            terms.append(Multiple(count, both).times(c).times(d))
+            outer, before = _slope(node, k), slopes[id(operand)]
+            both = Multiple(_composite(outer.v, before.v), count)
+            terms.append(both.times(*outer[1:], *before[1:]))
         slopes[key] = _total(terms, unit)
     result: Map[A, B] = slopes[id(y)].value(unit) if slopes else space.zero()
     return result
@@ -219,27 +250,27 @@ def _pulled_back(node: Vector[Any], k: int, g: Any) -> Multiple:
     a, b, *rest = (*args, None)
     match name, k:
         case ("inner", 0 | 1) if rest[0] is None and isinstance(args[1 - k], Vector):
-            return Multiple(1, args[1 - k])
+            return Multiple(args[1 - k])
         case "norm", 0 if b is None:
-            return Multiple(1 / node, a)
+            return Multiple(a, c=1 / node)
         case "trace", 0:
-            return Multiple(1, a.domain.identity())
+            return Multiple(a.domain.identity())
         case "scale", 0 if g is not None:
-            return Multiple(inner(g, b))
+            return _by(inner(g, b))
         case "apply", 0 if isinstance(b, Vector):
-            return Multiple(1, _lowered(b) if g is None else as_map(g) @ _lowered(b))
+            return Multiple(_lowered(b) if g is None else as_map(g) @ _lowered(b))
         case ("compose", 0) | ("then", 1):
-            return Multiple(1, g @ adjoint(args[1 - k]))
+            return Multiple(_composite(g, adjoint(args[1 - k])))
         case ("compose" | "then", _):
-            return Multiple(1, adjoint(args[1 - k]) @ g)
+            return Multiple(_composite(adjoint(args[1 - k]), g))
         case "adjoint", 0:
-            return Multiple(1, adjoint(g))
+            return Multiple(adjoint(g))
         case "inverse", 0:
-            return Multiple(-1, adjoint(node) @ g @ adjoint(node))
-    c, slope = _slope(node, k)
-    if slope is None:
-        return Multiple(c, g)
-    return Multiple(c, sharp(slope.domain)(slope) if g is None else adjoint(slope)(g))
+            return Multiple(_composite(adjoint(node), g, adjoint(node)), -1)
+    step = _slope(node, k)
+    if (slope := step.v) is None:
+        return step._replace(v=g)
+    return step._replace(v=sharp(slope.domain)(slope) if g is None else adjoint(slope)(g))
 
 
 def gradient(y: Vector[Scalars], x: Vector[E]) -> Vector[E]:
@@ -262,15 +293,13 @@ def gradient(y: Vector[Scalars], x: Vector[E]) -> Vector[E]:
     one, reached = as_scalar(1), list[Multiple]()
     waiting: dict[int, list[Multiple]] = {id(y): [Multiple()]}
     for key, node in reversed(varying.items()):
-        c, g = _total(waiting[key], one)
-        if isinstance(node.space, Scalars) and g is not None:
-            c, g = Multiple(c).times(g).c, None
+        g = _total(waiting[key], one)
+        if isinstance(node.space, Scalars):
+            g = _by(*g)
         if _is_same(node, x):
-            reached.append(Multiple(c, g))
+            reached.append(g)
         for k, operand, count in _edges(node, varying):
-            step = _pulled_back(node, k, g)
-            waiting.setdefault(id(operand), []).append(
-                Multiple(count, step.v).times(c).times(step.c)
-            )
+            step = _pulled_back(node, k, g.v).times(count, g.n, g.c)
+            waiting.setdefault(id(operand), []).append(step)
     result: Vector[E] = _total(reached, one).value(one)
     return result

@@ -19,6 +19,7 @@ from gelfand.algebra.spectral import (
     Spectrum,
     chosen,
     float_values,
+    float_vectors,
     outer_sum,
     pinv_sqrt,
     scaled,
@@ -68,9 +69,10 @@ class SingularValues(Printable, Generic[A, B]):
         found = float_spectra.singular(
             float_spectra.measured(data, len(source.own)), lambda: f.rank
         )
-        (self._values, known_as), self._errors = float_values(found, data.precision), found.errors
+        self._values, self._errors = float_values(found, data), found.errors
         right, left = signed(
-            source.tensors(found.right, known_as), target.tensors(found.left, known_as)
+            float_vectors(source, found.right, found, data),
+            float_vectors(target, found.left, found, data),
         )
         return right, left
 
@@ -85,8 +87,9 @@ class SingularValues(Printable, Generic[A, B]):
         self._values = square_roots(squares)
         near = chosen(evaluate.realize(spectrum.vectors.vectors.term), places)
         images = evaluate.then(near, f.term, len(f.domain.legs))
-        far = scaled(images, square_roots(evaluate.reciprocal(squares)))
-        return (far, near) if is_wide else (near, far)
+        far = scaled(images, square_roots(squares, inverted=True))
+        right, left = signed(*map(evaluate.realize, (far, near) if is_wide else (near, far)))
+        return right, left
 
     @cached_property
     def values(self) -> Vector[Coordinates]:

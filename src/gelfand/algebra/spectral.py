@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import Any, Generic, NamedTuple, overload
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, overload
 
 import numpy as np
 
@@ -30,6 +31,9 @@ from gelfand.printing.notation import Level, Notation, Printable, Template
 from gelfand.terms import wiring
 from gelfand.terms.legs import Index
 from gelfand.terms.nodes import EPSILON, Data, Field, Root, Term
+
+if TYPE_CHECKING:
+    from gelfand.backends.float_spectra import Decomposition
 
 
 class Axes(NamedTuple):
@@ -58,32 +62,36 @@ def _float_axes(f: Vector[Any], gram: Term | None) -> Axes:
     if matrix is None:
         raise _not_self_adjoint(f)
     found = float_spectra.symmetric(matrix, lambda: f.rank)
-    values, known_as = float_values(found, data.precision)
-    rows = chart.tensors(found.right, known_as)
-    return Axes(values, signed(rows)[0], None, found.errors)
+    (rows,) = signed(float_vectors(chart, found.right, found, data))
+    return Axes(float_values(found, data), rows, None, found.errors)
 
 
-def float_values(found: Any, precision: float) -> tuple[Data, Data]:
-    """The values of a float decomposition, and the traits of its vectors."""
-    count, absolute = len(found.values), not found.is_graded
+def float_values(found: Decomposition, source: Data) -> Data:
+    """The values of a float decomposition of `source`."""
     # Comparisons allow for about a hundred times a floor.
-    known_as = charts.rounded(absolute * found.errors.max(initial=0) / 128)
-    vectors = charts.rounded(absolute * EPSILON)
-    known_as.precision = vectors.precision = precision
-    return charts.derived(found.values, (Index(count),), known_as), vectors
+    known_as = charts.rounded(0 if found.is_graded else found.errors.max(initial=0) / 128)
+    legs = (Index(len(found.values)),)
+    return charts.derived(found.values, legs, replace(known_as, precision=source.precision))
 
 
 def signed(rows: Data, *partners: Data) -> list[Data]:
-    """Float vectors with their arbitrary signs settled, and their partners turned along."""
-    from gelfand.backends import float_spectra
-
-    signs = float_spectra.signed(fields.as_matrix(rows.array, 1).T)
-    turned = [fields.like(d, (d.array.T * signs).T, d.legs) for d in (rows, *partners)]
-    for data in turned:
-        data.floor = max(
-            data.floor, EPSILON * float(np.abs(data.array).max(initial=0)) * bool(data.floor)
-        )
+    """Vectors with their arbitrary signs settled, and their partners turned along."""
+    if rows.field is Field.SYMBOLIC:
+        return [rows, *partners]
+    table = fields.as_matrix(fields.entries_in(Field.FLOAT, rows), 1).T
+    signs = charts.leading_signs(table)
+    turned = []
+    for data in (rows, *partners):
+        factors = fields.backend(data.field).convert(signs)
+        turned.append(fields.like(data, (data.array.T * factors).T, data.legs))
     return turned
+
+
+def float_vectors(chart: charts.Chart, columns: Array, found: Decomposition, source: Data) -> Data:
+    """The vectors of a float decomposition of `source`."""
+    rows = chart.tensors(columns, charts.rounded(0))
+    known_as = charts.rounded(0 if found.is_graded else EPSILON * np.abs(rows.array).max(initial=0))
+    return charts.derived(rows.array, rows.legs, replace(known_as, precision=source.precision))
 
 
 def _exact_axes(f: Vector[Any], gram: Term | None, field: Field) -> Axes:
@@ -108,7 +116,7 @@ def _exact_axes(f: Vector[Any], gram: Term | None, field: Field) -> Axes:
     weights = np.array([weight for space in spaces for weight in space.weights], object)
     return Axes(
         charts.derived(values, legs, Data(None, (), Field.SYMBOLIC, data.conditions)),
-        chart.tensors(rows.T, known_as),
+        signed(chart.tensors(rows.T, known_as))[0],
         charts.derived(weights, legs, known_as),
     )
 
@@ -125,14 +133,16 @@ def scaled(rows: Term, factors: Data) -> Term:
     return evaluate.then(wiring.diagonal(factors), rows, 1)
 
 
-def square_roots(values: Data) -> Data:
-    """The root of each entry."""
+def square_roots(values: Data, inverted: bool = False) -> Data:
+    """The root of each entry, or 1 over it."""
     if values.field is Field.FLOAT:
-        return charts.derived(np.sqrt(values.array), values.legs, charts.rounded(0))
-    import sympy
+        roots = np.sqrt(values.array)
+        return charts.derived(1 / roots if inverted else roots, values.legs, charts.rounded(0))
+    from gelfand.backends.exact_spectra import square_root
 
-    roots = [sympy.sqrt(c) for c in fields.entries_in(Field.SYMBOLIC, values)]
-    return fields.computed(np.array(roots, object), values.legs, Field.SYMBOLIC, [values])
+    exact = np.array([square_root(c) for c in fields.entries_in(Field.SYMBOLIC, values)], object)
+    data = fields.computed(exact, values.legs, Field.SYMBOLIC, [values])
+    return evaluate.reciprocal(data) if inverted else data
 
 
 def outer_sum(right: Term, gram: Term | None, left: Term) -> Term:
@@ -264,9 +274,7 @@ class Spectrum(Printable, Generic[A]):
             self._require_clear_rank()
         places = np.flatnonzero(signs)
         positive = chosen(values, places)
-        return self._sum(
-            places, square_roots(evaluate.reciprocal(positive) if inverted else positive)
-        )
+        return self._sum(places, square_roots(positive, inverted))
 
     def describe(self) -> Notation:
         values = tables.row(self._axes.values.array, brackets="⟨⟩")

@@ -102,6 +102,15 @@ def orthonormalized(A: Array) -> Array:
     return np.asarray(Q * np.where(np.diagonal(R) < 0, -1, 1))
 
 
+def leading_signs(rows: Array) -> Array:
+    """±1 for each float row, so that its first entry of the largest size becomes positive."""
+    if not rows.size:
+        return np.ones(len(rows), dtype=int)
+    sizes = np.abs(rows)
+    first = (sizes >= (1 - 1e-8) * sizes.max(axis=1, keepdims=True)).argmax(axis=1)
+    return np.where(rows[np.arange(len(rows)), first] < 0, -1, 1)
+
+
 def _cholesky(gram: Term) -> tuple[Term, Term]:
     """C and C⁻¹ with CᵀC = G, one tensor factor at a time."""
     half = len(gram.legs) // 2

@@ -180,6 +180,13 @@ def _general_eigenspace(A: Array, value: Any, gram: Array | None = None) -> Eige
     return Eigenspace(rows, _SYMBOLIC.tidy(1 / squares), conditions)
 
 
+def square_root(value: Any) -> Any:
+    """The square root of what is not negative, with no root inside a root if that can be helped."""
+    if value.free_symbols:
+        return sympy.sqrt(sympy.factor(value))
+    return sympy.sqrt(value) if value.has(sympy.CRootOf) else sympy.sqrtdenest(sympy.sqrt(value))
+
+
 def sign(value: Any) -> int:
     """−1, 0 or 1, for all values of its symbols."""
     value = sympy.sympify(value, strict=True)

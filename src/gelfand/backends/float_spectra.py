@@ -189,12 +189,3 @@ def determinant(given: Measured, rank: Callable[[], int]) -> float:
             "Scale the map, or give exact entries."
         )
     return float(np.ldexp(product, power))
-
-
-def signed(rows: Array) -> Array:
-    """±1 for each row, so that its first entry of the largest size becomes positive."""
-    if not rows.size:
-        return np.ones(len(rows))
-    sizes = np.abs(rows)
-    first = (sizes >= (1 - 1e-8) * sizes.max(axis=1, keepdims=True)).argmax(axis=1)
-    return np.where(rows[np.arange(len(rows)), first] < 0, -1.0, 1.0)

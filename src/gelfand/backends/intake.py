@@ -10,17 +10,18 @@ import sys
 from collections.abc import Iterable, Mapping, Set
 from decimal import Decimal
 from fractions import Fraction
-from math import isfinite
+from math import isfinite, prod
 from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
 from gelfand.backends.fields import backend, require_room
 from gelfand.backends.protocol import Array, Factorization
-from gelfand.errors import InvalidData
+from gelfand.errors import InvalidData, TooLarge
 from gelfand.terms.legs import Legs, shape
 from gelfand.terms.nodes import EPSILON, Data, Field
 
+MAX_SPARSE = 2**27
 _EXACT_INTEGERS = 2**53
 
 
@@ -61,7 +62,11 @@ def as_array(values: Any, what: str) -> Array:
     if hasattr(values, "as_entry") and hasattr(values, "__array__"):  # one of our own vectors
         return np.asarray(values, dtype=float if values.term.facts.field is Field.FLOAT else object)
     if hasattr(values, "toarray"):
-        require_room(values.shape, Field.FLOAT)
+        if prod(values.shape) > MAX_SPARSE:
+            raise TooLarge(
+                f"sparse matrices are stored in full, up to {MAX_SPARSE:,} entries counting zeros, "
+                f"and this one has shape {values.shape}. Use scipy.sparse.linalg for larger ones."
+            )
         return np.asarray(values.toarray())
     if hasattr(values, "as_explicit") and all(d.is_Integer for d in map(_sympify, values.shape)):
         return np.array(values.as_explicit().tolist(), dtype=object).reshape(values.shape)
@@ -131,17 +136,13 @@ def read(values: Any, what: str, *, exact: bool = False) -> Entries:
 
 
 def with_factors(
-    X: Array, y: Array, weights: Array | None, precisions: Array | None = None
+    X: Array, y: Array, weights: Array | None
 ) -> tuple[Entries, Entries, Factorization]:
-    """Float inputs and outputs, copied and checked in the same pass that factors the inputs.
-
-    `precisions` are those of X's columns, if they came from shorter floats than X holds.
-    """
+    """Float inputs and outputs, copied and checked in the same pass that factors the inputs."""
     from gelfand.backends import lstsq
 
-    precision = precision_of(X.dtype) if precisions is None else precisions
     try:
-        A, B, factors = lstsq.take_in(X, y.reshape(len(y), -1), weights, precision)
+        A, B, factors = lstsq.take_in(X, y.reshape(len(y), -1), weights, precision_of(X.dtype))
     except FloatingPointError:
         require_finite(X, "X")
         require_finite(y, "y")

@@ -11,20 +11,24 @@ from typing import Any
 
 import sympy
 from sympy.core.evalf import PrecisionExhausted
+from sympy.matrices.expressions.matexpr import MatrixElement
 
+from gelfand.backends import indexed_roots
 from gelfand.errors import Undecided
 
 
 def is_rational_function(expr: Any) -> bool:
     """Whether it is built from rationals and symbols by the four operations."""
-    return all(
-        node.is_Rational
-        or node.is_Symbol
-        or node.is_Add
-        or node.is_Mul
-        or (node.is_Pow and node.exp.is_Integer)
-        for node in sympy.preorder_traversal(expr)
-    )
+    if expr.is_Pow:
+        return bool(expr.exp.is_Integer and is_rational_function(expr.base))
+    if expr.is_Add or expr.is_Mul:
+        return all(map(is_rational_function, expr.args))
+    return bool(expr.is_Rational or expr.is_Symbol or isinstance(expr, MatrixElement))
+
+
+def _in_symbols(expr: Any) -> Any:
+    """The entries of a matrix symbol are as free as symbols are."""
+    return expr.xreplace({entry: sympy.Dummy() for entry in expr.atoms(MatrixElement)})
 
 
 def simplified(expr: Any) -> Any:
@@ -36,6 +40,8 @@ def simplified(expr: Any) -> Any:
         return numerator / sympy.factor(denominator)
     if expr.has(sympy.Float):
         return sympy.expand(expr)
+    if expr.has(sympy.CRootOf):
+        return indexed_roots.reduced(expr)
     if expr.is_number and not expr.atoms(sympy.Function):
         return sympy.expand(sympy.radsimp(sympy.expand(expr)))
     return sympy.simplify(expr)
@@ -59,6 +65,7 @@ def points(symbols: list[Any]) -> Iterator[dict[Any, Any]]:
 
 def has_witness(expr: Any) -> bool:
     """Whether some admissible values make it a real number that is provably not zero."""
+    expr = _in_symbols(expr)
     symbols = sorted(expr.free_symbols, key=str)
     for point in points(symbols) if symbols else [{}]:
         try:
@@ -77,6 +84,8 @@ def is_zero(expr: Any) -> bool:
     if is_rational_function(expr):
         return bool(sympy.cancel(expr) == 0)
     if not expr.has(sympy.Float):
+        if expr.has(sympy.CRootOf) and indexed_roots.reduced(expr.as_numer_denom()[0]) == 0:
+            return True
         if has_witness(expr):
             return False
         if sympy.simplify(as_real(expr)) == 0 or _is_algebraic_zero(expr):
@@ -96,6 +105,7 @@ def _is_algebraic_zero(expr: Any) -> bool:
 
 def as_real(expr: Any) -> Any:
     """The same expression in symbols that SymPy knows to be real."""
+    expr = _in_symbols(expr)
     unknown = [symbol for symbol in expr.free_symbols if symbol.is_real is None]
     return expr.xreplace({symbol: sympy.Dummy(real=True) for symbol in unknown})
 
