@@ -81,6 +81,7 @@ def negate(v: Vector[S]) -> Vector[S]:
 @operation(Template("{0} {1}", r"{0}\,{1}", Level.PRODUCT, (Level.COMPOSITE,)))
 def scale(c: Scalar, v: Vector[S]) -> Vector[S]:
     """c v."""
+    v = within(R, v)  # A rank is a vector until `subs` makes it an int.
     if isinstance(c, int | Fraction):
         return element(v.space, simplify(Sum(((c, v.term),), v.space.legs)))
     return element(v.space, evaluate.then(as_scalar(c).term, v.term, 0))
@@ -89,6 +90,7 @@ def scale(c: Scalar, v: Vector[S]) -> Vector[S]:
 @operation(Template("{0} / {1}", "{0} / {1}", Level.PRODUCT, (Level.PRODUCT, Level.APPLICATION)))
 def divide(v: Vector[S], c: Scalar) -> Vector[S]:
     """v / c."""
+    v = within(R, v)
     if isinstance(c, int | Fraction) and c:
         return scale(1 / Fraction(c), v)
     divisor = as_scalar(c).term
