@@ -114,6 +114,21 @@ def test_many_ill_conditioned_columns(oracle, m, condition, kind):
     check_fit(oracle, A, B, metric_of(kind, rng, m))
 
 
+@pytest.mark.parametrize(("m", "p"), [(3000, 3), (130, 101)])
+def test_heavy_rows_do_not_drown_the_residual_of_the_others(oracle, m, p):
+    rng = np.random.default_rng(12)
+    A = np.eye(m, p) + rng.normal(size=(m, p)) / 64
+    check_fit(oracle, A, rng.normal(size=(m, 1)), np.where(np.arange(m) < p, 2.0**200, 1))
+
+
+@pytest.mark.parametrize(("m", "p"), [(3000, 3), (200, 101)])
+def test_an_exact_fit_leaves_nothing(m, p):
+    A = np.random.default_rng(13).integers(-9, 10, (m, p)).astype(float)
+    solution = factor(3 * A, None, EPS).fit(A[:, :1] + 3 * A[:, 1:2])
+    assert_array_equal(solution.squares, [[0]])
+    assert_allclose(solution.coefficients[:, 0], [1 / 3, 1, *[0] * (p - 2)], rtol=0, atol=1e-30)
+
+
 def test_entries_of_every_size_in_one_column(oracle):
     t = np.linspace(0, 25, 2500)[:, None]
     A = np.exp(-((t - [0, 0.001, 0.002, 20]) ** 2))
@@ -194,6 +209,16 @@ def test_many_right_hand_sides(shape):
     assert_allclose(factors.residual(B), B - A @ X, atol=1e-10)
 
 
+@pytest.mark.parametrize(("p", "k"), [(3, 40), (40, 900)])
+def test_many_responses_on_ill_conditioned_columns(oracle, p, k):
+    A, B = problem(np.random.default_rng(11), 60, p, 1e10, noise=1, k=k)
+    factors, exact = factor(A, None, EPS), oracle(A, B[:, :3])
+    solution = factors.fit(B)
+    assert exact.error(solution.coefficients[:, :3]) <= 10**-solution.digits <= 1e-12
+    assert gap(solution.squares[:3, :3], exact.squares()) < 1e-12
+    assert gap(factors.residual(B)[:, :3], exact.residual()) < 1e-12
+
+
 @pytest.mark.parametrize("shape", [(0, 0), (0, 3), (3, 0), (3, 2), (2, 5)])
 @pytest.mark.parametrize("k", [0, 2])
 def test_matrices_of_rank_zero(shape, k):
@@ -245,3 +270,12 @@ def test_take_in_copies_any_layout(layout):
     expected = np.linalg.lstsq(A, B)[0]
     assert_allclose(factors.fit(B[:]).coefficients, expected, atol=1e-14)
     assert_allclose(factors.fit(B[:, ::-1]).coefficients, expected[:, ::-1], atol=1e-14)
+
+
+def test_take_in_keeps_a_private_array():
+    X, Y = problem(np.random.default_rng(14), 500, 3, 2, noise=1)
+    X.flags.writeable = False
+    A, B, factors = take_in(X, Y, None, EPS, private=True)
+    assert A is X
+    assert not np.shares_memory(B, Y)
+    assert_allclose(factors.fit(B).coefficients, np.linalg.lstsq(X, Y)[0], rtol=1e-13)

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+import sympy
 
 import gelfand as gf
 from gelfand.backends.lstsq import factor
@@ -56,6 +57,13 @@ def test_exact_input_reaches_fourteen_digits(reference, name):
     fit = gf.least_squares(design(table[:, 1:], certified["powers"]), table[:, 0], exact=True)
     assert digits(fit.params, certified["coef"]) >= 14
     assert digits(fit.bse, certified["se"]) >= 14
+
+
+def test_filip_through_the_polynomial_space(reference):
+    table, certified, _ = load(reference, "Filip")
+    y, x = table.astype(float).T
+    fit = gf.Experiment(gf.Polynomials(sympy.Symbol("t"), 10).at_each(x), gf.R).fit(y)
+    assert digits(fit.params, certified["coef"]) >= 13
 
 
 @pytest.mark.parametrize("name", ANOVAS)

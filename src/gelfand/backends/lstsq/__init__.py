@@ -12,7 +12,7 @@ import numpy as np
 
 from gelfand.backends.lstsq.design import moments
 from gelfand.backends.lstsq.factorization import FloatFactorization, quietly
-from gelfand.backends.lstsq.floats import blocks
+from gelfand.backends.lstsq.floats import FOR_BLAS, blocks
 from gelfand.backends.protocol import Array, Factorization
 
 __all__ = ["factor", "take_in"]
@@ -30,12 +30,12 @@ def factor(A: Array, metric: Array | None, precision: float | Array) -> Factoriz
 
 @quietly
 def take_in(
-    X: Array, Y: Array, weights: Array | None, precision: float | Array
+    X: Array, Y: Array, weights: Array | None, precision: float | Array, private: bool = False
 ) -> tuple[Array, Array, Factorization]:
     """Private float64 copies of X and Y, and a factorization of X that is ready to fit that Y.
 
     The pass that copies also forms the inner products. Raises `FloatingPointError` if an entry
-    is not finite.
+    is not finite. A `private` X is float64 and held by nobody else, so it is not copied.
 
     >>> line = np.array([[1.0, 0.0], [1.0, 1.0], [1.0, 2.0]])
     >>> X, Y, factors = take_in(line, np.array([[1.0], [3.0], [5.0]]), None, 2.0**-52)
@@ -44,16 +44,20 @@ def take_in(
     """
     (m, p), k = X.shape, Y.shape[1]
     by_columns = abs(X.strides[0]) < abs(X.strides[1])
-    if by_columns or p + k <= 5 or m * (p + k) <= 2**13:
+    if private:
+        A, B = parts = [X, np.empty((m, k))]
+    elif by_columns or p + k <= 5 or m * (p + k) <= 2**13:
         # Side by side, X and Y need one product only. Transposing many columns would cost more.
         parts = [np.empty((m, p + k), order="F")]
         A, B = parts[0][:, :p], parts[0][:, p:]
     else:
         A, B = parts = [np.empty((m, p)), np.empty((m, k))]
+    copies = [(B, Y)] if private else [(A, X), (B, Y)]
 
     def copied() -> Iterator[tuple[slice, list[Array]]]:
-        for rows in blocks(m, p + k):
-            A[rows], B[rows] = X[rows], Y[rows]
+        for rows in blocks(m, p + k, FOR_BLAS):
+            for copy, source in copies:
+                copy[rows] = source[rows]
             yield rows, [part[rows] for part in parts]
 
     taken, plainly_finite = None, False
@@ -63,7 +67,8 @@ def take_in(
         squares = known.gram.diagonal().tolist() + known.squares.diagonal().tolist()
         plainly_finite = sum(squares) < np.inf
     else:
-        A[...], B[...] = X, Y
+        for copy, source in copies:
+            copy[...] = source
     if not (plainly_finite or (np.isfinite(A).all() and np.isfinite(B).all())):
         raise FloatingPointError("the data hold a NaN or an infinity")
     return A, B, FloatFactorization(A, weights, precision, taken)

@@ -9,12 +9,15 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from scipy.linalg import lapack
 
-from gelfand.backends.lstsq.floats import blocks, exponent, finite, inner, largest, scaled
+from gelfand.backends.lstsq.floats import FOR_BLAS, blocks, exponent, finite, inner, largest, scaled
 from gelfand.backends.lstsq.slices import Rows
 from gelfand.backends.protocol import Array
 
 GOAL = 2.0**-40
 """The largest relative error, by a cautious estimate, that a solver may leave."""
+
+FEW = 32
+"""So many right-hand sides always get full accuracy, whatever it costs."""
 
 
 class Moments(NamedTuple):
@@ -46,7 +49,8 @@ def moments(
 
 def gram_of(A: Array, weights: Array | None) -> Array:
     """Aᵀ W A."""
-    return moments(((rows, [A[rows]]) for rows in blocks(*A.shape)), A.shape[1], weights).gram
+    m, p = A.shape
+    return moments(((rows, [A[rows]]) for rows in blocks(m, p, FOR_BLAS)), p, weights).gram
 
 
 def in_range(squares: Array) -> bool:
@@ -113,6 +117,12 @@ class Design(NamedTuple):
         """The shape of A₁."""
         return len(self.matrix), len(self.norms)
 
+    @property
+    def stiffness(self) -> float:
+        """By how many bits the heaviest row outweighs the lightest."""
+        weights = diagonal(self.metric)
+        return 0.0 if weights is None else float(np.log2(weights.max()) - np.log2(weights.min()))
+
     def weigh(self, B: Array) -> Array:
         """M B."""
         if self.metric is None:
@@ -128,13 +138,16 @@ class Root(NamedTuple):
     inverse: Array
     """H⁻¹."""
     growth: float
-    """‖H⁻¹‖₁, which is about the square of the columns' condition number."""
+    """A bound on ‖H⁻¹‖, which is about the square of the columns' condition number."""
 
     @staticmethod
     def of(T: Array) -> Root:
         """Complete T."""
         inverse = T @ T.T
-        return Root(T, inverse, float(np.add.reduce(abs(inverse)).max()))
+        growth = float(np.maximum.reduce(np.add.reduce(abs(inverse))))
+        if growth > 64:  # Both norms bound the largest eigenvalue; the second is then the closer.
+            growth = min(growth, float(np.linalg.norm(inverse)))
+        return Root(T, inverse, growth)
 
 
 def cholesky_root(gram: Array, norms: Array, shift: float = 0.0) -> Root | None:
@@ -181,4 +194,4 @@ class Solver(Protocol):
 
 def is_bulk(m: int, p: int, k: int) -> bool:
     """Whether k right-hand sides are a large matrix, which gets LAPACK's accuracy at its speed."""
-    return k > 32 and m * p * k > 2**17
+    return k > FEW and m * p * k > 2**17

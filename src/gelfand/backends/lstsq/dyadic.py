@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gelfand.backends.lstsq.floats import out_of_range
 from gelfand.backends.protocol import Array
 
 _FLINT_FROM = 12  # Smaller products are done before their entries could be converted.
@@ -73,9 +74,12 @@ class Dyadic:
         return Dyadic(self.integers << -shift, exponent) if shift else self
 
     def floats(self) -> Array:
-        """The nearest floats. Raises `OverflowError` when there are none."""
+        """The nearest floats."""
         whole = self.on_grid(min(self.exponent, 0))
-        nearest: Array = (whole.integers / (1 << -whole.exponent)).astype(float)
+        try:
+            nearest: Array = (whole.integers / (1 << -whole.exponent)).astype(float)
+        except OverflowError:
+            raise out_of_range("the solution") from None
         return nearest
 
     def terms(self, count: int) -> list[Array]:

@@ -13,18 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gelfand.backends.lstsq.design import Answer, Columns, Design, Root, cholesky_root, diagonal
+from gelfand.backends.lstsq.design import Answer, Columns, Design, Root, cholesky_root
 from gelfand.backends.lstsq.dyadic import Dyadic
 from gelfand.backends.lstsq.floats import EPS, exponent, lengths, scaled, two_product
-from gelfand.backends.lstsq.slices import (
-    FIRST_SLICE,
-    SLICE_BITS,
-    Cross,
-    Rows,
-    cross,
-    cross_error,
-    lines,
-)
+from gelfand.backends.lstsq.slices import FIRST_SLICE, SLICE_BITS, Cross, Rows, cross, cross_error
 from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData
 
@@ -53,10 +45,7 @@ class Exact:
     def __init__(self, design: Design, growth: float) -> None:
         self._design, self._units = design, _units(design.norms)
         self._factors: _Factors | None = None
-        weights, (m, p) = diagonal(design.metric), design.shape
-        self._stiffness = 0.0
-        if weights is not None:
-            self._stiffness = math.log2(weights.max()) - math.log2(weights.min())
+        self._stiffness, (m, p) = design.stiffness, design.shape
         self._depth = _FULL_DEPTH
         if m * p > 2**15 and (design.metric is None or design.metric.ndim == 1):
             enough = (d for d in (2, 3) if 16 * growth * cross_error(m, d) < _GOAL)
@@ -167,7 +156,7 @@ class Exact:
 
         def read(rows: Rows) -> tuple[Array, Sequence[Array]]:
             block = design.rows(rows)
-            Z = lines(len(units), len(block))
+            Z = np.empty((len(units), len(block)))
             Z[:p], Z[p:] = block.T, B[rows].T
             Z *= factors
             if metric is None:

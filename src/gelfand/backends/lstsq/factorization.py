@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from gelfand.backends.lstsq.design import (
+    FEW,
     Answer,
     Columns,
     Design,
@@ -138,7 +139,7 @@ class FloatFactorization:
         solvers, shifts = self._tall
         if self._taken is None or not _is_same(B, self._taken[0]):
             columns = Columns.of(B, diagonal(self._metric))
-            return solvers.answer(columns, squares or B.shape[1] <= 32), columns
+            return solvers.answer(columns, squares or B.shape[1] <= FEW), columns
         if self._taken_answer is None:
             known = self._taken[1]
             columns = Columns.of(B, self._metric, known.squares.diagonal())
@@ -151,16 +152,12 @@ class FloatFactorization:
     def _by_lu(self, B: Array, transposed: bool, refine: bool) -> tuple[Array, float] | None:
         """A₁⁻¹ B or A₁⁻ᵀ B with its error, if A₁ is square and LU factors suit it."""
         m, k = B.shape
-        if len(self.pivots) < len(self._matrix) or (m * m <= TINY and k <= 32):
+        if len(self.pivots) < len(self._matrix) or (m * m <= TINY and k <= FEW):
             return None
         regular = self._square.nearness > 16 * EPS
         if not regular and (m <= EXACT_COLUMNS or not self._square.nearness):
             return None
         return self._square.solve(B, transposed, refine or not regular or not is_bulk(m, m, k))
-
-    def _is_long(self, B: Array) -> bool:
-        """Whether B has so many columns that it is better to solve for the identity."""
-        return bool(B.shape[1] > 4096 + 4 * len(B))
 
     def _spread(self, X: Array) -> Array:
         """X in the pivots' rows, and zero elsewhere."""
@@ -187,8 +184,6 @@ class FloatFactorization:
     def solve(self, B: Array) -> Array:
         if not self.pivots or not B.size:
             return np.zeros((self._matrix.shape[1], B.shape[1]))
-        if self._is_long(B):
-            return finite(self.solve(np.eye(len(B))) @ B, "the solution")
         if solved := self._by_lu(B, transposed=False, refine=False):
             return self._spread(finite(solved[0], "the solution"))
         return self._coefficients(*self._answer(B, squares=False))
@@ -197,18 +192,13 @@ class FloatFactorization:
     def solve_transposed(self, C: Array) -> Array:
         if not self.pivots or not C.size:
             return np.zeros((len(self._matrix), C.shape[1]))
-        return finite(self._solve_transposed(self._gathered(C)), "the solution")
-
-    def _solve_transposed(self, C: Array) -> Array:
-        if self._is_long(C):
-            result: Array = self._solve_transposed(np.eye(len(C))) @ C
-            return result
+        C = self._gathered(C)
         if solved := self._by_lu(C, transposed=True, refine=False):
-            return solved[0]
+            return finite(solved[0], "the solution")
         solvers, shifts = self._tall
         columns = Columns.of(C if shifts is None else scaled(C, -shifts[:, None]), None)
         image = solvers.times(*solvers.best(C.shape[1]).normal(columns.values))
-        return _restored(solvers.design.weigh(image), columns.shifts)
+        return _restored(finite(solvers.design.weigh(image), "the solution"), columns.shifts)
 
     @quietly
     def project(self, B: Array) -> Array:
@@ -216,8 +206,6 @@ class FloatFactorization:
             return B.copy()
         if not self.pivots or not B.size:
             return np.zeros(B.shape)
-        if self._is_long(B):
-            return finite(self.project(np.eye(len(B))) @ B, "the projection")
         answer, columns = self._answer(B, squares=False)
         return _restored(self._tall[0].times(answer.terms, answer.extra), columns.shifts)
 
@@ -227,8 +215,6 @@ class FloatFactorization:
             return np.zeros(B.shape)
         if not self.pivots:
             return B.copy()
-        if self._is_long(B):
-            return finite(self.residual(np.eye(len(B))) @ B, "the residual")
         answer, columns = self._answer(B, squares=False)
         terms = [-term for term in answer.terms]
         return _restored(self._tall[0].times(terms, answer.extra, columns.values), columns.shifts)
@@ -268,7 +254,8 @@ class FloatFactorization:
         inverse, what = solvers.best().gram_inverse(), "the variances of the coefficients"
         if shifts is not None:
             inverse = _restored_products(inverse, -shifts, what)
-        return self._spread(self._spread(finite(inverse, what)).T)
+        finite(inverse, what)
+        return inverse if len(inverse) == p else self._spread(self._spread(inverse).T)
 
     @quietly
     def variances(self, C: Array) -> Array:

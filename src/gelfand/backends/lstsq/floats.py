@@ -13,12 +13,16 @@ from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData
 
 EPS = 2.0**-52
-RUN = 256
+RUN = 250
+"""Rows in a short sum. A power of two would make transposed blocks collide in the cache."""
+
+FOR_BLAS = 2**21
+"""Entries in a block that only BLAS reads. Its threads must meet once for each block."""
 
 
-def blocks(count: int, width: int) -> Iterator[slice]:
-    """Consecutive runs of `count` rows of this width, each small enough to stay in cache."""
-    size = RUN * min(max(512 // max(width, 1), 8), 32)
+def blocks(count: int, width: int, entries: int = 2**17) -> Iterator[slice]:
+    """Consecutive runs of `count` rows of this width, with about so many entries if that suits."""
+    size = RUN * min(max(entries // RUN // max(width, 1), 8), 32)
     return (slice(start, start + size) for start in range(0, count, size))
 
 
@@ -90,6 +94,6 @@ def out_of_range(what: str) -> InvalidData:
 
 def finite(result: Array, what: str) -> Array:
     """The result itself, unless it has overflowed."""
-    if not np.isfinite(result).all():
+    if np.count_nonzero(np.isfinite(result)) < result.size:
         raise out_of_range(what)
     return result

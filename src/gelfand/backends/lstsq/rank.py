@@ -47,8 +47,9 @@ class Rank:
         m, p = A.shape
         self._matrix, self._precision = A, precision
         size = 2 * p + 256
-        self._sample = np.arange(m)
-        if m > 2 * size:
+        if m <= 2 * size:
+            self._sample = np.arange(m)
+        else:
             # Steps of the golden ratio spread evenly, and fall in with no period of the data.
             self._sample = np.unique((np.arange(size) * 0.6180339887498949 % 1 * m).astype(int))
         while True:
@@ -132,13 +133,16 @@ class Rank:
         X = np.zeros((A.shape[1], len(columns)))
         clean = np.where(abs(reduced.X) < precision, 0.0, reduced.X)
         X[pivots] = np.ldexp(clean, units - self._columns[pivots, None])
+        active = np.flatnonzero(X.any(axis=0))
+        X = X[:, active]
         slack = 4 * self._precision[:, None] * abs(X)
         found = [np.zeros(0, dtype=np.intp)] * len(columns)
         unsettled = np.ones(len(columns), dtype=bool)
         for rows in blocks(*A.shape):
             a, b = A[rows], B[rows][:, columns]
             # Most rows are explained by their own rounding, which is quick to see.
-            gap = abs(b - a @ X) - abs(a) @ slack
+            gap = abs(b)
+            gap[:, active] = abs(b[:, active] - a @ X) - abs(a) @ slack
             suspects = np.flatnonzero((~(gap <= 4 * precision * abs(b)) & unsettled).any(axis=1))
             if not len(suspects):
                 continue

@@ -59,7 +59,7 @@ class Cholesky(_Triangular):
     def answer(self, B: Columns, squares: bool, known: Moments | None = None) -> Answer | None:
         (m, p), growth, norms = self._design.shape, self._root.growth, self._norms
         cross = (self._cross(B.values) if known is None else known.cross) / norms
-        X = self._root.inverse @ cross
+        X = self._root.inverse @ cross  # For columns of length 1, until it is divided by norms.
         size = lengths(X) + _TINY
         scale = size + B.norms
         # The residuals are this much smaller than the numbers whose difference they are.
@@ -75,14 +75,18 @@ class Cholesky(_Triangular):
         if extra and m * p <= _SMALL:
             return None
         X /= norms
-        for _ in range(3):
+        for _ in range(2):
             slope, noise, products, sums = self._residuals(B.values, X, extra, squares)
             slope /= norms
             step = self._root.inverse @ slope
-            gain = np.add.reduce(step * slope)
             previous, X = X, X + step / norms
-            if not extra or (growth * gain <= 256 * (sums - gain)).all() or (previous == X).all():
+            if not extra:
                 break
+            gain = np.add.reduce(step * slope)
+            if ((growth * gain / 256 + 2.0**-124 * scale**2 <= sums - gain) | (sums == 0)).all():
+                break
+        else:
+            return None  # The true residual is lost under the rounding of X.
         errors = EPS * (2 * growth**0.5 * 2.0**-extra * scale + growth * noise + size)
         error = max((errors / size).tolist())
         if error > GOAL and not bulk:
@@ -106,35 +110,34 @@ class Cholesky(_Triangular):
         """A₁ᵀ M E, its rounding error in units of EPS, Eᵀ M E if asked for, and its diagonal."""
         design = self._design
         subtract = Multiplier([-X], exponent(design.norms), extra)
-        slopes, sums = [], []
+        slopes, sums, samples = [], [], []
         products = np.zeros((B.shape[1],) * 2) if squares else None
         for rows in blocks(*design.shape):
             A = design.rows(rows)
             E = subtract(A, B[rows])
             weighed = E if design.metric is None else E * design.metric[rows, None]
             slopes.append(inner(A, weighed))
+            samples.append(weighed[:64].copy())
             # NumPy adds along a contiguous axis pairwise, which BLAS does not.
             sums.append(np.add.reduce(np.multiply(E, weighed, order="F")))
             if products is not None and len(products) > 1:
                 products += E.T @ weighed
         if len(sums) == 1:
-            return slopes[0], min(2 + len(B) / 32, 16) * np.sqrt(sums[0]), products, sums[0]
-        total = np.stack(sums, axis=-1).sum(axis=-1)
-        parts = np.stack(slopes, axis=-1)
-        # Blocks whose sums are large, as in sorted data, have rounded more.
-        noise = np.sqrt(total) + 32 * (abs(parts).sum(axis=-1) / self._norms).max(axis=0)
+            return slopes[0], min(2 + len(B) / 16, 32) * np.sqrt(sums[0]), products, sums[0]
+        total, parts = np.stack(sums, axis=-1).sum(axis=-1), np.stack(slopes, axis=-1)
+        # Roundings cancel, unless values repeat or the blocks' sums are large, as in sorted data.
+        repeats = (np.diff(np.sort(np.concatenate(samples), axis=0), axis=0) == 0).mean(axis=0)
+        noise = np.sqrt(total) * np.where(repeats > 0.1, 32, 1)
+        noise += 32 * (abs(parts).sum(axis=-1) / self._norms).max(axis=0)
         return parts.sum(axis=-1), noise, products, total
 
 
 def _lowered(products: Array, sums: Array, step: Array, slope: Array) -> Array:
     """Eᵀ M E after one more step, from its value and its diagonal `sums` before that step."""
-    if len(sums) == 1:
-        lowered: Array = sums - step.T @ slope
-        return lowered if lowered[0, 0] > GOAL * sums[0] else np.zeros((1, 1))
     np.fill_diagonal(products, sums)
     products -= step.T @ slope
-    real = products.diagonal() > GOAL * sums
-    return np.where(real & real[:, None], (products + products.T) / 2, 0.0)
+    lowered: Array = (products + products.T) / 2
+    return lowered
 
 
 def householder_root(design: Design) -> Root | None:
@@ -156,8 +159,8 @@ class Householder(_Triangular):
     def answer(self, B: Columns, squares: bool) -> Answer | None:
         design, norms = self._design, self._norms
         A = design.rows(slice(None))
-        bulk = not squares and is_bulk(*design.shape, len(B.norms))
         condition = self._root.growth**0.5
+        bulk = not squares and is_bulk(*design.shape, len(B.norms)) and condition < 2.0**21
         extra = 0 if bulk else 56 + math.log2(1 + condition) / 2
         X = self._apply(A.T @ design.weigh(B.values) / norms) / norms
         terms, error = [X, np.zeros_like(X)], np.inf
@@ -167,19 +170,25 @@ class Householder(_Triangular):
             step = self._apply(slope)
             high, low = two_sum(terms[0], step / norms)
             terms = list(two_sum(high, low + terms[1]))
-            size = lengths(terms[0] * norms) + _TINY
+            size = lengths(terms[0] * norms) + EPS * B.norms + _TINY
             previous, error = error, float((lengths(step) / size).max())
             # In float64 alone, a step of this size is followed by rounding only.
-            if error <= (2.0**-20 if bulk else EPS) or error > previous / 2:
+            if bulk and error <= 2.0**-20:
+                break
+            sums = np.add.reduce(E * design.weigh(E))
+            resolved = 2 * np.add.reduce(step * slope) <= sums
+            if error <= (EPS if resolved.all() else EPS**2) or error > previous / 2:
                 break
         if bulk:
             return Answer(terms[:1], None, max(error, EPS * condition), 0, "QR")
-        if not error < GOAL / 4:
+        # A residual that is not resolved is zero, unless heavy rows are drowning it.
+        if not error < GOAL / 4 or (design.stiffness > 32 and not resolved.all()):
             return None
+        terms = [np.where(abs(terms[0] * norms) > abs(step), term, 0.0) for term in terms]
         products = None
         if squares:
-            products = E.T @ design.weigh(E)
-            products = _lowered(products, products.diagonal().copy(), step, slope)
+            products = _lowered(E.T @ design.weigh(E), sums, step, slope)
+            products[~resolved] = products[:, ~resolved] = 0
         return Answer(terms, products, 4 * error + EPS, extra, "QR, refined")
 
     def _residuals(

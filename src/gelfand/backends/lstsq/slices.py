@@ -23,7 +23,7 @@ Reader: TypeAlias = Callable[[Rows], tuple[Array, Sequence[Array]]]
 SLICE_BITS = 22
 _FIRST_BITS = 26  # By Cauchy–Schwarz, columns of length 2²⁶ have exact inner products.
 FIRST_SLICE = 2.0**_FIRST_BITS
-_EXACT_ROWS = 2048  # So many products of two later slices still add up exactly.
+_EXACT_ROWS = 2000  # Up to 2¹¹ products of two later slices still add up exactly.
 _USUAL_DEPTH = 3  # So many slices hold all of a float, unless it is small for its column.
 
 
@@ -38,14 +38,9 @@ def _cut(slices: Array, bits: int, lower: Sequence[Array] = ()) -> Array:
     return slices
 
 
-def lines(*shape: int) -> Array:
-    """An empty array with padded lines. Those of length 2ⁿ would collide in the cache."""
-    return np.empty((*shape[:-1], shape[-1] + 8))[..., : shape[-1]]
-
-
 def _uncut(A: Array, depth: int) -> Array:
     """Room for the slices of A, with A as the last."""
-    slices = lines(depth, *A.shape)
+    slices = np.empty((depth, *A.shape))
     slices[-1] = A
     return slices
 
@@ -186,6 +181,6 @@ def _accumulate(levels: Array, read: Reader, runs: Sequence[Rows], depth: int, d
 
 def _stacked(slices: Array) -> Array:
     """The slices as one matrix, less those at the end that are zero."""
-    while len(slices) > 1 and not (slices[-1, -1, :8].any() or slices[-1].any()):
+    while len(slices) > 1 and not (slices[-1, 0, 0] or slices[-1].any()):
         slices = slices[:-1]
     return slices.reshape(-1, slices.shape[2])

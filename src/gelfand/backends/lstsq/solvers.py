@@ -7,15 +7,17 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from gelfand.backends.lstsq.design import Answer, Columns, Design, Moments, Root, Solver
+from gelfand.backends.lstsq.design import FEW, Answer, Columns, Design, Moments, Root, Solver
 from gelfand.backends.lstsq.exact import FULL_EXTRA, Exact
-from gelfand.backends.lstsq.floats import blocks, exponent, out_of_range
+from gelfand.backends.lstsq.floats import blocks, exponent
 from gelfand.backends.lstsq.refined import WELL_CONDITIONED, Cholesky, Householder, householder_root
 from gelfand.backends.lstsq.slices import Multiplier
 from gelfand.backends.protocol import Array
 
 EXACT_COLUMNS = 100
 """Beyond this rank, exact arithmetic is only the last resort."""
+
+_EXACT_UNKNOWNS = 2**15
 
 TINY = 128
 """A matrix with no more entries is always solved exactly, so that simple answers look simple."""
@@ -36,8 +38,6 @@ class Solvers:
 
     @cached_property
     def _householder(self) -> Householder | None:
-        if self.design.shape[1] <= EXACT_COLUMNS:
-            return None
         root = self._root if self._cholesky else householder_root(self.design)
         return None if root is None else Householder(self.design, root)
 
@@ -47,22 +47,29 @@ class Solvers:
 
     def _quick(self, k: int) -> Cholesky | None:
         m, p = self.design.shape
-        return None if m * p <= TINY and k <= 32 else self._cholesky
+        return None if m * p <= TINY and k <= FEW else self._cholesky
+
+    def _large(self, k: int) -> Householder | None:
+        p = self.design.shape[1]
+        return self._householder if p > EXACT_COLUMNS or p * k > _EXACT_UNKNOWNS else None
 
     def best(self, k: int = 0) -> Solver:
         """The method for k right-hand sides, judged by the design alone."""
-        return self._quick(k) or self._householder or self._exact
+        return self._quick(k) or self._large(k) or self._exact
 
     def answer(self, B: Columns, squares: bool, known: Moments | None = None) -> Answer:
         """Least squares for B, whose inner products with the design may be known."""
-        quick = self._quick(len(B.norms))
-        answer = quick.answer(B, squares, known) if quick else None
-        if answer is None and self._householder:
-            answer = self._householder.answer(B, squares)
-        try:
-            return answer or self._exact.answer(B, squares)
-        except OverflowError:
-            raise out_of_range("the coefficients") from None
+        k = len(B.norms)
+        if (quick := self._quick(k)) and (answer := quick.answer(B, squares, known)):
+            return answer
+        if (large := self._large(k)) and (answer := large.answer(B, squares)):
+            return answer
+        answer = self._exact.answer(B, squares and k <= FEW)
+        if squares and k > FEW:  # k² exact sums would cost more than the residuals do.
+            E = self.times([-term for term in answer.terms], answer.extra, B.values)
+            products = E.T @ self.design.weigh(E)
+            return answer._replace(squares=(products + products.T) / 2)
+        return answer
 
     def effects(self, B: Columns) -> Array:
         """The coordinates of B's projection in the basis that Gram–Schmidt makes of A₁."""

@@ -40,7 +40,7 @@ def _peaks(exponents: Array) -> tuple[Array, Array, Array]:
 def _row_units(exponents: Array, present: Array) -> Array:
     """Walk from rows to columns to rows along non-zero entries, making those entries about 1."""
     rows = np.zeros(len(exponents), dtype=np.int32)
-    new_rows, new_columns = present.any(axis=1), present.any(axis=0)
+    new_rows, new_columns = present.sum(axis=1) > 0, present.sum(axis=0) > 0
     front = np.zeros(0, dtype=np.intp)
     while new_rows.any():
         if not len(front):
