@@ -96,6 +96,11 @@ class LeastSquares(Generic[A, B]):
         """Im f, answering from these factors."""
         return Subspace(self.f.codomain, Span(self._data, self._split, metric=self._gram))
 
+    @property
+    def spanning(self) -> Map[Any, B]:
+        """A map whose image is `image`."""
+        return self.f
+
     @cached_property
     def determined(self) -> Array:
         """For each coordinate of A, whether it is the same in every solution."""
@@ -187,6 +192,10 @@ class RestrictedLeastSquares(LeastSquares[A, B]):
     @cached_property
     def image(self) -> Subspace[B]:
         return self.reduced.image
+
+    @property
+    def spanning(self) -> Map[Any, B]:
+        return self.reduced.f
 
     @cached_property
     def gram_inverse(self) -> Map[Dual[A], A]:

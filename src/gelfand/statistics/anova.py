@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -130,7 +130,7 @@ class Step:
 
 
 def effects_of(fit: Estimation[Any, Any]) -> tuple[Effect, ...]:
-    """The terms of a formula, or else one for each column. A constant first one is the intercept."""
+    """The terms of a formula, or one for each column. A constant first one is the intercept."""
     if fit.layout.effects is not None:
         return fit.layout.effects
     X = entries(fit.experiment.inputs).reshape(fit.nobs, fit.experiment.V.dim)
@@ -142,15 +142,22 @@ def effects_of(fit: Estimation[Any, Any]) -> tuple[Effect, ...]:
 
 
 def _piece(
-    fit: Estimation[Any, Any], name: str, df: int, step: Step, squares: Array | None = None
+    fit: Estimation[Any, Any],
+    name: str,
+    step: Callable[[], Step],
+    found: tuple[int, Array] | None = None,
 ) -> Piece:
-    def products() -> Vector[Any]:
-        return fit.experiment.scalar_problem.products(step.project(columns(fit.unexplained)))
+    """The piece for a step, whose df and squares may be known. Steps are large, so none is kept."""
 
-    if squares is None:
-        squares = diagonal_entries(products()) * bool(df)
+    def products(of: Step) -> Vector[Any]:
+        form = fit.experiment.scalar_problem.products(of.project(columns(fit.unexplained)))
+        return form * int(bool(of.new))
+
+    if found is None:
+        taken = step()
+        found = len(taken.new), diagonal_entries(products(taken))
     W = fit.experiment.W
-    return Piece(name, df, squares, lambda: step.space(W), products, error_piece(fit))
+    return Piece(name, *found, lambda: step().space(W), lambda: products(step()), error_piece(fit))
 
 
 def _sequential(fit: Estimation[Any, Any], effects: Sequence[Effect]) -> Iterator[Piece]:
@@ -160,16 +167,26 @@ def _sequential(fit: Estimation[Any, Any], effects: Sequence[Effect]) -> Iterato
     squares = table(problem.sequential_squares(columns(fit.unexplained)))
     for name, _, owned in effects:
         own = (pivots >= owned.start) & (pivots < owned.stop)
-        step = Step(problem, range(owned.start), owned)
-        yield _piece(fit, name, int(own.sum()), step, squares[own].sum(axis=0))
+        step = partial(Step, problem, range(owned.start), owned)
+        yield _piece(fit, name, step, (int(own.sum()), squares[own].sum(axis=0)))
 
 
 def _marginal(fit: Estimation[Any, Any], effects: Sequence[Effect]) -> Iterator[Piece]:
     """Each term after all others that do not contain it."""
     for name, variables, owned in effects:
         others = [k for e in effects if not variables <= e.variables for k in e.coordinates]
-        step = Step(fit.experiment.scalar_problem, others, owned)
-        yield _piece(fit, name, len(step.new), step)
+        step = partial(Step, fit.experiment.scalar_problem, others, owned)
+        yield _piece(fit, name, step)
+
+
+def _distinct(effects: Sequence[Effect]) -> Iterator[Effect]:
+    """The same terms, with a prime on any name that is taken."""
+    taken = {RESIDUALS}
+    for effect in effects:
+        while effect.name in taken:
+            effect = effect._replace(name=effect.name + "′")
+        taken.add(effect.name)
+        yield effect
 
 
 def decompose(fit: Estimation[Any, Any], type: int | str) -> Decomposition:
@@ -185,11 +202,10 @@ def decompose(fit: Estimation[Any, Any], type: int | str) -> Decomposition:
             "under constraints or zero variances, the terms are not subspaces of the model. "
             "Use fit.test, or compare two fits."
         )
-    effects = effects_of(fit)
+    effects = list(_distinct(effects_of(fit)))
     pieces = [*methods[str(type)](fit, effects), error_piece(fit)]
-    hidden = [piece for piece, e in zip(pieces, effects, strict=False) if not e.variables]
-    shown = [piece for piece in pieces if piece not in hidden and (piece.df or not piece.error)]
-    return Decomposition({p.name: p for p in pieces}, [p.name for p in shown], fit.layout)
+    shown = [e.name for e, piece in zip(effects, pieces, strict=False) if e.variables and piece.df]
+    return Decomposition({piece.name: piece for piece in pieces}, [*shown, RESIDUALS], fit.layout)
 
 
 class Decomposition(Mapping[Any, Subspace[Any]], Reported):

@@ -29,7 +29,7 @@ def least_squares(
     rows = next((index_of(part) for part in (X, y, weights) if hasattr(part, "iloc")), None)
     columns, responses = _names(X), _names(y)
     is_framed = hasattr(X, "columns") or columns is not None
-    if index_of(y) is not None and len(y) == len(rows):
+    if rows is not None and index_of(y) is not None and len(y) == len(rows):
         y = aligned(y, rows, "y")
     X, y = intake.as_array(X, "X"), intake.as_array(y, "y")
     X = X[:, None] if X.ndim == 1 else X

@@ -14,7 +14,7 @@ from gelfand.algebra.coordinates import entries
 from gelfand.algebra.least_squares import RestrictedLeastSquares, joined
 from gelfand.algebra.metrics import E, gram_of
 from gelfand.algebra.subspaces import Subspace
-from gelfand.algebra.sums import columns, entrywise
+from gelfand.algebra.sums import columns, entrywise, length
 from gelfand.algebra.vectors import Dual, Vector
 from gelfand.errors import InvalidData
 from gelfand.statistics.anova import space_of_columns
@@ -39,7 +39,7 @@ class ConstrainedExperiment(Experiment[A, E]):
     def estimation_space(self) -> Subspace[Power[E]]:
         """The image under x^^ of the maps that vanish at the known inputs."""
         gram = gram_of(self.observation_space, self.given_metric, "a fit")
-        return space_of_columns(self.scalar_problem.reduced.f, self.W).factored_under(gram)
+        return space_of_columns(self.scalar_problem.spanning, self.W).factored_under(gram)
 
 
 def constrained(fit: Fit[A, E], inputs: Vector[Power[A]], values: Vector[Power[E]]) -> Fit[A, E]:
@@ -47,7 +47,7 @@ def constrained(fit: Fit[A, E], inputs: Vector[Power[A]], values: Vector[Power[E
     experiment = fit.experiment
     if experiment.known is not None:
         anchor: Any = experiment.parameter_space.zero() if fit.anchor is None else fit.anchor
-        before = entrywise(anchor, len(experiment.known))(experiment.known)
+        before = entrywise(anchor, length(experiment.known))(experiment.known)
         inputs, values = joined(experiment.known, inputs), joined(before, values)
     anchor = None
     if (entries(values) != 0).any():

@@ -8,6 +8,8 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic
 
+import numpy as np
+
 from gelfand.algebra.constructors import A, Hom, Power
 from gelfand.algebra.least_squares import Solution, least_squares_inverse
 from gelfand.algebra.maps import inverse, tensor
@@ -15,13 +17,16 @@ from gelfand.algebra.metrics import E
 from gelfand.algebra.projections import projection
 from gelfand.algebra.quotients import AffineSubspace
 from gelfand.algebra.subspaces import maps_vanishing_on
-from gelfand.algebra.sums import columns
+from gelfand.algebra.sums import columns, entrywise, repeat
 from gelfand.algebra.vectors import Dual, Map, Vector, element
-from gelfand.errors import NotEstimable
-from gelfand.statistics.layout import Layout
+from gelfand.errors import InvalidData, NotEstimable
+from gelfand.statistics.layout import Layout, table
+from gelfand.terms.nodes import Field
 
 if TYPE_CHECKING:
     from gelfand.statistics.experiment import Experiment
+
+_CANCELLED = 2**8  # a sum this much smaller than its terms has lost digits
 
 
 class Estimation(Generic[A, E]):
@@ -38,9 +43,19 @@ class Estimation(Generic[A, E]):
         offset: Vector[Power[E]] | None = None,
         anchor: Map[A, E] | None = None,
     ) -> None:
-        self.experiment, self.observed = experiment, observed
+        self._experiment, self._observed = experiment, observed
         self.layout = layout or Layout(experiment.V, experiment.W)
         self.offset, self.anchor = offset, anchor
+
+    @property
+    def experiment(self) -> Experiment[A, E]:
+        """The inputs, with the design map and its four spaces."""
+        return self._experiment
+
+    @property
+    def observed(self) -> Vector[Power[E]]:
+        """y ∈ Wⁿ."""
+        return self._observed
 
     @cached_property
     def known(self) -> Vector[Power[E]] | None:
@@ -70,6 +85,8 @@ class Estimation(Generic[A, E]):
 
     @cached_property
     def _solution(self) -> Solution:
+        if not self.unexplained.term.facts.concrete:
+            raise InvalidData("this needs numbers, but the outputs are abstract")
         return self.experiment.scalar_problem.solve(columns(self.unexplained))
 
     @cached_property
@@ -125,6 +142,26 @@ class Estimation(Generic[A, E]):
         self.experiment.require_estimable(x)
         return self.representative(x)
 
+    def at_each(self, xs: Vector[Power[A]]) -> Vector[Power[E]]:
+        """The representative at a sequence of inputs with data.
+
+        Far from the origin, the rounding of f outweighs f(x). There f(x₀) + f(x − x₀) is used,
+        with x₀ the first trial and f(x₀) its fitted value.
+        """
+        f, k, experiment = self.representative, xs.space.n, self.experiment
+        values = entrywise(f, k)(xs)
+        if values.term.facts.field is not Field.FLOAT or not experiment.n:
+            return values
+        sizes = abs(f.dual.to_numpy())
+        doubt = abs(table(xs)) @ sizes
+        if not (doubt > _CANCELLED * abs(table(values))).any():
+            return values
+        first = self.fitted[0] if self.offset is None else self.fitted[0] - self.offset[0]
+        steps = xs - repeat(experiment.V, k)(experiment.inputs[0])
+        moved = repeat(experiment.W, k)(first) + entrywise(f, k)(steps)
+        is_better = _CANCELLED * (abs(table(steps)) @ sizes + abs(first.to_numpy())) < doubt
+        return values.space.vector(np.where(is_better, table(moved), table(values)))
+
     @property
     def nobs(self) -> Any:
         """n."""
@@ -148,7 +185,7 @@ class Estimation(Generic[A, E]):
     @cached_property
     def residual_products(self) -> Map[Dual[E], E]:
         """W* → W: the sums of squares and products of the residuals, under the weights."""
-        W = self.experiment.W
+        W: Any = self.experiment.W
         return element(Hom(W.dual, W), self._solution.squares.term)
 
     @cached_property

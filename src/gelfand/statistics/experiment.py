@@ -22,7 +22,7 @@ from gelfand.algebra.constructors import A, B, Hom, Power
 from gelfand.algebra.coordinates import entries, from_entries
 from gelfand.algebra.evaluation import design, hat
 from gelfand.algebra.least_squares import LeastSquares, least_squares_inverse
-from gelfand.algebra.maps import inverse, require_in
+from gelfand.algebra.maps import as_map, inverse, require_in
 from gelfand.algebra.metrics import (
     E,
     Metric,
@@ -37,7 +37,7 @@ from gelfand.algebra.metrics import (
 from gelfand.algebra.projections import perp
 from gelfand.algebra.spaces import Form, R, Scalars, VectorSpace, require_inner_product
 from gelfand.algebra.subspaces import Subspace, span_of
-from gelfand.algebra.sums import across, columns, diagonal, power_of, repeat, sequence
+from gelfand.algebra.sums import across, columns, diagonal, length, power_of, repeat, sequence
 from gelfand.algebra.vectors import Dual, Map, Vector, element
 from gelfand.backends import intake
 from gelfand.backends.factors import diagonal_of
@@ -129,6 +129,8 @@ class Experiment(Printable, Generic[A, E]):
     @cached_property
     def scalar_problem(self) -> LeastSquares[Dual[A], Trials]:
         """Least squares for one response, V* → ℝⁿ. The design map is this one beside W."""
+        if not self.has_data:
+            raise InvalidData("this needs numbers, but the inputs or their weights are abstract")
         return LeastSquares(columns(self.inputs), self.trial_metric)
 
     @property
@@ -179,7 +181,7 @@ class Experiment(Printable, Generic[A, E]):
         if self.scalar_problem.determined.all() or span_of(xs) <= self.estimable:
             return
         first = bisect(
-            range(len(xs)), False, key=lambda k: not span_of(xs[: k + 1]) <= self.estimable
+            range(length(xs)), False, key=lambda k: not span_of(xs[: k + 1]) <= self.estimable
         )
         self.require_estimable(xs[first], label(first))
         raise NotEstimable(f"f is not determined at all of these inputs. {self.dependency}")
@@ -214,13 +216,15 @@ class Experiment(Printable, Generic[A, E]):
     @cached_property
     def constants(self) -> Map[Scalars, Trials]:
         """ℝ → ℝⁿ, the column of ones."""
-        ones = repeat(R, self.n)
-        return 1.0 * ones if self.inputs.term.facts.field is Field.FLOAT else ones
+        is_float = self.inputs.term.facts.field is Field.FLOAT
+        return as_map((R**self.n).vector(np.ones(self.n, dtype=float if is_float else object)))
 
     @cached_property
     def has_constants(self) -> bool:
         """Whether the constant sequences lie in the estimation space."""
-        return self.constants.image <= self.scalar_problem.image
+        first = entries(self.inputs).reshape(self.n, self.V.dim)[:, :1]
+        is_plain = self.known is None and first.size and (first == 1).all()
+        return bool(is_plain) or self.constants.image <= self.scalar_problem.image
 
     @cached_property
     def weighing(self) -> Map[Trials, Trials]:
@@ -266,7 +270,7 @@ class Experiment(Printable, Generic[A, E]):
         if self.is_diagonal:
             return diagonal(self.weights)(problem.variances(self.inputs))
         hat_matrix = (R**self.n).identity() - problem.residual((R**self.n).identity())
-        return (R**self.n).vector(np.diagonal(entries(hat_matrix)))
+        return problem.f.codomain.vector(np.diagonal(entries(hat_matrix)))
 
     @cached_property
     def absorbed(self) -> Array:

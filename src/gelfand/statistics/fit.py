@@ -8,11 +8,12 @@ from gelfand.algebra.constructors import A
 from gelfand.algebra.metrics import E
 from gelfand.printing import notation, tables
 from gelfand.printing.notation import Notation, Printable
-from gelfand.statistics import hypotheses, regularized, summary
+from gelfand.statistics import hypotheses, regularized
 from gelfand.statistics.anova import Decomposition, decompose
 from gelfand.statistics.inference import Inference
 from gelfand.statistics.layout import table
 from gelfand.statistics.report import Report
+from gelfand.statistics.summary import Textbook, remarks, summary
 
 
 class Fit(Printable, Inference[A, E]):
@@ -101,11 +102,11 @@ class Fit(Printable, Inference[A, E]):
 
     def summary(self) -> Report:
         """The four spaces above the table of coefficients, in text and in HTML."""
-        return summary.summary(self)
+        return summary(self)
 
-    def textbook(self) -> summary.Textbook:
+    def textbook(self) -> Textbook:
         """The design matrix, and the matrix formulas that this fit's maps realize to."""
-        return summary.Textbook(self)
+        return Textbook(self)
 
     @property
     def design_matrix(self) -> Any:
@@ -122,7 +123,5 @@ class Fit(Printable, Inference[A, E]):
     def describe(self) -> Notation:
         parts = [("fitted", self.fitted), ("residual", self.residual)]
         rows = [(notation.name(name), part.describe()) for name, part in parts]
-        rows += [
-            (notation.name("note"), notation.name(note)) for note in summary.remarks(self.layout)
-        ]
+        rows += [(notation.name("note"), notation.name(note)) for note in remarks(self.layout)]
         return tables.stacked(self.experiment.describe(), rows)

@@ -16,15 +16,14 @@ from gelfand.algebra.constructors import Hom
 from gelfand.algebra.coordinates import entries, from_entries
 from gelfand.algebra.equality import isclose
 from gelfand.algebra.least_squares import LeastSquares, some_columns
-from gelfand.algebra.projections import perp
 from gelfand.algebra.spaces import R
 from gelfand.algebra.subspaces import Subspace
-from gelfand.algebra.sums import columns, copair, entrywise, repeat
+from gelfand.algebra.sums import columns, copair, length, repeat
 from gelfand.algebra.vectors import Vector, element
 from gelfand.backends import intake
 from gelfand.errors import InvalidData, NotEstimable, SpaceMismatch
 from gelfand.statistics import manova
-from gelfand.statistics.anova import Piece, error_piece
+from gelfand.statistics.anova import Piece, Step, error_piece
 from gelfand.statistics.distributions import ratio, t_critical, t_tails
 from gelfand.statistics.estimation import Estimation
 from gelfand.statistics.layout import (
@@ -108,8 +107,9 @@ def _between(small: Estimation[Any, Any], large: Estimation[Any, Any]) -> Test:
     products = experiment.scalar_problem.products(gain)
 
     def space() -> Subspace[Any]:
-        beyond = perp(small.experiment.estimation_space, experiment.given_metric)
-        return experiment.estimation_space & beyond
+        inner, outer = (fit.experiment.scalar_problem.spanning for fit in (small, large))
+        both, k = LeastSquares(copair(inner, outer), experiment.trial_metric), inner.domain.dim
+        return Step(both, range(k), range(k, k + outer.domain.dim)).space(experiment.W)
 
     squares = diagonal_entries(products)
     piece = Piece("hypothesis", df, squares, space, lambda: products, error_piece(large))
@@ -170,7 +170,7 @@ def contrast(fit: Fit[Any, Any], given: Any, alpha: float) -> Any:
     """Estimates of f(x) − value, each with its t test."""
     inputs, values = conditions(fit, given, None)
     names = _require_estimable(fit, inputs)
-    estimate = table(entrywise(fit.representative, len(inputs))(inputs) - values)
+    estimate = table(fit.at_each(inputs) - values)
     variances = table(fit.experiment.scalar_problem.variances(inputs))
     se = np.sqrt(variances * error_piece(fit).mean_squares)
     t = np.where(variances > 0, ratio(estimate, se), np.nan)
@@ -182,7 +182,7 @@ def contrast(fit: Fit[Any, Any], given: Any, alpha: float) -> Any:
 
 def _require_estimable(fit: Fit[Any, Any], inputs: Vector[Any]) -> list[str]:
     """Refuse inputs at which f is not determined, and name the others by their coefficients."""
-    rows = entries(inputs).reshape(len(inputs), fit.experiment.V.dim)
+    rows = entries(inputs).reshape(length(inputs), fit.experiment.V.dim)
     names = [combination(list(row), fit.layout.coefficients) for row in rows]
     fit.experiment.require_all_estimable(inputs, names.__getitem__)
     return names
@@ -206,13 +206,13 @@ def conditions(fit: Fit[Any, Any], hypothesis: Any, value: Any) -> tuple[Vector[
         inputs = (layout.V**1).vector([[hypothesis.get(name, 0) for name in names]])
     else:
         inputs = Layout.new_trials(layout, hypothesis).inputs
-    outputs = W ** len(inputs)
+    outputs = W ** length(inputs)
     if value is None:
         return inputs, outputs.zero()
     if intake.is_number(value):
-        return inputs, outputs.vector([[value] * W.dim] * len(inputs))
+        return inputs, outputs.vector([[value] * W.dim] * length(inputs))
     if isinstance(value, Vector) and value.space == W:
-        return inputs, repeat(W, len(inputs))(value)
+        return inputs, repeat(W, length(inputs))(value)
     return inputs, outputs.vector(value)
 
 
@@ -257,7 +257,7 @@ def _vanishing_inputs(fit: Fit[Any, Any], hypothesis: Subspace[Any]) -> Vector[A
     """A basis of the inputs at which the maps of a hypothesis vanish."""
     experiment, V, W = fit.experiment, fit.experiment.V, fit.experiment.W
     if hypothesis.ambient == V:
-        return element(V**hypothesis.dim, hypothesis.span.basis().term)
+        return hypothesis.basis().vectors
     if hypothesis.ambient == experiment.observation_space:
         return _vanishing_combinations(fit, hypothesis)
     if hypothesis.ambient != experiment.parameter_space:
@@ -272,7 +272,7 @@ def _vanishing_inputs(fit: Fit[Any, Any], hypothesis: Subspace[Any]) -> Vector[A
 
 def _scalar_parts(hypothesis: Subspace[Any], X: Any, W: Any) -> Vector[Any]:
     """ℝᵏ → X, a basis of the S ≤ X for which a subspace of X ⊗ W is S ⊗ W."""
-    basis = hypothesis.span.basis().term
+    basis = hypothesis.basis().vectors.term
     turned = wiring.regroup(basis, (1, len(X.legs), len(W.legs)), (0, 2, 1))
     parts = LeastSquares(element(Hom(W.dual**hypothesis.dim, X), turned))
     if parts.rank * W.dim != hypothesis.dim:

@@ -14,7 +14,7 @@ import numpy as np
 from gelfand.algebra.constructors import A
 from gelfand.algebra.least_squares import LeastSquares
 from gelfand.algebra.metrics import E
-from gelfand.algebra.sums import across, columns, entrywise
+from gelfand.algebra.sums import across, columns
 from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData
 from gelfand.statistics.distributions import f_tail, mean_square, ratio, t_critical, t_tails
@@ -35,11 +35,29 @@ class _Explained(NamedTuple):
 class Inference(Estimation[A, E]):
     """Standard errors, tests of single coefficients, intervals and diagnostics."""
 
-    # The noise
+    # What least squares found
+
+    @property
+    def _point(self) -> Array:
+        """The representative's coefficients, p × q."""
+        return self.representative.dual.to_numpy()
 
     @cached_property
     def _squares(self) -> Array:
-        return diagonal_entries(self._solution.squares)
+        """‖residual‖² for each response."""
+        return diagonal_entries(self.residual_products)
+
+    @property
+    def _variances(self) -> Array:
+        """The design's variance at each vector of V's reference basis."""
+        return diagonal_entries(self.experiment.dispersion)
+
+    def _if_estimable(self, values: Array) -> Array:
+        if self.rank < len(values):
+            values[~self.experiment.scalar_problem.determined] = np.nan
+        return values
+
+    # The noise
 
     @property
     def _noise(self) -> Array:
@@ -76,25 +94,20 @@ class Inference(Estimation[A, E]):
 
     # Coefficients
 
-    def _if_estimable(self, values: Array) -> Array:
-        values[~self.experiment.scalar_problem.determined] = np.nan
-        return values
-
     @property
     def _coefficients(self) -> Array:
-        dual = self._solution.point if self.anchor is None else self.representative.dual
-        return self._if_estimable(dual.to_numpy())
+        return self._if_estimable(self._point)
 
     @property
     def _errors(self) -> Array:
-        spread = np.sqrt(diagonal_entries(self.experiment.scalar_problem.gram_inverse))
-        return self._if_estimable(np.outer(spread, np.sqrt(self._noise)))
+        return self._if_estimable(np.sqrt(self._variances)[:, None] * np.sqrt(self._noise))
 
     @property
     def _t(self) -> Array:
         # A coefficient that constraints fix is not estimated, so there is nothing to test.
-        is_free = diagonal_entries(self.experiment.scalar_problem.gram_inverse) > 0
-        return np.where(is_free[:, None], ratio(self._coefficients, self._errors), np.nan)
+        return np.where(
+            self._variances[:, None] > 0, ratio(self._coefficients, self._errors), np.nan
+        )
 
     @property
     def params(self) -> Any:
@@ -128,7 +141,7 @@ class Inference(Estimation[A, E]):
 
     def cov_params(self) -> Any:
         """The matrix of `covariance`, with NaN for what is not estimable."""
-        dispersion = self._if_estimable(self.experiment.scalar_problem.gram_inverse.to_numpy())
+        dispersion = self._if_estimable(self.experiment.dispersion.to_numpy())
         noise = mean_square(self.residual_products.to_numpy(), self.error_df)
         layout = self.layout
         names = [
@@ -144,15 +157,13 @@ class Inference(Estimation[A, E]):
     def _explained(self) -> _Explained:
         problem = self.experiment.scalar_problem
         y = columns(self.observed if self.offset is None else self.observed - self.offset)
-        left, total = y, problem.products(y)
-        if centred := self.experiment.has_constants:
-            constants = LeastSquares(self.experiment.constants, problem.metric)
-            left, total = constants.residual(y), constants.solve(y).squares
-        whole = diagonal_entries(total)
+        centred = self.experiment.has_constants
+        null = LeastSquares(self.experiment.constants * int(centred), problem.metric)
+        whole = diagonal_entries(null.solve(y).squares)
         model = whole - self._squares
         if self.anchor is None and (8 * model < whole).any():
             # A small difference of two sums has lost digits, which the projection itself has not.
-            model = diagonal_entries(problem.products(left - columns(self.residual)))
+            model = diagonal_entries(problem.products(null.residual(y) - columns(self.residual)))
         if self.anchor is None and self.rank == centred:
             model = 0 * whole
         return _Explained(int(centred), model, whole)
@@ -266,7 +277,7 @@ class Inference(Estimation[A, E]):
         else:
             trials = layout.new_trials(new)
             experiment.require_all_estimable(trials.inputs, trials.label)
-            values = entrywise(self.representative, len(trials.inputs))(trials.inputs)
+            values = self.at_each(trials.inputs)
             mean = table(values if trials.offset is None else values + trials.offset)
         if interval is None:
             return layout.by_response(trials.spread(mean), trials.rows)

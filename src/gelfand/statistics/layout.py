@@ -16,7 +16,7 @@ from gelfand.algebra.constructors import Power
 from gelfand.algebra.coordinates import from_entries
 from gelfand.algebra.maps import require_in
 from gelfand.algebra.spaces import Scalars, VectorSpace
-from gelfand.algebra.sums import sequence
+from gelfand.algebra.sums import length, sequence
 from gelfand.algebra.vectors import Vector
 from gelfand.backends import intake
 from gelfand.backends.protocol import Array
@@ -70,7 +70,7 @@ class NewTrials(NamedTuple):
 
     def weights(self, given: Any) -> Array:
         """A column of positive weights: one for all rows, or one for each."""
-        count = len(self.inputs if self.complete is None else self.complete)
+        count = length(self.inputs) if self.complete is None else len(self.complete)
         found = intake.read(aligned(given, self.rows, "the weights"), "the weights").array
         if found.shape not in ((), (count,)) or not (found > 0).all():
             raise InvalidData(f"the weights must be one positive number, or {count} of them")
@@ -86,10 +86,10 @@ def names_of(space: VectorSpace, letter: str) -> tuple[str, ...]:
 
 @dataclass(frozen=True)
 class Layout:
-    """How a fit's data were laid out. `rows` is a pandas index of the trials, if results get one."""
+    """How a fit's data were laid out. `rows` is a pandas index, if results get labels."""
 
     V: VectorSpace
-    W: VectorSpace
+    W: Any
     rows: Any = None
     response: str = "y"
     dropped: tuple[Any, ...] = ()
@@ -154,7 +154,7 @@ class Layout:
         if isinstance(new, Vector):
             many = isinstance(new.space, Power) and new.space != self.V
             xs = new if many else sequence([new])
-            return NewTrials(require_in(self.V ** len(xs), xs, "take these as inputs"))
+            return NewTrials(require_in(self.V ** length(xs), xs, "take these as inputs"))
         rows = index_of(new) if hasattr(new, "columns") else None
         if self.V.labels and hasattr(new, "columns"):
             new = new[by_name(self.V.labels, new.columns)]

@@ -18,7 +18,7 @@ from gelfand.algebra.constructors import A, Hom, Power
 from gelfand.algebra.coordinates import entries
 from gelfand.algebra.least_squares import LeastSquares, joined, some_columns, some_entries
 from gelfand.algebra.metrics import E, sharp
-from gelfand.algebra.spaces import Form, R, require_inner_product
+from gelfand.algebra.spaces import Form, R, VectorSpace, require_inner_product
 from gelfand.algebra.sums import columns, entrywise, repeat
 from gelfand.algebra.vectors import Map, Vector, element
 from gelfand.backends.protocol import Array
@@ -81,11 +81,16 @@ def _require_free(fit: Fit[Any, Any], user: str) -> None:
         raise InvalidData(f"{user} cannot be combined with constraints or zero variances")
 
 
-def _orthonormal(V: Any, is_float: bool) -> Vector[Any]:
+def _sharp(V: Any) -> Vector[Any]:
+    """♯ : V* → V, for a space whose inner product was checked at run time."""
+    return sharp(V)
+
+
+def _orthonormal(V: VectorSpace, is_float: bool) -> Vector[Any]:
     """An orthonormal basis of V, as a sequence: the reference basis, if that is one."""
     if V.form(Form.GRAM) is not None:
-        return (V**V.dim).vector(np.linalg.cholesky(sharp(V).to_numpy()).T)
-    return (V**V.dim).vector(np.eye(V.dim, dtype=float if is_float else object))
+        return Power(V, V.dim).vector(np.linalg.cholesky(_sharp(V).to_numpy()).T)
+    return Power(V, V.dim).vector(np.eye(V.dim, dtype=float if is_float else object))
 
 
 def ridge(fit: Fit[A, E], penalty: Any) -> Regularized[A, E]:
@@ -99,16 +104,16 @@ def ridge(fit: Fit[A, E], penalty: Any) -> Regularized[A, E]:
     experiment, method = fit.experiment, f"ridge with penalty {weight}"
     V, W, n = experiment.V, experiment.W, experiment.n
     free = [k for e in fit.layout.effects or () if not e.variables for k in e.coordinates]
-    if V.dim > max(n, _WIDE) and not free:
-        return Regularized(fit, *_dual_ridge(fit, weight), method)
+    if V.dim > max(n, _WIDE):
+        return Regularized(fit, *_dual_ridge(fit, weight, free), method)
     basis = _orthonormal(V, experiment.inputs.term.facts.field is Field.FLOAT)
     basis = some_entries(basis, [k for k in range(V.dim) if k not in free])
-    inputs, k = joined(experiment.inputs, basis), len(basis)
+    inputs, k = joined(experiment.inputs, basis), basis.space.n
     if experiment.is_diagonal:
         both = Experiment(inputs, W, weights=joined(experiment.weights, repeat(R, k)(weight)))
     else:
         both = Experiment(inputs, W, covariance=_beside(experiment.trial_covariance, 1 / weight, k))
-    estimate = both.fit(joined(fit.unexplained, (W**k).zero())).estimate
+    estimate = both.fit(joined(fit.unexplained, Power(W, k).zero())).estimate
     # The leverages add up to dim V, and the made-up trials take their share.
     df = V.dim - float(weight) * both.scalar_problem.variances(basis).to_numpy().sum()
     return Regularized(fit, estimate, float(df), method)
@@ -123,15 +128,20 @@ def _beside(covariance: Vector[Any], variance: Vector[Any], k: int) -> Array:
     return whole
 
 
-def _dual_ridge(fit: Fit[A, E], weight: Vector[Any]) -> tuple[Map[A, E], float]:
-    """β = X† (X X† + λ Σ)⁻¹ y, which needs n × n memory and not p × p."""
-    experiment = fit.experiment
-    X, dual = columns(experiment.inputs), experiment.V.dual
-    back = element(Hom(X.codomain.dual, dual), (sharp(dual) @ X.dual).term)
-    kernel = X @ back
+def _dual_ridge(fit: Fit[A, E], weight: Vector[Any], free: list[int]) -> tuple[Map[A, E], float]:
+    """β = X† (X X† + λ Σ)⁻¹ y, in n × n memory and not p × p. Free columns are fitted apart."""
+    experiment, dual = fit.experiment, fit.experiment.V.dual
+    X, y = columns(experiment.inputs), columns(fit.unexplained)
+    spared = experiment.scalar_problem.on(free)
+    rest = spared.residual(X)
+    back = element(Hom(X.codomain.dual, dual), (_sharp(dual) @ rest.dual).term)
+    kernel = rest @ back
     problem = LeastSquares(kernel + weight * experiment.trial_covariance)
-    coefficients = back @ problem.solve(columns(fit.unexplained)).point
-    df = np.trace(problem.solve(kernel).point.to_numpy())
+    coefficients = back @ problem.solve(spared.residual(y)).point
+    if free:
+        places = Hom(R ** len(free), dual).vector(np.equal.outer(range(dual.dim), free).tolist())
+        coefficients = coefficients + places @ spared.solve(y - X @ coefficients).point
+    df = len(free) + np.trace(problem.solve(kernel).point.to_numpy())
     return element(experiment.parameter_space, coefficients.dual.term), float(df)
 
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def heading(fit: Fit[Any, Any]) -> list[str | Grid]:
     """The formula, the design map and the four spaces."""
     experiment = fit.experiment
-    rows = [
+    rows: list[tuple[tuple[str, ...], list[str]]] = [
         ((name, space.notation.text, f"dimension {space.dim}"), [])
         for name, space in experiment.spaces.items()
     ]

@@ -7,6 +7,7 @@ becomes a constraint; and so does any combination of trials in the kernel of the
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ from gelfand.backends import intake
 from gelfand.backends.definite import symmetric
 from gelfand.backends.evaluate import realize
 from gelfand.backends.intake import Entries
-from gelfand.backends.protocol import Array
+from gelfand.backends.protocol import Array, Factorization, Solution
 from gelfand.errors import InvalidData
 from gelfand.statistics.constraints import constrained
 from gelfand.statistics.experiment import Experiment
@@ -52,6 +53,52 @@ def weightless_note(count: int) -> str:
     return f"{count:,} {'trial' if count == 1 else 'trials'} of weight 0 left the experiment."
 
 
+class FactoredFit(Fit[Any, Any]):
+    """A fit to floats that were factored on their way in. Its coefficients and standard errors
+    come straight from the factors, and its objects are made when they are first asked for."""
+
+    def __init__(
+        self, layout: Layout, X: Entries, y: Entries, factors: Factorization, weights: Any
+    ) -> None:
+        self.layout, self.offset, self.anchor = layout, None, None
+        self._X, self._y, self._factors, self._weights = X, y, factors, weights
+
+    @cached_property
+    def experiment(self) -> Experiment[Any, Any]:
+        inputs = from_entries(self.layout.V**self.nobs, self._X)
+        experiment = Experiment(inputs, self.layout.W, self._weights)
+        experiment.scalar_problem.adopt(self._factors)
+        return experiment
+
+    @cached_property
+    def observed(self) -> Vector[Any]:
+        return from_entries(self.layout.W**self.nobs, self._y)
+
+    @property
+    def nobs(self) -> int:
+        return len(self._X.array)
+
+    @property
+    def rank(self) -> int:
+        return len(self._factors.pivots)
+
+    @cached_property
+    def _found(self) -> Solution:
+        return self._factors.fit(self._y.array.reshape(self.nobs, -1))
+
+    @property
+    def _point(self) -> Array:
+        return self._found.coefficients.copy()
+
+    @cached_property
+    def _squares(self) -> Array:
+        return self._found.squares.diagonal()
+
+    @cached_property
+    def _variances(self) -> Array:
+        return self._factors.gram_inverse().diagonal()
+
+
 def fit(
     layout: Layout,
     X: Array,
@@ -60,9 +107,8 @@ def fit(
     covariance: Array | None = None,
     exact: bool = False,
     offset: Array | None = None,
-    precisions: Array | None = None,
 ) -> Fit[Any, Any]:
-    """The fit of y − offset to X. `precisions` are those of X's columns, if they differ."""
+    """The fit of y − offset to X."""
     V, W, n = layout.V, layout.W, len(X)
     if weights is not None and covariance is not None:
         raise InvalidData("give weights or a covariance, not both: weights w mean variances 1 / w")
@@ -75,25 +121,19 @@ def fit(
             weights, n = some_entries(weights, np.flatnonzero(kept).tolist()), len(X)
     if n == 0 and weights is not None:
         raise InvalidData("no trial has a positive weight, so there is nothing to fit")
-    factors = None
+    known = None if offset is None else from_entries(W**n, intake.read(offset, "the offset"))
     if is_float and y.dtype.char not in "fd":
         outputs = intake.read(y, "y")
         y = outputs.array if outputs.field is Field.FLOAT else y
     if is_float and y.dtype.char in "fd" and covariance is None and _is_float(weights):
-        given = None if weights is None else entries(weights)
-        inputs, outputs, factors = intake.with_factors(X, y, given, precisions)
-    else:
-        inputs, outputs = intake.read(X, "X", exact=exact), intake.read(y, "y", exact=exact)
-    if precisions is not None and factors is None:
-        inputs = inputs._replace(precision=float(precisions.max()))
-    xs, ys = from_entries(V**n, inputs), from_entries(W**n, outputs)
-    known = None if offset is None else from_entries(W**n, intake.read(offset, "the offset"))
+        taken = intake.with_factors(X, y, None if weights is None else entries(weights))
+        quick = FactoredFit(layout, *taken, weights)
+        return quick if known is None else Fit(quick.experiment, quick.observed, layout, known)
+    xs = from_entries(V**n, intake.read(X, "X", exact=exact))
+    ys = from_entries(W**n, intake.read(y, "y", exact=exact))
     if covariance is not None:
         return _under_covariance(layout, xs, ys, known, _covariance(covariance, exact, is_float))
-    experiment = Experiment(xs, W, weights)
-    if factors is not None:
-        experiment.scalar_problem.adopt(factors)
-    return Fit(experiment, ys, layout, known)
+    return Fit(Experiment(xs, W, weights), ys, layout, known)
 
 
 def _is_float(weights: Vector[Any] | None) -> bool:
@@ -142,7 +182,7 @@ def _covariance(values: Array, exact: bool, among_floats: bool) -> Vector[Any]:
 def _under_covariance(
     layout: Layout, xs: Vector[Any], ys: Vector[Any], offset: Vector[Any] | None, Σ: Vector[Any]
 ) -> Fit[Any, Any]:
-    """Independent trials carry the noise. Each of the others, less what they say of it, has none."""
+    """Independent trials carry the noise. Each other one, less what they say of it, has none."""
     V, W, n = layout.V, layout.W, xs.space.n
     is_diagonal = Σ.space == R**n
     problem = None if is_diagonal else LeastSquares(Σ)

@@ -82,7 +82,7 @@ def _summands(
 
 def _absorbing(summand: dict[Variable, bool], found: list[dict[Variable, bool]]) -> Any:
     """S ⊕ (S ⊗ contrasts of a) is S ⊗ (all of a). What is absorbed is removed from `found`."""
-    for factor in [factor for factor, whole in summand.items() if not whole]:
+    for factor in [factor for factor, whole in summand.items() if not whole][::-1]:
         rest = {other: whole for other, whole in summand.items() if other != factor}
         if rest in found:
             found.remove(rest)

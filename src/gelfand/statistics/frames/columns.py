@@ -54,9 +54,15 @@ class Factor:
         """The distinct values in rising order."""
         codes, distinct = extra("pandas", "lm").factorize(values)
         found = list(distinct)
-        ordered = sorted(found, key=label if len(set(map(_is_number, found))) > 1 else None)
-        raw = Factor(codes, tuple(map(label, found)), declared)
-        return raw.with_levels(list(dict.fromkeys(map(label, ordered))))
+        by_value = all(map(_is_number, found))
+        order = map(label, sorted(found)) if by_value else sorted(map(label, found))
+        return Factor.coded(codes, found, declared, order)
+
+    @staticmethod
+    def coded(codes: Array, values: Any, declared: bool, order: Any = None) -> Factor:
+        """From positions among some values. Values of one name make one level."""
+        raw = Factor(codes, tuple(map(label, values)), declared)
+        return raw.with_levels(list(dict.fromkeys(raw.levels if order is None else order)))
 
     @staticmethod
     def logical(truth: Array, missing: Any = False) -> Factor:
@@ -65,6 +71,10 @@ class Factor:
     @property
     def is_logical(self) -> bool:
         return self.levels == _TRUTH
+
+    @property
+    def is_numeral(self) -> bool:
+        return all(map(_NUMERAL.fullmatch, self.levels))
 
     def with_levels(self, levels: Sequence[str]) -> Factor:
         """The same values among other levels. A value that is not among them becomes missing."""
@@ -96,7 +106,14 @@ def label(value: Any) -> str:
         if abs(value) < np.inf and value == int(value):
             return str(int(value))
         return str(value if isinstance(value, np.floating) else float(value))
-    return str(value)
+    return unicodedata.normalize("NFC", str(value))
+
+
+def _skeleton(level: str) -> str:
+    """A level without its case, spacing, invisible characters and closing punctuation."""
+    text = unicodedata.normalize("NFKC", level).casefold()
+    visible = "".join(c for c in text if c.isprintable() or c.isspace())
+    return " ".join(visible.split()).rstrip(".,;")
 
 
 def check_levels(factor: Factor, name: str) -> None:
@@ -113,7 +130,7 @@ def check_levels(factor: Factor, name: str) -> None:
                 f"{some(shown, 5)}. Convert it, for example with the decimal=, thousands=, "
                 f"na_values= or parse_dates= option of read_csv. {keep}"
             )
-    plain = [" ".join(unicodedata.normalize("NFKC", x).casefold().split()) for x in levels]
+    plain = [_skeleton(level) for level in levels]
     if blank := [level for level, key in zip(levels, plain, strict=True) if not key]:
         raise InvalidData(
             f"column {name!r} has blank values ({some(blank)}). Make them missing. {keep}"
@@ -121,7 +138,7 @@ def check_levels(factor: Factor, name: str) -> None:
     counts = Counter(plain)
     if alike := sorted((key, x) for x, key in zip(levels, plain, strict=True) if counts[key] > 1):
         raise InvalidData(
-            f"column {name!r} has levels that differ only in case or spaces: "
+            f"column {name!r} has levels that differ only in case, spaces or punctuation: "
             f"{some([level for _, level in alike])}. Spell them alike. {keep}"
         )
 
@@ -192,8 +209,7 @@ def read(values: Any, name: str, exact: bool = False) -> Column:
     dtype = getattr(values, "dtype", None)
     if isinstance(dtype, pandas.CategoricalDtype):
         found = pandas.Categorical(values)
-        factor = Factor(found.codes.astype(np.intp), tuple(map(label, found.categories)))
-        return Column(factor.with_levels(list(dict.fromkeys(factor.levels))))
+        return Column(Factor.coded(found.codes, found.categories, declared=True))
     if isinstance(dtype, pandas.StringDtype):
         return Column(Factor.of(values, declared=False))
     if isinstance(dtype, pandas.PeriodDtype):
@@ -215,12 +231,14 @@ def read(values: Any, name: str, exact: bool = False) -> Column:
 def _read_polars(series: Any, name: str, exact: bool) -> Column:
     polars = extra("polars", "a Polars frame")
     if series.dtype in (polars.String, polars.Categorical, polars.Enum):
-        coded = series
+        coded, order = series, None
         if series.dtype != polars.Enum:
             text = series.cast(polars.String)
-            coded = text.cast(polars.Enum(text.drop_nulls().unique().sort()))
+            coded = text.cast(polars.Enum(text.drop_nulls().unique()))
+            order = sorted(map(label, coded.dtype.categories))
         codes = coded.to_physical().cast(polars.Int64).fill_null(-1).to_numpy()
-        return Column(Factor(codes, tuple(coded.dtype.categories), series.dtype != polars.String))
+        declared = series.dtype != polars.String
+        return Column(Factor.coded(codes, coded.dtype.categories, declared, order))
     present = series.drop_nulls()
     array = present.to_numpy() if series.dtype != polars.Int128 else np.array(list(present), object)
     return _read(array, series.is_null().to_numpy(), name, exact)
@@ -293,7 +311,7 @@ class Table:
                 "or see least_squares for arrays."
             )
         keys = list(data.columns if hasattr(data, "columns") else data.keys())
-        self.names = [unicodedata.normalize("NFC", str(key)) for key in keys]
+        self.names = [unicodedata.normalize("NFC", str(key)).strip() for key in keys]
         self._keys, self._counts = dict(zip(self.names, keys, strict=True)), Counter(self.names)
         self._data, self.exact = data, exact
         self.used: dict[str, Column] = {}
@@ -329,6 +347,11 @@ class Table:
                 f"{name!r} has {len(column.values)} rows, but the other data have {self._length}"
             )
         return column
+
+    @property
+    def precision(self) -> float:
+        """That of the shortest floats among the columns that were used."""
+        return max((column.precision for column in self.used.values()), default=EPSILON)
 
     @property
     def labels(self) -> Any:

@@ -123,7 +123,7 @@ class Scope:
             if not self.is_new:
                 columns.check_levels(values, name)
             return values if isinstance(values, Factor) else Factor.of(values)
-        if column.missing.all() if kind != wanted else False:
+        if kind != wanted and column.missing.all():
             return np.full(len(values), np.nan)
         if (wanted, kind) == ("numbers", "truths"):
             return number(values)
@@ -136,13 +136,15 @@ class Scope:
         return values
 
     def _named(self, name: str) -> Any:
-        if name in self.memory.kinds and name not in self.table:
-            raise self._unknown(name)
-        if name in self.table and not (self.is_new and name in self.memory.context):
-            return self._column(name)
         known = {**functions.constants(), **self.memory.context}
-        if name in known:
-            return self._column(name) if name in self.memory.kinds else _taken_in(known[name])
+        is_known = name in known and name not in self.memory.kinds
+        if name in self.table and not (self.is_new and is_known):
+            return self._column(name)
+        if is_known:
+            has_rows = np.shape(known[name]) == (len(self.table),) and hasattr(known[name], "dtype")
+            return (
+                self.table.beside(known[name], name).values if has_rows else _taken_in(known[name])
+            )
         owner, _, attribute = name.rpartition(".")
         if owner in self.table or owner.partition(".")[0] in known:
             return _attribute(plain(self._named(owner)), attribute)
@@ -209,9 +211,8 @@ def _power(base: Any, exponent: Any) -> Any:
 
 
 def _compared(left: Any, relation: ast.cmpop, right: Any) -> Factor:
-    if isinstance(right, Factor) and not isinstance(left, Factor | np.ndarray):
-        if isinstance(relation, ast.Eq | ast.NotEq):
-            left, right = right, left
+    if isinstance(left, str) and isinstance(relation, ast.Eq | ast.NotEq):
+        left, right = right, left
     has_labels = isinstance(left, Factor) and not left.is_logical
     if isinstance(relation, ast.In):
         wanted = {label(value) for value in (right if isinstance(right, list) else [right])}

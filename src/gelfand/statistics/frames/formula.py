@@ -64,7 +64,7 @@ def name_of(term: Term) -> str:
 
 
 def column(name: str) -> Variable:
-    return Variable(name, ast.Name(name))
+    return Variable(name.strip(), ast.Name(name.strip()))
 
 
 def expression(text: str) -> Variable:
@@ -75,7 +75,7 @@ def expression(text: str) -> Variable:
         name = word["quoted"] or word["called"] or word["name"]
         if name is None or word["name"] in ("and", "or", "not"):
             return word["number"] or _OPERATORS.get(word[0], word[0])
-        names.append(name)
+        names.append(name.strip())
         return f"_{len(names) - 1}"
 
     try:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -190,6 +190,7 @@ LEARNING: dict[str, Callable[..., Any]] = {
 }
 
 
+@cache
 def constants() -> dict[str, Any]:
     """The names that need no column."""
     transforms = extra("formulaic.transforms", "lm").TRANSFORMS

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import reduce
@@ -62,6 +63,8 @@ def lm(
     scope.choose_unit(variables)
     values = {variable: scope.value(variable) for variable in variables}
     weights, no_weight = _weights(scope, weights)
+    if isinstance(covariance, str):
+        covariance = _beside(scope, covariance, "the variances")
     missing = _missing(table) | no_weight
     kept = ~missing if weights is None else ~missing & (weights != 0)
     _require_rows(table, kept)
@@ -90,17 +93,18 @@ def lm(
     )
     fit = trials.fit(
         layout,
-        coding.matrix(values, len(rows), is_exact),
+        _tidied(coding.matrix(values, len(rows), is_exact), coding, table),
         y,
         None if weights is None else weights[kept],
         _covariance(scope, covariance, kept),
         exact,
         _offset(parts.offsets, values, y.shape[1:]),
-        _precisions(coding, table),
     )
     if parts.strata is None:
         return fit
     blocks = Coding(parts.strata, values)
+    for name in (variable.name for variable in blocks.variables if variable not in blocks.levels):
+        raise InvalidData(f"blocks are labels, but {name} is a number; write Error(factor({name}))")
     inputs = intake.read(blocks.matrix(values, len(rows), is_exact), "Error()", exact=exact)
     space = Euclidean("B", labels=blocks.names) ** len(rows)
     return StratifiedFit(fit, Blocks(from_entries(space, inputs), blocks.effects))
@@ -139,8 +143,6 @@ def _numbers(value: Any, what: str) -> Array:
 
 
 def _covariance(scope: Scope, covariance: Any, kept: Array) -> Array | None:
-    if isinstance(covariance, str):
-        return np.asarray(_beside(scope, covariance, "the variances")[kept])
     found = trials.covariance_of(covariance, scope.table.labels, len(kept))
     if found is None or kept.all():
         return found
@@ -205,7 +207,9 @@ def _in_one_field(values: Values, responses: list[Variable], table: Table) -> tu
 
 
 def _would_lose_digits(values: Array) -> bool:
-    return not is_float(values) and any(x.denominator == 1 and float(x) != x for x in values)
+    return not is_float(values) and any(
+        x.denominator == 1 and (abs(x) > sys.float_info.max or float(x) != x) for x in values
+    )
 
 
 def _outputs(responses: list[Variable], values: Values) -> tuple[Array, list[str]]:
@@ -227,12 +231,19 @@ def _offset(offsets: Iterable[Variable], values: Values, width: tuple[int, ...])
     return np.asarray(np.repeat(total[:, None], width[0], axis=1) if width else total)
 
 
-def _precisions(coding: Coding, table: Table) -> Array | None:
-    """The relative precision of each column, if any came from floats shorter than float64."""
-    if all(column.precision == EPSILON for column in table.used.values()):
-        return None
+def _tidied(X: Array, coding: Coding, table: Table) -> Array:
+    """X, in which a column that depends on others as far as float32 can tell does so in float64."""
+    if X.dtype == object or table.precision == EPSILON:
+        return X
+    from gelfand.backends import lstsq
+
     used = [mentioned(sources) & table.used.keys() for sources in coding.sources()]
-    return np.array([max((table[n].precision for n in names), default=EPSILON) for names in used])
+    precisions = [max((table[name].precision for name in names), default=EPSILON) for names in used]
+    intake.require_finite(X, "the design matrix")
+    factors = lstsq.factor(X, None, np.array(precisions))
+    free = sorted(set(range(len(used))) - set(factors.pivots))
+    X[:, free] = X[:, list(factors.pivots)] @ factors.relations()[:, free]
+    return X
 
 
 def _notes(scope: Scope, values: Values, weightless: int) -> tuple[str, ...]:
@@ -243,9 +254,8 @@ def _notes(scope: Scope, values: Values, weightless: int) -> tuple[str, ...]:
             origin = " since 1970-01-01" * (scope.table[name].values.dtype.kind == "M")
             notes.append(f"{name} is counted in {unit}{origin}.")
     for variable, value in values.items():
-        if isinstance(value, Factor) and not value.declared and value.levels[0][-1:].isdigit():
-            if all(level.replace(".", "").lstrip("-").isdigit() for level in value.levels):
-                notes.append(f"{variable.name} holds numerals as text, and is taken as a factor.")
+        if isinstance(value, Factor) and not value.declared and value.is_numeral:
+            notes.append(f"{variable.name} holds numerals as text, and is taken as a factor.")
     return tuple(notes)
 
 
@@ -279,9 +289,10 @@ class FormulaLayout(Layout):
         is_exact = self.exact or not any(map(is_float, numbers.values()))
         values |= {v: (fractions if is_exact else floats)(x) for v, x in numbers.items()}
         X = self.coding.matrix(values, len(rows), is_exact and (self.exact or bool(numbers)))
+        inputs = intake.read(X, "the new inputs")
         offset = _offset(self.offsets, values, () if self.is_single else (self.W.dim,))
         return NewTrials(
-            from_entries(self.V ** len(rows), intake.read(X, "the new inputs")),
+            from_entries(self.V ** len(rows), inputs._replace(precision=table.precision)),
             None if offset is None else (self.W ** len(rows)).vector(offset),
             table.labels,
             complete,
