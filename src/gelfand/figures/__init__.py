@@ -48,6 +48,7 @@ GALLERY: Mapping[str, Callable[[], Page]] = {
 
 __all__ = [
     "GALLERY",
+    "REGIMES",
     "Figure",
     "Page",
     "Steps",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -27,11 +28,14 @@ from gelfand.figures.panels import (
     around_zero,
     arrange,
     tint,
+    unit_circle,
 )
 from gelfand.figures.samples import (
+    MOST_SHAPES,
     PLANE,
     Sample,
     cloud,
+    evenly,
     graph,
     left_out,
     mapped,
@@ -88,17 +92,16 @@ def pca_against_regression(
     left = sample.centred_panel(size.values, ratio=1, title="Regression: vertical residuals")
     right = sample.centred_panel(size.values, ratio=1, title="PCA: along and across", number=2)
     reach = 2 * left.spans[0]
-    parts: dict[int, tuple[Sample, Array]] = {}
+
+    @cache
+    def analysed(N: int) -> tuple[Sample, Array]:
+        """The first N points, centred, and their first principal axis."""
+        part = sample.first(N).centred
+        varies = np.ptp(part.points, axis=0).any()
+        return part, pca(part.points).axes.to_numpy()[:, 0] if varies else np.full(2, np.nan)
 
     def draw(N: int, angle: float) -> Frame:
-        if N not in parts:
-            part = sample.first(N).centred
-            varies = np.ptp(part.points, axis=0).any()
-            parts[N] = (
-                part,
-                pca(part.points).axes.to_numpy()[:, 0] if varies else np.full(2, np.nan),
-            )
-        part, principal = parts[N]
+        part, principal = analysed(N)
         direction = _rotation(angle)(PLANE.vector([1, 0]))
         axis, (run, rise) = span(direction), direction.to_numpy()
         along, across = (mapped(projection(S), part.points) for S in (axis, perp(axis)))
@@ -112,7 +115,7 @@ def pca_against_regression(
             left.lines(part.best_line(left.ranges[0]), ORANGE, "best axis", dash="dash"),
             right.patch(_square(origin, foot, point), SKY, "square along", 0.3),
             right.patch(_square(foot, point, origin), GREEN, "square across", 0.3),
-            right.segments(part.few, mapped(projection(axis), part.few), tint(GREEN, 0.8), width=1),
+            right.segments(part.few, along[evenly(N, MOST_SHAPES)], tint(GREEN, 0.8), width=1),
             right.segments(origin, point, INK, width=1, dash="dot"),
             right.segments(-reach * principal, reach * principal, ORANGE, dash="dash"),
         ]
@@ -134,7 +137,7 @@ def pca_against_regression(
         return Frame(traces, numbers, f"{note} {part.note}")
 
     angles = Slider("angle", "trial axis, in degrees", np.arange(-85.0, 86, 5).tolist(), 15.0)
-    layout = arrange([left, right], height=520)
+    layout = arrange([left, right], height=470)
     return Figure("PCA against regression", layout, draw, [size, angles])
 
 
@@ -161,14 +164,12 @@ def whitening_stages(x: Any = None, y: Any = None, names: Sequence[str] | None =
     spreads = {stage: covariance((PLANE ** len(sample)).vector(c)) for stage, c in clouds.items()}
     rows = thinned(clouds["separated"])
     shades = clouds["separated"][rows, 0].round(2)
-    turns = np.linspace(0, 2 * np.pi, 73)
-    circle = 2 * np.column_stack([np.cos(turns), np.sin(turns)])
 
     def shapes(stage: str, rotation: float = 0) -> tuple[Array, Array, Array]:
         """The points, the ellipse and the covariance."""
         turn = _rotation(rotation)
         spread = turn @ spreads[stage] @ turn.dual
-        ellipse = mapped(sqrt(spread @ flat(PLANE)), circle)
+        ellipse = mapped(sqrt(spread @ flat(PLANE)), 2 * unit_circle())
         return mapped(turn, clouds[stage][rows]), ellipse, spread.to_numpy()
 
     def picture(panel: Panel, points: Array, ellipse: Array, name: str = "") -> list[Trace]:
@@ -203,4 +204,4 @@ def whitening_stages(x: Any = None, y: Any = None, names: Sequence[str] | None =
         Slider("stage", "stage", list(_STAGES), "raw"),
         Slider("rotation", "left-over rotation, degrees", np.arange(-90.0, 91, 5).tolist(), 0.0),
     ]
-    return Figure("From raw to separated", arrange([left, right], height=520), draw, sliders)
+    return Figure("From raw to separated", arrange([left, right], height=470), draw, sliders)

@@ -32,13 +32,14 @@ if TYPE_CHECKING:
 State = dict[str, Any]
 
 
-def shown(value: Any) -> str:
+def shown(value: Any, digits: int = 4) -> str:
     """A number as a reader sees it."""
     if isinstance(value, str):
         return value
     if isinstance(value, Integral):
         return f"{value:,}"
-    return "undefined" if np.isnan(value) else f"{value + 0.0:.4g}".replace("-", "−")
+    style = ",.0f" if 10**digits <= abs(value) < 1e15 else f".{digits}g"
+    return "undefined" if np.isnan(value) else format(value + 0.0, style).replace("-", "−")
 
 
 def tidied(value: Any, size: Any) -> float:
@@ -60,6 +61,10 @@ class Slider:
         if isinstance(value, str):
             return self.values.index(value)
         return int(np.abs(np.subtract(self.values, value)).argmin())
+
+    def text(self, value: Any) -> str:
+        """A value, with all of its digits if it is a stop."""
+        return shown(value, 12 if value in self.values else 4)
 
     def require(self, value: Any) -> None:
         """Refuse a value off the slider. One between two stops is fine."""
@@ -234,7 +239,7 @@ class Figure(Page):
             "numbers": [(label, shown(value)) for label, value in frame.numbers.items()],
             "note": frame.note,
             "places": [s.place(state[name]) for name, s in self.sliders.items()],
-            "values": [shown(state[name]) for name in self.sliders],
+            "values": [s.text(state[name]) for name, s in self.sliders.items()],
         }
 
     def body(self) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 from gelfand.algebra.metrics import angle, inner, norm
 from gelfand.algebra.projections import projection
 from gelfand.algebra.sums import repeat
+from gelfand.backends.protocol import Array
 from gelfand.datasets import stackloss
 from gelfand.errors import InvalidData, SpaceMismatch
 from gelfand.figures.figure import Figure, Frame, shown
@@ -17,10 +18,13 @@ from gelfand.figures.panels import (
     GREEN,
     GREY,
     INK,
+    ORANGE,
     RED,
     SKY,
     Panel,
+    Trace,
     arrange,
+    unit_circle,
 )
 from gelfand.statistics.arrays import least_squares
 from gelfand.statistics.fit import Fit
@@ -38,6 +42,36 @@ def require_fit(fit: Any, user: str) -> Fit[Any, Any]:
             f"not {type(fit).__name__}"
         )
     return fit
+
+
+def _triangles(corners: Array, model: int, error: int, base: str) -> tuple[Panel, list[Trace]]:
+    """0, ȳ, ŷ and y, with the estimation space as the floor and the error space upright."""
+    origin, bar, hat, top = corners
+    # From the side of ŷ, the right angle there is seen as one.
+    bearing = np.arctan2(hat[1], hat[0]) - np.pi / 2
+    eye = (2 * float(np.cos(bearing)), 2 * float(np.sin(bearing)), 0.8)
+    panel = Panel([""] * 3, [(c - 0.75, c + 0.75) for c in top / 2], eye=eye, zoom=2.3)
+    name = f"estimation space, dimension {model:,}"
+    floor = hat / 2 + 0.7 * np.pad(unit_circle(), ((0, 0), (0, 1)))
+    traces = [
+        panel.patch(floor, SKY, name) if model > 1 else panel.segments(-hat, 2 * hat, SKY, name),
+        panel.segments(
+            (0, 0, -0.1), (0, 0, top[2] + 0.2), ORANGE, f"error space, dimension {error:,}"
+        ),
+        *panel.arrow(origin, top, INK),
+        *panel.arrow(origin, hat, BLUE),
+        *panel.arrow(hat, top, RED, "residual"),
+        panel.right_angle(hat, origin, top),
+        panel.words([origin, hat, top], "0ŷy", at=["middle left", "middle right", "top center"]),
+    ]
+    if base:
+        traces += [
+            panel.lines([origin, bar, hat], GREEN, width=1.5),
+            panel.segments(bar, top, GREY, width=1.5, dash="dash"),
+            panel.right_angle(bar, origin, hat),
+            panel.words(bar, [f"ȳ ({base})"], at="bottom center"),
+        ]
+    return panel, traces
 
 
 def fit_geometry(fit: Any = None, smaller: Any = None) -> Figure:
@@ -66,44 +100,13 @@ def fit_geometry(fit: Any = None, smaller: Any = None) -> Figure:
     rest = float(lengths[1:].max())
     is_shortened = lengths[0] > 3 * rest > 1e-12 * lengths[0]
     drawn = np.array([1.5 * rest if is_shortened else lengths[0], *lengths[1:]])
-    origin, bar, hat, top = np.tri(4, 3, -1) * drawn / (drawn.max() or 1)
+    corners = np.tri(4, 3, -1) * drawn / (np.linalg.norm(drawn) or 1)
+    base_name = "" if not has_base else "mean" if smaller is None else "smaller fit"
+    panel, traces = _triangles(corners, model.dim, experiment.error_space.dim, base_name)
 
-    middle = top / 2
-    panel = Panel(("", "", ""), [(c - 0.72, c + 0.72) for c in middle], eye=(1.7, -0.9, 0.65))
-    (x0, x1), (y0, y1), (z0, z1) = np.array(panel.ranges) * 0.99
-    spaces = (
-        f"estimation space (dimension {model.dim:,})",
-        f"error space (dimension {experiment.error_space.dim:,})",
-    )
-    floor = [(x0, y0, 0), (x1, y0, 0), (x1, y1, 0), (x0, y1, 0)]
-    traces = [
-        panel.patch(floor, SKY, spaces[0])
-        if model.dim > 1
-        else panel.segments(-0.2 * hat, 1.2 * hat, SKY, spaces[0]),
-        panel.segments((0, 0, z0), (0, 0, z1), RED, spaces[1], 1, "dash"),
-        *panel.arrow(origin, top, INK),
-        *panel.arrow(origin, hat, BLUE),
-        *panel.arrow(hat, top, RED, "residual y − ŷ"),
-        panel.right_angle(hat, origin, top),
-        panel.words(
-            [origin, hat, top], ["0", "ŷ", "y"], at=["middle left", "bottom right", "top center"]
-        ),
-    ]
     labels = ("‖ȳ‖²", "‖ŷ − ȳ‖²" if has_base else "‖ŷ‖²", "‖y − ŷ‖²")
-    numbers = {label: float(inner(v, v, metric)) for label, v in zip(labels, parts, strict=True)}
-    numbers["‖y‖²"] = float(inner(y, y, metric))
-    if has_base:
-        traces += [
-            panel.segments(
-                origin, bar, GREY, "ȳ, the mean" if smaller is None else "ȳ, the smaller fit"
-            ),
-            panel.segments(bar, hat, GREEN, "ŷ − ȳ"),
-            panel.segments(bar, top, GREY, width=1, dash="dash"),
-            panel.right_angle(bar, origin, hat),
-            panel.words(bar, ["ȳ"], at="bottom left"),
-        ]
-    else:
-        del numbers["‖ȳ‖²"]
+    named = [("‖y‖²", y), *list(zip(labels, parts, strict=True))[not has_base :]]
+    numbers = {label: float(inner(v, v, metric)) for label, v in named}
     note = "Drag to turn it."
     if lengths[1] > 1e-12 * lengths.max():
         theta = float(angle(y - mean, parts[1], metric))
@@ -114,6 +117,6 @@ def fit_geometry(fit: Any = None, smaller: Any = None) -> Figure:
     frame = Frame(traces, numbers, note)
     return Figure(
         f"A fit of {fit.nobs:,} trials, in three dimensions",
-        arrange([panel], height=560),
+        arrange([panel], height=500),
         lambda: frame,
     )

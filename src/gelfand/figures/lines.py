@@ -12,7 +12,7 @@ from gelfand.algebra.metrics import flat, inner
 from gelfand.algebra.spaces import R
 from gelfand.algebra.sums import copair
 from gelfand.backends.protocol import Array
-from gelfand.figures.figure import Dragging, Figure, Frame, Slider, State, shown
+from gelfand.figures.figure import Dragging, Figure, Frame, State, shown
 from gelfand.figures.panels import (
     BLUE,
     GREEN,
@@ -40,7 +40,7 @@ from gelfand.figures.samples import (
 
 
 def _default(n: int) -> Sample:
-    return cloud(n, 0.8, middle=(2, 3))
+    return cloud(n, 0.8, middle=(0.5, 1))
 
 
 def regression_line(x: Any = None, y: Any = None, names: Sequence[str] | None = None) -> Figure:
@@ -55,12 +55,16 @@ def regression_line(x: Any = None, y: Any = None, names: Sequence[str] | None = 
     sample = read(x, y, names, _default(12))
     spread = float(np.ptp(sample.points[:, 1])) or 1.0
     lifts = [
-        number_slider("point", "raise the ringed point", (-0.6 * spread, 0.6 * spread), 0, 20),
-        number_slider("centroid", "raise the centroid", (-0.3 * spread, 0.3 * spread), 0, 10),
+        number_slider("point", "raise the ringed point", (-0.6 * spread, 0.2 * spread), 0, 20),
+        number_slider("centroid", "raise the centroid", (-0.15 * spread, 0.15 * spread), 0, 8),
     ]
     rows, ringed = thinned(sample.points), int(sample.points[:, 0].argmax())
-    reaches = np.outer([lifts[0].values[0], lifts[0].values[-1]], (0, 1))
-    panel = sample.panel(sample.points[ringed] + reaches, margin=0.2)
+    lowest, highest = ([(0, lift.values[end]) for lift in lifts] for end in (0, -1))
+    panel = sample.panel(
+        *(sample.points[rows] + end[1] for end in (lowest, highest)),
+        sample.points[ringed] + np.sum([lowest, highest], axis=1),
+        margin=0.04,
+    )
 
     def draw(points: Array, point: float, centroid: float) -> Frame:
         points = points + np.array([0, centroid])
@@ -165,7 +169,7 @@ def rss_surface(x: Any = None, y: Any = None, names: Sequence[str] | None = None
     a, b = np.linspace(*slopes, 31), np.linspace(heights[0], heights[1], 31)
     top = float(_rss_function(sample.centred)(a[[0, -1], None], b[[0, -1]]).max())
     ranges = [slopes, (b[0], b[-1]), (0, top)]
-    right = Panel(("slope a", "intercept b", "RSS"), ranges, title="RSS(a, b)", number=2)
+    right = Panel(("a", "b", "RSS"), ranges, title="RSS of the line a x + b", number=2)
 
     def draw(N: int) -> Frame:
         part = sample.first(N).centred
@@ -185,7 +189,7 @@ def rss_surface(x: Any = None, y: Any = None, names: Sequence[str] | None = None
         numbers = {"slope a": float(part.fit.params[1]), "least sum of squares": part.fit.rss}
         return Frame(traces, numbers, f"Drag the surface to turn it. {part.note}")
 
-    layout = arrange([left, right], height=520, gap=0.02)
+    layout = arrange([left, right], height=470, gap=0.02)
     return Figure("The sum of squares is a bowl", layout, draw, [size])
 
 
@@ -197,7 +201,7 @@ def rss_slice(x: Any = None, y: Any = None, names: Sequence[str] | None = None) 
     """
     whole = read(x, y, names, _default(15))
     sample, left = whole.centred, whole.centred_panel([len(whole)], title="The trial line")
-    trial: Slider = number_slider("slope", "slope a", _slopes(sample), 0, most=50)
+    trial = number_slider("slope", "slope a", _slopes(sample), 0, most=50)
     slopes = np.linspace(*extent(trial.values), 101)
     curve = np.column_stack([slopes, _rss_function(sample)(slopes, 0)])
     ranges = [(slopes[0], slopes[-1]), (0, float(curve[:, 1].max()))]
@@ -217,4 +221,4 @@ def rss_slice(x: Any = None, y: Any = None, names: Sequence[str] | None = None) 
         numbers = {"sum of squares": rss, "least sum of squares": least, "best slope": best}
         return Frame(traces, numbers, sample.note)
 
-    return Figure("One slice of the bowl", arrange([left, right], height=520), draw, [trial])
+    return Figure("One slice of the bowl", arrange([left, right], height=470), draw, [trial])

@@ -34,6 +34,12 @@ def tint(colour: str, opacity: float) -> str:
     return "rgba({}, {}, {}, {opacity})".format(*bytes.fromhex(colour[1:]), opacity=opacity)
 
 
+def unit_circle() -> Array:
+    """Points once around it, the first of them twice."""
+    turns = np.linspace(0, 2 * np.pi, 73)
+    return np.column_stack([np.cos(turns), np.sin(turns)])
+
+
 def extent(*values: ArrayLike, margin: float = 0.08) -> Range:
     """A range that holds all of the finite values, with a margin."""
     joined = np.concatenate([np.ravel(part) for part in values]).astype(float)
@@ -52,7 +58,7 @@ def around_zero(*values: ArrayLike, margin: float = 0.08) -> Range:
 class Panel:
     """Two or three axes. In a flat one, `ratio` units of x are drawn as long as one unit of y.
 
-    A solid one is a cube, seen without perspective from `eye`.
+    A solid one is a cube, seen without perspective from `eye`. Without labels it has no box.
     """
 
     labels: Sequence[str]
@@ -61,6 +67,7 @@ class Panel:
     title: str = ""
     number: int = 1
     eye: tuple[float, float, float] = (1.6, -1.1, 0.75)
+    zoom: float = 0.85
     counts: bool = False  # whether x takes whole values only
 
     @property
@@ -91,7 +98,7 @@ class Panel:
         """Its part of a layout."""
         axes: list[dict[str, Any]] = [
             {
-                "title": {"text": literal(label)},
+                "title": {"text": literal(label)} | ({} if self.is_solid else {"standoff": 6}),
                 "range": list(limits),
                 "gridcolor": "#e8e8e8",
                 "zerolinecolor": "#aaaaaa",
@@ -101,7 +108,7 @@ class Panel:
         ]
         if self.is_solid:
             plain = {"showspikes": False, "nticks": 6, "tickfont": {"size": 11}}
-            plain["showticklabels"] = any(self.labels)
+            plain |= {"visible": any(self.labels), "gridcolor": "#bbbbbb"}
             scene = {f"{name}axis": axis | plain for name, axis in zip("xyz", axes, strict=True)}
             eye = dict(zip("xyz", self.eye, strict=True))
             return {
@@ -109,7 +116,7 @@ class Panel:
                 | {
                     "domain": {"x": across, "y": up},
                     "aspectmode": "manual",
-                    "aspectratio": dict.fromkeys("xyz", 1.1 if any(self.labels) else 1.5),
+                    "aspectratio": dict.fromkeys("xyz", self.zoom),
                     "camera": {"eye": eye, "projection": {"type": "orthographic"}},
                 }
             }
@@ -143,8 +150,12 @@ class Panel:
         self, points: ArrayLike, words: Sequence[str], colour: str = INK, at: Any = "top center"
     ) -> Trace:
         """One label beside each point."""
-        text, font = [literal(word) for word in words], {"color": colour, "size": 15}
-        return self._scatter(points, "", mode="text", text=text, textfont=font, textposition=at)
+        text = {"text": [literal(word) for word in words], "textposition": at}
+        text["textfont"] = {"color": colour, "size": 18 if self.is_solid else 14}
+        # An unseen dot keeps each label clear of the one that it names.
+        spacer = self.points(points, size=4 if self.is_solid else 10, opacity=0)
+        unclipped = {} if self.is_solid else {"cliponaxis": False}
+        return spacer | text | unclipped | {"mode": "markers+text"}
 
     def lines(
         self, paths: ArrayLike, colour: str, name: str = "", width: float = 2, dash: str = "solid"
@@ -161,21 +172,23 @@ class Panel:
         """A segment with a head."""
         shaft, step = self.segments(start, end, colour, name, 2.5), np.subtract(end, start)
         if not self.is_solid:
-            head = {"symbol": "arrow", "angleref": "previous", "size": [0, 13], "color": colour}
+            head = {"symbol": "arrow", "angleref": "previous", "size": [0, 14], "color": colour}
+            head |= {"opacity": 1, "line": {"width": 0}}
             return [shaft | {"mode": "lines+markers", "marker": head}]
-        step = step * min(0.5, 0.06 * self.spans[0] / (np.linalg.norm(step) or 1))
+        step = step * min(0.5, 0.05 * self.spans[0] / (np.linalg.norm(step) or 1))
         tip = dict(zip("xyzuvw", np.concatenate([end, step])[:, None], strict=True))
         paint = {"colorscale": [[0, colour], [1, colour]], "showscale": False}
         return [shaft, self.trace("", type="cone", anchor="tip", sizemode="raw", **tip, **paint)]
 
     def patch(self, corners: ArrayLike, colour: str, name: str = "", opacity: float = 0.2) -> Trace:
-        """A translucent quadrilateral, or on a flat panel several polygons."""
+        """A translucent convex polygon."""
+        corners = np.asarray(corners)
         if self.is_solid:
-            mesh = {"type": "mesh3d", "i": [0, 0], "j": [1, 2], "k": [2, 3], "color": colour}
+            fan = np.arange(1, len(corners) - 1)
+            mesh = {"type": "mesh3d", "i": 0 * fan, "j": fan, "k": fan + 1, "color": colour}
             unlit = {"ambient": 1, "diffuse": 0, "specular": 0}
             return self._scatter(corners, name, opacity=opacity, lighting=unlit) | mesh
-        corners = np.asarray(corners)
-        closed = np.concatenate([corners, corners[..., :1, :]], axis=-2)
+        closed = np.concatenate([corners, corners[:1]])
         outline = self.lines(closed, tint(colour, min(1, 3 * opacity)), name, 1)
         return outline | {"fill": "toself", "fillcolor": tint(colour, opacity)}
 
@@ -183,7 +196,7 @@ class Panel:
         """Upright rectangles, each from a corner along signed sides. Overlaps are darker."""
         x, y = np.broadcast_to(corners, sides.shape).T
         width, height = sides.T
-        opacity = round(float(np.clip(1 / np.sqrt(len(sides) + 1), 0.06, 0.25)), 3)
+        opacity = round(float(np.clip(0.7 / np.sqrt(len(sides) + 1), 0.04, 0.22)), 3)
         marker = {"color": tint(colour, opacity), "line": {"color": tint(colour, 0.7), "width": 1}}
         box = {"x": x + width / 2, "width": np.abs(width), "base": y, "y": height}
         return self.trace(name, type="bar", marker=marker, **box)
@@ -218,7 +231,7 @@ def caption(text: str, x: float, y: float, **style: Any) -> dict[str, Any]:
     return place | {"text": literal(text), "showarrow": False, "yanchor": "bottom"} | style
 
 
-def arrange(*rows: Sequence[Panel], height: int = 500, gap: float = 0.1) -> dict[str, Any]:
+def arrange(*rows: Sequence[Panel], height: int = 480, gap: float = 0.1) -> dict[str, Any]:
     """The layout of some rows of panels."""
     has_titles = any(panel.title for row in rows for panel in row)
     layout: dict[str, Any] = {

@@ -75,7 +75,7 @@ def _biplot(found: PrincipalComponents, pair: Sequence[int], number: int) -> tup
     for k in longest:
         tip = stretch * arrows[k]
         at = "top center" if tip[1] > 0 else "bottom center"
-        label = panel.words(tip, [variables[k]], INK, at) | {"cliponaxis": False}
+        label = panel.words(tip, [variables[k]], INK, at)
         traces += [*panel.arrow((0, 0), tip, RED), label]
     notes = [
         f"Each arrow is a variable's unit vector, projected and stretched by {shown(stretch)}.",
@@ -99,7 +99,8 @@ def _together(title: str, *parts: tuple[Panel, Frame]) -> Figure:
 def scree(found: Any = None) -> Figure:
     """Each principal component's share of the variance, for the result of `pca`.
 
-    >>> round(gf.figures.scree(gf.pca([[0, 0], [2, 0], [0, 1], [2, 1]])).numbers()["variance of PC1"], 3)
+    >>> found = gf.pca([[0, 0], [2, 0], [0, 1], [2, 1]])
+    >>> round(gf.figures.scree(found).numbers()["variance of PC1"], 3)
     1.333
     """
     return _together("Principal components", _scree(_require_pca(found)))

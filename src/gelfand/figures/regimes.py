@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 import itertools
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from gelfand.algebra.maps import linear_map
 from gelfand.algebra.metrics import flat, norm, pinv
+from gelfand.algebra.orthogonal import gram_schmidt
 from gelfand.algebra.projections import perp
-from gelfand.algebra.singular import svd
 from gelfand.algebra.spaces import Euclidean
 from gelfand.algebra.subspaces import Subspace
 from gelfand.algebra.vectors import LinearMap
 from gelfand.backends import intake
 from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData
-from gelfand.figures.figure import Dragging, Figure, Frame, State, shown, tidied
+from gelfand.figures.figure import Dragging, Figure, Frame, Slider, State, shown, tidied
 from gelfand.figures.panels import (
     BLUE,
     GREEN,
@@ -29,11 +28,11 @@ from gelfand.figures.panels import (
     SKY,
     Panel,
     Trace,
-    around_zero,
     arrange,
     caption,
+    unit_circle,
 )
-from gelfand.figures.samples import column, mapped, number_slider
+from gelfand.figures.samples import column, mapped, round_stops
 
 REGIMES = {
     "square": [[1, 0.3, 0], [0, 1, 0.4], [0.3, 0, 1]],
@@ -74,11 +73,29 @@ def _flat(panel: Panel, through: Array, directions: Subspace[Any], colour: str, 
     """The line or the plane through a point. Nothing is drawn for a point or the whole space."""
     if directions.dim in (0, len(through)):
         return panel.points([], colour)
-    u, *rest = (0.48 * panel.spans[0] * v.to_numpy() for v in svd(directions.inclusion).left)
-    if not rest:
-        return panel.segments(through - 2 * u, through + 2 * u, colour, name, dash="dash")
-    corners = [s * u + t * rest[0] for s, t in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
-    return panel.patch(through + 0.8 * np.array(corners), colour, name)
+    arms = (
+        0.49 * panel.spans[0] * np.array([v.to_numpy() for v in gram_schmidt(directions.basis())])
+    )
+    if directions.dim == 1:
+        return panel.segments(through - arms[0], through + arms[0], colour, name, dash="dash")
+    return panel.patch(through + unit_circle() @ arms, colour, name, 0.25)
+
+
+def _space(letter: str, reached: Array, title: str, number: int) -> tuple[Panel, list[Trace]]:
+    """A panel that holds some points however it is turned. A solid one gets axes through 0."""
+    dim, reach = reached.shape[1], 1.05 * float(np.linalg.norm(reached, axis=1).max()) or 1.0
+    names = [letter + index for index in _SUBSCRIPTS[:dim]]
+    panel = Panel(
+        names if dim == 2 else [""] * 3, [(-reach, reach)] * dim, 1, title, number, zoom=1.7
+    )
+    tips = 0.8 * reach * np.eye(dim)
+    axes = [panel.segments(-tips, tips, GREY, width=0.8), panel.words(tips, names, GREY)]
+    return panel, axes * panel.is_solid
+
+
+def _slider(k: int, start: float, reach: float) -> Slider:
+    stops = sorted({*round_stops(-reach, reach, 8), start})
+    return Slider(f"y{k + 1}", f"y{_SUBSCRIPTS[k]}", stops, start)
 
 
 def _tuple(vector: Array) -> str:
@@ -100,31 +117,17 @@ def pseudoinverse(X: Any = "tall", y: Any = None) -> Figure:
     if len(start) != N:
         raise InvalidData(f"X has {N} rows, so y must have {N} entries, not {len(start)}")
     reach = 1.5 * float(np.abs(start).max()) or 1.0
-    names = [f"y{k + 1}" for k in range(N)]
-    sliders = [
-        replace(number_slider(name, f"y{index}", (-reach, reach), 0, 8), start=value)
-        for name, index, value in zip(names, _SUBSCRIPTS, start.tolist(), strict=False)
-    ]
-    reach = sliders[0].values[-1]
+    sliders = [_slider(k, value, reach) for k, value in enumerate(start.tolist())]
+    names, reach = [slider.name for slider in sliders], sliders[0].values[-1]
     corners = np.array(list(itertools.product((-reach, reach), repeat=N)))
-    panels = [
-        Panel([f"{letter}{index}" for index in _SUBSCRIPTS[:dim]], [limits] * dim, 1, title, number)
-        for letter, dim, limits, title, number in (
-            ("w", D, around_zero(mapped(back, corners), margin=0.02), "Parameter space", 1),
-            (
-                "y",
-                N,
-                around_zero(mapped(design @ back, corners), reach, margin=0.02),
-                "Observation space",
-                2,
-            ),
-        )
-    ]
-    left, right = panels
+    left, w_axes = _space("w", mapped(back, corners), "Parameter space", 1)
+    right, y_axes = _space("y", corners, "Observation space", 2)
     image, kernel, rank = design.image, design.kernel, design.rank
     fixed = [
-        _flat(right, np.zeros(N), image, SKY, "column space Im X"),
-        _flat(left, np.zeros(D), perp(kernel), GREY, "row space (ker X)^⊥"),
+        *w_axes,
+        *y_axes,
+        _flat(right, np.zeros(N), image, SKY, "column space"),
+        _flat(left, np.zeros(D), perp(kernel), GREY, "row space"),
     ]
 
     def draw(**entries: float) -> Frame:
@@ -164,14 +167,10 @@ def pseudoinverse(X: Any = "tall", y: Any = None) -> Figure:
         moved = np.clip([state[name] for name in names] + displacement, -reach, reach)
         return dict(zip(names, moved.tolist(), strict=True))
 
-    layout = arrange(panels, height=520, gap=0.12)
-    for words, height in (
-        ("X", 0.6),
-        ("⟶", 0.53),
-        ("⟵", 0.43),
-        ("X⁻¹" if rank == N == D else "X⁺", 0.38),
-    ):
-        layout["annotations"].append(caption(words, 0.485, height, font={"size": 22}))
+    layout = arrange([left, right], height=470, gap=0.16)
+    inverse = "X⁻¹" if rank == N == D else "X⁺"
+    for words, height in (("X", 0.6), ("⟶", 0.54), ("⟵", 0.42), (inverse, 0.35)):
+        layout["annotations"].append(caption(words, 0.47, height, font={"size": 22}))
     dragging = Dragging(right, move, "Drag y. Drag elsewhere to turn a three-dimensional space.")
     return Figure(f"There and back, with N = {N} and D = {D}", layout, draw, sliders, dragging)
 

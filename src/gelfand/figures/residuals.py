@@ -98,7 +98,7 @@ def diagnostics(fit: Any = None, response: str | int | None = None) -> Figure:
         traces += [
             panel.points(points[rows], tint(BLUE, 0.6), size=7 if n < 500 else 3) | hover,
             panel.points(points[marked], RED, legend, size=12, symbol="diamond-open"),
-            panel.words(points[marked], names(marked), RED) | {"cliponaxis": False},
+            panel.words(points[marked], names(marked), RED),
         ]
         panels.append(panel)
     diagonal = np.outer(panels[1].ranges[0], (1, 1))

@@ -180,7 +180,7 @@ def read(x: Any, y: Any, names: Sequence[str] | None, default: Sample, least: in
 
 def cloud(n: int, correlation: float = 0.7, middle: ArrayLike = (0, 0)) -> Sample:
     """Simulated normal points of unit variances. A longer cloud starts with the shorter ones."""
-    noise = np.random.default_rng(28).standard_normal((n, 2))
+    noise = np.random.default_rng(5622).standard_normal((n, 2))
     mixing = linear_map(PLANE, PLANE, [[1, 0], [correlation, np.sqrt(1 - correlation**2)]])
     return Sample(mapped(mixing, noise) + middle)
 

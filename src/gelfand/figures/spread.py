@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,7 @@ from gelfand.figures.panels import (
     tint,
 )
 from gelfand.figures.samples import (
+    MOST_SHAPES,
     Sample,
     cloud,
     column,
@@ -37,7 +39,7 @@ from gelfand.statistics.arrays import least_squares
 from gelfand.statistics.fit import Fit
 from gelfand.statistics.multivariate.moments import covariance, mean, standardize
 
-_BATCHES, _BATCH = 24, 250  # samples are fitted in batches, as the responses of one experiment
+_BATCHES, _BATCH = 60, 100  # samples are fitted in batches, as the responses of one experiment
 _BINS = 36
 
 
@@ -61,30 +63,42 @@ def variance_estimates(population: Any = None) -> Figure:
         if not np.ptp(values):
             raise InvalidData("the population is constant, so every sample has variance 0")
     edges = np.linspace(0, 3 * truth, _BINS + 1)
-    panel = Panel(("estimate of the variance", "share of the samples"), [(0, edges[-1]), (0, 0.34)])
+    size = size_slider(50, 5, least=3)
 
-    def draw(N: int) -> Frame:
+    @cache
+    def simulated(N: int) -> dict[str, tuple[Array, float]]:
+        """For each divisor, the histogram of the estimates and their mean."""
         random, shape = np.random.default_rng(N), (_BATCHES, N, _BATCH)
         samples = random.standard_normal(shape) if values is None else random.choice(values, shape)
         fits = [_constant_fit(batch) for batch in samples]
         squares = np.concatenate([fit.rss for fit in fits])
-        divisors = [("N", fits[0].nobs, ORANGE, "dot"), ("N − 1", fits[0].df_resid, BLUE, "dash")]
+        estimates = {"N": squares / fits[0].nobs, "N − 1": squares / fits[0].df_resid}
+        return {
+            name: (np.histogram(found, edges)[0] / len(found), float(mean(found)))
+            for name, found in estimates.items()
+        }
+
+    # The distributions are at their tallest at one end of the slider or the other.
+    ends = (size.values[0], size.values[-1])
+    top = 1.1 * max(shares.max() for N in ends for shares, _ in simulated(N).values())
+    panel = Panel(("estimate of the variance", "share of the samples"), [(0, edges[-1]), (0, top)])
+
+    def draw(N: int) -> Frame:
         traces, numbers = [], {"true variance": truth}
-        for name, divisor, colour, dash in divisors:
-            estimates = squares / divisor
-            average = numbers[f"mean with divisor {name}"] = float(mean(estimates))
-            shares = np.histogram(estimates, edges)[0] / len(estimates)
+        for name, colour, dash in (("N", ORANGE, "dot"), ("N − 1", BLUE, "dash")):
+            shares, average = simulated(N)[name]
+            numbers[f"mean with divisor {name}"] = average
             steps = np.column_stack([edges.repeat(2), np.pad(shares.repeat(2), 1)])
             filled = {"fill": "tozeroy", "fillcolor": tint(colour, 0.2)}
             traces += [
                 panel.lines(steps, colour, f"divisor {name}") | filled,
-                panel.segments((average, 0), (average, 1), colour, f"mean with {name}", 3, dash),
+                panel.segments((average, 0), (average, top), colour, "its mean", 4, dash),
             ]
-        traces.append(panel.segments((truth, 0), (truth, 1), INK, "true variance", 1.2))
-        return Frame(traces, numbers, f"{len(squares):,} simulated samples of size {N}.")
+        traces.append(panel.segments((truth, 0), (truth, top), INK, "true variance", 1.2))
+        return Frame(traces, numbers, f"{_BATCHES * _BATCH:,} simulated samples of size {N}.")
 
     title = "Two estimates of a variance"
-    return Figure(title, arrange([panel]), draw, [size_slider(50, 5, least=3)])
+    return Figure(title, arrange([panel]), draw, [size])
 
 
 def variance_squares(x: Any = None, y: Any = None, names: Sequence[str] | None = None) -> Figure:
@@ -141,7 +155,7 @@ def covariance_rectangles(
     if x is None:
         stops = [k / 10 for k in range(-10, 11)]
         sliders.append(Slider("correlation", "true correlation", stops, 0.5))
-        panel = Panel(panel.labels, [(-3.4, 3.4)] * 2, 1)
+        panel = Panel(panel.labels, [(-3.0, 3.0)] * 2, 1)
 
     def draw(N: int, correlation: float | None = None) -> Frame:
         part = (sample.first(N) if correlation is None else cloud(N, correlation)).centred
@@ -170,13 +184,13 @@ def correlation_distance(series: Any = None, name: str | None = None) -> Figure:
     if not np.ptp(values):
         raise InvalidData(f"{name} is constant, so it has no correlation with anything")
     x, n = standardize(values).to_numpy(), len(values)
-    errors = np.random.default_rng(0).standard_normal(n)
+    errors = np.random.default_rng(4).standard_normal(n)
     stops = [0.0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 5.0]
 
     def copy(noise: float) -> Array:
         return standardize(x + np.sqrt(noise) * errors).to_numpy()
 
-    rows = evenly(n, 200)
+    rows = evenly(n, MOST_SHAPES)
     reach = around_zero(x[rows], *(copy(noise)[rows] for noise in stops))
     times = extent([0, n - 1], margin=0.04)
     ratio = float(np.ptp(times) / np.ptp(reach))
@@ -187,8 +201,8 @@ def correlation_distance(series: Any = None, name: str | None = None) -> Figure:
         both = Sample(np.column_stack([x, copy(noise)]))
         first, second = (np.column_stack([rows, values[rows]]) for values in both.points.T)
         traces = [
-            left.squares(first, second, GREEN, "squared distance"),
-            left.lines(first, INK, name),
+            left.squares(first, second, GREEN),
+            left.lines(first, INK, "series"),
             left.points(second, INK, "noisy copy", size=5, symbol="circle-open"),
             *_signed_rectangles(right, both.points[rows]),
         ]
@@ -198,4 +212,4 @@ def correlation_distance(series: Any = None, name: str | None = None) -> Figure:
         return Frame(traces, {k: tidied(v, 1) for k, v in numbers.items()}, both.note)
 
     noise = Slider("noise", "noise variance", stops, 0.3)
-    return Figure("Correlation is a distance", arrange([left, right], height=520), draw, [noise])
+    return Figure("Correlation is a distance", arrange([left, right], height=470), draw, [noise])

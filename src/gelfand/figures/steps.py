@@ -6,6 +6,7 @@ import html
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from gelfand.algebra.gradients import gradient
 from gelfand.algebra.metrics import inner
 from gelfand.algebra.spaces import Euclidean, R
 from gelfand.algebra.vectors import Vector
@@ -14,6 +15,7 @@ from gelfand.errors import InvalidData, NotEstimable, TooLarge
 from gelfand.figures.figure import Page
 from gelfand.figures.samples import column
 from gelfand.statistics.experiment import Experiment
+from gelfand.statistics.fit import Fit
 from gelfand.statistics.layout import aligned, index_of
 from gelfand.statistics.multivariate.moments import centre
 
@@ -66,7 +68,7 @@ class Steps(Page):
             f'<li>{html.escape(words)}<div class="equation"><math displaystyle="true">'
             f"{mathml(equation, printer='presentation')}</math></div></li>"
             for words, equation in self
-        )
+        ).replace("<mo>-</mo>", "<mo>−</mo>")
         return f'<div class="gelfand-figure"><h3>{self.title}</h3><ol>{items}</ol></div>'
 
 
@@ -88,14 +90,32 @@ def _variables(**given: Any) -> list[Vector[Any]]:
     return [centre((R**n).vector(entries.array)) for entries in read]
 
 
-def _problem(predictors: list[Vector[Any]], y: Vector[Any], unknowns: Any) -> tuple[Any, Any, Any]:
-    """The experiment, the residuals of the unknown coefficients, and their sum of squares."""
+class _Problem(NamedTuple):
+    residuals: Any
+    rss: Any
+    derivatives: list[Any]
+    fit: Fit[Any, Any]
+
+
+def _problem(predictors: list[Vector[Any]], y: Vector[Any], unknowns: list[Any]) -> _Problem:
+    """What the library makes of an abstract f, written out for these unknown coefficients."""
     inputs = [[x[i] for x in predictors] for i in range(len(y))]
-    experiment = Experiment((Euclidean("V", len(predictors)) ** len(y)).vector(inputs), R)
+    V: Any = Euclidean("V", len(predictors))
+    experiment = Experiment((V ** len(y)).vector(inputs), R)
     if experiment.rank < len(predictors):
         raise NotEstimable("once centred, the predictors are dependent or zero; give other points")
-    residual = y - experiment.design(experiment.parameter_space.vector([unknowns]))
-    return experiment, residual.to_sympy(), inner(residual, residual).to_sympy().expand()
+    f = experiment.parameter_space.symbol("f")
+    residual = y - experiment.design(f)
+    rss = inner(residual, residual)
+    residuals, total, slopes = (
+        part.subs({f: [unknowns]}).to_sympy() for part in (residual, rss, gradient(rss, f))
+    )
+    return _Problem(
+        residuals,
+        total.expand().collect(unknowns),
+        [slope.expand().collect(unknowns) for slope in slopes],
+        experiment.fit(y),
+    )
 
 
 def one_predictor_steps(x: Any = None, y: Any = None) -> Steps:
@@ -108,8 +128,7 @@ def one_predictor_steps(x: Any = None, y: Any = None) -> Steps:
 
     a, r, RSS, Sxx, Sxy = sympy.symbols("a r RSS S_xx S_xy")
     x, y = _variables(x=x, y=y)
-    experiment, residuals, rss = _problem([x], y, [a])
-    slope = rss.diff(a).collect(a)
+    residuals, rss, (slope,), fit = _problem([x], y, [a])
     sums = {Sxx: inner(x, x).to_sympy(), Sxy: inner(x, y).to_sympy()}
     return Steps(
         "The slope of a line, step by step",
@@ -119,7 +138,7 @@ def one_predictor_steps(x: Any = None, y: Any = None) -> Steps:
                 r,
                 residuals,
             ),
-            ("Square them, add up, and collect the powers of a.", RSS, rss.collect(a)),
+            ("Square them, add up, and collect the powers of a.", RSS, rss),
             ("The least sum is where the derivative is zero.", slope, 0),
             ("Its coefficient of a is twice the sum of squares of x.", Sxx, sums[Sxx]),
             ("Its constant is minus twice the sum of products.", Sxy, sums[Sxy]),
@@ -127,7 +146,7 @@ def one_predictor_steps(x: Any = None, y: Any = None) -> Steps:
             (
                 "Projecting y onto the estimation space gives just that, with no calculus.",
                 a,
-                experiment.fit(y).estimate.to_sympy()[0],
+                fit.estimate.to_sympy()[0],
             ),
         ],
     )
@@ -144,9 +163,8 @@ def two_predictor_steps(x: Any = None, z: Any = None, y: Any = None) -> Steps:
 
     a, b, r, RSS = sympy.symbols("a b r RSS")
     x, z, y = _variables(x=x, z=z, y=y)
-    experiment, residuals, rss = _problem([x, z], y, [a, b])
+    residuals, _, derivatives, fit = _problem([x, z], y, [a, b])
     unknowns, divisor = Matrix([a, b]), len(y) - 1
-    derivatives = [rss.diff(unknown).collect([a, b]) for unknown in unknowns]
     system, target = sympy.linear_eq_to_matrix([d / (2 * divisor) for d in derivatives], [a, b])
     covariances = Matrix(2, 3, sympy.symbols("s_xx s_xz s_xy s_xz s_zz s_zy"))
     steps = [
@@ -156,9 +174,9 @@ def two_predictor_steps(x: Any = None, z: Any = None, y: Any = None) -> Steps:
             residuals,
         ),
         (
-            "Square them, add up, and collect the powers of a and b.",
+            "Square them and add up.",
             RSS,
-            rss.collect([a * b, a, b]),
+            residuals.dot(residuals),
         ),
         ("At the least sum, the derivative with respect to a is zero.", derivatives[0], 0),
         ("So is the derivative with respect to b.", derivatives[1], 0),
@@ -174,6 +192,6 @@ def two_predictor_steps(x: Any = None, z: Any = None, y: Any = None) -> Steps:
         ),
     ]
     if not y.to_sympy().free_symbols:
-        estimate = Matrix(experiment.fit(y).estimate.to_sympy().T)
+        estimate = Matrix(fit.estimate.to_sympy().T)
         steps.append(("Projecting y onto the estimation space solves them.", unknowns, estimate))
     return Steps("Two slopes, step by step", steps)
