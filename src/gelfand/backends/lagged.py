@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gelfand.backends.fields import backend, unit_of, zeros
+from gelfand.backends.fields import backend, require_room, unit_of, zeros
 from gelfand.backends.lstsq.floats import EPS, blocks
 from gelfand.backends.moments import triangle
 from gelfand.backends.protocol import Array
@@ -81,6 +81,7 @@ def _with_present(X: Array, order: int) -> Array:
 def _window_root(X: Array, order: int) -> Array:
     """A root of the Gram matrix of the windows and the present, for a centred series."""
     (n, q), lags = X.shape, np.array([*range(1, order + 1), 0])
+    require_room(2 * [1 + len(lags) * q], Field.FLOAT)
     products = lagged_products(X, range(order + 1))
     apart = lags - lags[:, None]
     tiles = products[np.abs(apart)]

@@ -11,12 +11,13 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import qr, solve_triangular
+from scipy.linalg import lapack, solve_triangular
 
 from gelfand.backends import intake, lstsq
 from gelfand.backends.fields import require_room
-from gelfand.backends.lstsq.floats import blocks, out_of_range
-from gelfand.backends.protocol import Array
+from gelfand.backends.lstsq.floats import EPS, blocks, out_of_range
+from gelfand.backends.products import Product
+from gelfand.backends.protocol import Array, Factorization
 from gelfand.terms.nodes import Field
 
 NARROW = 2.0**-14  # An eigenvalue of the correlations below this has lost 4 digits.
@@ -29,7 +30,8 @@ def triangle(parts: Iterable[Array]) -> Array:
     R = None
     for part in parts:
         stacked = part if R is None else np.vstack([R, part])
-        R = qr(stacked, mode="raw", check_finite=False)[1]
+        size = min(stacked.shape)
+        R = np.triu(lapack.dgeqrt(min(size, 32), stacked)[0][:size])
     assert R is not None
     return R
 
@@ -100,11 +102,18 @@ class Cloud:
         suspects = np.flatnonzero((spread > 0) & (spread < _SUSPECT * self.noise))
         if len(suspects):
             columns = X[:, suspects][self._used].astype(float)
-            constants = lstsq.factor(np.ones((len(columns), 1)), None, 2.0**-52)
+            constants = lstsq.factor(np.ones((len(columns), 1)), None, EPS)
             flat = suspects[np.array(constants.contains(columns, self.precision[suspects]))]
             self._shifted[:, flat] = self.lengths[flat] = self.offset[flat] = 0
             if self._gram is not None:
                 self._gram[flat] = self._gram[:, flat] = 0
+
+    @property
+    def blur(self) -> float:
+        """The relative precision of the deviations, in the column where it is worst."""
+        varying = self.lengths > 0
+        shares = self.noise[varying] * np.sqrt(self.mass) / self.lengths[varying]
+        return float((self.precision[varying] + shares).max(initial=EPS))
 
     def _plain_spectrum(self) -> tuple[Array, Array] | None:
         """The eigenpairs of the varying columns' correlations, if they show them independent."""
@@ -114,15 +123,14 @@ class Cloud:
         lengths = self.lengths[varying]
         correlations = self._gram[np.ix_(varying, varying)] / lengths / lengths[:, None]
         values, vectors = np.linalg.eigh(correlations)
-        blur = (self.precision[varying] + self.noise[varying] * np.sqrt(self.mass) / lengths).max()
-        is_plain = values[0] > max(_HOPELESS * values[-1], (_SUSPECT * blur) ** 2)
+        is_plain = values[0] > max(_HOPELESS * values[-1], (_SUSPECT * self.blur) ** 2)
         return (values, vectors) if is_plain else None
 
     def _independent(self, X: Array) -> Array:
         """The columns that the rank rule finds independent of the constants and of each other."""
         varying = X[self._used][:, self.pivots]
         lifted = np.column_stack([np.ones(len(varying)), varying])
-        factors = lstsq.factor(lifted, None, np.append(2.0**-52, self.precision[self.pivots]))
+        factors = lstsq.factor(lifted, None, np.append(EPS, self.precision[self.pivots]))
         found = np.array(factors.pivots)
         kept: Array = self.pivots[found[found > 0] - 1]
         if found[0] == 0:
@@ -150,6 +158,13 @@ class Cloud:
         require_room(2 * self.lengths.shape, Field.FLOAT)
         product: Array = self.root.T @ self.root
         return product
+
+    def scatter_factors(self, divisor: float) -> Factorization | None:
+        """Factors of S / divisor by way of the root, where its own entries have too few digits."""
+        if self._spectrum is not None or len(self.pivots) < 2:
+            return None
+        R = self.root / np.sqrt(divisor)
+        return Product(lstsq.factor(R.T, None, self.blur), lstsq.factor(R, None, EPS))
 
     @cached_property
     def root(self) -> Array:

@@ -152,10 +152,12 @@ def joint_diagonal(C: Array, limit: int, progress: Progress | None) -> tuple[Arr
                 gap, off = turned[:, i, i] - turned[:, j, j], 2 * turned[:, i, j]
                 x, y = (gap * gap - off * off).sum(axis=0), 2 * (gap * off).sum(axis=0)
                 angles = np.where(np.hypot(x, y) > 2.0**-80 * scale, np.arctan2(y, x) / 4, 0)
-                G = np.eye(r)
-                G[i, i] = G[j, j] = np.cos(angles)
-                G[i, j], G[j, i] = np.sin(angles), -np.sin(angles)
-                turned, Q[:] = G @ turned @ G.T, G @ Q
+                partner, cos, sin = np.arange(r), np.ones(r), np.zeros(r)
+                partner[i], partner[j], sin[i], sin[j] = j, i, np.sin(angles), -np.sin(angles)
+                cos[i] = cos[j] = np.cos(angles)
+                Q[:] = cos[:, None] * Q + sin[:, None] * Q[partner]
+                turned = cos[:, None] * turned + sin[:, None] * turned[:, partner]
+                turned = cos * turned + sin * turned[:, :, partner]
                 largest = max(largest, np.abs(angles).max(initial=0))
             yield largest
 

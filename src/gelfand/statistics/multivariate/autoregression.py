@@ -191,8 +191,8 @@ def _criteria(series: Observations, most: int, criterion: str) -> Array:
     if criterion not in prices:
         raise InvalidData(f"the criterion must be 'aic' or 'bic', not {criterion!r}")
     fits = log_determinants(table(x.deviations), most, x.noise)
-    values: Array = n * fits + prices[criterion] * q * (1 + q * np.arange(most + 1))
-    return values - values.min()
+    values = n * fits + prices[criterion] * q * (1 + q * np.arange(most + 1))
+    return np.asarray(values - values.min())
 
 
 def autoregression(
@@ -210,7 +210,7 @@ def autoregression(
     >>> gf.autoregression([0, 1, 1, 2, 3, 5, 8, 13], 2).forecast(3)
     ⟨21, 34, 55⟩ ∈ ℝ³
     """
-    x = Observations(series, "the series")
+    x = Observations(series, "the series").in_time()
     require_inner_product(x.V, "an autoregression")
     x.require_data()
     x.require_rows(x.V.dim + 1)

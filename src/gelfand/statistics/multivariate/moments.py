@@ -15,21 +15,25 @@ from gelfand.algebra.constructors import A, Power
 from gelfand.algebra.coordinates import entries
 from gelfand.algebra.least_squares import least_squares_inverse
 from gelfand.algebra.maps import linear_map
+from gelfand.algebra.origin import operation
 from gelfand.algebra.projections import perp, projection
 from gelfand.algebra.scalars import root
 from gelfand.algebra.spaces import R, Scalars
 from gelfand.algebra.subspaces import span_of
-from gelfand.algebra.sums import across, entrywise, repeat
+from gelfand.algebra.sums import across, entrywise, repeat, sequence
 from gelfand.algebra.vectors import Map, Vector
 from gelfand.errors import InvalidData, NotEstimable
+from gelfand.printing.notation import call, lowered, name
 from gelfand.statistics.layout import names_of, some, table
 from gelfand.statistics.multivariate.axes import scaling
 from gelfand.statistics.multivariate.observations import Observations
+from gelfand.statistics.multivariate.random import is_random, random_covariance
 from gelfand.statistics.multivariate.sample import FloatSample, Sample, measured, sample_of
 from gelfand.terms.legs import Dim
 from gelfand.terms.nodes import Field
 
 
+@operation(lambda V, n: lowered(name("C"), n))
 def centring(V: A, n: Dim) -> Map[Power[A], Power[A]]:
     """Vⁿ → Vⁿ, the projection that takes away the mean. Its kernel is the constant sequences.
 
@@ -46,7 +50,15 @@ def mean(data: Any, *, weights: Any = None) -> Vector[Any]:
     >>> gf.mean([[1, 2], [2, 5]])
     (3/2, 7/2) ∈ V
     """
+    if weights is None and isinstance(data, Vector):
+        return sample_mean(data)
     return sample_of(Observations(data), weights, least=1).mean
+
+
+@operation(call("mean"))
+def sample_mean(x: Vector[Power[Any]]) -> Vector[Any]:
+    """The mean of a sequence, as a step in a formula."""
+    return sample_of(Observations(x), least=1).mean
 
 
 def centre(data: Any, *, weights: Any = None) -> Vector[Power[Any]]:
@@ -61,13 +73,23 @@ def centre(data: Any, *, weights: Any = None) -> Vector[Power[Any]]:
 def covariance(data: Any, other: Any = None, *, weights: Any = None) -> Map[Any, Any]:
     """Σ : V* → V, so that ψ(Σ φ) is the covariance of the variables φ and ψ.
 
-    With `other` ∈ Wⁿ it is the cross-covariance W* → V.
+    With `other` ∈ Wⁿ it is the cross-covariance W* → V. It also takes random vectors.
 
     >>> gf.covariance([[1, 2], [2, 1], [3, 6]])
     [1  2]
     [2  7] : V* → V
     """
+    if weights is None and is_random(data):
+        return random_covariance(data, other)
+    if weights is None and isinstance(data, Vector) and isinstance(other, Vector | None):
+        return sample_covariance(data, other)
     return _covariance(data, other, weights)[2]
+
+
+@operation(call("cov"))
+def sample_covariance(x: Vector[Power[Any]], y: Vector[Power[Any]] | None) -> Map[Any, Any]:
+    """The covariance of sequences, as a step in a formula."""
+    return _covariance(x, y, None)[2]
 
 
 def _covariance(data: Any, other: Any, weights: Any) -> tuple[Sample, Sample, Map[Any, Any]]:
@@ -86,7 +108,7 @@ def standardizer(sample: Sample, exactly: bool = True) -> Map[Any, Any]:
         spreads = [root(R.vector(variance)) for variance in variances]
     else:
         spreads = sample.spreads.tolist()
-    if constant := [name for name, s in zip(names_of(V, ""), spreads, strict=True) if s == 0]:
+    if constant := [label for label, s in zip(names_of(V, ""), spreads, strict=True) if s == 0]:
         raise InvalidData(
             f"column {some(constant)} of {sample.observed.what} is constant, so it cannot be "
             "scaled to variance 1. Drop it."
@@ -146,7 +168,7 @@ def mahalanobis(data: Any, points: Any = None, *, weights: Any = None) -> Vector
     # Every generalized inverse of Σ gives the same form on the image of Σ.
     in_coordinates = linear_map(x.V, R**x.V.dim, np.eye(x.V.dim, dtype=object))
     form = least_squares_inverse(in_coordinates @ x.covariance) @ in_coordinates
-    return (R**new.n).vector([root(form(v)(v)) for v in d])
+    return sequence(root(form(v)(v)) for v in d)
 
 
 def _adds_no_rank(x: Sample, new: Observations) -> bool:

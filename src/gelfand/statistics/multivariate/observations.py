@@ -29,12 +29,17 @@ class Observations:
 
     V: Any
     n: Any
+    rows: Any
+    """The labels of the rows, if they came with a pandas index."""
 
     def __init__(self, data: Any, what: str = "the data", space: VectorSpace | str = "V") -> None:
         self.what, self.rows = what, None
         self._table: tables.Table | None = None
         if isinstance(data, list | tuple) and data and isinstance(data[0], Vector):
             data = sequence(data)
+        if not isinstance(space, str):
+            is_one = isinstance(data, Vector) and data.space == space
+            data = sequence([data]) if is_one else tables.as_rows(data, space.dim, space.labels)
         if isinstance(data, Vector):
             power = power_of(data, "a statistic")
             self.V, self.n = power.base, power.n
@@ -93,6 +98,16 @@ class Observations:
                 f"at least {least} observations are needed, one per row, but {self.what} "
                 f"{'has only ' + str(self.n) if self.n else 'is empty'}"
             )
+
+    def in_time(self) -> Observations:
+        """Themselves, as a series. Rows that are labelled by dates must run forward."""
+        is_dated = type(self.rows).__name__ in ("DatetimeIndex", "PeriodIndex", "TimedeltaIndex")
+        if is_dated and not (self.rows.is_monotonic_increasing and self.rows.is_unique):
+            raise InvalidData(
+                f"the rows of {self.what} must be in order of time, the earliest first, with no "
+                "time twice. Use .sort_index()."
+            )
+        return self
 
     def beside(self, other: Any, what: str, name: str) -> Observations:
         """More variables, observed on the same n occasions. Labelled rows are paired by label."""

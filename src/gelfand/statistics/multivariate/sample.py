@@ -24,6 +24,7 @@ from gelfand.algebra.spaces import Euclidean, R, Scalars
 from gelfand.algebra.sums import columns, diagonal, repeat
 from gelfand.algebra.vectors import Map, S, Vector
 from gelfand.backends import intake
+from gelfand.backends.factors import adopt
 from gelfand.errors import InvalidData
 from gelfand.statistics.multivariate.observations import Observations, coordinates_with_precision
 from gelfand.terms.nodes import EPSILON, Data, Field
@@ -87,8 +88,12 @@ class Sample:
     def pairing(self, x: Vector[Power[Any]], y: Vector[Power[Any]]) -> Map[Any, Any]:
         """W* → V: the covariance of two centred sequences, under these weights."""
         if self.weights is None:
-            return combinations(x) @ columns(y) / (self.n - 1)
-        unbiased = self.shares / (1 - inner(self.shares, self.shares))
+            products: Map[Any, Any] = combinations(x) @ columns(y) / (self.n - 1)
+            return products
+        if self.weights.term.facts.field is Field.FLOAT and self.weights.term.facts.concrete:
+            unbiased = measured(R**self.n, self._weights / self._divisor)
+        else:
+            unbiased = self.shares / (1 - inner(self.shares, self.shares))
         return combinations(x) @ (diagonal(unbiased) @ columns(y))
 
     @cached_property
@@ -179,7 +184,12 @@ class FloatSample(Sample):
     def covariance(self) -> Map[Any, Any]:
         values = self._cloud.scatter / self._divisor
         error = EPSILON * np.outer(self.spreads, self.spreads)
-        return measured(Hom(self.V.dual, self.V), values, error)
+        Sigma = measured(Hom(self.V.dual, self.V), values, error)
+        factors = self._cloud.scatter_factors(self._divisor)
+        if factors and self.V.is_free and isinstance(Sigma.term, Data):
+            Sigma.term.precision = self._cloud.blur
+            adopt(Sigma.term, len(self.V.legs), None, factors, Field.FLOAT)
+        return Sigma
 
 
 def sample_of(observed: Observations, weights: Any = None, least: int = 2) -> Sample:

@@ -32,13 +32,13 @@ def autocovariance(series: Any, lag: int) -> Map[Any, Any]:
     >>> gf.autocovariance([1, -2, 2, -2, 2, -1], 1)
     [-16/5] : ℝ* → ℝ
     """
-    x = sample_of(Observations(series, "the series"))
+    x = sample_of(Observations(series, "the series").in_time())
     lag, d = whole_number(lag, "the lag", 0, x.n - 1), x.deviations
     return x.pairing(d[lag:], d[: x.n - lag])
 
 
 def _centred(series: Any, lags: int | None) -> tuple[Array, int]:
-    x = sample_of(Observations(series, "the series"))
+    x = sample_of(Observations(series, "the series").in_time())
     if x.V.dim != 1:
         raise InvalidData(
             f"this takes one series, not {x.V.dim}. Select a column, or see autocovariance."

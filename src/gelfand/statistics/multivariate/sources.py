@@ -67,8 +67,8 @@ class Sources(Components):
         return {"strength": [f"{value:.3f}" for value in self.strengths], "direction": notes}
 
 
-def _whitened(data: Any, components: int | None) -> Components:
-    x = sample_of(Observations(data))
+def _whitened(observed: Observations, components: int | None) -> Components:
+    x = sample_of(observed)
     x.require_variation()
     white = Components(x, x.coroot, x.root)
     if components is not None:
@@ -113,7 +113,7 @@ def ica(
 
     seed = whole_number(seed, "the seed", 0)
     limit = whole_number(max_iterations, "max_iterations", 1)
-    white = _whitened(data, components)
+    white = _whitened(Observations(data), components)
     return Sources(
         white, independent(entries(white.scores), seed, limit, _reporter(progress)), "ICA"
     )
@@ -142,7 +142,7 @@ def sobi(
     from gelfand.backends.rotations import uncorrelated
 
     limit = whole_number(max_iterations, "max_iterations", 1)
-    white = _whitened(data, components)
+    white = _whitened(Observations(data).in_time(), components)
     most = white.sample.n - 2
     if lags is None:
         lags = min(_LAGS, max(1, white.sample.n // 4))

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from os import PathLike
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,6 +35,8 @@ def read(data: Any, what: str, wanted: Sequence[str] | None = None) -> Table:
     >>> read({"a": [1.0, 2.0], "b": ["x", "y"]}, "the data", ["a"]).array.tolist()
     [[1.0], [2.0]]
     """
+    if isinstance(data, str | PathLike):
+        raise InvalidData(f"{what} must be a table, not a name. Read a file with pandas or Polars.")
     named = _named_columns(data, what)
     if named is None:
         table = _plain(data, what)
@@ -44,6 +48,17 @@ def read(data: Any, what: str, wanted: Sequence[str] | None = None) -> Table:
         return table._replace(rows=index_of(data))
     chosen = {name: named[name] for name in by_name(wanted, named)} if wanted else named
     return _joined(chosen, what)
+
+
+def as_rows(data: Any, width: int, names: Sequence[str] | None) -> Any:
+    """One observation of several variables as a table of one row. A table stays as it is."""
+    is_series = index_of(data) is not None and data.ndim == 1
+    if isinstance(data, Mapping) or (is_series and names and width > 1):
+        is_row = any(intake.is_number(value) for _, value in data.items())
+        return {name: [value] for name, value in data.items()} if is_row else data
+    is_flat = isinstance(data, list | tuple) or getattr(data, "ndim", None) == 1
+    is_row = is_flat and width > 1 and len(data) == width and all(map(intake.is_number, data))
+    return [data] if is_row else data
 
 
 def _named_columns(data: Any, what: str) -> dict[str, Any] | None:
@@ -74,6 +89,8 @@ def _plain(values: Any, what: str) -> Table:
     return Table(*intake.read(array, what))
 
 
+_NAMELESS = ("", "Unnamed: 0")  # what Polars and pandas call a first column with no header
+_NUMERAL = re.compile(r"\s*[-+]?[\d.]+([eE][-+]?\d+)?\s*")
 _NUMBERS_ONLY = "Select the numeric columns; one that names the rows can be the frame's index."
 
 
@@ -86,20 +103,32 @@ def _column(values: Any, what: str) -> Table:
     if column.array.ndim != 1:
         raise InvalidData(f"{what} must be a list of numbers, not of shape {column.array.shape}")
     if column.field is Field.FLOAT:
+        if column.array.size and np.isnan(column.array).all():
+            raise InvalidData(f"{what} is empty: every value is missing. Drop that column.")
         intake.require_finite(column.array, what)
     return column
 
 
 def _refuse_text(array: Array, what: str) -> None:
-    for text in (value for value in array.ravel().tolist() if isinstance(value, str)):
+    texts = [value for value in array.ravel().tolist() if isinstance(value, str)]
+    if texts:
+        # One stray word makes a reader keep a whole column as text, so show that word.
+        text = next((text for text in texts if not _NUMERAL.fullmatch(text)), texts[0])
         raise InvalidData(
-            f"{what} holds text, such as {text[:40]!r}. {_NUMBERS_ONLY} If the text stands for "
-            "numbers, give the file's reader its separator, decimal mark and missing-value codes."
+            f"{what} holds text, such as {text[:40]!r}. {_NUMBERS_ONLY} If it should hold numbers, "
+            "tell the file's reader the separator, header row, decimal and thousands marks, and "
+            "codes for missing values."
         ) from None
 
 
 def _joined(named: dict[str, Any], what: str) -> Table:
     columns = [_column(values, f"column {name!r} of {what}") for name, values in named.items()]
+    for name, column in zip(named, columns, strict=True):
+        if name in _NAMELESS and len(named) > 1 and (np.diff(column.array) > 0).all():
+            raise InvalidData(
+                f"column {name!r} of {what} looks like row numbers that were saved with the file. "
+                "Drop it or make it the index, or give it a name if it is a variable."
+            )
     lengths = {len(column.array): name for name, column in zip(named, columns, strict=True)}
     if len(lengths) > 1:
         sizes = ", ".join(f"{name!r} has {length}" for length, name in lengths.items())
