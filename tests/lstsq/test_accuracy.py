@@ -184,6 +184,31 @@ def test_small_integers_come_out_clean():
     assert_array_equal(line.solve_transposed(np.eye(2))[:, 1], [-0.5, 0, 0.5])
 
 
+@pytest.mark.parametrize("unit", [1e20, 1e150])
+@pytest.mark.parametrize("n", [2, 15])
+def test_inverse_whatever_the_units_of_rows(n, unit):
+    A = np.random.default_rng(15).normal(size=(n, n))
+    units = np.geomspace(unit, 1 / unit, n)
+    factors, expected = factor(units[:, None] * A, units, EPS), np.linalg.inv(A) / units
+    assert_allclose(factors.solve(np.eye(n)), expected, rtol=1e-11)
+    assert_allclose(factors.solve_transposed(np.eye(n)), expected.T, rtol=1e-11)
+
+
+@pytest.mark.parametrize("size", [1e15, 1e40, 1e60])
+@pytest.mark.parametrize("m", [4, 600])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_one_row_far_above_the_others(oracle, m, size, weighted):
+    A, B = problem(np.random.default_rng(16), m, 3, 2, noise=1)
+    sizes = np.where(np.arange(m) == 1, size, 1)
+    A, B, w = (A, B, sizes**2) if weighted else (A * sizes[:, None], B * sizes[:, None], None)
+    factors, exact = check_fit(oracle, A, B, w)
+    C = np.hstack([np.eye(3), A[:3].T])
+    assert_allclose(factors.solve_transposed(np.eye(3)), exact.solve_transposed(np.eye(3)), 1e-9)
+    assert_allclose(factors.variances(C), exact.variances(C), rtol=1e-12)
+    assert_allclose(factors.project(B), exact.projection(), rtol=1e-10)
+    assert_allclose(factors.sequential_squares(B), exact.sequential_squares(), rtol=1e-10)
+
+
 def test_a_small_entry_is_not_taken_for_zero():
     b = np.array([[1.0], [1e-80]])
     assert_array_equal(factor(np.eye(2), None, EPS).solve(b), b)

@@ -26,6 +26,7 @@ FULL_EXTRA = 96
 _GOAL = 2.0**-44
 _FULL_DEPTH = 6  # Enough for any matrix of full rank, unless its rows differ wildly in size.
 _MAX_DEPTH = 48
+_MOST_EXTRA = 600  # Slices beyond this would underflow.
 _DIRECT = 2**11  # So few multiplications are quicker one by one than in slices.
 _STEP_BITS = 46  # What one correction gains.
 
@@ -90,23 +91,33 @@ class Exact:
         units = _units(B.norms)
         factors, products = self._prepare(max(self._depth, _FULL_DEPTH), B.values, units, False)
         T, G = factors.T, factors.gram.value
+        bits = max(92, 56 + max(math.log2(factors.root.growth), self._stiffness) / 2)
+        identity = Dyadic.of(np.eye(len(self._units)))
         # Tᵀ G T = 1 + Δ, and a large effect would leak into the others through Δ.
-        excess = (T.T @ (G @ T) - Dyadic.of(np.eye(len(self._units)))).floats()
-        leak = np.tril(excess) - np.diag(excess.diagonal() / 2)
-        effects = T.T @ products.value[: len(excess)]
-        corrected = (effects - Dyadic.of(leak) @ effects).floats()
-        corrected[abs(corrected) < 2.0 ** -(96 + self._stiffness / 2)] = 0
-        return np.ldexp(corrected, units)
+        for _ in range(math.ceil(bits / _STEP_BITS) - 1):
+            excess = (T.T @ (G @ T) - identity).floats()
+            T -= T @ Dyadic.of(np.triu(excess) - np.diag(excess.diagonal() / 2))
+            T = T.on_grid(-math.ceil(bits) - 16)
+        effects = (T.T @ products.value[: len(self._units)]).floats()
+        effects[abs(effects) < 2.0**-bits] = 0
+        return scaled(effects, units)
 
     def normal(self, C: Array) -> tuple[list[Array], float]:
-        units = self._units[:, None]
-        X, _ = self._solve(self._factored(), Dyadic.of(C, -units))
-        return [np.ldexp(term, -units) for term in X.terms(3)], FULL_EXTRA
+        factors = self._factored()
+        # Rows of very different size or weight make A₁ X cancel more than the rank rule allows.
+        cancelled = math.log2(factors.root.growth) / 2 + self._stiffness
+        more = min(max(cancelled - 52, 0), _MOST_EXTRA)
+        X, _ = self._solve(factors, Dyadic.of(C, -self._units[:, None]), more)
+        return self._terms(X, FULL_EXTRA + more)
 
     def root(self) -> tuple[list[Array], float]:
         factors = self._factored()
-        terms = [np.ldexp(term, -self._units[:, None]) for term in factors.T.terms(3)]
-        return terms, 4 + math.log2(factors.root.growth) / 2
+        return self._terms(factors.T, 4 + math.log2(factors.root.growth) / 2)
+
+    def _terms(self, X: Dyadic, extra: float) -> tuple[list[Array], float]:
+        """X in the design's own units, with so many extra bits."""
+        terms = X.terms(1 + math.ceil(extra / 53))
+        return [np.ldexp(term, -self._units[:, None]) for term in terms], extra
 
     def gram_inverse(self) -> Array:
         m, p = self._design.shape
@@ -168,10 +179,10 @@ class Exact:
 
         return cross(read, m, depth)
 
-    def _solve(self, factors: _Factors, C: Dyadic) -> tuple[Dyadic, int]:
-        """G⁻¹ C, and the number of steps that it took."""
+    def _solve(self, factors: _Factors, C: Dyadic, more: float = 0) -> tuple[Dyadic, int]:
+        """G⁻¹ C with `more` bits than usual, and the number of steps that it took."""
         G, T = factors.gram.value, factors.T
-        bits = 130 + max(math.log2(factors.root.growth), self._stiffness) / 2
+        bits = 130 + more + max(math.log2(factors.root.growth), self._stiffness) / 2
         steps = math.ceil(bits / _STEP_BITS)
         grid = min(C.exponent - 64, -_STEP_BITS * steps - 16)
         X = step = (T @ (T.T @ C)).on_grid(grid)
@@ -192,7 +203,7 @@ def _deeper(depth: int) -> int:
     if depth >= _MAX_DEPTH:
         raise InvalidData(
             "the columns cannot be told apart under this metric: it is singular to working "
-            "precision, or rows or weights differ by hundreds of orders of magnitude. "
+            "precision, or rows or weights differ by a factor of 1e100 or more. "
             "Narrow their range, or use exact numbers."
         )
     return min(max(2 * depth, _FULL_DEPTH), _MAX_DEPTH)

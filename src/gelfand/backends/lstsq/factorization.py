@@ -19,12 +19,11 @@ from gelfand.backends.lstsq.design import (
     cholesky_root,
     diagonal,
     gram_of,
-    is_bulk,
 )
 from gelfand.backends.lstsq.floats import EPS, blocks, exponent, finite, out_of_range, scaled
 from gelfand.backends.lstsq.rank import Rank
 from gelfand.backends.lstsq.slices import Multiplier
-from gelfand.backends.lstsq.solvers import EXACT_COLUMNS, TINY, Solvers
+from gelfand.backends.lstsq.solvers import Solvers
 from gelfand.backends.lstsq.square import Square
 from gelfand.backends.protocol import Array, Solution
 
@@ -149,16 +148,6 @@ class FloatFactorization:
             self._taken_answer = solvers.answer(columns, True, known if usable else None), columns
         return self._taken_answer
 
-    def _by_lu(self, B: Array, transposed: bool, refine: bool) -> tuple[Array, float] | None:
-        """A₁⁻¹ B or A₁⁻ᵀ B with its error, if A₁ is square and LU factors suit it."""
-        m, k = B.shape
-        if len(self.pivots) < len(self._matrix) or (m * m <= TINY and k <= FEW):
-            return None
-        regular = self._square.nearness > 16 * EPS
-        if not regular and (m <= EXACT_COLUMNS or not self._square.nearness):
-            return None
-        return self._square.solve(B, transposed, refine or not regular or not is_bulk(m, m, k))
-
     def _spread(self, X: Array) -> Array:
         """X in the pivots' rows, and zero elsewhere."""
         if len(X) == self._matrix.shape[1]:
@@ -184,8 +173,8 @@ class FloatFactorization:
     def solve(self, B: Array) -> Array:
         if not self.pivots or not B.size:
             return np.zeros((self._matrix.shape[1], B.shape[1]))
-        if solved := self._by_lu(B, transposed=False, refine=False):
-            return self._spread(finite(solved[0], "the solution"))
+        if len(self.pivots) == len(B):
+            return self._spread(finite(self._square.solve(B).terms[0], "the solution"))
         return self._coefficients(*self._answer(B, squares=False))
 
     @quietly
@@ -193,8 +182,8 @@ class FloatFactorization:
         if not self.pivots or not C.size:
             return np.zeros((len(self._matrix), C.shape[1]))
         C = self._gathered(C)
-        if solved := self._by_lu(C, transposed=True, refine=False):
-            return finite(solved[0], "the solution")
+        if len(C) == len(self._matrix):
+            return finite(self._square.solve(C, transposed=True).terms[0], "the solution")
         solvers, shifts = self._tall
         columns = Columns.of(C if shifts is None else scaled(C, -shifts[:, None]), None)
         image = solvers.times(*solvers.best(C.shape[1]).normal(columns.values))
@@ -226,12 +215,13 @@ class FloatFactorization:
             weighed = Design(B, None, np.ones(k), self._metric).weigh(B)
             squares = finite(B.T @ weighed, "the sums of squares")
             return Solution(np.zeros((p, k)), squares, "nothing to solve", _digits(EPS))
-        if solved := self._by_lu(B, transposed=False, refine=True):
-            X = self._spread(finite(solved[0], "the coefficients"))
-            return Solution(X, np.zeros((k, k)), "LU, refined", _digits(solved[1]))
+        if len(self.pivots) == len(B):
+            answer = self._square.solve(B, refine=True)
+            X = self._spread(finite(answer.terms[0], "the coefficients"))
+            return Solution(X, np.zeros((k, k)), answer.method, _digits(answer.error))
         answer, columns = self._answer(B, squares=True)
         assert answer.squares is not None
-        squares = np.zeros((k, k)) if len(self.pivots) == len(B) else answer.squares.copy()
+        squares = answer.squares.copy()
         if columns.shifts is not None:
             squares = _restored_products(squares, columns.shifts, "the residual sum of squares")
         X = self._coefficients(answer, columns).copy()

@@ -57,7 +57,7 @@ class Multiplier:
             return
         inner = 8 * len(terms) * max(len(units), 1)
         self._bits = bits = (53 - inner.bit_length()) // 2
-        depth = min(1 + math.ceil(extra / bits), 8)
+        depth = 1 + math.ceil(extra / bits)
         balanced = [scaled(term, self._units) for term in terms]
         self._sizes = exponent(largest(balanced[0]))[:, None] - bits
         first, *lower = (scaled(term.T, -self._sizes) for term in balanced)

@@ -89,6 +89,6 @@ class Solvers:
             A = design.rows(rows)
             block = multiply(A, None if start is None else start[rows])
             if extra >= FULL_EXTRA:
-                block[abs(block) <= 2.0**-125 * (abs(A) @ abs(terms[0]))] = 0
+                block[abs(block) <= 2.0 ** -(29 + extra) * (abs(A) @ abs(terms[0]))] = 0
             result[rows] = block
         return result
