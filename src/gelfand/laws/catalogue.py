@@ -18,6 +18,17 @@ from gelfand.laws.law import Law, Topic
 
 TOPICS = (
     "maps",
+    "sums",
+    "exponentials",
+    "functors",
+    "evaluation",
+    "subspaces",
+    "adjoints",
+    "pseudoinverse",
+    "experiments",
+    "least_squares",
+    "generalized",
+    "spectra",
 )
 
 

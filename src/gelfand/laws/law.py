@@ -1,29 +1,39 @@
-"""A `Law` is a named statement with its hypotheses. A `Topic` is one file's worth of them."""
+"""A `Law` is a named statement. A `Topic` is one file's worth of them."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from gelfand import logic
-from gelfand.printing.notation import Notation, Printable
+from gelfand.logic.proving import prove
+from gelfand.logic.statements import Statement, implies
+from gelfand.logic.verdicts import Verdict
+from gelfand.printing import notation
+from gelfand.printing.notation import Notation, Printable, Template
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Law(Printable):
-    """`statement` holds in all dimensions, `given` the hypotheses. `summary` says it in words."""
+    """`statement`, hypotheses included, holds in all dimensions. `summary` says it in words.
+
+    >>> law = gf.laws["adjoint_comp"]
+    >>> law
+    adjoint_comp: (f ∘ e)† = e† ∘ f†
+    >>> law.prove().status
+    'proved'
+    """
 
     name: str
     summary: str
-    statement: logic.Statement
-    given: tuple[logic.Statement, ...] = ()
+    statement: Statement
 
-    def prove(self) -> logic.Verdict:
+    def prove(self) -> Verdict:
         """A fresh proof, with its steps and its certificate."""
-        return logic.prove(self.statement, given=self.given)
+        return prove(self.statement)
 
     def describe(self) -> Notation:
-        return self.statement.describe()
+        titled = Template("{0}: {1}", r"{0} \colon \quad {1}")
+        return titled(notation.name(self.name), self.statement.notation)
 
 
 @dataclass
@@ -34,11 +44,7 @@ class Topic:
     laws: list[Law] = field(default_factory=list)
 
     def law(
-        self,
-        name: str,
-        summary: str,
-        statement: logic.Statement,
-        given: Iterable[logic.Statement] = (),
+        self, name: str, summary: str, claim: Statement, given: Iterable[Statement] = ()
     ) -> None:
         """State a law."""
-        self.laws.append(Law(name, summary, statement, tuple(given)))
+        self.laws.append(Law(name, summary, implies(given, claim)))

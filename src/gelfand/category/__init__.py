@@ -1,0 +1,1 @@
+"""The categorical view, as objects: functors, natural transformations and commutative diagrams."""

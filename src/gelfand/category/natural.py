@@ -1,0 +1,109 @@
+"""A `NaturalTransformation` η : F ⇒ G gives a map F(V) → G(V) for every V, with no choice made.
+
+That is what its squares say: F(f) ; η(W) = η(V) ; G(f) for every f : V → W.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from gelfand.algebra.evaluation import design_transform, gelfand_transform
+from gelfand.algebra.spaces import R, VectorSpace, require_name, require_space
+from gelfand.algebra.vectors import hom_of
+from gelfand.category.arbitrary import composable
+from gelfand.category.diagram import AnyMap, Diagram
+from gelfand.category.functor import AnySpace, Functor, require_arrow
+from gelfand.errors import InvalidData, SpaceMismatch
+from gelfand.logic.verdicts import Verdict
+from gelfand.terms.legs import Dim
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class NaturalTransformation:
+    """η : F ⇒ G, from the function that gives its component η(V) : F(V) → G(V).
+
+    >>> same, triple = gf.Functor.identity(), gf.Functor.power(3)
+    >>> copy = gf.NaturalTransformation(same, triple, lambda V: gf.repeat(V, 3), "δ")
+    >>> copy.square(gf.Hom(gf.Space("V"), gf.Space("W")).symbol("f"))
+    f ; δ₃ = δ₃ ; f³ : V → W³
+    >>> copy.prove().status
+    'proved'
+    """
+
+    source: Functor
+    target: Functor
+    component: Callable[[AnySpace], AnyMap]
+    name: str = "η"
+
+    def __post_init__(self) -> None:
+        require_name(self.name, "a natural transformation")
+        F, G = self.source, self.target
+        if not (isinstance(F, Functor) and isinstance(G, Functor) and callable(self.component)):
+            raise InvalidData(
+                "a natural transformation needs two functors and a function from a space to a map, "
+                "as in NaturalTransformation(F, G, lambda V: ...)"
+            )
+        if F.contravariant != G.contravariant:
+            raise SpaceMismatch(
+                f"no natural transformation leads from the {F} to the {G}: "
+                "their arrows run opposite ways, so they make no square."
+            )
+
+    @staticmethod
+    def gelfand(W: VectorSpace = R) -> NaturalTransformation:
+        """G : – ⇒ [[–, W], W], which takes x to x^.
+
+        >>> gf.NaturalTransformation.gelfand(gf.Space("W"))
+        G : – ⇒ [[–, W], W]
+        """
+        maps = Functor.hom_to(W)
+        return NaturalTransformation(
+            Functor.identity(), maps @ maps, lambda V: gelfand_transform(V, W), "G"
+        )
+
+    @staticmethod
+    def design(W: VectorSpace, n: Dim) -> NaturalTransformation:
+        """(–)^^ : –ⁿ ⇒ [[–, W], Wⁿ], which takes a sequence of inputs to its design map.
+
+        >>> gf.NaturalTransformation.design(gf.Space("W"), 3)
+        (–)^^ : –³ ⇒ [[–, W], W³]
+        """
+        designs = Functor.hom_to(W) >> Functor.hom_to(W**n)
+        return NaturalTransformation(
+            Functor.power(n), designs, lambda V: design_transform(V, W, n), "(–)^^"
+        )
+
+    def __call__(self, V: VectorSpace) -> AnyMap:
+        """η(V) : F(V) → G(V)."""
+        require_space(V, f"the argument of {self.name}")
+        what, fix = f"the component of {self.name} at {V}", " Exchange the two functors."
+        return require_arrow(self.component(V), self.source(V), self.target(V), what, fix)
+
+    def __matmul__(self, first: NaturalTransformation) -> NaturalTransformation:
+        """θ ∘ η : F ⇒ H, from η : F ⇒ G and θ : G ⇒ H."""
+        if not isinstance(first, NaturalTransformation):
+            return NotImplemented
+        return NaturalTransformation(
+            first.source, self.target, lambda V: self(V) @ first(V), f"{self.name} ∘ {first.name}"
+        )
+
+    def __rshift__(self, second: NaturalTransformation) -> NaturalTransformation:
+        """η ; θ, which is θ ∘ η."""
+        return second @ self if isinstance(second, NaturalTransformation) else NotImplemented
+
+    def square(self, f: AnyMap) -> Diagram:
+        """The naturality square at f : V → W."""
+        hom = hom_of(f, "a naturality square")
+        start, end = self.source.in_order(hom.domain, hom.codomain)
+        return Diagram([self.source(f), self(end)], [self(start), self.target(f)])
+
+    def prove(self, given: Any = (), hints: Any = ()) -> Verdict:
+        """Whether the square commutes at an arbitrary map between arbitrary spaces."""
+        euclidean = self.source.euclidean or self.target.euclidean
+        (f,) = composable(1, lambda f: self.square(f).cells, euclidean=euclidean)
+        return self.square(f).prove(given, hints)
+
+    def __repr__(self) -> str:
+        return f"{self.name} : {self.source.name} ⇒ {self.target.name}"

@@ -1,0 +1,157 @@
+"""Least squares for a map X : V → W, the familiar formulas, and the theorem of Gauss and Markov."""
+
+from typing import Any
+
+from gelfand import (
+    Eq,
+    Euclidean,
+    Hom,
+    Le,
+    Lt,
+    R,
+    Vector,
+    adjoint,
+    as_map,
+    copair,
+    injective,
+    inner,
+    inverse,
+    pinv,
+    positive_definite,
+    projection,
+    self_adjoint,
+    trace,
+)
+from gelfand.laws.law import Topic
+
+topic = Topic("Least squares")
+law = topic.law
+
+U, V, W = Euclidean("U"), Euclidean("V"), Euclidean("W")
+X, Z, K, L = (
+    Hom(V, W).symbol("X"),
+    Hom(U, W).symbol("Z"),
+    Hom(U, V).symbol("K"),
+    Hom(W, V).symbol("L"),
+)
+b, d, c, y = V.symbol("b"), V.symbol("d"), U.symbol("c"), W.symbol("y")
+u, v, s, t = W.symbol("u"), W.symbol("v"), R.symbol("s"), R.symbol("t")
+gram = adjoint(X) @ X
+beta = (inverse(gram) @ adjoint(X))(y).named("β")
+H = (X @ inverse(gram) @ adjoint(X)).named("H")
+P = projection(X.image).named("P")
+M = (W.identity() - P).named("M")
+normal_equations = Eq(gram(b), adjoint(X)(y))
+
+
+def square(w: Vector[Any]) -> Vector[Any]:
+    """‖w‖²."""
+    return inner(w, w)
+
+
+law(
+    "normal_equations_of_orthogonal",
+    "A residual that is orthogonal to the image gives the normal equations.",
+    normal_equations,
+    given=[Eq(P(y - X(b)), 0)],
+)
+law(
+    "rss_add",
+    "The residual sum of squares is quadratic, and its derivative is −2 X†(y − X b).",
+    Eq(
+        square(y - X(b + d)),
+        square(y - X(b)) - 2 * inner(adjoint(X)(y - X(b)), d) + square(X(d)),
+    ),
+)
+law(
+    "rss_minimal",
+    "A solution of the normal equations minimizes the residual sum of squares.",
+    Le(square(y - X(b)), square(y - X(d))),
+    given=[normal_equations],
+)
+law(
+    "fitted_unique",
+    "All solutions of the normal equations have the same fitted values.",
+    Eq(X(b), P(y)),
+    given=[normal_equations],
+)
+law(
+    "coefficients_unique",
+    "At full rank the normal equations have only one solution.",
+    Eq(b, beta),
+    given=[normal_equations],
+)
+law("hat_idempotent", "The hat matrix is idempotent.", Eq(H @ H, H))
+law("hat_self_adjoint", "The hat matrix is symmetric.", self_adjoint(H))
+law("hat_eq_projection", "The hat matrix is the projection onto the image.", Eq(H, P))
+law(
+    "residual_orthogonal",
+    "The residual is orthogonal to every column.",
+    Eq(adjoint(X)(y - X(beta)), 0),
+)
+law(
+    "pythagoras",
+    "The squares of the fitted values and of the residual add up.",
+    Eq(square(y), square(P(y)) + square(M(y))),
+)
+law(
+    "trace_one_sub_hat",
+    "The residual has n − p degrees of freedom.",
+    Eq(trace(W.identity() - H), W.dim - V.dim),
+)
+law(
+    "slope_eq",
+    "With one predictor u, the slope is Sxy / Sxx.",
+    Eq(pinv(as_map(u))(y), inner(u, y) / inner(u, u)),
+)
+two = copair(as_map(u), as_map(v))
+law(
+    "normal_equations_two_predictors",
+    "With two predictors u and v, the normal equations are a system in their inner products.",
+    Eq(
+        (adjoint(two) @ two)(two.domain.element(s, t)),
+        two.domain.element(s * inner(u, u) + t * inner(u, v), s * inner(u, v) + t * inner(v, v)),
+    ),
+)
+law(
+    "gauss_markov",
+    "Among linear unbiased estimators L, least squares has the least covariance.",
+    Le(inverse(gram), L @ adjoint(L)),
+    given=[Eq(L @ X, V.identity())],
+)
+small = projection((X @ K).image).named("P₀")
+law(
+    "rss_nested",
+    "A smaller model's residual sum of squares exceeds a larger one's by a square: the ANOVA.",
+    Eq(square(y - small(y)), square(P(y) - small(y)) + square(M(y))),
+)
+law(
+    "frisch_waugh_lovell",
+    "The coefficients of Z are those of a regression on what X leaves unexplained of Z.",
+    Eq(c, pinv(M @ Z)(y)),
+    given=[
+        Eq(adjoint(X)(X(b) + Z(c)), adjoint(X)(y)),
+        Eq(adjoint(Z)(X(b) + Z(c)), adjoint(Z)(y)),
+        injective(M @ Z),
+    ],
+)
+
+penalty = t * V.identity()
+ridge = (inverse(gram + penalty) @ adjoint(X))(y).named("r")
+law(
+    "ridge_definite",
+    "A penalty makes the normal equations solvable at any rank.",
+    positive_definite(gram + penalty),
+    given=[Lt(0, t)],
+)
+law(
+    "ridge_minimal",
+    "Ridge regression minimizes the penalized sum of squares.",
+    Le(square(y - X(ridge)) + t * square(ridge), square(y - X(b)) + t * square(b)),
+    given=[Lt(0, t)],
+)
+law(
+    "ridge_push_through",
+    "Ridge regression can be solved among the trials as well as among the parameters.",
+    Eq(ridge, (adjoint(X) @ inverse(X @ adjoint(X) + t * W.identity()))(y)),
+)

@@ -1,0 +1,99 @@
+"""The pseudoinverse X⁺, and its three regimes: invertible, injective and surjective X."""
+
+from gelfand import (
+    Eq,
+    Euclidean,
+    Hom,
+    Le,
+    adjoint,
+    injective,
+    inner,
+    inverse,
+    perp,
+    pinv,
+    projection,
+    self_adjoint,
+    surjective,
+)
+from gelfand.laws.law import Topic
+
+topic = Topic("The pseudoinverse")
+law = topic.law
+
+V, W = Euclidean("V"), Euclidean("W")
+X, G = Hom(V, W).symbol("X"), Hom(W, V).symbol("G")
+b, z, y = V.symbol("b"), V.symbol("z"), W.symbol("y")
+shortest = pinv(X)(y)
+
+law("comp_pinv_comp", "X⁺ undoes X as far as X can tell.", Eq(X @ pinv(X) @ X, X))
+law("pinv_comp_pinv", "X undoes X⁺ as far as X⁺ can tell.", Eq(pinv(X) @ X @ pinv(X), pinv(X)))
+law(
+    "comp_pinv_eq_projection",
+    "X ∘ X⁺ projects onto the image.",
+    Eq(X @ pinv(X), projection(X.image)),
+)
+law(
+    "pinv_comp_eq_projection",
+    "X⁺ ∘ X projects away from the kernel.",
+    Eq(pinv(X) @ X, projection(perp(X.kernel))),
+)
+law(
+    "pinv_unique",
+    "Penrose's four conditions single out the pseudoinverse.",
+    Eq(G, pinv(X)),
+    given=[Eq(X @ G @ X, X), Eq(G @ X @ G, G), self_adjoint(X @ G), self_adjoint(G @ X)],
+)
+law("pinv_pinv", "The pseudoinverse of X⁺ is X.", Eq(pinv(pinv(X)), X))
+law("pinv_adjoint", "Pseudoinverses and adjoints commute.", Eq(pinv(adjoint(X)), adjoint(pinv(X))))
+law(
+    "pinv_eq_pinv_gram",
+    "X⁺ solves the normal equations at any rank.",
+    Eq(pinv(X), pinv(adjoint(X) @ X) @ adjoint(X)),
+)
+
+law(
+    "pinv_eq_inverse",
+    "With as many independent trials as parameters, X⁺ is the inverse.",
+    Eq(pinv(X), inverse(X)),
+)
+law(
+    "pinv_of_injective",
+    "With more trials than parameters, and full rank, X⁺ is the usual formula.",
+    Eq(pinv(X), inverse(adjoint(X) @ X) @ adjoint(X)),
+    given=[injective(X)],
+)
+law(
+    "pinv_comp_of_injective",
+    "For independent columns, X⁺ recovers the parameters from the fitted values.",
+    Eq(pinv(X)(X(b)), b),
+    given=[injective(X)],
+)
+law(
+    "ker_pinv",
+    "X⁺ loses the residual, so y itself cannot be recovered.",
+    Eq(pinv(X).kernel, perp(X.image)),
+)
+law(
+    "pinv_of_surjective",
+    "With more parameters than trials, and full rank, X⁺ is the mirrored formula.",
+    Eq(pinv(X), adjoint(X) @ inverse(X @ adjoint(X))),
+    given=[surjective(X)],
+)
+law(
+    "solutions_of_surjective",
+    "For independent rows, a whole affine space of parameters fits y exactly.",
+    Eq(X(shortest + projection(X.kernel)(z)), y),
+    given=[surjective(X)],
+)
+law(
+    "dim_ker_of_surjective",
+    "The exact fits vary in as many dimensions as parameters exceed trials.",
+    Eq(X.kernel.dim, V.dim - W.dim),
+    given=[surjective(X)],
+)
+law(
+    "pinv_shortest",
+    "Of all solutions, X⁺ picks the shortest.",
+    Le(inner(shortest, shortest), inner(b, b)),
+    given=[Eq(X(b), y)],
+)
