@@ -148,7 +148,7 @@ def test_a_model_beyond_the_limits_is_refused():
     with pytest.raises(gf.TooLarge):
         gf.lm("x0 ~ .^9", wide)
     with pytest.raises(gf.TooLarge, match="identifier"):
-        gf.lm("y ~ name", {"y": np.zeros(30_000), "name": [f"n{i}" for i in range(30_000)]})
+        gf.lm("y ~ factor(name)", {"y": np.zeros(30_000), "name": [f"n{i}" for i in range(30_000)]})
 
 
 WHOLE = [3, 120, None, 7, 100, 64, 1]
@@ -235,11 +235,14 @@ def test_times_are_counted_in_seconds_and_lose_nothing():
         (["ctrl", "Ctrl", "trt", "trt"], "'Ctrl', 'ctrl'"),
         (["ctrl", "ctrl ", "trt", "trt"], "'ctrl', 'ctrl '"),
         (["ctrl", "ctrl.", "trt", "trt"], "'ctrl', 'ctrl.'"),
+        (["0", "1"] * 8 + ["n/a", "?"], "'n/a'"),
+        ([f"{k} kg" for k in range(12)] * 2, "'0 kg'"),
+        ([f"Jan {k}, 2020" for k in range(1, 21)], "'Jan 1, 2020'"),
         (["ctrl", " ", "trt", "trt"], "blank"),
     ],
 )
 def test_doubtful_text_is_not_made_a_factor_unasked(values, named):
-    frame = pd.DataFrame({"dose": values, "y": OUTPUTS[:4]})
+    frame = pd.DataFrame({"dose": values, "y": y[: len(values)]})
     for data in (frame, pl.DataFrame(frame.astype({"dose": str}).to_dict("list"))):
         with pytest.raises(gf.InvalidData, match=f"column 'dose'.*{named}"):
             gf.lm("y ~ dose", data)
@@ -270,6 +273,11 @@ def test_least_squares_keeps_labels_and_predicts_by_name():
         assert_allclose(fit.predict(frame[["g", "z", "x"]]), fit.fitted)
         with pytest.raises(gf.InvalidData, match="lack 'z'"):
             fit.predict(frame[["x"]])
+    line = gf.least_squares(FRAME.x, FRAME.y)
+    assert line.predict(FRAME.x.tail(2)).to_dict() == pytest.approx(
+        line.fittedvalues.tail(2).to_dict()
+    )
+    assert_allclose(line.predict({"x": x[:2]}), line.fittedvalues.head(2))
 
 
 def test_names_stay_text():

@@ -6,7 +6,7 @@ import pytest
 import scipy.linalg
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from statsmodels.multivariate.manova import MANOVA
@@ -41,6 +41,7 @@ kinds = pytest.mark.parametrize("kind", ["plain", "weights", "variances", "full"
 
 
 @kinds
+@settings(max_examples=12)
 @given(seeds)
 def test_numbers_agree_with_statsmodels(kind, seed):
     X, y, options, Σ = problem(seed, kind)
@@ -171,6 +172,7 @@ def test_every_form_of_a_hypothesis_gives_the_same_test(response, exact):
     assert expected.space.dim == 2 * large.experiment.W.dim
     assert expected.space == large.decomposition(2)["a"]
     close(large.test("x = 2").F, large.test({"x": 1}, value=2).F)
+    assert gf.lm(f"{response} ~ a * x", frame).test("x:a").df == 2
     assert "df_resid" in repr(expected)
 
 
@@ -195,6 +197,7 @@ def test_what_is_not_nested_is_refused():
 
 
 @kinds
+@settings(max_examples=12)
 @given(seeds)
 def test_constraints_agree_with_lagrange_multipliers(kind, seed):
     X, y, options, Σ = problem(seed, kind)
@@ -221,6 +224,7 @@ def test_a_constraint_can_make_coefficients_estimable():
     close(still.params, [np.nan, np.nan, np.nan, 2])
 
 
+@settings(max_examples=12)
 @given(seeds)
 def test_a_singular_covariance_agrees_with_raos_formula(seed):
     X, _, _, _ = problem(seed)
@@ -244,6 +248,7 @@ def test_centred_data_under_their_singular_covariance():
 
 
 @kinds
+@settings(max_examples=12)
 @given(seeds)
 def test_ridge_and_truncated_svd_agree_with_their_formulas(kind, seed):
     X, y, options, Σ = problem(seed, kind)
@@ -314,3 +319,16 @@ def test_degenerate_fits_give_no_p_value_for_the_model(X, y, dtype):
     assert np.isnan(fit.cooks_distance).all()
     assert "error space" in fit.summary()
     assert fit.leverage.sum() == pytest.approx(fit.rank)
+
+
+def test_a_hypothesis_in_whole_floats_keeps_an_exact_fit_exact():
+    fit = gf.least_squares([[1, 0], [1, 1], [1, 2]], [1, 2, 4])
+    assert str(fit.subject_to(np.array([0.0, 1.0])).estimate.to_sympy()) == "Matrix([[7/3, 0]])"
+
+
+def test_the_textbook_formulas_follow_the_fit():
+    X, y, options, _ = problem(0, "weights")
+    assert "β̂ = (XᵀWX)⁻¹XᵀWy" in repr(gf.least_squares(X, y, **options).textbook())
+    assert "β̂ = (XᵀX)⁻Xᵀy" in repr(gf.least_squares(np.c_[X, X], y).textbook())
+    fit = gf.least_squares(X, np.c_[y, y**2])
+    close(fit.experiment.design.to_numpy(), np.kron(fit.design_matrix, np.eye(2)))

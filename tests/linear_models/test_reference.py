@@ -123,7 +123,8 @@ def test_npk_strata_agree_with_contrasts_of_totals(reference, exact):
                 float(squares * error_df / error), rel=1e-12
             )
         part = gf.projection(parts[key])(fit.observed)
-        assert gf.inner(part, part) == squares if exact else gf.norm(part) ** 2 > 0
+        length = gf.inner(part, part).as_entry()
+        assert length == (squares if exact else pytest.approx(float(squares), rel=1e-12))
     assert sum(space.dim for space in parts.values()) == 24
 
 

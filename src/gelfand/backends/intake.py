@@ -136,13 +136,17 @@ def read(values: Any, what: str, *, exact: bool = False) -> Entries:
 
 
 def with_factors(
-    X: Array, y: Array, weights: Array | None
+    X: Array, y: Array, weights: Array | None, private: bool = False
 ) -> tuple[Entries, Entries, Factorization]:
-    """Float inputs and outputs, copied and checked in the same pass that factors the inputs."""
+    """Float inputs and outputs, copied and checked in the same pass that factors the inputs.
+
+    A `private` X is float64 and held by nobody else, so it is not copied.
+    """
     from gelfand.backends import lstsq
 
+    Y = y.reshape(len(y), -1)
     try:
-        A, B, factors = lstsq.take_in(X, y.reshape(len(y), -1), weights, precision_of(X.dtype))
+        A, B, factors = lstsq.take_in(X, Y, weights, precision_of(X.dtype), private)
     except FloatingPointError:
         require_finite(X, "X")
         require_finite(y, "y")

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gelfand.algebra.constructors import Hom
-from gelfand.algebra.coordinates import entries, from_entries
+from gelfand.algebra.coordinates import entries
 from gelfand.algebra.equality import isclose
 from gelfand.algebra.least_squares import LeastSquares, some_columns
 from gelfand.algebra.spaces import R
@@ -206,6 +206,10 @@ def conditions(fit: Fit[Any, Any], hypothesis: Any, value: Any) -> tuple[Vector[
         inputs = (layout.V**1).vector([[hypothesis.get(name, 0) for name in names]])
     else:
         inputs = Layout.new_trials(layout, hypothesis).inputs
+    fields = (inputs.term.facts.field, fit.experiment.inputs.term.facts.field)
+    if fields == (Field.FLOAT, Field.RATIONAL) and not (table(inputs) % 1).any():
+        # Whole numbers are exact, and so an exact fit stays exact.
+        inputs = inputs.space.vector(np.vectorize(int, [object])(table(inputs)))
     outputs = W ** length(inputs)
     if value is None:
         return inputs, outputs.zero()
@@ -224,18 +228,21 @@ def _is_text(hypothesis: Any) -> bool:
 def _read(fit: Fit[Any, Any], statements: list[str]) -> tuple[Vector[Any], Any]:
     """Names of terms, and equations in the coefficients, as rows and their right-hand sides."""
     names = fit.layout.coefficients
-    terms = {name: range(k, k + 1) for k, name in enumerate(names)}
-    terms |= {effect.name: effect.coordinates for effect in fit.layout.effects or ()}
-    blocks = [
-        np.array([np.eye(1, len(names) + 1, k)[0] for k in terms[text]]).reshape(-1, len(names) + 1)
-        if text in terms
-        else _equations(text, names)
-        for text in statements
-    ]
-    rows = intake.read(np.vstack(blocks), "the hypothesis", exact=True)
-    inputs = from_entries(fit.layout.V ** len(rows.array), rows._replace(array=rows.array[:, :-1]))
-    is_float = fit.experiment.inputs.term.facts.field is Field.FLOAT
-    return 1.0 * inputs if is_float else inputs, rows.array[:, -1]
+    terms = {_unordered(name): range(k, k + 1) for k, name in enumerate(names)}
+    terms |= {_unordered(effect.name): effect.coordinates for effect in fit.layout.effects or ()}
+    blocks = []
+    for text in statements:
+        if (owned := terms.get(_unordered(text))) is None:
+            blocks.append(_equations(text, names))
+        else:
+            blocks.append(np.eye(len(owned), len(names) + 1, owned.start))
+    rows = np.vstack(blocks)
+    stated = intake.read(rows[:, -1], "the hypothesis", exact=True).array
+    return (fit.layout.V ** len(rows)).vector(rows[:, :-1]), stated
+
+
+def _unordered(term: str) -> tuple[str, ...]:
+    return tuple(sorted(part.strip() for part in term.split(":")))
 
 
 def _equations(text: str, names: tuple[str, ...]) -> Any:

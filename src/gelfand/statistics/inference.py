@@ -160,6 +160,8 @@ class Inference(Estimation[A, E]):
         centred = self.experiment.has_constants
         null = LeastSquares(self.experiment.constants * int(centred), problem.metric)
         whole = diagonal_entries(null.solve(y).squares)
+        if self.anchor is not None and not centred:
+            whole = np.nan * whole  # the constraints leave no null model to measure against
         model = whole - self._squares
         if self.anchor is None and (8 * model < whole).any():
             # A small difference of two sums has lost digits, which the projection itself has not.

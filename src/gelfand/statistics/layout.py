@@ -155,10 +155,10 @@ class Layout:
             many = isinstance(new.space, Power) and new.space != self.V
             xs = new if many else sequence([new])
             return NewTrials(require_in(self.V ** length(xs), xs, "take these as inputs"))
-        rows = index_of(new) if hasattr(new, "columns") else None
+        rows = index_of(new) if hasattr(new, "columns") or self.V.dim == 1 else None
         if self.V.labels and hasattr(new, "columns"):
             new = new[by_name(self.V.labels, new.columns)]
-        elif self.V.labels and hasattr(new, "keys") and self.V.dim > 1:
+        elif self.V.labels and hasattr(new, "keys") and rows is None:
             named = [intake.as_array(new[key], key) for key in by_name(self.V.labels, new.keys())]
             new = np.stack(named, axis=-1)
         found = intake.read(new, "the new inputs")
@@ -218,9 +218,10 @@ def combination(coordinates: Sequence[Any], names: Sequence[str], most: int = 24
     parts = []
     for coordinate, name in zip(coordinates, names, strict=True):
         if coordinate != 0:
-            size = notation.number(abs(coordinate)).within(Level.PRODUCT).text.removesuffix(".0")
-            is_negative = (coordinate < 0) in (True, np.True_)
-            parts.append(f"{'−' if is_negative else '+'} {'' if size == '1' else size + '·'}{name}")
+            is_negative = not getattr(coordinate, "free_symbols", None) and bool(coordinate < 0)
+            size = notation.number(-coordinate if is_negative else coordinate)
+            factor = size.within(Level.PRODUCT).text.removesuffix(".0") + "·"
+            parts.append(f"{'−' if is_negative else '+'} {factor * (factor != '1·')}{name}")
     text = " ".join(parts[:most]) + " + …" * (len(parts) > most)
     return text.removeprefix("+ ") or "0"
 

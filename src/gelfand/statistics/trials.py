@@ -107,8 +107,9 @@ def fit(
     covariance: Array | None = None,
     exact: bool = False,
     offset: Array | None = None,
+    private: bool = False,
 ) -> Fit[Any, Any]:
-    """The fit of y − offset to X."""
+    """The fit of y − offset to X. A `private` X is held by nobody else, and is not copied."""
     V, W, n = layout.V, layout.W, len(X)
     if weights is not None and covariance is not None:
         raise InvalidData("give weights or a covariance, not both: weights w mean variances 1 / w")
@@ -126,7 +127,7 @@ def fit(
         outputs = intake.read(y, "y")
         y = outputs.array if outputs.field is Field.FLOAT else y
     if is_float and y.dtype.char in "fd" and covariance is None and _is_float(weights):
-        taken = intake.with_factors(X, y, None if weights is None else entries(weights))
+        taken = intake.with_factors(X, y, None if weights is None else entries(weights), private)
         quick = FactoredFit(layout, *taken, weights)
         return quick if known is None else Fit(quick.experiment, quick.observed, layout, known)
     xs = from_entries(V**n, intake.read(X, "X", exact=exact))
@@ -198,9 +199,7 @@ def _under_covariance(
         noiseless = element(Hom(R**n, kernel.domain), kernel.dual.term)
         inputs, values = across(noiseless, V)(xs), across(noiseless, W)(means)
     rest = entries(Σ)[np.ix_(*[noisy] * (1 if is_diagonal else 2))]
-    note = (
-        f"The covariance has rank {len(noisy)}, so {n - len(noisy)} of the {n} trials constrain f."
-    )
+    note = f"The covariance has rank {len(noisy)}, so the other trials became constraints."
     free = Fit(
         Experiment(some_entries(xs, noisy), W, covariance=rest),
         some_entries(ys, noisy),

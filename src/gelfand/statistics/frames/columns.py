@@ -7,7 +7,6 @@ survives, so nothing overflows. A date or a duration is a number of days or of s
 from __future__ import annotations
 
 import datetime
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -22,19 +21,11 @@ import numpy as np
 from gelfand.backends import intake
 from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData
-from gelfand.statistics.layout import aligned, extra, index_of, some
+from gelfand.statistics.layout import aligned, extra, index_of
 from gelfand.terms.nodes import EPSILON
-
-MAX_NUMERALS = 10
-"""Text that is all plain numerals is taken for labels only if it has so few of them."""
 
 SECOND, DAY = 1, 86_400
 _TRUTH = ("False", "True")
-_NUMERAL = re.compile(r"-?\d+(\.\d+)?")
-_NUMBER_LIKE = re.compile(
-    r"[-+−(<>~'$€£¥\s]*[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?[-%)$€£¥\s]*"  # 1,5  $1,200  (3)  12%
-    r"|\s*\d{1,4}([-/.:]\d{1,4}){2}([\sT][\d:.+\-Z\sAPM]*)?|\s*\d{1,2}:\d\d"  # dates and times
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,10 +63,6 @@ class Factor:
     def is_logical(self) -> bool:
         return self.levels == _TRUTH
 
-    @property
-    def is_numeral(self) -> bool:
-        return all(map(_NUMERAL.fullmatch, self.levels))
-
     def with_levels(self, levels: Sequence[str]) -> Factor:
         """The same values among other levels. A value that is not among them becomes missing."""
         places = {level: k for k, level in enumerate(levels)}
@@ -107,40 +94,6 @@ def label(value: Any) -> str:
             return str(int(value))
         return str(value if isinstance(value, np.floating) else float(value))
     return unicodedata.normalize("NFC", str(value))
-
-
-def _skeleton(level: str) -> str:
-    """A level without its case, spacing, invisible characters and closing punctuation."""
-    text = unicodedata.normalize("NFKC", level).casefold()
-    visible = "".join(c for c in text if c.isprintable() or c.isspace())
-    return " ".join(visible.split()).rstrip(".,;")
-
-
-def check_levels(factor: Factor, name: str) -> None:
-    """Refuse text that is more likely a mistake than a set of categories."""
-    levels = factor.present()
-    keep = f"If they are categories as they stand, write factor({name})."
-    numeric = [level for level in levels if _NUMBER_LIKE.fullmatch(level)]
-    if not factor.declared and 2 * len(numeric) > len(levels):
-        odd = [level for level in levels if not _NUMERAL.fullmatch(level)]
-        if odd or len(levels) > min(MAX_NUMERALS, len(factor) // 2):
-            shown = sorted(odd, key=set(numeric).__contains__) or levels
-            raise InvalidData(
-                f"column {name!r} holds numbers or dates stored as text, with values such as "
-                f"{some(shown, 5)}. Convert it, for example with the decimal=, thousands=, "
-                f"na_values= or parse_dates= option of read_csv. {keep}"
-            )
-    plain = [_skeleton(level) for level in levels]
-    if blank := [level for level, key in zip(levels, plain, strict=True) if not key]:
-        raise InvalidData(
-            f"column {name!r} has blank values ({some(blank)}). Make them missing. {keep}"
-        )
-    counts = Counter(plain)
-    if alike := sorted((key, x) for x, key in zip(levels, plain, strict=True) if counts[key] > 1):
-        raise InvalidData(
-            f"column {name!r} has levels that differ only in case, spaces or punctuation: "
-            f"{some([level for _, level in alike])}. Spell them alike. {keep}"
-        )
 
 
 class Column(NamedTuple):

@@ -20,6 +20,7 @@ import numpy as np
 from gelfand.errors import GelfandError, InvalidData
 from gelfand.statistics.frames import columns, functions
 from gelfand.statistics.frames.columns import DAY, SECOND, Factor, Table, label
+from gelfand.statistics.frames.doubts import check_levels
 from gelfand.statistics.frames.formula import Variable, mentioned
 from gelfand.statistics.frames.functions import MAX_DEGREE, alike, floats, number, plain
 from gelfand.statistics.layout import some
@@ -121,7 +122,7 @@ class Scope:
         wanted = self.memory.kinds.setdefault(name, kind)
         if wanted == "labels":
             if not self.is_new:
-                columns.check_levels(values, name)
+                check_levels(values, name)
             return values if isinstance(values, Factor) else Factor.of(values)
         if kind != wanted and column.missing.all():
             return np.full(len(values), np.nan)

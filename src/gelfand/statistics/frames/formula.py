@@ -193,8 +193,6 @@ def mentioned(variables: Iterable[Variable]) -> set[str]:
 
 def parse(text: str, columns: Sequence[str]) -> Formula:
     """The parts of a formula. A dot stands for those `columns` that are not in the response."""
-    if not isinstance(text, str):
-        raise InvalidData("the formula comes first, as text: lm('y ~ x', data)")
     errors = extra("formulaic.errors", "lm")
     try:
         return _parse(unicodedata.normalize("NFC", text), columns)

@@ -20,6 +20,7 @@ from gelfand.statistics.fit import Fit
 from gelfand.statistics.frames import formula as formulas
 from gelfand.statistics.frames.coding import Coding
 from gelfand.statistics.frames.columns import DAY, Factor, Table, fractions
+from gelfand.statistics.frames.doubts import is_numeral
 from gelfand.statistics.frames.expressions import Memory, Scope
 from gelfand.statistics.frames.formula import Variable, mentioned
 from gelfand.statistics.frames.functions import alike, floats, is_float, number
@@ -51,6 +52,8 @@ def lm(
     dtype: float64
     """
     extra("formulaic", "lm")
+    if not isinstance(formula, str):
+        raise InvalidData("the formula comes first, as text: lm('y ~ x', data)")
     table = Table(data, exact)
     parts = formulas.parse(formula, table.names)
     scope = Scope(table, Memory(dict(context or {})))
@@ -99,6 +102,7 @@ def lm(
         _covariance(scope, covariance, kept),
         exact,
         _offset(parts.offsets, values, y.shape[1:]),
+        private=True,
     )
     if parts.strata is None:
         return fit
@@ -254,7 +258,7 @@ def _notes(scope: Scope, values: Values, weightless: int) -> tuple[str, ...]:
             origin = " since 1970-01-01" * (scope.table[name].values.dtype.kind == "M")
             notes.append(f"{name} is counted in {unit}{origin}.")
     for variable, value in values.items():
-        if isinstance(value, Factor) and not value.declared and value.is_numeral:
+        if isinstance(value, Factor) and not value.declared and is_numeral(value):
             notes.append(f"{variable.name} holds numerals as text, and is taken as a factor.")
     return tuple(notes)
 
