@@ -81,7 +81,7 @@ def pca_against_regression(
 ) -> Figure:
     """Regression measures to a trial axis vertically, and PCA at right angles.
 
-    The first point's squares are drawn. Both axes have one scale, since PCA depends on units.
+    One point's squares are drawn. Both axes have one scale, since PCA depends on units.
 
     >>> figure = gf.figures.pca_against_regression([-1, 0, 1], [-1, 0, 1])
     >>> round(figure.numbers(angle=45)["squares along"], 9)
@@ -92,6 +92,9 @@ def pca_against_regression(
     left = sample.centred_panel(size.values, ratio=1, title="Regression: vertical residuals")
     right = sample.centred_panel(size.values, ratio=1, title="PCA: along and across", number=2)
     reach = 2 * left.spans[0]
+    # Of the points that are there at every N, the one whose squares best fit the panel.
+    radii = np.hypot(*sample.centred.points[: size.values[0]].T)
+    chosen = int(np.abs(radii - left.spans[0] / 4).argmin())
 
     @cache
     def analysed(N: int) -> tuple[Sample, Array]:
@@ -107,10 +110,10 @@ def pca_against_regression(
         along, across = (mapped(projection(S), part.points) for S in (axis, perp(axis)))
         line = part.line(0, rise / run)
         residual, below = part.residual(line), graph(line, part.few[:, 0])
-        point, foot, origin = part.points[0], along[0], np.zeros(2)
+        point, foot, origin = part.points[chosen], along[chosen], np.zeros(2)
         trial = reach * np.array([[-run, -rise], [run, rise]])
         traces: list[Trace] = [
-            left.squares(part.few[:1], below[:1], RED, "vertical square"),
+            left.squares(point[None], graph(line, point[:1]), RED, "vertical square"),
             left.segments(part.few, below, tint(RED, 0.7), width=1),
             left.lines(part.best_line(left.ranges[0]), ORANGE, "best axis", dash="dash"),
             right.patch(_square(origin, foot, point), SKY, "square along", 0.3),

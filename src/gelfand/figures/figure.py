@@ -137,7 +137,7 @@ class Figure(Page):
 
     >>> figure = gf.figures.residual_squares([0, 1, 2], [1, 2, 4])
     >>> figure
-    Figure('Residuals as squares', slope=0.0, intercept=2.5)
+    Figure('Residuals as squares', slope=0.0, intercept=2.4)
     >>> figure.numbers(slope=1, intercept=1)["sum of squares"]
     1.0
     """

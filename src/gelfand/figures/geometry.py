@@ -50,7 +50,7 @@ def _triangles(corners: Array, model: int, error: int, base: str) -> tuple[Panel
     # From the side of ŷ, the right angle there is seen as one.
     bearing = np.arctan2(hat[1], hat[0]) - np.pi / 2
     eye = (2 * float(np.cos(bearing)), 2 * float(np.sin(bearing)), 0.8)
-    panel = Panel([""] * 3, [(c - 0.75, c + 0.75) for c in top / 2], eye=eye, zoom=2.3)
+    panel = Panel([""] * 3, [(c - 0.75, c + 0.75) for c in top / 2], eye=eye, zoom=2.9)
     name = f"estimation space, dimension {model:,}"
     floor = hat / 2 + 0.7 * np.pad(unit_circle(), ((0, 0), (0, 1)))
     traces = [
@@ -117,6 +117,6 @@ def fit_geometry(fit: Any = None, smaller: Any = None) -> Figure:
     frame = Frame(traces, numbers, note)
     return Figure(
         f"A fit of {fit.nobs:,} trials, in three dimensions",
-        arrange([panel], height=500),
+        arrange([panel], height=460),
         lambda: frame,
     )

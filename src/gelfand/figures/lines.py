@@ -168,7 +168,7 @@ def rss_surface(x: Any = None, y: Any = None, names: Sequence[str] | None = None
     slopes, heights = extent(_slopes(sample)), tuple(0.5 * end for end in left.ranges[1])
     a, b = np.linspace(*slopes, 31), np.linspace(heights[0], heights[1], 31)
     top = float(_rss_function(sample.centred)(a[[0, -1], None], b[[0, -1]]).max())
-    ranges = [slopes, (b[0], b[-1]), (0, top)]
+    ranges = [slopes, (b[0], b[-1]), (-0.03 * top, top)]
     right = Panel(("a", "b", "RSS"), ranges, title="RSS of the line a x + b", number=2)
 
     def draw(N: int) -> Frame:

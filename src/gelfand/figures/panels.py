@@ -67,7 +67,7 @@ class Panel:
     title: str = ""
     number: int = 1
     eye: tuple[float, float, float] = (1.6, -1.1, 0.75)
-    zoom: float = 0.85
+    zoom: float = 1.0
     counts: bool = False  # whether x takes whole values only
 
     @property

@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from gelfand.backends.protocol import Array
 from gelfand.datasets import macro
 from gelfand.errors import InvalidData, SpaceMismatch
 from gelfand.figures.figure import Figure, Frame, shown
-from gelfand.figures.panels import BLUE, INK, RED, Panel, around_zero, arrange, literal, tint
+from gelfand.figures.panels import BLUE, INK, RED, SKY, Panel, around_zero, arrange, literal, tint
 from gelfand.figures.samples import left_out, thinned
 from gelfand.statistics.layout import names_of
 from gelfand.statistics.multivariate.principal import PrincipalComponents, pca
@@ -47,6 +48,23 @@ def _scree(found: PrincipalComponents) -> tuple[Panel, Frame]:
     return panel, Frame(traces, numbers, note * (len(shares) < len(variances)))
 
 
+def _label_places(tips: Array, names: Sequence[str], span: float) -> Array:
+    """A place for each name beyond its arrow, moved up or down until it clears the others."""
+    line, letter = 0.05 * span, 0.024 * span
+    halves = letter / 2 * np.array([len(name) for name in names])
+    places = tips.copy()
+    places[:, 0] += halves * tips[:, 0] / np.maximum(np.hypot(*tips.T), 1e-9 * span)
+    places[:, 0] = np.clip(places[:, 0], halves - span / 2, span / 2 - halves)
+    order = np.argsort(np.abs(tips[:, 1]), kind="stable")
+    for count, k in enumerate(order):
+        others, step = order[:count], np.copysign(line / 2, tips[k, 1])
+        beside = others[np.abs(places[others, 0] - places[k, 0]) < halves[others] + halves[k]]
+        places[k, 1] += step
+        while (np.abs(places[beside, 1] - places[k, 1]) < 0.99 * line).any():
+            places[k, 1] += step
+    return places
+
+
 def _biplot(found: PrincipalComponents, pair: Sequence[int], number: int) -> tuple[Panel, Frame]:
     count = found.space.dim
     if not (
@@ -69,14 +87,16 @@ def _biplot(found: PrincipalComponents, pair: Sequence[int], number: int) -> tup
     panel = Panel(axes, [reach, reach], 1, "Biplot", number)
     labels = found.sample.observed.rows
     hover = [literal(f"row {row}") for row in (rows if labels is None else labels[rows])]
-    dots = panel.points(scores[rows], tint(BLUE, 0.5), size=6 if len(rows) < 500 else 3)
+    dots = panel.points(scores[rows], tint(SKY, 0.6), size=6 if len(rows) < 500 else 3)
     traces = [dots | {"hoverinfo": "text", "hovertext": hover}]
     variables = names_of(found.axes.codomain, "x")
-    for k in longest:
-        tip = stretch * arrows[k]
-        at = "top center" if tip[1] > 0 else "bottom center"
-        label = panel.words(tip, [variables[k]], INK, at)
-        traces += [*panel.arrow((0, 0), tip, RED), label]
+    tips, names = stretch * arrows[longest], [variables[k] for k in longest]
+    places = _label_places(tips, names, panel.spans[0])
+    traces += [mark for tip in tips for mark in panel.arrow((0, 0), tip, RED)]
+    traces += [
+        panel.segments(tips, places, tint(INK, 0.4), width=1, dash="dot"),
+        panel.words(places, names, INK, "middle center"),
+    ]
     notes = [
         f"Each arrow is a variable's unit vector, projected and stretched by {shown(stretch)}.",
         f"The {len(longest)} longest of {len(arrows):,} are drawn." * (len(longest) < len(arrows)),
@@ -93,7 +113,7 @@ def _together(title: str, *parts: tuple[Panel, Frame]) -> Figure:
         {label: value for _, part in parts for label, value in part.numbers.items()},
         " ".join(part.note for _, part in parts),
     )
-    return Figure(title, arrange([panel for panel, _ in parts], height=520), lambda: frame)
+    return Figure(title, arrange([panel for panel, _ in parts], height=480), lambda: frame)
 
 
 def scree(found: Any = None) -> Figure:

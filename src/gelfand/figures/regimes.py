@@ -148,7 +148,7 @@ def pseudoinverse(X: Any = "tall", y: Any = None) -> Figure:
                 *right.arrow(0 * hat, hat, BLUE),
                 right.segments(hat, observed, RED, "residual", 2.5),
                 right.right_angle(hat, 0 * hat, observed),
-                right.words(hat, ["ŷ"], BLUE, "bottom right"),
+                right.words(hat, ["ŷ"], BLUE, "middle right"),
             ]
         traces += [
             right.points(observed, ORANGE, size=7 if N == 3 else 13, opacity=0.8),

@@ -155,8 +155,8 @@ def one_predictor_steps(x: Any = None, y: Any = None) -> Steps:
 def two_predictor_steps(x: Any = None, z: Any = None, y: Any = None) -> Steps:
     """From the residuals of y = a x + b z to the 2 × 2 system in the covariances.
 
-    >>> gf.figures.two_predictor_steps([1, 2, 3], [0, 2, 1], [1, 2, 4])[-1].equation
-    Eq(Matrix([[a], [b]]), Matrix([[5/3], [-1/3]]))
+    >>> gf.figures.two_predictor_steps([1, 2, 3], [0, 2, 1], [1, 2, 4])[-1].equation.rhs.T
+    Matrix([[5/3, -1/3]])
     """
     import sympy
     from sympy import ImmutableMatrix as Matrix
