@@ -24,9 +24,7 @@ def _():
 
 @app.cell
 def _():
-    line = gf.figures.regression_line()
-    dragged = mo.ui.anywidget(line.widget)
-    dragged
+    show(gf.figures.regression_line())
 
 
 @app.cell(hide_code=True)
@@ -34,7 +32,7 @@ def _():
     mo.md(r"""
     ## The statement
 
-    The design map $x^{\wedge\wedge} : [V, W] \to W^n$ of lesson 4 brings four spaces with it.
+    The design map $\widehat{\widehat x} : [V, W] \to W^n$ of lesson 4 brings four spaces with it.
 
     | Space | Is | Holds |
     |:--|:--|:--|
@@ -51,12 +49,7 @@ def _():
 @app.cell
 def _():
     V, W, n = gf.Space("V"), gf.Euclidean("W"), sympy.Symbol("n")
-    xs, y, f = (V**n).symbol("x"), (W**n).symbol("y"), gf.Hom(V, W).symbol("f")
-
-    experiment = gf.Experiment(xs, W)
-    e = experiment.fit(y).residual.named("e")
-    show(gf.diagrams.four_spaces(experiment))
-    return e, experiment, f, y
+    show(gf.diagrams.four_spaces(gf.Experiment((V**n).symbol("x"), W)))
 
 
 @app.cell(hide_code=True)
@@ -64,21 +57,37 @@ def _():
     mo.md(r"""
     ## The proof
 
-    The residual $e$ is orthogonal to whatever any map $f$ would have produced. By Pythagoras, then,
-    no $f$ misses $y$ by less than $e$ does. That is the method of least squares, and it took no
-    calculus.
+    The argument works for any linear map between Euclidean spaces, so write $X : B \to Y$ for the
+    design map and $b$ for a parameter. The residual $e$ is orthogonal to whatever any $b$ would
+    have produced. In the proof, $X^\dagger$ is the adjoint, and the projection is spelt $X X^+$, as
+    lesson 6 will explain.
     """)
 
 
 @app.cell
-def _(e, experiment, f, y):
-    noiseless = experiment.design(f)
-    miss = y - noiseless
+def _():
+    B, Y = gf.Euclidean("B"), gf.Euclidean("Y")
+    X, b, y = gf.Hom(B, Y).symbol("X"), B.symbol("b"), Y.symbol("y")
 
-    show(
-        gf.prove(gf.Eq(gf.inner(noiseless, e), 0)),
-        gf.prove(gf.Le(gf.inner(e, e), gf.inner(miss, miss))),
-    )
+    P = gf.projection(X.image)
+    e = (y - P(y)).named("e")
+    show(gf.prove(gf.Eq(gf.inner(X(b), e), 0)))
+    return P, X, b, e, y
+
+
+@app.cell(hide_code=True)
+def _():
+    mo.md(r"""
+    By Pythagoras, then, no $b$ misses $y$ by less than $e$ does. That is the method of least
+    squares, and it took no calculus.
+    """)
+
+
+@app.cell
+def _(X, b, e, y):
+    miss = y - X(b)
+    closest = gf.Le(gf.inner(e, e), gf.inner(miss, miss))
+    show((gf.prove(closest).status, closest))
 
 
 @app.cell(hide_code=True)
@@ -86,8 +95,8 @@ def _():
     mo.md(r"""
     ## Real data
 
-    A plant oxidizes ammonia, and loses some up the stack. On 21 days its air flow and its loss were
-    recorded. The inputs alone fix the four spaces, before any loss is measured.
+    The ammonia plant's air flow and loss were recorded on 21 days. The inputs alone fix the four
+    spaces, before any loss is measured.
     """)
 
 
@@ -102,6 +111,7 @@ def _():
     show(
         trials,
         ("The estimate", fit.estimate),
+        ("Its intercept and slope, rounded", "{:.2f} and {:.2f}".format(*fit.params)),
         ("The inner product of ŷ and e", gf.inner(fit.fitted, fit.residual)),
     )
     return fit, loss, plant, trials
@@ -130,24 +140,19 @@ def _():
     mo.md(r"""
     ## The matrix formula
 
-    Give $V$ an inner product too, and the design map $X$ has an adjoint $X^\dagger$, which in
-    orthonormal coordinates is the transpose. Orthogonality then reads $X^\dagger e = 0$: the
-    *normal equations*. If they have one solution, the projection is the hat matrix.
+    In orthonormal coordinates the adjoint is the transpose, and orthogonality reads $X^\top e = 0$:
+    the *normal equations*. If they have just one solution, it is
+    $\hat\beta = (X^\top X)^{-1} X^\top y$. We write that once, prove that it gives the projection,
+    and run it on the plant's data.
     """)
 
 
 @app.cell
-def _():
-    X = gf.Hom(gf.Euclidean("B"), gf.Euclidean("Y")).symbol("X")
-    H = X @ gf.inverse(gf.adjoint(X) @ X) @ gf.adjoint(X)
-    show(gf.prove(gf.Eq(H, gf.projection(X.image))))
-    return H, X
-
-
-@app.cell
-def _(H, X, fit):
+def _(P, X, plant, trials, y):
+    beta = (gf.inverse(gf.adjoint(X) @ X) @ gf.adjoint(X))(y).named("β")
     show(
-        ("For the plant, the hat matrix gives ŷ", H.subs({X: fit.design_matrix})),
+        gf.prove(gf.Eq(X(beta), P(y))),
+        ("For the plant", beta.subs({X: trials.design.to_sympy(), y: plant["stack_loss"]})),
     )
 
 
