@@ -100,6 +100,30 @@ def test_abstract_covariance_takes_data_later():
     assert gf.covariance(x).subs({x: rows}).to_sympy() == gf.covariance(rows).to_sympy()
 
 
+@pytest.mark.parametrize("method", [gf.standardize, gf.mahalanobis])
+def test_too_many_exact_roots_are_refused(method):
+    with pytest.raises(gf.TooLarge, match="Pass floats"):
+        method(list(range(6000)))
+
+
+def test_a_random_vector_is_its_mean_beside_a_root_of_its_covariance():
+    V = gf.Space("V", 2)
+    x = gf.linear_map(gf.random_variables(gf.Euclidean("N", 2)), V, [[5, 1, 0], [7, 2, 3]])
+    assert gf.expectation(x) == V.vector([5, 7])
+    assert gf.covariance(x) == gf.linear_map(V.dual, V, [[1, 2], [2, 13]])
+    assert gf.covariance(gf.constant(V.vector([1, 1]), x.domain), x) == 0
+    with pytest.raises(gf.SpaceMismatch, match="see mean"):
+        gf.expectation((V**2).vector([[1, 2], [3, 4]]))
+
+
+def test_false_claims_about_random_vectors_are_refuted():
+    V = gf.Space("V")
+    x, y = gf.random_vector(V, "x"), gf.random_vector(V, "y")
+    additive = gf.Eq(gf.covariance(x + y), gf.covariance(x) + gf.covariance(y))
+    assert gf.prove(additive).status == "refuted"
+    assert gf.prove(additive, given=[gf.Eq(gf.covariance(x, y), 0)]).status == "proved"
+
+
 def test_symbolic_entries():
     a = sympy.Symbol("a")
     assert sympy.expand(gf.covariance([0, a]).to_sympy()[0]) == a**2 / 2

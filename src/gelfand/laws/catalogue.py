@@ -29,6 +29,7 @@ TOPICS = (
     "least_squares",
     "generalized",
     "spectra",
+    "covariance",
 )
 
 

@@ -22,7 +22,7 @@ from gelfand.algebra.spaces import R, Scalars
 from gelfand.algebra.subspaces import span_of
 from gelfand.algebra.sums import across, entrywise, repeat, sequence
 from gelfand.algebra.vectors import Map, Vector
-from gelfand.errors import InvalidData, NotEstimable
+from gelfand.errors import InvalidData, NotEstimable, TooLarge
 from gelfand.printing.notation import call, lowered, name
 from gelfand.statistics.layout import names_of, some, table
 from gelfand.statistics.multivariate.axes import scaling
@@ -31,6 +31,8 @@ from gelfand.statistics.multivariate.random import is_random, random_covariance
 from gelfand.statistics.multivariate.sample import FloatSample, Sample, measured, sample_of
 from gelfand.terms.legs import Dim
 from gelfand.terms.nodes import Field
+
+MAX_ROOTS = 5000  # Each exact square root takes SymPy a few milliseconds.
 
 
 @operation(lambda V, n: lowered(name("C"), n))
@@ -100,6 +102,15 @@ def _covariance(data: Any, other: Any, weights: Any) -> tuple[Sample, Sample, Ma
     return x, y, x.pairing(x.deviations, y.deviations)
 
 
+def _require_few_roots(count: Dim, *samples: Sample) -> None:
+    is_exact = not any(isinstance(sample, FloatSample) for sample in samples)
+    if is_exact and isinstance(count, int) and count > MAX_ROOTS:
+        raise TooLarge(
+            f"exact data would give {count:,} exact square roots here, and the limit is "
+            f"{MAX_ROOTS:,}. Pass floats, as in np.array(data, dtype=float)."
+        )
+
+
 def standardizer(sample: Sample, exactly: bool = True) -> Map[Any, Any]:
     """V → V, which divides each coordinate by its standard deviation. It depends on the basis."""
     V = sample.V
@@ -123,6 +134,7 @@ def standardize(data: Any, *, weights: Any = None) -> Vector[Power[Any]]:
     ⟨(-1, -1), (0, 1), (1, 0)⟩ ∈ V³
     """
     x = sample_of(Observations(data), weights)
+    _require_few_roots(x.n * x.V.dim, x)
     return entrywise(standardizer(x), x.n)(x.deviations)
 
 
@@ -134,6 +146,7 @@ def correlation(data: Any, other: Any = None, *, weights: Any = None) -> Map[Any
     [1/2    1] : V* → V
     """
     x, y, Sigma = _covariance(data, other, weights)
+    _require_few_roots(x.V.dim * y.V.dim, x, y)
     r = standardizer(x) @ Sigma @ standardizer(y).dual
     if not (isinstance(x, FloatSample) or isinstance(y, FloatSample)):
         return r
@@ -165,6 +178,7 @@ def mahalanobis(data: Any, points: Any = None, *, weights: Any = None) -> Vector
     if is_float:
         white = table(entrywise(x.coroot, new.n)(d))
         return measured(R**new.n, np.linalg.norm(white, axis=1))
+    _require_few_roots(new.n, x)
     # Every generalized inverse of Σ gives the same form on the image of Σ.
     in_coordinates = linear_map(x.V, R**x.V.dim, np.eye(x.V.dim, dtype=object))
     form = least_squares_inverse(in_coordinates @ x.covariance) @ in_coordinates

@@ -63,7 +63,7 @@ class Sources(Components):
         for group in self.ambiguous:
             names = ", ".join(f"S{k + 1}" for k in group[:6]) + ", …" * (len(group) > 6)
             for k in group:
-                notes[k] = f"arbitrary: {names} cannot be told apart"
+                notes[k] = f"unresolved: {names} cannot be told apart"
         return {"strength": [f"{value:.3f}" for value in self.strengths], "direction": notes}
 
 
