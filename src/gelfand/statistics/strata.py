@@ -55,7 +55,7 @@ class StratifiedFit(Fit[A, E]):
     def __init__(self, fit: Fit[A, E], blocks: Blocks) -> None:
         super().__init__(fit.experiment, fit.observed, fit.layout, fit.offset, fit.anchor)
         self._blocks = LeastSquares(columns(blocks.inputs), self.experiment.trial_metric)
-        self._block_effects = blocks.effects
+        self.blocks = blocks
         if self.experiment.known is not None:
             raise InvalidData("Error() cannot be combined with zero variances")
         self._pieces = {
@@ -73,7 +73,7 @@ class StratifiedFit(Fit[A, E]):
 
     def _strata(self) -> Iterator[_Stratum]:
         W, metric = self.experiment.W, self.experiment.given_metric
-        for name, _, owned in self._block_effects:
+        for name, _, owned in self.blocks.effects:
             step = Step(self._blocks, range(owned.start), owned)
             yield _Stratum(name, len(step.new), step.project, partial(step.space, W))
         yield _Stratum(
