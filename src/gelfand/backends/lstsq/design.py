@@ -55,7 +55,8 @@ def gram_of(A: Array, weights: Array | None) -> Array:
 
 def in_range(squares: Array) -> bool:
     """Whether these squared lengths are far from overflow and underflow."""
-    return all(2.0**-400 < square < 2.0**400 for square in squares.tolist())
+    values = squares.tolist()
+    return bool(sum(values) < 2.0**400 and min(values, default=1) > 2.0**-400)
 
 
 class Columns(NamedTuple):
@@ -152,7 +153,7 @@ class Root(NamedTuple):
 
 def cholesky_root(gram: Array, norms: Array, shift: float = 0.0) -> Root | None:
     """The root for a Gram matrix with this shift on its diagonal, if that is definite."""
-    H = gram / norms / norms[:, None]
+    H = gram / (norms * norms[:, None])
     if shift:
         H += shift * np.eye(len(H))
     R, failed = lapack.dpotrf(H.T, overwrite_a=True)

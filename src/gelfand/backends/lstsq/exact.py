@@ -105,8 +105,8 @@ class Exact:
     def normal(self, C: Array) -> tuple[list[Array], float]:
         factors = self._factored()
         # Rows of very different size or weight make A₁ X cancel more than the rank rule allows.
-        cancelled = math.log2(factors.root.growth) / 2 + self._stiffness
-        more = min(max(cancelled - 52, 0), _MOST_EXTRA)
+        cancelled = math.log2(factors.root.growth) + self._stiffness
+        more = min(max(cancelled - 72, 0), _MOST_EXTRA)
         X, _ = self._solve(factors, Dyadic.of(C, -self._units[:, None]), more)
         return self._terms(X, FULL_EXTRA + more)
 

@@ -60,16 +60,13 @@ class Cholesky(_Triangular):
         (m, p), growth, norms = self._design.shape, self._root.growth, self._norms
         cross = (self._cross(B.values) if known is None else known.cross) / norms
         X = self._root.inverse @ cross  # For columns of length 1, until it is divided by norms.
+        if known is not None and (answer := self._uncorrected(X, cross, known.squares)):
+            return answer
         size = lengths(X) + _TINY
         scale = size + B.norms
         # The residuals are this much smaller than the numbers whose difference they are.
         left = B.norms**2 - np.add.reduce(X * cross)
         drop = min((left / (scale * scale + _TINY) + (B.norms == 0)).tolist())
-        if known is not None and drop > 2.0**-8:
-            error = 32 * EPS * growth * max((scale / size).tolist())
-            if error < GOAL / 16:
-                rest = known.squares - X.T @ cross
-                return Answer([X / norms], (rest + rest.T) / 2, error, 0, "Cholesky")
         bulk = not squares and is_bulk(m, p, len(size))
         extra = 0 if bulk or drop > 2.0**-24 else 20 if drop > 2.0**-38 else 44
         if extra and m * p <= _SMALL:
@@ -95,6 +92,21 @@ class Cholesky(_Triangular):
             products = _lowered(products, sums, step, slope)
         terms = [X, (previous - X) + step / norms] if extra else [X]
         return Answer(terms, products, error, extra, "Cholesky, refined")
+
+    def _uncorrected(self, X: Array, cross: Array, squares: Array) -> Answer | None:
+        """X as it stands, if neither it nor the residual is small beside the responses."""
+        rest, error = squares - X.T @ cross, 0.0
+        columns = zip(
+            X.T.tolist(), squares.diagonal().tolist(), rest.diagonal().tolist(), strict=True
+        )
+        for x, total, left in columns:
+            size = math.hypot(*x) + _TINY
+            scale = size + math.sqrt(total)
+            error = max(error, 32 * EPS * self._root.growth * scale / size)
+            if error > GOAL / 16 or 256 * left < scale * scale:
+                return None
+        rest = rest if len(rest) == 1 else (rest + rest.T) / 2
+        return Answer([X / self._norms], rest, error, 0, "Cholesky")
 
     def _cross(self, B: Array) -> Array:
         design = self._design
