@@ -128,6 +128,13 @@ class Basis(Printable, Generic[A]):
     def __iter__(self) -> Iterator[Vector[A]]:
         return (self[i] for i in range(len(self)))
 
+    @property
+    def conditions(self) -> frozenset[Any]:
+        """What must not vanish for symbolic vectors to be a basis."""
+        if not self._is_reference and self.vectors.term.facts.field is Field.SYMBOLIC:
+            return span_of(self.vectors).conditions
+        return frozenset(getattr(self.spanned, "conditions", ()))
+
     def describe(self) -> Notation:
         what = self.space.notation if len(self) == self.space.dim else self.spanned.notation
         if what.anonymous:
@@ -138,7 +145,8 @@ class Basis(Printable, Generic[A]):
             listed = notation.name(f"{len(self):,} vectors")
         else:
             listed = tables.listed([self._shown(k) for k in tables.shown(len(self))], "⟨⟩")
-        return Template("{0}, a basis of {1}", r"{0}, \text{{ a basis of }} {1}")(listed, what)
+        line = Template("{0}, a basis of {1}", r"{0}, \text{{ a basis of }} {1}")(listed, what)
+        return notation.provided(line, sorted(self.conditions, key=str))
 
     def _shown(self, k: int | None) -> Notation:
         if k is None:

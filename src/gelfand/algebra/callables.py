@@ -44,10 +44,23 @@ def called(function: Callable[..., Any], codomain: B, *vectors: Vector[Any]) -> 
     if value is None:
         raise InvalidData("the function returned None; is a return statement missing?")
     if not isinstance(value, Vector):
-        return codomain.vector(value)
+        value = codomain.vector(value)
+    for space in (v.space for v in vectors if hasattr(v.space, "expression")):
+        _require_bound(value, getattr(space, "carrier", space))
     if isinstance(codomain, Subspace) and same(value.space, codomain.ambient):
         value = codomain.element(value)
     return require_in(codomain, value, "take this as the function's value")
+
+
+def _require_bound(value: Vector[Any], source: Any) -> None:
+    """The variable of a function is no scalar, so it cannot be among a value's coordinates."""
+    if value.term.facts.concrete and value.term.facts.field is Field.SYMBOLIC:
+        entries = evaluate.realize(value.term).array.flat
+        if any(entry.has_free(*source.variables) for entry in entries):
+            raise InvalidData(
+                f"the function gives {value}, which still has the variable of {source} in it, "
+                f"so it does not lie in {value.space}"
+            )
 
 
 def probes(space: A, seed: int = 0) -> Iterator[Vector[A]]:

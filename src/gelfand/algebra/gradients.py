@@ -11,9 +11,12 @@ from functools import reduce
 from operator import matmul
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from gelfand import algebra
 from gelfand.algebra.arithmetic import as_scalar
 from gelfand.algebra.constructors import A, B, Hom
+from gelfand.algebra.elements import zero
 from gelfand.algebra.evaluation import hat
 from gelfand.algebra.maps import arrow, as_map, postcompose, precompose
 from gelfand.algebra.metrics import E, adjoint, flat, inner, sharp
@@ -225,11 +228,9 @@ def derivative(y: Vector[B], x: Vector[A]) -> Map[A, B]:
 
 
 def _in_entries(space: Hom[A, B], y: Vector[B], x: Vector[A]) -> Map[A, B]:
-    import numpy as np
-
     given = x.term.facts.concrete and x.term.facts.field is Field.SYMBOLIC
-    names = algebra.coordinates.entries(x) if given else np.array([0])
-    names = (names.T if isinstance(x.space, Hom) else names).ravel().tolist()
+    table = algebra.coordinates.entries(x) if given else np.empty(0)
+    names = (table.T if isinstance(x.space, Hom) else table).ravel().tolist()
     if not given or not all(c.is_Symbol for c in names) or len(set(names)) < len(names):
         raise InvalidData(
             "the variable must be a symbol, V.symbol('x'), or a vector whose coordinates are "
@@ -289,7 +290,7 @@ def gradient(y: Vector[Scalars], x: Vector[E]) -> Vector[E]:
         )
     varying = _varying(y, x) if is_symbol(x) else {}
     if not varying or not all(node.space.has_inner_product for node in varying.values()):
-        return sharp(V)(derivative(y, x)) if varying or not is_symbol(x) else V.zero()
+        return sharp(V)(derivative(y, x)) if varying or not is_symbol(x) else zero(V)
     one, reached = as_scalar(1), list[Multiple]()
     waiting: dict[int, list[Multiple]] = {id(y): [Multiple()]}
     for key, node in reversed(varying.items()):

@@ -8,7 +8,7 @@ differ in nothing else.
 from __future__ import annotations
 
 import math
-from typing import Any, TypeAlias, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, overload
 
 import numpy as np
 
@@ -37,9 +37,15 @@ from gelfand.printing.notation import Level, Notation, Template, postfix
 from gelfand.terms import wiring
 from gelfand.terms.nodes import Data, Definite, Field, Term
 
+if TYPE_CHECKING:
+    from gelfand.algebra.functions import FunctionSpace
+    from gelfand.algebra.remetrized import Metrized
+
 InnerProductSpace: TypeAlias = (
     Euclidean[Any]
     | Scalars
+    | "FunctionSpace[Literal[True]]"
+    | "Metrized[Any]"
     | Power["InnerProductSpace"]
     | Retract["InnerProductSpace"]
     | Hom["InnerProductSpace", "InnerProductSpace"]

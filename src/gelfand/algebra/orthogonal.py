@@ -33,8 +33,8 @@ def _exactly(rows: Data, gram: Term | None, normalize: bool) -> Term:
     count = len(rows.legs) - 1
     lowered = rows if gram is None else evaluate.realize(evaluate.then(rows, gram, count))
     field = max(rows.field, lowered.field)
-    tables = (fields.as_matrix(fields.entries_in(field, data), 1).T for data in (rows, lowered))
-    vectors, squares = orthogonalized(*tables, fields.backend(field).tidy)
+    table, images = (fields.as_matrix(fields.entries_in(field, d), 1).T for d in (rows, lowered))
+    vectors, squares = orthogonalized(table, images, fields.backend(field).tidy)
     weights = evaluate.reciprocal(fields.computed(squares, rows.legs[:1], field, [rows, lowered]))
     result = fields.computed(vectors, rows.legs, field, [weights])
     return scaled(result, square_roots(weights)) if normalize else result

@@ -300,7 +300,7 @@ def eigh(f: Map[Any, Any], metric: Vector[Any] | None = None) -> Spectrum[Any]:
     return Spectrum(f, gram_of(f.domain, metric, "eigh"))
 
 
-_ROOT = Template("√{0}", r"\sqrt{{{0}}}", operands=(Level.ATOM,))
+_ROOT = Template("√{0}", r"\sqrt{{{0}}}", Level.APPLICATION, (Level.ATOM,))
 
 
 @overload

@@ -7,6 +7,7 @@ irreducible polynomial p. Eigenvectors are found once for all the roots of p, in
 from __future__ import annotations
 
 from collections.abc import Callable
+from operator import not_
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -58,7 +59,7 @@ def characteristic(A: Array, field: Field) -> list[Any]:
 
 
 def eigenvalues(A: Array, field: Field) -> list[Eigenvalue]:
-    """The distinct roots of the characteristic polynomial, falling as far as they can be ordered."""
+    """The distinct roots of the characteristic polynomial, falling if they can be ordered."""
     coefficients = characteristic(A, field)
     if field is Field.RATIONAL:
         factors = sympy.Poly(coefficients, _X, domain=sympy.QQ).factor_list()[1]
@@ -165,7 +166,8 @@ def eigenspace(A: Array, root: Eigenvalue, gram: Array | None) -> Eigenspace:
     shifted = _domain_matrix(A).convert_to(field) - DomainMatrix.eye(len(A), field) * generator
     basis = shifted.to_dense().nullspace(divide_last=True)
     lowered = basis if gram is None else basis * _domain_matrix(gram).convert_to(field).to_dense()
-    rows, squares = orthogonalized(*(np.array(M.to_list(), dtype=object) for M in (basis, lowered)))
+    rows, images = (np.array(M.to_list(), dtype=object) for M in (basis, lowered))
+    rows, squares = orthogonalized(rows, images)
     return Eigenspace(each(expression, rows), each(lambda c: expression(field.one / c), squares))
 
 
@@ -221,7 +223,7 @@ def _sign_of_quadratic(value: Any) -> int | None:
 def congruence(A: Array, field: Field) -> tuple[Array, Array]:
     """d and P with Pᵀ A P = diag(d), for a symmetric A: Lagrange's completion of squares."""
     exact, n = backend(field), len(A)
-    is_zero = (lambda c: not c) if field is Field.RATIONAL else witness.is_zero
+    is_zero: Callable[[Any], bool] = not_ if field is Field.RATIONAL else witness.is_zero
     A, P = A.copy(), exact.convert(np.identity(n, dtype=object))
 
     def add(multiples: Array, source: int) -> None:

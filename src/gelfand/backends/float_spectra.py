@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from itertools import pairwise
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -40,7 +41,7 @@ class Measured(NamedTuple):
             return 0.0
         given = self.precision * float(np.linalg.norm(values / top))
         computed = 0.0 if self.blur is None else float(np.linalg.norm(self.blur / top)) / 16
-        return top * (8 * EPSILON * len(values) ** 0.5 + given + computed)
+        return top * (8 * EPSILON * sqrt(len(values)) + given + computed)
 
 
 def measured(data: Data, split: int) -> Measured:
@@ -50,7 +51,11 @@ def measured(data: Data, split: int) -> Measured:
         return Measured(A, data.precision, None)
     blur = as_matrix(rounding.noise(data, data.array, 3 if A.size < 10_000 else 1), split)
     noise = np.abs(A) <= blur
-    return Measured(np.where(noise.all(0) | noise.all(1)[:, None], 0.0, A), data.precision, blur)
+    return Measured(
+        np.where(noise.all(0, keepdims=True) | noise.all(1, keepdims=True), 0.0, A),
+        data.precision,
+        blur,
+    )
 
 
 def symmetrized(given: Measured) -> Measured | None:

@@ -70,14 +70,12 @@ def reduced(expr: Any) -> Any:
     def combine(node: Any, parts: list[Any]) -> Any:
         if not parts:
             return ring.constant(fmpq(node.p, node.q)) if node.is_Rational else name[node]
-        return (
-            sum(parts) if node.is_Add else prod(parts) if node.is_Mul else parts[0] ** node.exp.p
-        )
+        return sum(parts) if node.is_Add else prod(parts) if node.is_Mul else parts[0] ** node.exp.p
 
     relations, remaining = [], dict[Any, Any]()
     for root in roots:
         coefficients = enumerate(root.poly.all_coeffs()[::-1])
-        p = remaining.get(root.poly) or sum(int(c) * x**k for k, c in coefficients)
+        p: Any = remaining.get(root.poly) or sum(int(c) * x**k for k, c in coefficients)
         relations.append(p.compose(*gens, name[root]))
         remaining[root.poly] = (p - relations[-1]) / (x - name[root])
     squares = [name[r] ** 2 - fold(r.base, _operands, combine) for r in radicals]
