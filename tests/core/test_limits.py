@@ -85,3 +85,9 @@ def test_hom_nested_fifty_deep():
         deep.zero().to_numpy()
     with pytest.raises(gf.TooLarge, match="nested"):
         functools.reduce(lambda space, _: gf.Hom(space, space), range(50), V)
+
+
+def test_a_projection_meets_the_constants_without_its_matrix():
+    n = 20_000
+    rows = [[1, k % 7] for k in range(n)]
+    assert gf.repeat(gf.R, n).image <= gf.columns((V**n).vector(rows)).image

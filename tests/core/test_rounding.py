@@ -70,3 +70,17 @@ def test_noise_in_one_row_does_not_drown_another():
     f = gf.linear_map(V, V, [[0.1e18, 0], [1e-3, 0]]) + gf.linear_map(V, V, [[0.2e18, 0], [0, 0]])
     rest = f * 1.1 - gf.linear_map(V, V, [[0.33e18, 0], [0, 0]])
     assert rest.image == gf.span(V.vector([0, 1]))
+
+
+@given(st.integers(0, 10**6), st.sampled_from([0, 1e4, 1e7]))
+def test_an_intersection_does_not_depend_on_the_origin(seed, origin):
+    rng, n = np.random.default_rng(seed), 43
+    group, x = np.arange(n) % 3, rng.normal(size=n) + origin
+
+    def columns(*arrays):
+        return gf.linear_map(gf.Space("V", len(arrays)), gf.R**n, np.column_stack(arrays))
+
+    S, T = columns(np.ones(n), group == 1, group == 2, x).image, columns(np.ones(n), x).image
+    rest = gf.projection(gf.perp(T)) @ columns(1.0 * (group == 1), group == 2)
+    assert (S & gf.perp(T)).dim == 2 and (S + gf.perp(T)).dim == n
+    assert S & gf.perp(T) == rest.image

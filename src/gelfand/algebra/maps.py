@@ -84,7 +84,7 @@ def compose(g: Map[B, C], f: Map[A, B]) -> Map[A, C]:
     return _composite(f, g)
 
 
-@operation(infix(";", r"\mathbin{;}", Level.PRODUCT))
+@operation(infix(";", r"\mathbin{;}", Level.COMPOSITE))
 def then(f: Map[A, B], g: Map[B, C]) -> Map[A, C]:
     """f ; g, which is g ∘ f."""
     return _composite(f, g)
@@ -154,7 +154,7 @@ def uncurry(f: Map[A, Hom[B, C]]) -> Map[Tensor[A, B], C]:
     """U ⊗ V → W, from f : U → [V, W].
 
     >>> gf.uncurry(gf.Space("V").dual.identity())
-    uncurry(1_V*) : V* ⊗ V → ℝ
+    uncurry(1_(V*)) : V* ⊗ V → ℝ
     """
     target = hom_of(f, "uncurry").codomain
     if not isinstance(target, Hom):
@@ -167,7 +167,7 @@ def flip(f: Map[A, Hom[B, C]]) -> Map[B, Hom[A, C]]:
     """V → [U, W], from f : U → [V, W]: the same bilinear map, its arguments exchanged.
 
     >>> gf.flip(gf.Space("V").dual.identity())
-    flip(1_V*) : V → V**
+    flip(1_(V*)) : V → V**
     """
     target = hom_of(f, "flip").codomain
     if not isinstance(target, Hom):

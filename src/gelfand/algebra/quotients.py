@@ -159,7 +159,11 @@ class AffineSubspace(Printable, Generic[A]):
         if self._point is None:
             nothing = Notation("no solution", r"\text{no solution}")
             return notation.provided(nothing, sorted(self.conditions, key=str))
-        point, rest = self._point.describe(), self.directions.describe()
+        # Data print as numbers, however they were come by.
+        point, rest = (
+            (part._with_origin(None) if part._is_settled() else part).describe()
+            for part in (self._point, self.directions)
+        )
         return Notation(
             f"{point.text}\n+ {rest.text}", rf"\left({point.latex}\right) + {rest.latex}"
         )

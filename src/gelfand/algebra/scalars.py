@@ -20,7 +20,7 @@ from gelfand.backends.fields import computed
 from gelfand.backends.floating import require_finite
 from gelfand.errors import InvalidData, TooLarge, Undecided
 from gelfand.printing import notation
-from gelfand.printing.notation import Template
+from gelfand.printing.notation import Level, Template
 from gelfand.terms.nodes import Field, Root
 
 MAX_EXACT_EXPONENT = 10**6
@@ -90,7 +90,7 @@ def _nonnegative(scalar: Vector[Scalars]) -> Vector[Scalars]:
     raise InvalidData(f"{number} is negative, so it has no real root")
 
 
-@operation(Template("√{0}", r"\sqrt{{{0}}}", operands=(notation.Level.ATOM,)))
+@operation(Template("√{0}", r"\sqrt{{{0}}}", Level.APPLICATION, (Level.ATOM,)))
 def root(scalar: Vector[Scalars]) -> Vector[Scalars]:
     """√c, for c ≥ 0."""
     if not scalar.term.facts.concrete:

@@ -98,6 +98,10 @@ def _network(net: Network) -> Data:
     loops = prod(leg.dim for i, leg in enumerate(net.wires) if i not in used)
     if loops != 1 or not pieces:
         pieces.append((intake.scalar(loops), ()))
+    # A map whose leg is merely summed over is applied to a vector of ones.
+    uses = Counter([*net.output, *(i for _, labels in pieces for i in labels)])
+    for i in [i for t, own in pieces if not isinstance(t, Data) for i in own if uses[i] == 1]:
+        pieces.append((entries(wiring.ones(net.wires[i : i + 1])), (i,)))
     while lazy := [k for k, (term, _) in enumerate(pieces) if not isinstance(term, Data)]:
         formed = [Step(size(pieces[k][0].legs), (k,), pieces[k][1]) for k in lazy]
         # On a tie, applying a map is more accurate than forming its matrix.

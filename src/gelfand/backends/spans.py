@@ -13,7 +13,7 @@ from gelfand.backends import compare, inverses
 from gelfand.backends.evaluate import is_zero, realize, simplify, then, transpose
 from gelfand.terms import wiring
 from gelfand.terms.legs import Dim, Legs, Union, size
-from gelfand.terms.nodes import Blocks, Data, Labels, Term
+from gelfand.terms.nodes import Blocks, Data, Field, Labels, Term
 from gelfand.terms.separate import restrict, separate
 
 
@@ -138,7 +138,12 @@ def intersection(a: Span, b: Span) -> Span:
     if a.complement:
         return _side_by_side(a, b)[0].orthogonal()
     if b.complement:
-        return mapped(kernel(simplify(_overlap(a, b)), a.split).generators(), a.term)
+        # Bᵀ A has the same kernel as P A, but in floats the square of its condition number.
+        if Field.FLOAT in (a.term.facts.field, b.term.facts.field):
+            seen = then(a.term, b.orthogonal().projector(), len(a.legs))
+        else:
+            seen = simplify(_overlap(a, b))
+        return mapped(kernel(seen, a.split).generators(), a.term)
     both, first = _side_by_side(a, b)
     return mapped(kernel(both.term, both.split).generators(), first.term)
 

@@ -33,6 +33,7 @@ class Notation(NamedTuple):
     latex: str
     level: Level = Level.ATOM
     anonymous: bool = False
+    joint: str = ""  # the operator of a composite, since ∘ and ; do not mix without brackets
 
     def within(self, level: int) -> Notation:
         """This formula as an operand, where nothing looser than `level` may stand bare."""
@@ -55,13 +56,18 @@ class Template:
 
     def __call__(self, *operands: Notation) -> Notation:
         needs = self.operands or (0,)
-        parts = [part.within(needs[min(k, len(needs) - 1)]) for k, part in enumerate(operands)]
+        joint = self.between[0] if self.level is Level.COMPOSITE else ""
+        parts = [
+            part.within(Level.ATOM if joint and part.joint not in ("", joint) else need)
+            for k, part in enumerate(operands)
+            for need in [needs[min(k, len(needs) - 1)]]
+        ]
         listed = parts if len(parts) <= 8 else [*parts[:3], Notation("…", r"\cdots"), parts[-1]]
         text, latex = (
             form.format(*(p[k] for p in parts), all=self.between[k].join(str(p[k]) for p in listed))
             for k, form in enumerate((self.text, self.latex))
         )
-        return Notation(text, latex, self.level, any(part.anonymous for part in parts))
+        return Notation(text, latex, self.level, any(part.anonymous for part in parts), joint)
 
 
 def call(function: str) -> Template:
@@ -153,7 +159,10 @@ def _expression(expr: Any) -> Notation:
     names = {s: _symbol(s.name) for s in expr.free_symbols if s.is_Symbol}
     level = Level.SUM if expr.is_Add or expr.could_extract_minus_sign() else Level.PRODUCT
     latex = sympy.latex(expr, symbol_names=names)
-    return Notation(str(expr), latex, Level.ATOM if expr.is_Atom or expr.is_Function else level)
+    text = str(expr)
+    if any(symbol.name.startswith("dim_") for symbol in names):  # where * would read as a dual
+        text = text.replace("**", "^").replace("*", " · ")
+    return Notation(text, latex, Level.ATOM if expr.is_Atom or expr.is_Function else level)
 
 
 def _symbol(text: str) -> str:
@@ -184,13 +193,14 @@ def raised(base: Notation, exponent: Notation) -> Notation:
 
 
 def lowered(base: Notation, index: Notation) -> Notation:
-    """baseᵢ."""
+    """baseᵢ, or base_V, which takes brackets before a superscript: (1_V)* is not 1_(V*)."""
     base = base.within(Level.ATOM)
-    fits = index.text.isascii() and index.text.isdigit()
-    text = index.text.translate(_LOWERED) if fits else "_" + index.within(Level.ATOM).text
-    return Notation(
-        base.text + text, f"{{{base.latex}}}_{{{index.latex}}}", anonymous=base.anonymous
-    )
+    latex = f"{{{base.latex}}}_{{{index.latex}}}"
+    if index.text.isascii() and index.text.isdigit():
+        return Notation(base.text + index.text.translate(_LOWERED), latex, anonymous=base.anonymous)
+    is_word = index.text.isalnum() and not any(ord(c) in _RAISED.values() for c in index.text)
+    script = index.text if is_word else f"({index.within(0).text})"
+    return Notation(f"{base.text}_{script}", latex, Level.APPLICATION, base.anonymous)
 
 
 def provided(formula: Notation, conditions: Sequence[Any]) -> Notation:
