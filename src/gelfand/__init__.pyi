@@ -1,7 +1,6 @@
 from gelfand import datasets as datasets
 from gelfand import diagrams as diagrams
 from gelfand import figures as figures
-from gelfand.laws import laws as laws
 from gelfand.algebra.bases import Basis as Basis
 from gelfand.algebra.bases import change_of_basis as change_of_basis
 from gelfand.algebra.bases import matrix as matrix
@@ -106,12 +105,14 @@ from gelfand.category.functor import Functor as Functor
 from gelfand.category.natural import NaturalTransformation as NaturalTransformation
 from gelfand.errors import GelfandError as GelfandError
 from gelfand.errors import InvalidData as InvalidData
+from gelfand.errors import MissingExtra as MissingExtra
 from gelfand.errors import NoInnerProduct as NoInnerProduct
 from gelfand.errors import NotEstimable as NotEstimable
 from gelfand.errors import NotInvertible as NotInvertible
 from gelfand.errors import SpaceMismatch as SpaceMismatch
 from gelfand.errors import TooLarge as TooLarge
 from gelfand.errors import Undecided as Undecided
+from gelfand.laws import laws as laws
 from gelfand.logic.certificates import Certificate as Certificate
 from gelfand.logic.certificates import check as check
 from gelfand.logic.proving import prove as prove
@@ -151,6 +152,10 @@ from gelfand.statistics.multivariate.principal import PrincipalComponents as Pri
 from gelfand.statistics.multivariate.principal import Whitening as Whitening
 from gelfand.statistics.multivariate.principal import pca as pca
 from gelfand.statistics.multivariate.principal import whiten as whiten
+from gelfand.statistics.multivariate.random import constant as constant
+from gelfand.statistics.multivariate.random import expectation as expectation
+from gelfand.statistics.multivariate.random import random_variables as random_variables
+from gelfand.statistics.multivariate.random import random_vector as random_vector
 from gelfand.statistics.multivariate.series import autocorrelation as autocorrelation
 from gelfand.statistics.multivariate.series import autocovariance as autocovariance
 from gelfand.statistics.multivariate.series import (
@@ -159,7 +164,3 @@ from gelfand.statistics.multivariate.series import (
 from gelfand.statistics.multivariate.sources import Sources as Sources
 from gelfand.statistics.multivariate.sources import ica as ica
 from gelfand.statistics.multivariate.sources import sobi as sobi
-from gelfand.statistics.multivariate.random import constant as constant
-from gelfand.statistics.multivariate.random import expectation as expectation
-from gelfand.statistics.multivariate.random import random_variables as random_variables
-from gelfand.statistics.multivariate.random import random_vector as random_vector

@@ -71,3 +71,17 @@ class Undecided(GelfandError, ArithmeticError):
     Traceback (most recent call last):
     gelfand.errors.Undecided: ...
     """
+
+
+class MissingExtra(GelfandError, ImportError):
+    """An optional library is not installed.
+
+    >>> print(gf.MissingExtra("lm needs formulaic", "frames"))
+    lm needs formulaic, from gelfand[frames]. In a clone of gelfand, run: pip install '.[frames]'
+    """
+
+    def __str__(self) -> str:
+        need, extra = self.args
+        return (
+            f"{need}, from gelfand[{extra}]. In a clone of gelfand, run: pip install '.[{extra}]'"
+        )

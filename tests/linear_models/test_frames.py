@@ -328,5 +328,5 @@ for job in (fit.anova, lambda: gf.lm("y ~ x", {})):
         print(error)
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8")
-    assert result.stdout.count("pip install 'gelfand[frames]'") == 2, result.stderr
+    assert result.stdout.count("pip install '.[frames]'") == 2, result.stderr
     assert "error space" in result.stdout

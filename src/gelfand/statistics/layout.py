@@ -20,13 +20,9 @@ from gelfand.algebra.sums import length, sequence
 from gelfand.algebra.vectors import Vector
 from gelfand.backends import intake
 from gelfand.backends.protocol import Array
-from gelfand.errors import GelfandError, InvalidData
+from gelfand.errors import InvalidData, MissingExtra
 from gelfand.printing import notation
 from gelfand.printing.notation import Level
-
-
-class MissingExtra(GelfandError, ImportError):
-    """An optional library is not installed."""
 
 
 def extra(module: str, user: str) -> Any:
@@ -34,9 +30,7 @@ def extra(module: str, user: str) -> Any:
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        raise MissingExtra(
-            f"{user} needs {module}. Install it with: pip install 'gelfand[frames]'"
-        ) from error
+        raise MissingExtra(f"{user} needs {module}", "frames") from error
 
 
 class Effect(NamedTuple):
