@@ -20,7 +20,8 @@ from gelfand.proof.prover import Task
 from gelfand.proof.search.strategy import Search
 from gelfand.terms.legs import Union
 
-_TURNS = ((0, 100_000, 1500), (2, 250_000, 6000), (3, 400_000, 15_000))  # rounds, work, samples
+_WORK = 500_000
+_TURNS = ((0, 1500), (1, 6000), (3, 15_000))  # rounds of the search, evaluations of instances
 _PRIME = 32749
 
 
@@ -36,10 +37,10 @@ def decide(a: Vector[Any], b: Vector[Any]) -> bool | None:
             return True
         if _differs_freely(problem, problem.goals[0].tensor):
             return False
-        search = Search(problem)
+        search = Search(problem, _WORK)
     instances = Instances((a, b), (), task.claims)
-    for rounds, work, samples in _TURNS:
-        if search and (proof := search.attempt(rounds, work).proof):
+    for rounds, samples in _TURNS:
+        if search and (proof := search.attempt(rounds)):
             task.check(proof)
             return True
         if any(_differ(a, b, values) for values in instances.draw(samples)):

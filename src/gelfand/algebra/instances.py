@@ -7,8 +7,10 @@ returned is exact, and has the form that `subs` takes.
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
+from itertools import cycle
 from random import Random
 from typing import Any
 
@@ -27,7 +29,8 @@ from gelfand.terms import nodes
 from gelfand.terms.walk import postorder
 
 _MARGIN = 1e-6  # how clearly a claim must fail in floats
-_SIZES = ((1, 2), (2,), (1, 2, 3), (2, 3), (3,), (0, 1, 2), (1,), (2, 3, 4))
+_SIZES = (*[(1, 2), (2,), (1, 2)] * 2, (1, 2, 3), (2, 3), (3,), (0, 1, 2), (1,), (3,), (2, 3, 4))
+_MAX_PROMISES = 20
 _NUMBERS = (2, -1, 3, 1, 0, -2)
 
 
@@ -49,6 +52,11 @@ def _is_rational(array: Array) -> bool:
     return all(_fraction(x) is not None for x in np.unique(array).tolist())
 
 
+def _is_partial(term: nodes.Term) -> bool:
+    is_root = isinstance(term, nodes.Root) and bool(term.legs)
+    return is_root or isinstance(term, nodes.Definite)
+
+
 class Instances:
     """A stream of instances for some expressions, within a budget of evaluations."""
 
@@ -65,7 +73,10 @@ class Instances:
         self._given, self._claims = [Test(c) for c in given], [Test(c) for c in claims]
         terms = [t for s in self._symbols for t in postorder(s.term, nodes.children)]
         own = {symbol_key(t): t for t in terms if isinstance(t, nodes.Symbol)}
-        self._sampler = Sampler(own, self._given, self._random)
+        # That a written term is defined is a hypothesis like the others.
+        written = dict.fromkeys(t for test in self._claims for t in test.order if _is_partial(t))
+        defined = [Test(Condition(False, t, t)) for t in list(written)[:_MAX_PROMISES]]
+        self._sampler = Sampler(own, [*self._given, *defined], self._random)
         self._draws = 0
         self._points: dict[Hashable, Point] = {}
         self._dims, self._scalars = _sympy_symbols(expressions)
@@ -85,7 +96,7 @@ class Instances:
         """Instances at which, in floats, the hypotheses hold and some claim, if any, fails."""
         while work > 0:
             self._draws += 1
-            round_ = (self._draws - 1) // 4
+            round_ = (self._draws - 1) // 3
             own = sizes or (_SIZES[round_ % len(_SIZES)] if round_ % 50 < 49 else (4, 5, 6))
             work -= 10
             try:
@@ -104,6 +115,20 @@ class Instances:
             except (Undefined, GelfandError):
                 pass
             work -= point.work
+
+    def is_plausible(self, work: int) -> bool:
+        """Whether, in floats, the hypotheses are seen to hold where no space is zero."""
+        for sizes in cycle(((1,), (2,), (1, 2, 3))):
+            with suppress(Undefined):
+                point = Point(self._numbers(sizes))
+                try:
+                    self._sampler.draw(point)
+                finally:
+                    work -= point.work
+                return True
+            if (work := work - 10) < 0:
+                break
+        return False
 
     def _is_tame(self, point: Point) -> bool:
         """Whether exact roots will be quick: rational ones, or in time those of order 2."""

@@ -215,7 +215,7 @@ def _call(name: str, operands: list[Any]) -> Any:
 
 
 def decode(nodes: Any) -> Any:
-    """The expression that some nodes stand for. Damage raises some error, for the caller to name."""
+    """The expression that some nodes stand for. Damage may raise any error."""
     if type(nodes) is not list or not 0 < len(nodes) <= MAX_NODES:
         raise InvalidData(f"a statement has from 1 to {MAX_NODES:,} nodes")
     values: list[Any] = []

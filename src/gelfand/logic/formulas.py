@@ -166,7 +166,7 @@ class Formulas:
         return [self._letter(self.alphabet.letters[name]) for name in reversed(shown)]
 
     def _scalar(self, name: str) -> Notation:
-        (diagram,), cycles = self.alphabet.scalars[name].terms, self.alphabet.cycles[name]
+        (diagram,), cycles = self.alphabet.scalar(name).terms, self.alphabet.cycles[name]
         if not cycles:
             return self._indexed(diagram) if diagram[0][0][1] else self._box(diagram[0][0][0])
         options = [product(self._word(w)) for w in (cycles[0], self.alphabet.flip(cycles[0]))]

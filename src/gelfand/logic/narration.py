@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, overload
 
 from gelfand.algebra.origin import Written, arguments
@@ -27,6 +28,7 @@ from gelfand.terms.walk import postorder
 
 _MAX_CHAIN = 5
 _MAX_LEMMAS = 5
+_MAX_MOVES = 8
 _ZERO = Notation("0", "0")
 _RELATIONS = {"=": "=", "≥": r"\ge", "": ""}
 
@@ -38,6 +40,7 @@ _MILESTONES = {
     "roots": "sqrt_unique",
     "monotone": "sqrt_monotone",
     "rank": "rank_subadditive",
+    "nilpotent": "trace_nilpotent",
     "peel": "tensor_cancel",
 }
 # The law that writing an operation out in normal form relies on, where it is not its definition.
@@ -49,7 +52,10 @@ _EXPANSIONS = {
     "trace": "trace_comm",
     "tensor": "tensor_comp",
 }
-_SILENT = {"symbol", "named", "apply", "compose", "then", "identity", "zero", "as_map", "inverse"}
+_SILENT = {
+    *("symbol", "named", "identity", "zero", "as_map", "apply", "compose", "then"),
+    *("inverse", "pinv", "sqrt", "root", "power", "divide"),
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -114,12 +120,8 @@ class Steps(Printable, Sequence[Line]):
 
 
 def _in_order(reasons: set[str]) -> tuple[str, ...]:
-    return tuple(
-        sorted(
-            reasons,
-            key=lambda reason: (reason[0].isalpha(), len(reason) < 5 and len(reason), reason),
-        )
-    )
+    """Lines and hypotheses by number, then laws by name."""
+    return tuple(sorted(reasons, key=lambda r: (1, 0, r) if r[0].isalpha() else (0, len(r), r)))
 
 
 class _Narrator:
@@ -136,6 +138,7 @@ class _Narrator:
             {f"[{f.source + 1}]" if type(f.source) is int else f.law} for f in self.facts
         ]
         self.steps: dict[int, tuple[list[Any], set[int]]] = {}
+        self.moves: dict[int, list[tuple[Tensor, int]]] = {}
         self.labels = 0
         self.lines: list[Line] = []
         self._argument(certificate.proof["argument"])
@@ -160,41 +163,35 @@ class _Narrator:
             self.checker.used = set()
             self.facts.append(RULES[step[0]](self.checker, *step[1:]))
             self.steps[len(self.facts) - 1] = (step, self.checker.used)
-        self._lemmas(first, data["goals"])
+        last = [self.steps[g][0][1] if self._rule(g) == "add" else g for g in data["goals"]]
+        self.moves = {k: self._unfolded(k) for k in last}
+        self._lemmas(first, {cited for moves in self.moves.values() for _, cited in moves})
         for k, (goal, written) in enumerate(zip(data["goals"], self._written_sides(), strict=True)):
             self._goal(goal, self.problem.sides[k], written, self.problem.goals[k].positive)
 
-    def _lemmas(self, first: int, goals: list[int]) -> None:
+    def _lemmas(self, first: int, cited: set[int]) -> None:
         """Find the reasons for each step, and give the main ones a line."""
-        last = [self.steps[g][0][1] if self._rule(g) == "add" else g for g in goals]
-        cited = {k for g in last if self._rule(g) == "substitute" for k in self.steps[g][1]}
         spare = _MAX_LEMMAS
         for k in range(first, len(self.facts)):
             (rule, *_), premises = self.steps[k]
             reasons = {reason for premise in premises for reason in self.reasons[premise]}
             reasons |= {law for law in (_RULES.get(rule), _MILESTONES.get(rule)) if law}
-            is_lemma = (
-                k in cited
-                and len(reasons) > 1
-                and spare > 0
-                and len(self.facts[k].tensor.terms) <= 4
-            )
-            if rule in _MILESTONES or is_lemma:
+            is_short = len(self.facts[k].tensor.terms) <= 4
+            if rule in _MILESTONES or (k in cited and len(reasons) > 1 and spare > 0 and is_short):
                 spare -= 1
                 self.labels += 1
-                t = self.facts[k].tensor
-                left = Tensor(t.legs, {d: c for d, c in t.terms.items() if c > 0})
-                sides = [left, left - t]
-                if not self.facts[k].positive:
-                    sides.sort(
-                        key=lambda side: -max((len(d[0]) + 1 for d in side.terms), default=0)
-                    )
-                split = self.formulas.alphabet.best_split(t)
-                a, b = (self.formulas.tensor(side, split) for side in sides)
-                relation, label = "≥" if self.facts[k].positive else "=", f"({self.labels})"
-                self.lines.append(Line(a, relation, b, _in_order(reasons), label))
-                reasons = {label}
+                self.lines.append(self._lemma(self.facts[k], reasons, f"({self.labels})"))
+                reasons = {f"({self.labels})"}
             self.reasons.append(reasons)
+
+    def _lemma(self, fact: Fact, reasons: set[str], label: str) -> Line:
+        t = fact.tensor
+        if t.terms and not fact.positive:
+            t = t.times(1 / Fraction(t.terms[max(t.terms, key=lambda d: len(d[0]))]))
+        left = Tensor(t.legs, {d: c for d, c in t.terms.items() if c > 0})
+        split = self.formulas.alphabet.best_split(t)
+        a, b = (self.formulas.tensor(side, split) for side in (left, left - t))
+        return Line(a, "≥" if fact.positive else "=", b, _in_order(reasons), label)
 
     def _rule(self, k: int) -> str:
         return str(self.steps[k][0][0]) if k in self.steps else ""
@@ -206,41 +203,64 @@ class _Narrator:
         for condition in self.statement.conditions:
             yield by_term.get(condition.left), by_term.get(condition.right)
 
-    def _moves(self, k: int) -> list[tuple[Tensor, set[str]]]:
-        """An equation as a sum of changes, each with its reasons."""
-        if self._rule(k) != "substitute":
-            return [(self.facts[k].tensor, self.reasons[k])]
-        return [
-            (
-                self.problem.then(zero, self.checker.tensor(context), len(zero.legs)),
-                self.reasons[cited],
-            )
-            for cited, context in self.steps[k][0][2]
-            for zero in [self.facts[cited].tensor]
-        ]
+    def _unfolded(self, k: int) -> list[tuple[Tensor, int]]:
+        """An equation as a sum of changes, each with the fact that allows it.
 
-    def _chain(self, left: Tensor, right: Tensor, k: int) -> list[tuple[Tensor, set[str]]]:
-        """What `left` becomes, step by step, on its way to `right`."""
-        moves, ends = self._moves(k), [left, right]
-        halves: tuple[list[tuple[Tensor, set[str]]], ...] = ([], [])
+        A derived fact is replaced by its own derivation while that keeps the sum short.
+        """
+        then, legs = self.problem.then, self.facts[k].tensor.legs
+        placed = [(k, self.problem.identity(legs))]
+        for _ in range(4 * _MAX_MOVES):
+            sizes = {
+                cited: len(self.steps[cited][0][2])
+                for cited, _ in placed
+                if self._rule(cited) == "substitute"
+            }
+            best = min(sizes, key=lambda cited: (sizes[cited], -cited), default=None)
+            grown = len(placed) + sum(sizes[cited] - 1 for cited, _ in placed if cited == best)
+            if best is None or (grown > max(len(placed), _MAX_MOVES) and len(placed) > 1):
+                break
+            count = len(self.facts[best].tensor.legs)
+            uses = [(cited, self.checker.tensor(inner)) for cited, inner in self.steps[best][0][2]]
+            placed = [use for use in placed if use[0] != best] + [
+                (cited, then(inner, context, count))
+                for own, context in placed
+                for cited, inner in (uses if own == best else ())
+            ]
+        zeros = [(self.facts[cited].tensor, context, cited) for cited, context in placed]
+        return [(then(t, context, len(t.legs)), cited) for t, context, cited in zeros]
+
+    def _chain(
+        self, left: Tensor, right: Tensor, k: int, sign: int
+    ) -> list[tuple[Tensor, set[str]]]:
+        """What `left` becomes on its way to `right`, found by simplifying from both ends."""
+        moves = [(t.times(sign), self.reasons[cited]) for t, cited in self.moves[k] if t.terms]
+        if len(moves) > 10 * _MAX_MOVES:
+            return [(right, {reason for _, reasons in moves for reason in reasons})]
+        ends, halves = [left, right], ([(left, set[str]())], [(right, set[str]())])
         while moves:
-            # Make together all the moves with the first one's reasons that wait for no other.
-            reasons, blocked, later, before = moves[0][1], set[Any](), [], list(ends)
-            for change, own in moves:
-                if own != reasons or not blocked.isdisjoint(change.terms):
-                    blocked.update(change.terms)
-                    later.append((change, own))
-                    continue
-                options = [ends[0] - change, ends[1] + change]
-                gains = [
-                    _weight(new) - _weight(old) for new, old in zip(options, ends, strict=True)
-                ]
-                side = gains.index(min(gains))
-                ends[side] = options[side]
-            halves[0].extend([(ends[0], reasons)] * (ends[0] != before[0]))
-            halves[1].extend([(before[1], reasons)] * (ends[1] != before[1]))
-            moves = later
-        chain = [*halves[0], *reversed(halves[1])]
+            options = [
+                (ends[side] + t.times(2 * side - 1), side, i)
+                for i, (t, _) in enumerate(moves)
+                for side in (0, 1)
+            ]
+
+            def cost(option: tuple[Tensor, int, int]) -> tuple[bool, bool, int]:
+                new, side, i = option
+                cancels = not ends[side].terms.keys() <= new.terms.keys()
+                return (
+                    not cancels,
+                    moves[i][1] != halves[side][-1][1],
+                    _weight(new) - _weight(ends[side]),
+                )
+
+            new, side, i = min(options, key=cost)
+            ends[side], reasons = new, moves.pop(i)[1]
+            if halves[side][-1][1] == reasons:
+                halves[side].pop()
+            halves[side].append((ends[side], reasons))
+        back = [(t, reasons) for (t, _), (_, reasons) in pairwise(halves[1])]
+        chain = [*halves[0][1:], *reversed(back)]
         while len(chain) > _MAX_CHAIN:  # Leave out the longest formula.
             i = max(range(len(chain) - 1), key=lambda i: _weight(chain[i][0]))
             chain[i : i + 2] = [(chain[i + 1][0], chain[i][1] | chain[i + 1][1])]
@@ -249,6 +269,9 @@ class _Narrator:
     def _goal(
         self, k: int, sides: tuple[Tensor, ...], written: tuple[Any, ...], positive: bool
     ) -> None:
+        # An equation is read from its longer side.
+        sign = -1 if not positive and _weight(sides[0]) < _weight(sides[1]) else 1
+        sides, written = sides[::sign], written[::sign]
         left, right = sides
         split = (
             len(left.legs) // 2
@@ -259,7 +282,7 @@ class _Narrator:
             self.formulas.tensor(t, split) if v is None else v.notation
             for t, v in zip(sides, written, strict=True)
         )
-        if self.problem.goals and not self.facts[k].tensor.terms and left != right:
+        if not self.facts[k].tensor.terms and left != right:
             self.lines.append(Line(a, "≥" if positive else "=", b, ("computation",)))
             return
         end: list[tuple[str, Notation, set[str]]] = [("=", b, _expansions(written[1]))]
@@ -274,8 +297,10 @@ class _Narrator:
         elif positive and self.facts[k].positive:
             self.lines.append(Line(a, "≥", b, _in_order(self.reasons[k])))
             return
-        chain = [(left, _expansions(written[0])), *self._chain(left, right, k)]
+        chain = [(left, _expansions(written[0])), *self._chain(left, right, k, sign)]
         rows = [*(("=", self.formulas.tensor(t, split), reasons) for t, reasons in chain), *end]
+        if len(chain) == 1 and "↦" in rows[0][1].text:  # Index notation would explain nothing.
+            rows[:2] = [("=", rows[1][1], rows[0][2] | rows[1][2])]
         start, previous = len(self.lines), a
         for relation, formula, reasons in rows:
             if _letters(formula) != _letters(previous) or relation != "=":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -20,12 +21,13 @@ from gelfand.printing import notation
 from gelfand.printing.notation import Template
 from gelfand.proof.kernel.theory import Fact, Promise
 from gelfand.proof.kernel.translation import Problem
-from gelfand.proof.search.strategy import Outcome, Search
+from gelfand.proof.search.strategy import Search
 from gelfand.terms.legs import Atom, Index
 from gelfand.terms.walk import postorder
 
-# Rounds of the search, the work that they may take, and the evaluations spent on instances.
-_TURNS = ((0, 100_000, 600), (1, 150_000, 4000), (2, 300_000, 12_000), (4, 700_000, 40_000))
+_WORK = 1_000_000  # of the search for a proof
+_SURVEY = 100_000  # of the search for a contradiction, where no instance of the hypotheses is seen
+_TURNS = ((0, 600), (1, 4000), (2, 12_000), (4, 40_000))  # its rounds, and evaluations of instances
 
 _PROMISES = {
     "invertible": "is invertible",
@@ -71,31 +73,32 @@ class _Attempt:
     def run(self, effort: int) -> Verdict:
         if self.written.on_data() is False:
             return self._verdict("refuted", counterexample={})
-        search, outcome = None, Outcome(None)
+        search = None
         try:
             self.problem = self.task.problem()
-            lemmas = [
-                c for hint in self.hints if isinstance(hint, Statement) for c in hint.conditions
-            ]
-            search = Search(self.problem, lemmas)
+            lemmas = [c for h in self.hints if isinstance(h, Statement) for c in h.conditions]
+            search = Search(self.problem, _WORK * effort, lemmas)
         except TooLarge as limit:
             self.notes.append(f"No proof was looked for: {limit}.")
-        for rounds, work, samples in _TURNS:
-            if search:
-                assumes = bool(self.statement.given or search.problem.promises)
-                outcome = search.attempt(rounds, work * effort, survey=assumes)
-                if outcome.contradictory:
-                    self.notes.append(
-                        "The assumptions are contradictory: nothing satisfies them all."
-                    )
-                    return self._verdict("unknown")
-                if outcome.proof and (verdict := self._checked(outcome)):
-                    return verdict
-                search = None if outcome.proof else search
+        for rounds, samples in _TURNS:
+            if search and (proof := search.attempt(rounds)):
+                return (
+                    self._checked(proof)
+                    if self._is_consistent(search)
+                    else self._verdict("unknown")
+                )
             for values in self.instances.draw(samples * effort):
                 if self._is_counterexample(values):
                     return self._verdict("refuted", counterexample=values)
-        return self._unknown(outcome)
+        if search and self._is_consistent(search):
+            found = search.findings()
+            end = "until its budget ran out" if found.exhausted else "and tried all of its tactics"
+            self.notes += [
+                f"No proof: the search derived {found.rules:,} equations {end}.",
+                f"No counterexample among {self.instances.tried:,} small instances.",
+                "Try a lemma or an auxiliary term in `hints`, or a larger `effort`.",
+            ]
+        return self._verdict("unknown")
 
     def _is_counterexample(self, values: dict[Any, Any]) -> bool:
         try:
@@ -103,8 +106,14 @@ class _Attempt:
         except GelfandError:
             return False
 
-    def _report_zeros(self, outcome: Outcome) -> None:
-        for leg in outcome.vanishing:
+    def _is_consistent(self, search: Search) -> bool:
+        """Whether no contradiction shows. One is noted, and so is a space that has to be zero."""
+        doubtful = self.statement.given and not self.instances.is_plausible(1000)
+        found = search.findings(_SURVEY if doubtful else 0)
+        if found.contradictory:
+            self.notes.append("The assumptions are contradictory: nothing satisfies them all.")
+            return False
+        for leg in found.vanishing:
             if isinstance(leg, Atom | Index) and leg.dim != 0:
                 what = (
                     f"{leg.name} to be the zero space"
@@ -112,27 +121,17 @@ class _Attempt:
                     else f"{leg.dim} = 0"
                 )
                 self.notes.append(f"The assumptions force {what}.")
+        return True
 
-    def _checked(self, outcome: Outcome) -> Verdict | None:
+    def _checked(self, proof: Any) -> Verdict:
         try:
-            self.problem, cited = self.task.check(outcome.proof)
+            self.problem, cited = self.task.check(proof)
         except InvalidData as flaw:
             self.notes.append(f"A proof was found, but {flaw}.")
-            return None
-        self._report_zeros(outcome)
-        certificate = Certificate(self.statement, self.hints, outcome.proof)
+            return self._verdict("unknown")
+        certificate = Certificate(self.statement, self.hints, proof)
         verdict = self._verdict("proved", cited)
         return replace(verdict, steps=Steps(certificate), certificate=certificate)
-
-    def _unknown(self, outcome: Outcome) -> Verdict:
-        self._report_zeros(outcome)
-        end = "until its budget ran out" if outcome.exhausted else "and tried all of its tactics"
-        self.notes += [
-            f"No proof: the search derived {outcome.rules:,} equations {end}.",
-            f"No counterexample among {self.instances.tried:,} small instances of the assumptions.",
-            "Try a lemma or an auxiliary term in `hints`, or a larger `effort`.",
-        ]
-        return self._verdict("unknown")
 
     def _verdict(
         self, status: Any, cited: list[Fact] | None = None, counterexample: Any = None
@@ -184,8 +183,8 @@ class _Attempt:
 def _as_stored(statement: Statement, hints: tuple[Hint, ...]) -> tuple[Statement, tuple[Hint, ...]]:
     """The statement as `check` will rebuild it, so that its certificate fits."""
     if encoding.has_lazy_data((statement, hints)):
-        try:
+        with suppress(
+            GelfandError
+        ):  # It can still be proved, and `to_json` will say why not stored.
             statement, hints = encoding.decode(encoding.encode((statement, hints)))
-        except GelfandError:
-            pass  # It can be proved, but `to_json` will say why it cannot be stored.
     return statement, hints

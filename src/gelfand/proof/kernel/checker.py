@@ -203,6 +203,15 @@ class Checker:
         entry = p.then(p.then(out_of[i], e, count), into[j], count)
         return Fact(False, entry - units[i] if i == j else entry)
 
+    def nilpotent(self, data: Any, exponent: Any, zero: Any) -> Fact:
+        """tᵏ = 0 gives tr t = 0."""
+        p = self.problem
+        power = t = self.tensor(data)
+        for _ in range(1, _index(exponent, 64)):
+            power = p.then(power, t, half(t))
+        self._equation(zero, power)
+        return Fact(False, p.trace(t))
+
     def peel(self, cited: Any, ends: Any, nonzero: Any) -> Fact:
         """t ⊗ 1 = 0 gives t = 0, and likewise for ≥, when the wire's dimension is not zero.
 
@@ -256,7 +265,7 @@ RULES: dict[str, Callable[..., Fact]] = {
     for rule in (
         *(Checker.substitute, Checker.compute, Checker.symmetric, Checker.square, Checker.add),
         *(Checker.cancel, Checker.commuting, Checker.root, Checker.roots, Checker.monotone),
-        *(Checker.rank, Checker.peel),
+        *(Checker.rank, Checker.nilpotent, Checker.peel),
     )
 }
 

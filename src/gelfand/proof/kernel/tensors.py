@@ -21,7 +21,7 @@ from gelfand.terms.wiring import Partition, span
 
 Rational: TypeAlias = int | Fraction
 
-MAX_WORK = 3_000_000  # boxes handled in all products
+MAX_WORK = 4_000_000  # boxes handled in all products
 MAX_TERMS = 20_000
 _MAX_BITS = 100_000
 
@@ -192,7 +192,7 @@ class Signature:
                     if k not in name:
                         name[k], fresh = fresh, fresh + 1
                 boxes.append((box, tuple([name[k] for k in inner])))
-        self.spend(4 + len(boxes))
+        self.spend(8 + 2 * len(boxes))
         while True:
             if merged:
                 boxes = [(box, tuple([joined.find(k) for k in own])) for box, own in boxes]

@@ -11,6 +11,7 @@ from typing import NamedTuple, assert_never
 
 import numpy as np
 
+from gelfand.backends import inverses
 from gelfand.backends.evaluate import realize
 from gelfand.errors import InvalidData, TooLarge
 from gelfand.proof.kernel.calculus import half
@@ -25,6 +26,7 @@ from gelfand.terms.nodes import Field, Term
 from gelfand.terms.walk import postorder
 
 MAX_ENTRIES = 256  # larger data are opaque
+_MAX_DESCRIBED = 3600  # entries of a map that is factored
 _MAX_EXPANSION = 3000  # beyond this many terms, the sums in a product are named instead
 
 
@@ -210,14 +212,35 @@ class Problem(Theory):
             if all(x == multiple.times(int(i == j)) for (i, j), x in np.ndenumerate(matrix)):
                 return self.then(multiple, self.identity(legs[:count]), 0)
         t, new = self.box((legs, tuple(entries.flat)), Box("data", legs, count, (data, entries)))
-        if new and legs[:count] == legs[count:] and is_semidefinite(data):
-            self.state(t, "computation", positive=True)
+        if new and count:
+            self._describe(data, t)
         return t
 
     def _opaque(self, data: nodes.Data, legs: Labels) -> Tensor:
         array = data.array
         content = array.tobytes() if data.field is Field.FLOAT else tuple(array.flat)
-        return self.box((legs, content), Box("data", legs, len(legs) // 2, (data, None)))[0]
+        t, new = self.box((legs, content), Box("data", legs, len(legs) // 2, (data, None)))
+        if new:
+            self._describe(data, t)
+        return t
+
+    def _describe(self, data: nodes.Data, t: Tensor) -> None:
+        """What computing shows of a map from a space to itself: symmetry, sign and inverse."""
+        count = len(t.legs) // 2
+        if t.legs[:count] != t.legs[count:] or size(data.legs) > _MAX_DESCRIBED:
+            return
+        if is_semidefinite(data):
+            self.state(t, "computation", positive=True)
+        elif evaluated(False, data, wiring.transpose(data, count)):
+            self.state(self.asymmetry(t), "computation")
+        if data.field is Field.RATIONAL:
+            found = inverses.rank(data, count)
+            if found and found[0] == size(data.legs[:count]):
+                inverse = self._data(realize(inverses.pseudo_inverse(data, count)))
+                for a, b in ((t, inverse), (inverse, t)):
+                    self.state(
+                        self.then(a, b, count) - self.identity(t.legs[:count]), "computation"
+                    )
 
 
 def _is_computed(term: Term) -> bool:

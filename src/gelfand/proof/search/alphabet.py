@@ -84,11 +84,13 @@ class Alphabet:
     def __init__(self, theory: Theory) -> None:
         self.theory = theory
         self.letters: dict[str, Letter] = {}
-        self.scalars: dict[str, Tensor] = {}
+        self._scalars: dict[str, Tensor] = {}
         self.cycles: dict[str, list[str]] = {}  # the words of which a scalar is the trace
         self._flip: dict[int, str] = {}
         self._slices: dict[tuple[Diagram, Labels, int], str] = {}
-        self._closed: dict[Diagram, str] = {}
+        self._closed: dict[Diagram | str, str] = {}
+        self._narrow: set[str] = set()  # the letters that are one box with at most two legs
+        self._spellings: dict[tuple[object, ...], str] = {}
         self._traces: dict[tuple[str, Object], Poly] = {}
         self._counts: Counter[int] = Counter()
 
@@ -127,32 +129,68 @@ class Alphabet:
             plain = plain and not set(piece.inputs) & set(piece.outputs)
             a, b = (self._new(*k, plain) for k in sorted([own, key(piece.turned())]))
             self._flip.update({ord(a): b, ord(b): a})
+            if plain and len(piece.inputs) <= 1 and len(piece.outputs) <= 1:
+                self._narrow.update((a, b))
         return self._slices[own]
 
     def _spell(self, cut: Sequence[sweep.Slice], wires: dict[int, int]) -> str:
-        boxes = self.theory.boxes
+        boxes, letters = self.theory.boxes, []
+        self.theory.spend(5 * len(cut))
+        for box, labels in (factor for piece in cut for factor in piece.factors):
+            wires.update(zip(labels, boxes[box].legs, strict=True))
         for piece in cut:
-            for box, labels in piece.factors:
-                wires.update(zip(labels, boxes[box].legs, strict=True))
-        self.theory.spend(8 * len(cut))
-        return "".join([self._letter(piece, wires) for piece in cut])
+            ends = piece.inputs + piece.outputs
+            if len(piece.factors) == 1 and sorted(ends) == sorted(piece.factors[0][1]):
+                box, labels = piece.factors[0]
+                key = (box, len(piece.inputs), *map(labels.index, ends))
+                if key not in self._spellings:
+                    self._spellings[key] = self._letter(piece, wires)
+                letters.append(self._spellings[key])
+            else:
+                letters.append(self._letter(piece, wires))
+        return "".join(letters)
+
+    def _name(self, key: Diagram | str, weight: int) -> str:
+        weight = min(weight, _MAX_WEIGHT)
+        self._counts[weight] += 1
+        if self._counts[weight] >= _PER_WEIGHT:
+            raise TooLarge("too many different scalars")
+        self._closed[key] = name = chr(weight * _PER_WEIGHT + self._counts[weight])
+        self.cycles[name] = []
+        return name
+
+    def _necklace(self, w: str) -> str:
+        """The scalar of a closed word of narrow letters, which is the same from any start."""
+        turns = range(len(w) if self.letters[w[0]].source and len(w) <= _MAX_WEIGHT else 1)
+        least = min(v[k:] + v[:k] for v in (w, self.flip(w)) for k in turns)
+        if least not in self._closed:
+            self.cycles[self._name(least, len(w) + 1)].append(least)
+        return self._closed[least]
 
     def _scalar(self, diagram: Diagram, spelling: str = "") -> str:
         if diagram not in self._closed:
-            factors = diagram[0]
-            weight = min(len(factors) + bool(factors[0][1]), _MAX_WEIGHT)
-            self._counts[weight] += 1
-            if self._counts[weight] >= _PER_WEIGHT:
-                raise TooLarge("too many different scalars")
-            self._closed[diagram] = name = chr(weight * _PER_WEIGHT + self._counts[weight])
-            self.scalars[name], self.cycles[name] = Tensor((), {diagram: 1}), []
-            if factors[0][1] and not spelling:
-                spelling = self._spell(sweep.cycle(self.theory.boxes, factors), {})
+            factors, boxes = diagram[0], self.theory.boxes
+            box, labels = factors[0]
+            w = self._spell(sweep.cycle(boxes, factors), {}) if labels else ""
+            if w and self._narrow.issuperset(w):
+                self._closed[diagram] = self._necklace(w)
+            else:
+                # A root is heavy, so that its square is rewritten.
+                weight = _MAX_WEIGHT if boxes[box].kind == "root" and not labels else len(factors)
+                self.cycles[self._name(diagram, weight + bool(labels))].extend([w] * bool(w))
+            self._scalars[self._closed[diagram]] = Tensor((), {diagram: 1})
         name = self._closed[diagram]
         known = self.cycles[name]
         if spelling and not any(spelling in 2 * w or self.flip(spelling) in 2 * w for w in known):
             known.append(spelling)
         return name
+
+    def scalar(self, name: str) -> Tensor:
+        """A scalar letter as a tensor."""
+        if name not in self._scalars:
+            w = self.cycles[name][0]
+            self._scalars[name] = self._loop(w, self.letters[w[0]].source)
+        return self._scalars[name]
 
     def _cut(self, factors: Sequence[Factor], output: Labels, split: int) -> list[sweep.Slice]:
         return sweep.slices(self.theory.boxes, factors, output[:split], output[split:])
@@ -181,26 +219,38 @@ class Alphabet:
 
         return min(range(count), key=cost, default=0)
 
+    def _loop(self, w: str, source: Object) -> Tensor:
+        ends = span(0, len(source))
+        factors, last = self._chain(w, ends, len(ends))
+        rename = dict(zip(last, ends, strict=True))
+        factors = [(t, tuple([rename.get(k, k) for k in own])) for t, own in factors]
+        return self.theory.contract(factors, (), dict(enumerate(source)))
+
     def trace(self, w: str, source: Object) -> Poly:
         """The trace of a word from an object to itself."""
         if (w, source) not in self._traces:
-            ends = span(0, len(source))
-            factors, last = self.chain(w, ends, len(ends))
-            rename = dict(zip(last, ends, strict=True))
-            factors = [(t, tuple([rename.get(k, k) for k in own])) for t, own in factors]
-            t = self.theory.contract(factors, (), dict(enumerate(source)))
-            if w and list(t.terms.values()) == [1]:
-                closed = pieces(*next(iter(t.terms)))[1]
-                if len(closed) == 1 and len(closed[0][0]) >= len(w):
-                    self._scalar(closed[0], w)
-            self._traces[w, source] = self.read(t, 0)
+            self._traces[w, source] = self._trace(w, source)
         return self._traces[w, source]
+
+    def _trace(self, w: str, source: Object) -> Poly:
+        if w and self._narrow.issuperset(w):
+            self.theory.spend(3 + len(w) // 2)
+            start = THROUGH_R.search(w) if source else None
+            parts = CLOSED.findall(w[start.start() + 1 :] + w[: start.start() + 1] if start else w)
+            return word("", "".join(sorted(map(self._necklace, parts or [w]), reverse=True)))
+        self.theory.spend(30 + 3 * len(w) ** 2)
+        t = self._loop(w, source)
+        if w and list(t.terms.values()) == [1]:
+            closed = pieces(*next(iter(t.terms)))[1]
+            if len(closed) == 1 and len(closed[0][0]) >= len(w):
+                self._scalar(closed[0], w)
+        return self.read(t, 0)
 
     def close(self, p: Poly, source: Object) -> Poly:
         """The trace of a polynomial from an object to itself."""
         return total((c, times(word("", s), self.trace(w, source))) for (_, w, s), c in p.items())
 
-    def chain(self, w: str, start: Labels, fresh: int) -> tuple[list[Labelled], Labels]:
+    def _chain(self, w: str, start: Labels, fresh: int) -> tuple[list[Labelled], Labels]:
         """The factors of a word that starts at these labels, and the labels at which it ends."""
         factors = []
         for name in w:
@@ -212,14 +262,14 @@ class Alphabet:
 
     def paths(self, scalars: str, *words: tuple[str, Object]) -> tuple[Tensor, list[Labels]]:
         """Words side by side, each from its source, and the positions of each one's two ends."""
-        factors: list[Labelled] = [(self.scalars[s], ()) for s in scalars]
+        factors: list[Labelled] = [(self.scalar(s), ()) for s in scalars]
         output: list[int] = []
         wires: dict[int, int] = {}
         positions, fresh = [], 0
         for w, source in words:
             start = span(fresh, len(source))
             wires.update(zip(start, source, strict=True))
-            own, end = self.chain(w, start, fresh + len(source))
+            own, end = self._chain(w, start, fresh + len(source))
             fresh += len(source) + sum(len(labels) for _, labels in own)
             factors += own
             for labels in (start, end):

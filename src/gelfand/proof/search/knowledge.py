@@ -6,13 +6,14 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import combinations
 from typing import Any, NamedTuple
 
 from gelfand.proof.kernel.calculus import half
 from gelfand.proof.kernel.diagrams import Diagram, Labels
-from gelfand.proof.kernel.factors import Map
-from gelfand.proof.kernel.tensors import Tensor
-from gelfand.proof.kernel.theory import Fact
+from gelfand.proof.kernel.factors import Map, cut
+from gelfand.proof.kernel.tensors import Tensor, number
+from gelfand.proof.kernel.theory import Fact, is_number
 from gelfand.proof.kernel.translation import Condition, Problem
 from gelfand.proof.search.alphabet import ONE, Alphabet, Object, Poly, minus, times, word
 from gelfand.proof.search.rewriting import Equation, System, Use, ratio
@@ -43,6 +44,7 @@ class Known(NamedTuple):
     tensor: Tensor
     step: Step
     positive: bool = False
+    widened: bool = False  # its bare wires were put there by the search
 
 
 def shape_of(p: Poly) -> Hashable:
@@ -102,13 +104,42 @@ class Knowledge:
         if not t.terms or not self.is_new("fact", t, known.positive, split):
             return
         self.known.append(known)
-        if known.positive:
+        if peeled := self.peeled(known):
+            self.add(peeled)
+        elif known.positive:
             self.bounds.append(Bound(t, self.alphabet.read(t, half(t)), t.legs[: half(t)], step))
-            self.add(Known(self.problem.asymmetry(t), Step("symmetric", [step])))
+            self.add(
+                Known(self.problem.asymmetry(t), Step("symmetric", [step]), False, known.widened)
+            )
         else:
             equation = Equation(*self.arrow(t, split), step)
             self.written.append(equation)
             self.system.learn(equation)
+
+    def bare_wires(self, known: Known) -> Iterator[tuple[Labels, Tensor]]:
+        """The ends of each wire that runs beside the rest of a fact, and that rest."""
+        t, count = known.tensor, len(known.tensor.legs)
+        _, output = next(iter(t.terms))
+        for i, j in combinations(range(count), 2) if not known.widened else ():
+            if output[i] == output[j] and (not known.positive or 2 * (j - i) == count):
+                halves = cut(t, (i, j))
+                if halves and halves[0] == self.problem.identity(t.legs[i : i + 1]):
+                    yield (i, j), halves[1]
+
+    def unit(self, s: Tensor) -> tuple[Tensor, Step] | None:
+        """The inverse of a scalar that is known not to be zero, and the proof of that."""
+        inverse = self.problem.inverses.get(Map(s, 0))
+        step = inverse and self.zero(self.problem.then(s, inverse, 0) - number(1))
+        return (inverse, step) if inverse and step else None
+
+    def peeled(self, known: Known) -> Known | None:
+        """t = 0 from t ⊗ 1 = 0, and likewise for ≥, where the wire's space is not zero."""
+        for ends, rest in self.bare_wires(known):
+            dim = self.problem.dims[known.tensor.legs[ends[0]]]
+            nonzero = None if is_number(dim) else self.unit(dim)
+            if nonzero or is_number(dim):
+                return Known(rest, Step("peel", [known.step, ends, nonzero]), known.positive)
+        return None
 
     def arrow(self, t: Tensor, split: int | None = None) -> Arrow:
         """A tensor as a typed polynomial."""

@@ -54,18 +54,32 @@ def _by_squaring(k: Knowledge, t: Tensor, size: int, depth: int) -> Step | None:
     problem, count = k.problem, half(t)
     rest, step = k.rewrite(t, count)
     reduced = k.tensor(rest)
-    kinds = {d: {problem.boxes[box].kind for box, _ in d[0]} for d in reduced.terms}
-    if not any("root" in own for own in kinds.values()):
-        return None
-    p = Tensor(t.legs, {d: c for d, c in reduced.terms.items() if c > 0})
+    rooted = {d for d in reduced.terms if any(problem.boxes[b].kind == "root" for b, _ in d[0])}
+    p = Tensor(t.legs, {d: c for d, c in reduced.terms.items() if c > 0 and d in rooted})
+    if not p.terms and rooted:
+        p = Tensor(t.legs, {d: c for d, c in reduced.terms.items() if c > 0})
     q = p - reduced
-    symmetric = k.zero(problem.asymmetry(q), count)
-    positive = symmetric and p.terms and q.terms and semidefinite(k, p, size, 0)
-    gap = problem.then(p, p, count) - problem.then(q, q, count)
-    bound = positive and semidefinite(k, gap, size, depth - 1)
-    if not bound:
+    symmetric = rooted and p.terms and q.terms and k.zero(problem.asymmetry(q), count)
+    positive = symmetric and semidefinite(k, p, size, 0)
+    gap = problem.then(p, p, count) - problem.then(q, q, count) if positive else t
+    if not (bound := positive and semidefinite(k, gap, size, depth - 1)):
         return None
     return Step("add", [step, [(1, Step("monotone", [positive, q, symmetric, bound]))]])
+
+
+def below_traces(k: Knowledge) -> None:
+    """q ≤ tr(q)·1, for the stated semidefinite maps and for f fᵀ. It is a sum of squares."""
+    problem = k.problem
+    qs = [(b.tensor, b.step) for b in k.bounds[:4] if b.step.rule == "fact" and len(b.space) == 1]
+    for letter in list(k.alphabet.letters.values())[:8]:
+        if len(letter.source) == 1:
+            qs.append(
+                (problem.square(letter.tensor, 1, []), Step("square", [letter.tensor, 1, []]))
+            )
+    for q, step in qs:
+        wires = dict.fromkeys((0, 1), q.legs[0])
+        s = problem.contract([], (0, 1, 0, 1), wires) - problem.contract([], (0, 1, 1, 0), wires)
+        k.add(Known(problem.square(s, 1, [q]), Step("square", [s, 1, [step]]), True))
 
 
 def products(k: Knowledge) -> None:

@@ -11,7 +11,8 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from gelfand.proof.kernel.tensors import Rational, Tensor
-from gelfand.proof.search.alphabet import ONE, Poly, R, minus, times, total, word
+from gelfand.proof.search import cone
+from gelfand.proof.search.alphabet import ONE, Monomial, Poly, R, minus, times, total, word
 from gelfand.proof.search.knowledge import Arrow, Knowledge, Known, shape_of
 from gelfand.proof.search.rewriting import ratio
 from gelfand.proof.search.steps import Step
@@ -20,11 +21,10 @@ _MAX_PARTS = 8
 
 
 class Ranked(NamedTuple):
-    """A map with an inner inverse. Their composite is an idempotent whose trace is `rank`."""
+    """A map with an inner inverse. Their composite is an idempotent whose trace is its rank."""
 
     map: Arrow
     inverse: Arrow
-    rank: Poly
 
 
 class Part(NamedTuple):
@@ -53,8 +53,7 @@ def _ranked(k: Knowledge) -> list[Ranked]:
     found: dict[Hashable, Ranked] = {}
     for f, g in pairs:
         if (reduced := k.normal(f).poly) and k.then(f, g, f).poly == reduced:
-            rank = k.system.normal(k.alphabet.close(times(f.poly, g.poly), f.source), R)
-            found.setdefault((shape_of(f.poly), f.source, f.target), Ranked(f, g, rank))
+            found.setdefault((shape_of(f.poly), f.source, f.target), Ranked(f, g))
     return list(found.values())
 
 
@@ -74,7 +73,8 @@ def _written(k: Knowledge, whole: Ranked, ranked: Sequence[Ranked]) -> Iterator[
                 places = range(len(w) + 1) if len(through.map.poly) == 1 and not t else ()
                 for n in places:
                     at = k.alphabet.target(w[:n], f.source)
-                    if w.startswith(v, n) and at == through.map.source and through is not whole:
+                    inside = through is not whole or (not v and 0 < n < len(w))
+                    if inside and w.startswith(v, n) and at == through.map.source:
                         x = _scaled(Arrow(word(w[:n], s), f.source, at), ratio(c, e))
                         y = Arrow(word(w[n + len(v) :]), through.map.target, f.target)
                         own.append(Part(x, through, y))
@@ -82,6 +82,29 @@ def _written(k: Knowledge, whole: Ranked, ranked: Sequence[Ranked]) -> Iterator[
             options.append(sorted(own, key=lambda part: -max(part.through.map.poly)[0]))
         if len(options) <= _MAX_PARTS:
             yield from map(list, islice(product(*options), 12))
+
+
+def _factored(k: Knowledge, ranked: Sequence[Ranked]) -> Iterator[tuple[Ranked, list[Part]]]:
+    """Equations that say x y = 1 for sums x and y, as A + B = A B does."""
+    units = {f.map.source: f for f in ranked if f.map.poly == ONE}
+    for equation in k.written:
+        (_, w, _), source = equation.lead, equation.source
+        for n in (
+            range(1, len(w))
+            if source == equation.target and 2 < len(equation.poly) < 9 and len(w) < 9
+            else ()
+        ):
+            terms, middle = equation.poly.items(), k.alphabet.target(w[:n], source)
+            x = {
+                (m - len(w) + n, v[: m - len(w) + n], s): c
+                for (m, v, s), c in terms
+                if v.endswith(w[n:])
+            }
+            y = {(m - n, v[n:], s): c for (m, v, s), c in terms if v.startswith(w[:n])}
+            both = k.system.normal(times(x, y), source)
+            if both.keys() == ONE.keys() and source in units and middle in units:
+                first = _scaled(Arrow(x, source, middle), ratio(1, both[0, "", ""]))
+                yield units[source], [Part(first, units[middle], Arrow(y, middle, source))]
 
 
 def _found(
@@ -119,13 +142,17 @@ def _idempotent(k: Knowledge, f: Ranked) -> tuple[Tensor, Step] | None:
     return (e, step) if step else None
 
 
-def _count(k: Knowledge, whole: Ranked, parts: Sequence[Part], bounds: bool) -> None:
+def _slack(k: Knowledge, whole: Ranked, parts: Sequence[Part]) -> Poly:
+    signed = [(-1, whole), *((1, part.through) for part in parts)]
+    traces = [(c, k.alphabet.close(times(f.poly, g.poly), f.source)) for c, (f, g) in signed]
+    return k.system.normal(total(traces), R)
+
+
+def _count(k: Knowledge, whole: Ranked, parts: Sequence[Part]) -> None:
     """Learn the bound, or what follows from its being attained."""
-    slack = minus(total((1, part.through.rank) for part in parts), whole.rank)
-    slack = k.system.normal(slack, R)
+    slack = _slack(k, whole, parts)
     pieces = [(tuple(p.x.poly.items()), tuple(p.through.map.poly), tuple(p.y.poly)) for p in parts]
-    key = frozenset(slack.items()) if slack else (tuple(whole.map.poly), *pieces)
-    if (slack and not bounds) or not k.is_new("rank", key):
+    if not k.is_new("rank", bool(slack), tuple(whole.map.poly), *pieces):
         return
     problem, source = k.problem, whole.map.source
     backs = [times(p.through.map.poly, p.y.poly, whole.inverse.poly) for p in parts]
@@ -162,16 +189,31 @@ def _count(k: Knowledge, whole: Ranked, parts: Sequence[Part], bounds: bool) -> 
             k.add(Known(t - units[i + 1][0] if i == j else t, step), len(parts[i].x.target))
 
 
-def ranks(k: Knowledge, size: int, bounds: bool) -> None:
-    """Compare the ranks in sight. Without `bounds`, learn only from those that are equal."""
+def ranks(k: Knowledge, size: int, goals: Sequence[Poly] | None) -> None:
+    """Compare the ranks in sight. Bounds are kept if they add up to zero or to a scalar goal.
+
+    With None for the goals, only the bounds that are attained are looked at.
+    """
     ranked = _ranked(k)
-    nothing = Ranked(Arrow({}, R, R), Arrow({}, R, R), {})
-    for whole in ranked:
-        if bounds:
-            f = whole.map
-            _count(k, nothing, [Part(Arrow({}, R, f.source), whole, Arrow({}, f.target, R))], True)
-        for parts in _written(k, whole, ranked):
-            _count(k, whole, parts, bounds)
-    for whole in ranked if size else ():
-        for parts in islice(_found(k, whole, ranked, size), 60):
-            _count(k, whole, parts, bounds)
+    nothing = Ranked(Arrow({}, R, R), Arrow({}, R, R))
+    if goals is None and not size:
+        ranked = [f for f in ranked if f.map.poly == ONE]
+    options = [(whole, parts) for whole in ranked for parts in _written(k, whole, ranked)]
+    options += _factored(k, ranked)
+    for f in ranked:
+        options.append((nothing, [Part(Arrow({}, R, f.map.source), f, Arrow({}, f.map.target, R))]))
+        options += [(f, parts) for parts in islice(_found(k, f, ranked, size), 60)] if size else []
+    slacks = [_slack(k, *option) for option in options]
+    if goals is not None:
+        chosen = {frozenset(slack.items()): j for j, slack in reversed(list(enumerate(slacks)))}
+        columns = [slacks[j] for j in chosen.values()]
+        columns += [k.system.normal(b.poly, R) for b in k.bounds if b.space == R]
+        targets = [total([(c, k.system.normal(p, R))]) for p in goals for c in (1, -1)]
+        for target in [*filter(None, targets), *[dict[Monomial, Rational]()] * 4]:
+            for j in cone.combination(columns, target, k.problem.spend) or ():
+                if j < len(chosen):
+                    _count(k, *options[list(chosen.values())[j]])
+                columns[j] = columns[j] if target else {}
+    attained = [option for option, slack in zip(options, slacks, strict=True) if not slack]
+    for option in attained[: 20 + 4 * size]:
+        _count(k, *option)

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from gelfand.proof.kernel.tensors import Rational, Tensor
@@ -25,7 +26,6 @@ from gelfand.proof.search.alphabet import (
     Poly,
     R,
     merge,
-    minus,
     times,
     total,
     word,
@@ -91,8 +91,10 @@ class System:
         self._word_version = 0
         self._on_scalar: dict[str, list[Equation]] = {}
         self._on_empty: list[Equation] = []
+        self._mentions: dict[str, list[Equation]] = {}  # the rules with a scalar in their lead
         self._found: dict[str, list[str]] = {}
         self._examined: dict[str, tuple[int, int]] = {}
+        self._applied: set[tuple[str, Equation, int, str]] = set()
         self._prefixes: dict[str, list[Equation]] = {}
         self._suffixes: dict[str, list[Equation]] = {}
         self._waiting: list[tuple[int, int, Callable[[], Equation | None]]] = []
@@ -134,7 +136,12 @@ class System:
             c = p.pop(m)
             if not c:
                 continue
-            self._spend(1 + len(p) // 40 + (c.numerator * c.denominator).bit_length() // 16)
+            self._spend(
+                1
+                + (type(c) is not int)
+                + len(p) // 20
+                + (c.numerator * c.denominator).bit_length() // 16
+            )
             if use := self._match(m, c, source):
                 if uses is not None:
                     uses.append(use)
@@ -147,7 +154,7 @@ class System:
                 left_over[m] = c
                 continue
             extra = len(left) + len(right)
-            self._spend(len(rewritten) // 2)
+            self._spend(len(rewritten) if type(c) is not int else 1 + len(rewritten) // 2)
             for own, e in rewritten.items():
                 if own != skip:
                     new = (extra + own[0], left + own[1] + right, merge(scalars, own[2]))
@@ -159,34 +166,40 @@ class System:
         while True:
             p = self.reduce(p, source, uses)
             before = self.version
-            self._settle([s for m in p for s in m[2]])
+            self.settle([s for m in p for s in m[2]])
             if self.version == before:
                 return p
 
-    def _settle(self, scalars: list[str]) -> None:
+    def settle(self, scalars: list[str]) -> None:
+        """Learn what the rules say about these scalars, and about those that they lead to."""
         cycles = self.alphabet.cycles
         while scalars:
             s = scalars.pop()
             stamp = (self._word_version, len(cycles[s]))
             if cycles[s] and self._examined.get(s) != stamp:
                 self._examined[s] = stamp
-                for relation in self._relations(s):
+                for relation in list(self._relations(s)):
                     scalars += [t for m in relation.poly for t in m[2]]
                     self._insert(self._reduced(relation, self.reduce))
 
     def _relations(self, s: str) -> Iterator[Equation]:
         """The trace of a rule, for each place around a scalar's word where one applies."""
         alphabet = self.alphabet
-        for w in [
-            v for own in alphabet.cycles[s] for v in dict.fromkeys([own, alphabet.flip(own)])
-        ]:
+        for w in dict.fromkeys(v for own in alphabet.cycles[s] for v in (own, alphabet.flip(own))):
             around = w + w[:-1]
-            starts = {around.find(lead) for lead in self._leads_in(around) if len(lead) <= len(w)}
-            for turned in dict.fromkeys(_rotated(w, k, self._leads_in(w)) for k in sorted(starts)):
-                source, uses = alphabet.letters[turned[0]].source, list[Use]()
-                rest = minus(word(turned), self.reduce(word(turned), source, uses))
-                if uses:
-                    yield self.traced(self.derived(rest, source, source, uses))
+            rules = [r for v in self._leads_in(around) if len(v) <= len(w) for r in self.rules[v]]
+            # One rule that shortens the word settles it.
+            short = [
+                r for r in rules if not r.lead[2] and sum(m[0] == r.lead[0] for m in r.poly) == 1
+            ]
+            for rule in short[:1] or rules:
+                start = around.find(rule.lead[1])
+                if (s, rule, start, w) not in self._applied:
+                    self._applied.add((s, rule, start, w))
+                    rest = (w[start:] + w[:start])[rule.lead[0] :]
+                    yield self.traced(self.multiple("", rule, rest))
+            if short:
+                return
 
     def traced(self, equation: Equation) -> Equation:
         """The trace of an equation from an object to itself."""
@@ -249,15 +262,10 @@ class System:
         """Examine consequences up to a degree until one is new. Whether one was."""
         while self._waiting and self._waiting[0][0] <= max_degree:
             equation = heapq.heappop(self._waiting)[2]()
-            self._spend(4)
+            self._spend(10)
             if equation and self.learn(equation):
                 return True
         return False
-
-    @property
-    def is_complete(self) -> bool:
-        """Whether no consequence waits."""
-        return not self._waiting
 
     def _insert(self, equation: Equation) -> None:
         if not equation.poly:
@@ -269,6 +277,8 @@ class System:
         self.version += 1
         for old in self._neighbours(rule):
             self._compare(rule, old)
+        for s in dict.fromkeys(scalars):
+            self._mentions.setdefault(s, []).append(rule)
         if rule.is_scalar:
             home = self._on_scalar.setdefault(scalars[0], []) if scalars else self._on_empty
             home.append(rule)
@@ -284,21 +294,11 @@ class System:
     def _neighbours(self, rule: Equation) -> list[Equation]:
         """The rules whose leading monomials may contain that of a new one, or lie in it."""
         _, w, scalars = rule.lead
-        self._spend(len(self.rules) // 10)
-        if not rule.is_scalar:
-            near = [v for v in self.rules if w and (w in v or v in w)]
-            found = [old for v in near for old in self.rules[v]]
-        else:
-            found = self.equations()
-        if scalars:
-            self._spend(len(self._on_scalar) // 10)
-            first = [s for s in self._on_scalar if s >= scalars[-1]]
-            found += [old for s in first for old in self._on_scalar[s]]
-        if rule.is_scalar or scalars:
-            found = [
-                o for o in found if (w and o.lead[1]) or not set(scalars).isdisjoint(o.lead[2])
-            ]
-        return found
+        found = [old for v in self.rules if w in v or v in w for old in self.rules[v]] if w else []
+        sharing = [old for s in scalars for old in self._mentions.get(s, ()) if not old.retired]
+        found += [old for old in sharing if rule.is_scalar or old.is_scalar]
+        self.alphabet.theory.work -= 8 + len(sharing) + (len(self.rules) // 10 if w else 0)
+        return list(dict.fromkeys(found))
 
     def _compare(self, rule: Equation, old: Equation) -> None:
         inner, outer = (rule, old) if rule.lead[1] in old.lead[1] else (old, rule)
@@ -339,18 +339,32 @@ class System:
                     self._pair(
                         Use(1, "", "", first, b[shared:]), Use(-1, "", a[:-shared], second, "")
                     )
-        if not w or THROUGH_R.search(w):
-            # Such a word also meets the scalars that a further letter would close.
-            for name, letter in self.alphabet.letters.items():
-                if letter.source == rule.target and (not w or letter.target == R):
-                    self.postpone(len(w) + 1, partial(self.multiple, "", rule, name))
+        if not w or THROUGH_R.search(w) or (scalars and not rule.source):
+            for closer in self._closers(rule.target, bool(w)):
+                self.postpone(len(w) + len(closer), partial(self._closed_by, rule, closer))
         if not w:
             self.postpone(len(scalars), partial(self.traced, rule))
+
+    def _closed_by(self, rule: Equation, w: str) -> Equation:
+        """A rule followed by a word, with the scalars that this closes taken out."""
+        equation, parts = self.multiple("", rule, w), []
+        for (_, v, s), c in equation.poly.items():
+            scalars = [self.alphabet.trace(closed, R) for closed in CLOSED.findall(v)]
+            parts.append((c, times(word(CLOSED.sub("", v), s), *scalars)))
+        return replace(equation, poly=total(parts))
+
+    def _closers(self, source: Object, into_scalars: bool) -> list[str]:
+        """Letters from an object. Into ℝ, also the ends of the words of the first scalars."""
+        letters, cycles = self.alphabet.letters, self.alphabet.cycles
+        words = [w for s in islice(cycles, 12) for w in cycles[s] if not letters[w[0]].source]
+        ends = [v[n:] for w in words for v in (w, self.alphabet.flip(w)) for n in range(1, len(v))]
+        found = [w for w in dict.fromkeys([*letters, *ends]) if letters[w[0]].source == source]
+        return [w for w in found if not into_scalars or letters[w[-1]].target == R]
 
     def _pair(self, a: Use, b: Use) -> None:
         w = a.equation.lead[1] + a.right
         degree = len(w) + len(a.equation.lead[2]) + len(b.equation.lead[2])
-        self._spend(2)
+        self.alphabet.theory.work -= 3
         self.postpone(degree, partial(self._difference, a, b, w))
 
     def _difference(self, a: Use, b: Use, w: str) -> Equation | None:
@@ -365,8 +379,3 @@ class System:
         b = b._replace(scalars="".join(sorted((s - t).elements(), reverse=True)))
         target = self.alphabet.target(a.right, first.target)
         return self.derived(total([(1, a.poly()), (1, b.poly())]), first.source, target, [a, b])
-
-
-def _rotated(w: str, k: int, inside: list[str]) -> str:
-    """A cyclic word started at k. One that can be rewritten as it stands is left from ℝ to ℝ."""
-    return w if k == 0 or (inside and CLOSED.fullmatch(w)) else w[k:] + w[:k]

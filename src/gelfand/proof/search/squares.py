@@ -15,7 +15,7 @@ from typing import NamedTuple
 from gelfand.proof.kernel.calculus import half
 from gelfand.proof.kernel.tensors import Tensor, combination
 from gelfand.proof.search import cone
-from gelfand.proof.search.alphabet import ONE, Object, Poly, R, minus, times, total, word
+from gelfand.proof.search.alphabet import ONE, Monomial, Object, Poly, R, times, total, word
 from gelfand.proof.search.knowledge import Arrow, Bound, Knowledge, Known, shape_of
 from gelfand.proof.search.steps import Step
 from gelfand.terms.wiring import span
@@ -81,8 +81,25 @@ class Squares:
 
     def __init__(self, k: Knowledge, size: int, focus: Sequence[Arrow]) -> None:
         self.k, self.size, self.focus = k, size, focus
+        self._aim = {
+            self._core(m)
+            for f in focus
+            for own in f.poly
+            for m in k.system.normal({own: 1}, f.source)
+        }
         self._pools: dict[Object, list[Arrow]] = {}
-        self._bounds = [b for b in k.bounds if k.system.normal(b.poly, b.space)]
+        shapes = {
+            (shape_of(p := k.system.normal(b.poly, b.space)), b.space, sum(p.values()) > 0): b
+            for b in reversed(k.bounds)
+        }
+        self._bounds = [b for (shape, _, _), b in reversed(shapes.items()) if shape]
+
+    def _core(self, m: Monomial) -> tuple[str, str]:
+        """A monomial without the scalars that are mere coefficients."""
+        return m[1], "".join([s for s in m[2] if self.k.alphabet.cycles[s]])
+
+    def _is_aimed(self, p: Poly) -> bool:
+        return not self._aim.isdisjoint(map(self._core, p))
 
     def _landmarks(self) -> list[Arrow]:
         k = self.k
@@ -105,6 +122,9 @@ class Squares:
                 space = k.alphabet.letters[w[0]].source
                 pieces += _pieces(k, Arrow(word(w), space, space))
             yield from pieces
+            for s, f in product(list(scalars)[:4], pieces[:6]):
+                yield f._replace(poly=times(word("", s), f.poly))
+        yield from (f for f in self.focus if f.source == f.target != R)
         letters, landmarks = k.words(source, self.size, 1), self._landmarks()
         yield from letters
         yield from landmarks
@@ -151,13 +171,14 @@ class Squares:
         return self._pools[source]
 
     def _value(self, form: Form, u: Arrow, v: Arrow) -> Poly:
+        """The form at (u, u), or the sum of its values at (u, v) and (v, u)."""
         k, alphabet = self.k, self.k.alphabet
         weighed = times(u.poly, form.weight.poly) if form.weight else u.poly
         p = times(weighed, alphabet.transpose(v.poly))
         p = times(form.outer.poly, p) if form.outer else p
-        k.problem.spend(4 + len(p))
-        if u is not v and not form.traced:
-            p = total([(Fraction(1, 2), p), (Fraction(1, 2), alphabet.transpose(p))])
+        k.problem.spend(6 + len(p))
+        if u is not v:
+            p = total([(1, p), (1, p if form.traced else alphabet.transpose(p))])
         p = k.system.normal(p, u.source)
         return k.system.normal(alphabet.close(p, u.source), R) if form.traced else p
 
@@ -177,17 +198,32 @@ class Squares:
                 )
                 own = [Square(self._value(form, f, f), f, form) for f in pool if f.target == target]
                 yield from own
-                paired = own[: self.size // 2 if traced or weight else self.size]
-                for a, b in combinations(paired, 2):
-                    cross = self._value(form, a.s, b.s)
-                    for sign in (-1, 1) if cross else ():
-                        s = a.s._replace(poly=total([(1, a.s.poly), (sign, b.s.poly)]))
-                        yield Square(
-                            total([(1, a.value), (1, b.value), (2 * sign, cross)]), s, form
-                        )
-                    if wedges:
-                        gap = minus(times(a.value, b.value), times(cross, cross))
-                        yield Square(total([(2, gap)]), a.s, form, None, b.s)
+                first = own[: self.size // 2 if traced or weight else self.size]
+                aimed = [s for s in own if self._is_aimed(s.value)][: 2 + self.size // 2]
+                paired = [s for s in own if s in first or s in aimed]
+                yield from self._mixtures(paired, aimed, wedges)
+
+    def _mixtures(self, own: list[Square], aimed: list[Square], wedges: bool) -> Iterator[Square]:
+        """The squares of sums of two, and of three among those that the goals point to."""
+        pairs = list(combinations(range(len(own)), 2))
+        cross = {(i, j): self._value(own[i].form, own[i].s, own[j].s) for i, j in pairs}
+        near = [i for i, square in enumerate(own) if square in aimed or i == 0]
+        mixes = [{i: 1, j: c} for i, j in pairs if cross[i, j] for c in (1, -1)]
+        for i, j in pairs:
+            if cross[i, j] and (own[i] in aimed or own[j] in aimed):
+                mixes += [{i: c, j: d} for c, d in ((1, 2), (1, -2), (2, 1), (2, -1))]
+            if wedges:
+                a, b, both = own[i], own[j], cross[i, j]
+                gap = total([(2, times(a.value, b.value)), (Fraction(-1, 2), times(both, both))])
+                yield Square(gap, a.s, a.form, None, b.s)
+        for trio in combinations(near[:7], 3) if self.size > 4 else ():
+            mixes += [dict(zip(trio, (1, *c), strict=True)) for c in product((1, -1), repeat=2)]
+        for mix in mixes:
+            parts = [(c * c, own[i].value) for i, c in mix.items()]
+            value = total(parts + [(mix[i] * mix[j], cross[i, j]) for i, j in combinations(mix, 2)])
+            self.k.problem.spend(6 + len(value))
+            s = total((c, own[i].s.poly) for i, c in mix.items())
+            yield Square(value, own[0].s._replace(poly=s), own[0].form)
 
     def columns(
         self, source: Object, traces: bool, extra: Sequence[Arrow] = (), wedges: bool = False
@@ -199,9 +235,11 @@ class Squares:
             for space in filter(None, k.objects()):
                 suspects = [f for f in self.focus if f.source == space and f.poly]
                 found += self._squares(space, True, suspects, wedges)
-        plain = (
-            found if len(found) < 200 else [s for s in found if len(s.s.poly) == 1 or s.s in extra]
-        )
+        plain = [
+            s
+            for s in found
+            if len(found) < 200 or len(s.s.poly) == 1 or s.s in extra or self._is_aimed(s.value)
+        ]
         units = [s for s in found if s.s.poly == ONE and s.form == Form(None)]
         return found + [
             s._replace(value=k.system.normal(times(s.value, bound.poly), source), scalar=bound)

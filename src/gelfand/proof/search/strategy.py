@@ -7,13 +7,14 @@ Where a dimension or a scalar may be zero, the two cases are searched in turn.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from gelfand.errors import TooLarge
 from gelfand.proof.kernel.calculus import half
 from gelfand.proof.kernel.diagrams import pieces
 from gelfand.proof.kernel.factors import Map
-from gelfand.proof.kernel.tensors import Tensor, number
+from gelfand.proof.kernel.tensors import MAX_WORK, Tensor, number
 from gelfand.proof.kernel.theory import Fact, is_number
 from gelfand.proof.kernel.translation import Condition, Problem
 from gelfand.proof.search import order, ranks, structure
@@ -35,17 +36,17 @@ class Round(NamedTuple):
     auxiliary: bool = False
 
 
-ROUNDS = (Round(30, 8, 4), Round(60, 12, 8), Round(120, 16, 14), Round(200, 24, 20, True))
+_FIRST = Round(20, 6, 0)
+ROUNDS = (Round(50, 10, 4), Round(120, 14, 8), Round(200, 18, 14), Round(300, 24, 20, True))
 
 
-class Outcome(NamedTuple):
-    """A proof for the checker or None, and what was seen on the way."""
+class Findings(NamedTuple):
+    """What a search has seen on its way."""
 
-    proof: Any
-    contradictory: bool = False
-    vanishing: tuple[Leg, ...] = ()  # the legs that the hypotheses force to be zero
-    rules: int = 0
-    exhausted: bool = False
+    contradictory: bool
+    vanishing: tuple[Leg, ...]  # the legs that the hypotheses force to be zero
+    rules: int
+    exhausted: bool
 
 
 class Branch:
@@ -59,11 +60,8 @@ class Branch:
         for depth, t in enumerate(cases):
             k.add(Known(t, Step("case", [depth])))
         k.load()
-
-    @property
-    def contradictory(self) -> bool:
-        """Whether 1 = 0 has been derived."""
-        return not self.k.system.reduce(ONE, R)
+        self._stated = [f.poly for f in self._goals] + [e.poly for e in k.written]
+        self._stated += [b.poly for b in k.bounds]
 
     def _done(self, thorough: bool = False) -> bool:
         k = self.k
@@ -82,7 +80,7 @@ class Branch:
 
     def _zero(self, goal: Fact, thorough: bool) -> Step | None:
         k, t = self.k, goal.tensor
-        step = k.zero(t, half(t) if goal.positive else None)
+        step = k.zero(t, half(t) if goal.positive else None) or structure.on_no_wire(k, t)
         if step or not thorough:
             return step
         rest, step = k.rewrite(t)
@@ -95,33 +93,54 @@ class Branch:
         return None
 
     def _complete(self, plan: Round) -> bool:
-        system = self.k.system
-        for _ in range(plan.rules):
-            if self._done():
-                return True
-            if not system.advance(plan.degree):
-                break
+        def advance() -> None:
+            for _ in range(plan.rules):
+                if self._done() or not self.k.system.advance(plan.degree):
+                    break
+
+        self._within(400 * plan.rules, advance)
         return self._done(thorough=True)
 
     def _tactics(self, plan: Round) -> Iterator[Callable[[], object]]:
         k, size = self.k, plan.size
-        yield lambda: structure.peel(k)
+        counting = structure.has_traces(k, self._stated)
+        numbers = [f.poly for f in self._rests.values() if not f.source and not f.target]
+        yield lambda: k.system.settle([s for p in self._stated for m in p for s in m[2]])
+        yield lambda: structure.dimensions(k)
         yield lambda: structure.wiring(k)
-        stated = [f.poly for f in [*self._goals, *k.written, *k.bounds]]
-        traces = structure.has_traces(k, stated) or any(not g.tensor.legs for g in k.goals)
-        counting = structure.has_traces(k, stated)
         if counting:
             yield lambda: structure.traces(k, 1 + (size > 4) + (size > 14), 3 * size)
-        if k.bounds:
-            yield lambda: order.products(k)
-            yield lambda: self._bounds(size)
-            yield lambda: order.roots(k, size)
-        yield lambda: ranks.ranks(k, size if size > 4 and (counting or size > 8) else 0, counting)
+            yield lambda: structure.nilpotents(k, size)
+        yield lambda: order.products(k)
         yield lambda: self._bounds(size)
-        yield lambda: Squares(k, size, list(self._rests.values())).vanish(traces and counting)
+        yield lambda: order.roots(k, size)
+        wide = size if size > (4 if counting else 14) else 0
+        yield lambda: ranks.ranks(k, wide, numbers if counting else None)
+        yield lambda: self._bounds(size)
+        yield lambda: Squares(k, size, list(self._rests.values())).vanish(counting)
+        if size > 8 and any(
+            k.goals[i].positive and any(m[2] for m in f.poly) for i, f in self._rests.items()
+        ):
+            yield lambda: order.below_traces(k)
+            yield lambda: self._bounds(size)
+        if size > 4:
+            yield lambda: structure.cayley_hamilton(k, size)
         if plan.auxiliary:
             yield lambda: order.name_roots(k)
             yield self._name_inverses
+
+    def _within(self, work: int, job: Callable[[], object]) -> None:
+        """Run a job on a share of the budget, so that it cannot starve the others."""
+        problem = self.k.problem
+        reserve = max(0, problem.work - work)
+        problem.work -= reserve
+        try:
+            job()
+        except TooLarge:
+            if not reserve:
+                raise
+        finally:
+            problem.work += reserve
 
     def _bounds(self, size: int) -> None:
         k = self.k
@@ -146,12 +165,13 @@ class Branch:
         """Whether the goals follow from the facts as they are written."""
         if self._done():
             return True
+        structure.dimensions(self.k)
         structure.direct_sums(self.k)
         structure.wiring(self.k)
         if self._done(thorough=True):
             return True
         structure.data_relations(self.k)
-        return False
+        return self._complete(_FIRST)
 
     def run(self, plan: Round) -> bool:
         """One round. Its tactics are tried again for as long as they find something."""
@@ -162,7 +182,7 @@ class Branch:
             found = False
             for tactic in self._tactics(plan):
                 before = len(k.known)
-                tactic()
+                self._within(8000 * plan.size, tactic)
                 found |= len(k.known) > before
                 if self._complete(plan) if len(k.known) > before else self._done():
                     return True
@@ -170,38 +190,54 @@ class Branch:
                 break
         return self._done(thorough=True)
 
-    def undecided_scalars(self) -> Iterator[Tensor]:
+    def undecided_scalars(self, *, only_dimensions: bool) -> Iterator[Tensor]:
         """Dimensions and inverted scalars that stand in the way, and may or may not be zero."""
         k, problem = self.k, self.k.problem
-        dims = [
-            problem.dims[known.tensor.legs[ends[0]]]
-            for known in k.known
-            for ends, _ in structure.bare_wires(k, known)
+        wires = [
+            f.tensor.legs[ends[0]]
+            for f in k.known
+            if len(f.tensor.legs) > 2
+            for ends, _ in k.bare_wires(f)
         ]
+        found = [problem.dims[leg] for leg in wires]
         for known in k.known:
             common = set.intersection(*(set(pieces(*d)[1]) for d in known.tensor.terms))
-            dims += [Tensor((), {d: 1}) for d in sorted(common) if not known.positive]
-        inverted = [b.about.of for b in problem.boxes if b.kind == "pinv" and not b.legs]
-        for s in dict.fromkeys([*dims, *inverted]):
-            inverse = problem.inverses.get(Map(s, 0))
-            unit = inverse and k.zero(problem.then(s, inverse, 0) - number(1))
-            if not is_number(s) and not unit and not k.zero(s):
-                yield s
+            factors = [Tensor((), {d: 1}) for d in sorted(common) if not known.positive]
+            found += [s for s in factors if s in problem.dims or not only_dimensions]
+        if not only_dimensions:
+            found += [
+                problem.dims[f.tensor.legs[ends[0]]] for f in k.known for ends, _ in k.bare_wires(f)
+            ]
+            found += [b.about.of for b in problem.boxes if b.kind == "pinv" and not b.legs]
+            for f, _ in k.inverses():
+                if not (f.source and f.target) and (f.source or f.target):
+                    found.append(k.problem.square(k.tensor(f), 0, []))
+        found = [
+            s
+            for s in found
+            if not any(
+                problem.boxes[b].kind == "pinv" and not own for d in s.terms for b, own in d[0]
+            )
+        ]
+        return (s for s in dict.fromkeys(found) if not (is_number(s) or k.unit(s) or k.zero(s)))
 
     def survey(self) -> None:
-        """Look a little further for a contradiction, or a space that has to be zero."""
+        """Look further for a contradiction, or a space that has to be zero."""
         k = self.k
-        for _ in range(ROUNDS[0].rules // 2):
-            k.system.advance(6)
-        structure.traces(k, 0, 12)
-        if not self.contradictory:
-            Squares(k, 2, []).vanish(True)
+        for plan in ROUNDS[:2]:
+            for _ in range(plan.rules):
+                k.system.advance(plan.degree)
+            structure.traces(k, 1, plan.size)
+            ranks.ranks(k, 0, [])
+            Squares(k, plan.size // 2, []).vanish(True)
+            structure.dimensions(k)
 
 
 class Search:
     """The search for one problem. `attempt` goes on from where the last call stopped."""
 
-    def __init__(self, problem: Problem, lemmas: Sequence[Condition] = ()) -> None:
+    def __init__(self, problem: Problem, work: int, lemmas: Sequence[Condition] = ()) -> None:
+        self._work = work
         self.problem = problem
         self._lemmas = lemmas
         self._definitions: list[Any] = []
@@ -210,24 +246,30 @@ class Search:
         self._splits: dict[tuple[Tensor, ...], Tensor] = {}
         self._solved: set[tuple[Tensor, ...]] = set()
 
+    def _split(self, cases: tuple[Tensor, ...], *, only_dimensions: bool) -> None:
+        branch = self._branches[cases]
+        scalars = branch.undecided_scalars(only_dimensions=only_dimensions)
+        if len(cases) < MAX_CASES and (s := next(scalars, None)):
+            branch.k.define("pinv", s)
+            self._splits[cases] = s
+
     def _solve(self, cases: tuple[Tensor, ...], rounds: int) -> bool:
         if cases not in self._branches:
-            self._branches[cases] = Branch(
-                Knowledge(self.problem, self._definitions, self._lemmas), cases
-            )
+            k = Knowledge(self.problem, self._definitions, self._lemmas)
+            self._branches[cases] = Branch(k, cases)
             if self._branches[cases].start():
                 self._solved.add(cases)
-        branch = self._branches[cases]
+            else:
+                self._split(cases, only_dimensions=True)
         while cases not in self._solved and cases not in self._splits:
             done = self._rounds.get(cases, 0)
             if done >= rounds:
                 return False
             self._rounds[cases] = done + 1
-            if branch.run(ROUNDS[done]):
+            if self._branches[cases].run(ROUNDS[done]):
                 self._solved.add(cases)
-            elif len(cases) < MAX_CASES and (s := next(branch.undecided_scalars(), None)):
-                branch.k.define("pinv", s)
-                self._splits[cases] = s
+            elif done == 1:
+                self._split(cases, only_dimensions=False)
         return cases in self._solved or all(self._solve(c, rounds) for c in self._cases(cases))
 
     def _cases(self, cases: tuple[Tensor, ...]) -> list[tuple[Tensor, ...]]:
@@ -245,26 +287,29 @@ class Search:
         branches = map(self._argument, self._cases(cases))
         return {"steps": [], "cases": [plain(self._splits[cases]), *branches]}
 
-    def attempt(self, rounds: int, work: int, *, survey: bool = False) -> Outcome:
-        """Search through this many rounds, spending at most `work`."""
-        problem, proof, exhausted = self.problem, None, False
-        problem.work = work
+    def attempt(self, rounds: int) -> Any:
+        """A proof for the checker, if one is found within this many rounds."""
+        self.problem.work = self._work
         try:
-            if self._solve((), rounds):
-                problem.work = 4 * work
-                proof = {"argument": self._argument(()), "definitions": plain(self._definitions)}
+            if self._work > 0 and self._solve((), rounds):
+                self.problem.work = MAX_WORK
+                return {"argument": self._argument(()), "definitions": plain(self._definitions)}
         except TooLarge:
-            exhausted = True
-        root = self._branches.get(())
+            self.problem.work = 0
+        self._work = self.problem.work
+        return None
+
+    def findings(self, survey: int = 0) -> Findings:
+        """What has been seen of the hypotheses, after this much further work on them."""
+        root, problem = self._branches.get(()), self.problem
         if root is None:
-            return Outcome(None, exhausted=True)
-        problem.work = 20_000
-        try:
-            if proof and survey:
+            return Findings(False, (), 0, True)
+        if survey:
+            problem.work = survey
+            with suppress(TooLarge):
                 root.survey()
-        except TooLarge:
-            pass
-        problem.work = work
-        empty = [leg for i, leg in enumerate(problem.legs) if not root.k.system.reduce(ONE, (i,))]
+        problem.work = MAX_WORK
+        reduce = root.k.system.reduce
+        empty = tuple(leg for i, leg in enumerate(problem.legs) if not reduce(ONE, (i,)))
         rules = sum(branch.k.system.version for branch in self._branches.values())
-        return Outcome(proof, root.contradictory, tuple(empty), rules, exhausted)
+        return Findings(not reduce(ONE, R), empty, rules, self._work <= 0)

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import product
 
 from gelfand.errors import TooLarge
 from gelfand.proof.kernel.components import Components
 from gelfand.proof.kernel.diagrams import Labels
-from gelfand.proof.kernel.factors import Map, cut
-from gelfand.proof.kernel.tensors import Tensor, combination, number
+from gelfand.proof.kernel.tensors import Tensor, combination
 from gelfand.proof.kernel.theory import is_number
-from gelfand.proof.search.alphabet import Letter, Poly, minus, word
+from gelfand.proof.search.alphabet import ONE, Letter, Poly, R, minus, times, total, word
 from gelfand.proof.search.knowledge import Arrow, Knowledge, Known
 from gelfand.proof.search.rewriting import Equation
 from gelfand.proof.search.steps import Step, substitute
@@ -71,6 +70,21 @@ def direct_sums(k: Knowledge) -> None:
             k.add(Known(t, Step("compute", [t, [leg]])), 1)
 
 
+def cayley_hamilton(k: Knowledge, count: int) -> None:
+    """Each short word on a space of dimension up to 3 satisfies its characteristic polynomial."""
+    for space in k.objects():
+        dim = k.problem.legs[space[0]].dim if len(space) == 1 else None
+        for f in k.words(space, count, 2)[1:] if type(dim) is int and dim <= 3 else ():
+            if f.target == space:
+                p = ONE  # by the recurrence of Faddeev and LeVerrier
+                for n in range(1, k.problem.legs[space[0]].dim + 1):
+                    p = times(f.poly, p)
+                    p = total([(1, p), (Fraction(-1, n), k.alphabet.close(p, space))])
+                t = k.tensor(f._replace(poly=p))
+                if not k.zero(t, 1) and (step := by_components(k, t)):
+                    k.add(Known(t, step), 1)
+
+
 def data_relations(k: Knowledge) -> None:
     """The linear relations among the words of up to two letters of small data."""
     problem, letters = k.problem, k.alphabet.letters
@@ -116,13 +130,27 @@ def _composable(k: Knowledge, names: list[str]) -> Iterator[tuple[str, str]]:
     return ((a, b) for a, b in product(names, names) if letters[a].target == letters[b].source)
 
 
+def _core_letters(k: Knowledge) -> list[str]:
+    """The letters between the objects that the stated facts and the goals pass through."""
+    letters = k.alphabet.letters
+    stated = [k.arrow(f.tensor) for f in (*k.goals, *k.problem.facts)]
+    words = [
+        w
+        for f in stated
+        for m in f.poly
+        for w in (m[1], *(v for s in m[2] for v in k.alphabet.cycles[s][:1]))
+    ]
+    core = {end for w in words for a in set(w) for end in (letters[a].source, letters[a].target)}
+    return [a for a, f in letters.items() if core.issuperset((f.source, f.target))][:_MAX_LETTERS]
+
+
 def wiring(k: Knowledge) -> None:
     """Words that are the same diagram: the interchange law, and products of injections."""
     letters = k.alphabet.letters
-    if all(letter.plain for letter in letters.values()):
+    if all(letter.plain for letter in letters.values()) or not k.is_new("wires", len(k.known)):
         return
-    _whisker(k)
-    names = list(letters)[:_MAX_LETTERS]
+    _whisker(k, _core_letters(k))
+    names = _core_letters(k)
     pairs = [a + b for a, b in _composable(k, names) if not (letters[a].plain and letters[b].plain)]
     for w in [*names, *pairs]:
         source, target = letters[w[0]].source, letters[w[-1]].target
@@ -131,11 +159,11 @@ def wiring(k: Knowledge) -> None:
             k.system.learn(Equation(minus(word(w), other), source, target, None))
 
 
-def _whisker(k: Knowledge) -> None:
+def _whisker(k: Knowledge, names: list[str]) -> None:
     """Each fact beside the bare wires that one of its boxes is seen beside."""
     problem = k.problem
     beside: dict[tuple[Labels, Labels], set[int]] = {}
-    for letter in list(k.alphabet.letters.values())[:_MAX_LETTERS]:
+    for letter in map(k.alphabet.letters.__getitem__, names):
         ((factors, output),) = letter.tensor.terms
         inputs = output[: len(letter.source)]
         touched = [i for i, label in enumerate(inputs) if factors and label in factors[0][1]]
@@ -143,7 +171,7 @@ def _whisker(k: Knowledge) -> None:
             sides = (letter.source[: touched[0]], letter.source[touched[-1] + 1 :])
             beside.setdefault(sides, set()).add(factors[0][0])
     wide = {letter.source for letter in k.alphabet.letters.values() if len(letter.source) == 2}
-    for t, step, positive in list(k.known):
+    for t, step, positive, _ in list(k.known):
         if len(t.legs) == 2 and not positive and t.legs in wide:
             k.add(Known(t, step), 0)
         for (left, right), boxes in beside.items():
@@ -154,10 +182,13 @@ def _whisker(k: Knowledge) -> None:
                 wider = problem.contract([(t, (0, 1))], inputs + outputs, wires)
                 if positive:
                     s = problem.permute(problem.identity(left + t.legs[:1] + right), _front(a, b))
-                    k.add(Known(wider, Step("square", [s, a + b + 1, [step]]), True))
+                    k.add(Known(wider, Step("square", [s, a + b + 1, [step]]), True, True))
                 else:
                     context = problem.contract([], (0, 1, *inputs, *outputs), wires)
-                    k.add(Known(wider, substitute(wider.legs, [(step, context)])), a + b + 1)
+                    k.add(
+                        Known(wider, substitute(wider.legs, [(step, context)]), False, True),
+                        a + b + 1,
+                    )
 
 
 def _front(a: int, b: int) -> Labels:
@@ -166,31 +197,46 @@ def _front(a: int, b: int) -> Labels:
     return (*span(0, count), count + a, *span(count, a), *span(count + a + 1, b))
 
 
-def bare_wires(k: Knowledge, known: Known) -> Iterator[tuple[Labels, Tensor]]:
-    """The ends of each wire that runs beside the rest of a fact, and that rest."""
-    t, count = known.tensor, len(known.tensor.legs)
-    _, output = next(iter(t.terms))
-    for i, j in combinations(range(count), 2):
-        if output[i] == output[j] and (not known.positive or 2 * (j - i) == count):
-            halves = cut(t, (i, j))
-            if halves and halves[0] == k.problem.identity(t.legs[i : i + 1]):
-                yield (i, j), halves[1]
-
-
-def peel(k: Knowledge) -> None:
-    """t = 0 from t ⊗ 1 = 0, and likewise for ≥, where the wire's space is not zero."""
+def dimensions(k: Knowledge) -> None:
+    """A space of dimension zero has no wire, and one of another dimension can be cancelled."""
     problem = k.problem
-    for known in k.known:  # It grows, so that several wires come off in turn.
-        for ends, rest in bare_wires(k, known):
-            dim, nonzero = problem.dims[known.tensor.legs[ends[0]]], None
-            if not is_number(dim):
-                inverse = problem.inverses.get(Map(dim, 0))
-                step = inverse and k.zero(problem.then(dim, inverse, 0) - number(1))
-                if step is None:
-                    continue
-                nonzero = [inverse, step]
-            k.add(Known(rest, Step("peel", [known.step, ends, nonzero]), known.positive))
-            break
+    for leg, dim in enumerate(problem.dims):
+        wire = problem.identity((leg,))
+        if wire.terms and not is_number(dim) and (zero := k.zero(dim.times(-1))):
+            k.add(Known(wire, Step("cancel", [wire, 0, [], zero]), False, True), 1)
+    for known in list(k.known):
+        if peeled := k.peeled(known):
+            k.add(peeled)
+
+
+def on_no_wire(k: Knowledge, t: Tensor) -> Step | None:
+    """A proof that a tensor is zero, because one of its legs is."""
+    problem, count = k.problem, len(t.legs)
+    for i, leg in enumerate(t.legs):
+        if not k.system.reduce(ONE, (leg,)) and (step := k.zero(problem.identity((leg,)), 1)):
+            output = (i, count, *span(0, i), count, *span(i + 1, count - i - 1))
+            return substitute(
+                t.legs, [(step, problem.contract([(t, span(0, count))], output, {count: leg}))]
+            )
+    return None
+
+
+def nilpotents(k: Knowledge, count: int) -> None:
+    """The trace of a short word or a written sum is zero if one of its first powers is."""
+    maps = [f for space in filter(None, k.objects()) for f in k.words(space, count, 2)[1:]]
+    for f in [*maps, *(k.arrow(t) for t in list(k.problem.sums)[:count] if len(t.terms) <= 3)]:
+        if f.source != f.target or not k.system.normal(k.alphabet.close(f.poly, f.source), R):
+            continue
+        power = f
+        for exponent in range(2, 6):
+            power = k.then(power, f)
+            if not power.poly:
+                t = k.tensor(f)
+                whole = k.tensor(f._replace(poly=times(*[f.poly] * exponent)))
+                if zero := k.zero(whole, len(f.source)):
+                    k.add(Known(k.problem.trace(t), Step("nilpotent", [t, exponent, zero])))
+            if not 0 < len(power.poly) <= 8:
+                break
 
 
 def has_traces(k: Knowledge, polys: list[Poly]) -> bool:
@@ -199,7 +245,7 @@ def has_traces(k: Knowledge, polys: list[Poly]) -> bool:
     dims = {box for dim in k.problem.dims for box in _boxes(dim)}
     return any(
         any(alphabet.letters[w[0]].source for w in alphabet.cycles[s])
-        or dims & _boxes(alphabet.scalars[s])
+        or (not alphabet.cycles[s] and dims & _boxes(alphabet.scalar(s)))
         for p in polys
         for m in p
         for s in m[2]
