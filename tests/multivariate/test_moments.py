@@ -170,6 +170,32 @@ def test_the_subspaces_of_a_singular_covariance(origin):
     assert_allclose(gf.pinv(Sigma).to_numpy(), expected, rtol=1e-7)
 
 
+def test_rank_survives_the_way_in(rng):
+    assert gf.pca(gf.centre(singular_table() + 1e9)).rank == 2
+    exact = [[10**18 + Fraction(round(10 * x), 10) for x in row] for row in singular_table()]
+    w = rng.exponential(size=40)
+    assert_allclose(
+        gf.pca(exact, weights=w).variances, gf.pca(singular_table(), weights=w).variances
+    )
+
+
+@pytest.mark.parametrize("kind", ["sum", "tensor", "subspace", "quotient"])
+def test_any_space_of_observations(cloud, kind):
+    U, E = gf.Euclidean("U", 2), gf.Euclidean("E", 5)
+    V = {
+        "sum": gf.DirectSum(U, U),
+        "tensor": gf.Tensor(U, U.dual),
+        "subspace": E.dual.vector([0, 0, 0, 0, 1]).kernel,
+        "quotient": E / gf.span(E.vector([0, 0, 0, 0, 1])),
+    }[kind]
+    x = (V**60).vector(cloud)
+    assert_allclose(gf.covariance(x).to_numpy(), np.cov(cloud.T))
+    assert_allclose(gf.correlation(x).to_numpy(), np.corrcoef(cloud.T))
+    assert_allclose(gf.pca(x).scores, gf.pca(cloud).scores, atol=1e-11)
+    assert_allclose(gf.whiten(x).scores, gf.whiten(cloud).scores, atol=1e-11)
+    assert_allclose(gf.autoregression(x, 1).forecast(2), gf.autoregression(cloud, 1).forecast(2))
+
+
 def test_correlations_stay_within_one(rng):
     for x in rng.normal(size=(30, 7)):
         r = gf.correlation(np.column_stack([x, 3 * x, -x / 7])).to_numpy()

@@ -39,7 +39,8 @@ def triangle(parts: Iterable[Array]) -> Array:
 class Cloud:
     """The moments of the rows of X, whose columns are known to a relative `precision`.
 
-    X is read only while the cloud is made. The mean is `origin + offset`, unrounded.
+    X is read only while the cloud is made. The mean is `origin + offset`, unrounded. Without
+    `products` it has the mean, the deviations and their lengths, and no more.
 
     >>> cloud = Cloud(1e12 + np.array([[0.0, 1], [1, 1], [2, 4]]), None, 2.0**-52, "X")
     >>> cloud.scatter.tolist()
@@ -47,7 +48,12 @@ class Cloud:
     """
 
     def __init__(
-        self, X: Array, weights: Array | None, precision: float | Array, what: str
+        self,
+        X: Array,
+        weights: Array | None,
+        precision: float | Array,
+        what: str,
+        products: bool = True,
     ) -> None:
         n, p = X.shape
         self._roots = None if weights is None else np.sqrt(weights)
@@ -59,11 +65,13 @@ class Cloud:
         few = np.sort(X[some[:: 1 + len(some) // 255]].astype(float), axis=0)
         self.origin: Array = few[len(few) // 2]
         with np.errstate(all="ignore"):
-            while not self._measure(X, what):
+            while not self._measure(X, what, products and n > p):
                 self.origin = self.origin + self.offset
         self.precision = np.full(p, precision)
         self.noise = self.precision * np.abs(self.origin)
         self._settle_constants(X)
+        if not products:
+            return
         self._spectrum = self._plain_spectrum()
         self.pivots = np.flatnonzero(self.lengths)
         if self._spectrum is None and len(self.pivots):
@@ -75,15 +83,15 @@ class Cloud:
     def _weighted(self, block: Array, rows: slice) -> Array:
         return block if self._roots is None else block * self._roots[rows, None]
 
-    def _measure(self, X: Array, what: str) -> bool:
+    def _measure(self, X: Array, what: str, pairs: bool) -> bool:
         """Copy X and sum its products, in one pass. False if a better origin would save digits."""
-        n, p = X.shape
-        sums, products = np.zeros(p), np.zeros((p, p) if n > p else p)
+        p = X.shape[1]
+        sums, products = np.zeros(p), np.zeros((p, p) if pairs else p)
         for rows in self._blocks():
             block = self._weighted(np.subtract(X[rows], self.origin, out=self._shifted[rows]), rows)
             sums += (np.ones(len(block)) if self._roots is None else self._roots[rows]) @ block
-            products += block.T @ block if n > p else np.einsum("ij,ij->j", block, block)
-        squares = products.diagonal() if n > p else products
+            products += block.T @ block if pairs else np.einsum("ij,ij->j", block, block)
+        squares = products.diagonal() if pairs else products
         if not (squares < 2.0**1000).all():
             intake.require_finite(X, what)
             raise out_of_range(f"the variances of {what}")
@@ -92,7 +100,7 @@ class Cloud:
         self.offset: Array = sums / self.mass
         centred = squares - sums * self.offset
         self.lengths: Array = np.sqrt(np.maximum(centred, 0))
-        self._gram = products - self.mass * np.outer(self.offset, self.offset) if n > p else None
+        self._gram = products - self.mass * np.outer(self.offset, self.offset) if pairs else None
         movable = np.abs(self.offset) > np.spacing(np.abs(self.origin))
         return not (movable & (8 * centred < squares)).any()
 

@@ -54,13 +54,13 @@ def mean(data: Any, *, weights: Any = None) -> Vector[Any]:
     """
     if weights is None and isinstance(data, Vector):
         return sample_mean(data)
-    return sample_of(Observations(data), weights, least=1).mean
+    return sample_of(Observations(data), weights, moments=1).mean
 
 
 @operation(call("mean"))
 def sample_mean(x: Vector[Power[Any]]) -> Vector[Any]:
     """The mean of a sequence, as a step in a formula."""
-    return sample_of(Observations(x), least=1).mean
+    return sample_of(Observations(x), moments=1).mean
 
 
 def centre(data: Any, *, weights: Any = None) -> Vector[Power[Any]]:
@@ -69,7 +69,7 @@ def centre(data: Any, *, weights: Any = None) -> Vector[Power[Any]]:
     >>> gf.centre([1, 2, 6])
     ⟨-2, -1, 3⟩ ∈ ℝ³
     """
-    return sample_of(Observations(data), weights, least=1).deviations
+    return sample_of(Observations(data), weights, moments=1).deviations
 
 
 def covariance(data: Any, other: Any = None, *, weights: Any = None) -> Map[Any, Any]:

@@ -16,7 +16,7 @@ from gelfand.algebra.maps import require_in
 from gelfand.algebra.spaces import Euclidean, R, Scalars, VectorSpace
 from gelfand.algebra.sums import power_of, sequence
 from gelfand.algebra.vectors import Vector
-from gelfand.backends import intake
+from gelfand.backends import intake, rounding
 from gelfand.backends.evaluate import realize
 from gelfand.errors import InvalidData
 from gelfand.statistics.layout import aligned, index_of
@@ -120,7 +120,7 @@ class Observations:
             )
         return paired
 
-    def weights(self, weights: Any) -> Vector[Power[Scalars]] | None:
+    def weights(self, weights: Any, least: int) -> Vector[Power[Scalars]] | None:
         """One checked weight, at least 0, for each observation."""
         if weights is None:
             return None
@@ -131,13 +131,14 @@ class Observations:
         if given.field in (Field.FLOAT, Field.RATIONAL):
             for row in np.flatnonzero(entries(w) < 0)[:1]:
                 intake.refuse("the weights", [row], "is negative", "Weights must be 0 or more.")
-            if np.count_nonzero(entries(w)) < min(2, self.n):
-                raise InvalidData("at least two observations must have a weight above 0")
+            if np.count_nonzero(entries(w)) < least:
+                raise InvalidData(f"at least {least} of the weights must be above 0")
         return w
 
 
 def coordinates_with_precision(x: Vector[Power[Any]]) -> tuple[Any, Any]:
     """The float coordinates of a sequence, one row per entry, and their relative precision."""
-    is_float = x.term.facts.concrete and x.term.facts.field is Field.FLOAT
-    array = entries(x) if is_float else x.to_numpy()
-    return array.reshape(x.space.n, x.space.base.dim), realize(x.term).precision
+    shape = x.space.n, x.space.base.dim
+    if x.term.facts.concrete and x.term.facts.field is Field.FLOAT and x.space.is_free:
+        return rounding.cleaned(realize(x.term), lambda array: array.reshape(shape))
+    return x.to_numpy().reshape(shape), realize(x.term).precision

@@ -46,7 +46,7 @@ def random_vector(V: A, name: str) -> Map[Omega, A]:
 def is_random(x: Any) -> bool:
     """Whether it is a map from some ℝ ⊕ N."""
     is_map = isinstance(x, Vector) and isinstance(x.space, Hom)
-    parts = getattr(x.domain, "summands", ()) if is_map else ()
+    parts: tuple[Any, ...] = getattr(x.domain, "summands", ()) if is_map else ()
     return len(parts) == 2 and isinstance(parts[0], Scalars) and parts[1].has_inner_product
 
 

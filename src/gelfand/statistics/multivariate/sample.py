@@ -11,6 +11,7 @@ an orthogonal map of Z, and PCA, whitening, CCA, ICA and SOBI are five ways to c
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -63,6 +64,8 @@ class Sample:
 
     def __init__(self, observed: Observations, weights: Vector[Power[Scalars]] | None) -> None:
         self.observed, self.V, self.n, self.weights = observed, observed.V, observed.n, weights
+        facts = None if weights is None else weights.term.facts
+        self._has_float_weights = bool(facts and facts.concrete and facts.field is Field.FLOAT)
 
     @cached_property
     def shares(self) -> Vector[Power[Scalars]]:
@@ -78,7 +81,18 @@ class Sample:
 
     def about_the_mean(self, x: Vector[Power[Any]]) -> Vector[Power[Any]]:
         """x − δ(m), for any sequence in V."""
-        return x - repeat(self.V, x.space.n)(self.mean)
+        for part in self._parts_of_the_mean:
+            x = x - repeat(self.V, x.space.n)(part)
+        return x
+
+    @cached_property
+    def _parts_of_the_mean(self) -> Sequence[Vector[Any]]:
+        """A mean that is rounded comes off in two parts, the first of them without error."""
+        if not self._has_float_weights:
+            return [self.mean]
+        x = self.observed.sequence
+        origin = x[int(self._weights.argmax())]
+        return [origin, combinations(x - repeat(self.V, self.n)(origin))(self.shares)]
 
     @cached_property
     def deviations(self) -> Vector[Power[Any]]:
@@ -90,7 +104,7 @@ class Sample:
         if self.weights is None:
             products: Map[Any, Any] = combinations(x) @ columns(y) / (self.n - 1)
             return products
-        if self.weights.term.facts.field is Field.FLOAT and self.weights.term.facts.concrete:
+        if self._has_float_weights:
             unbiased = measured(R**self.n, self._weights / self._divisor)
         else:
             unbiased = self.shares / (1 - inner(self.shares, self.shares))
@@ -108,10 +122,10 @@ class Sample:
         weights = None if self.weights is None else self.weights.to_numpy()
         return None if weights is None else weights / weights.max()
 
-    def _cloud_of(self, table: Any, precision: Any) -> Cloud:
+    def _cloud_of(self, table: Any, precision: Any, products: bool = True) -> Cloud:
         from gelfand.backends.moments import Cloud
 
-        return Cloud(table, self._weights, precision, self.observed.what)
+        return Cloud(table, self._weights, precision, self.observed.what, products)
 
     @cached_property
     def _cloud(self) -> Cloud:
@@ -160,9 +174,9 @@ class Sample:
 class FloatSample(Sample):
     """The same moments for floats, from one pass that is blind to the origin."""
 
-    def __init__(self, observed: Observations, weights: Vector[Power[Scalars]] | None) -> None:
+    def __init__(self, observed: Observations, weights: Any, products: bool) -> None:
         super().__init__(observed, weights)
-        self._cloud = self._cloud_of(*observed.floats())
+        self._cloud = self._cloud_of(*observed.floats(), products)
 
     @cached_property
     def mean(self) -> Vector[Any]:
@@ -170,11 +184,9 @@ class FloatSample(Sample):
         error = cloud.precision * cloud.lengths / np.sqrt(cloud.mass)
         return measured(self.V, cloud.origin + cloud.offset, error)
 
-    def about_the_mean(self, x: Vector[Power[Any]]) -> Vector[Power[Any]]:
-        # The mean has more digits than one float holds, so it comes off in two parts.
-        for part in (self._cloud.origin, self._cloud.offset):
-            x = x - repeat(self.V, x.space.n)(measured(self.V, part))
-        return x
+    @cached_property
+    def _parts_of_the_mean(self) -> Sequence[Vector[Any]]:
+        return [measured(self.V, part) for part in (self._cloud.origin, self._cloud.offset)]
 
     @cached_property
     def deviations(self) -> Vector[Power[Any]]:
@@ -192,8 +204,10 @@ class FloatSample(Sample):
         return Sigma
 
 
-def sample_of(observed: Observations, weights: Any = None, least: int = 2) -> Sample:
-    """The sample of some observations, in their own arithmetic."""
-    observed.require_rows(least)
-    kind = FloatSample if observed.field is Field.FLOAT else Sample
-    return kind(observed, observed.weights(weights))
+def sample_of(observed: Observations, weights: Any = None, moments: int = 2) -> Sample:
+    """The sample of some observations, in their own arithmetic. With 1 moment it only centres."""
+    observed.require_rows(moments)
+    weights = observed.weights(weights, moments)
+    if observed.field is Field.FLOAT:
+        return FloatSample(observed, weights, products=moments > 1)
+    return Sample(observed, weights)
