@@ -103,6 +103,12 @@ def test_arbitrary_spaces_avoid_the_users_names():
     assert eta.prove().status == "refuted"
 
 
+def test_a_hypothesis_cannot_capture_the_arbitrary_map():
+    chosen = NaturalTransformation(same, same, lambda V: gf.Hom(V, V).symbol("a"))
+    mine = gf.Hom(gf.Space("A"), gf.Space("B")).symbol("f")
+    assert chosen.prove(given=[gf.Eq(mine, 0)]).status == "refuted"
+
+
 @pytest.mark.parametrize(
     ("call", "error"),
     [

@@ -17,8 +17,10 @@ from gelfand.algebra.vectors import Vector
 from gelfand.terms.walk import postorder
 
 
-def composable(length: int, use: Callable[[Any], Any], *, euclidean: bool) -> list[Vector[Any]]:
-    """A path A → B → … of symbols, whose names `use(f)` brings in for no map f."""
+def composable(
+    length: int, use: Callable[[Any], Any], given: tuple[Any, ...], *, euclidean: bool
+) -> list[Vector[Any]]:
+    """A path A → B → … of symbols, whose names occur neither in what `use` adds nor in `given`."""
     kind: Any = Euclidean if euclidean else Space
 
     def path(spaces: Sequence[str], maps: Sequence[str]) -> list[Vector[Any]]:
@@ -26,7 +28,7 @@ def composable(length: int, use: Callable[[Any], Any], *, euclidean: bool) -> li
         return [Hom(V, W).symbol(name) for (V, W), name in zip(ends, maps, strict=True)]
 
     (probe,) = path(["source of a probe", "target of a probe"], ["probe"])
-    taken = names_in(use(probe))
+    taken = names_in((use(probe), given))
     spaces, maps = _fresh("ABCDE", taken), _fresh("fghk", taken)
     return path([next(spaces) for _ in range(length + 1)], [next(maps) for _ in range(length)])
 

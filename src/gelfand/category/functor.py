@@ -17,6 +17,7 @@ from gelfand.algebra.vectors import Vector, hom_of
 from gelfand.category.arbitrary import composable
 from gelfand.category.diagram import AnyMap, Diagram, as_written
 from gelfand.errors import InvalidData, SpaceMismatch
+from gelfand.logic.statements import listed
 from gelfand.logic.verdicts import Verdict
 from gelfand.printing import notation
 from gelfand.terms.legs import Dim
@@ -189,7 +190,8 @@ class Functor:
 
     def prove(self, given: Any = (), hints: Any = ()) -> Verdict:
         """Whether both laws hold, for arbitrary spaces and maps."""
-        f, g = composable(2, self, euclidean=self.euclidean)
+        given = listed(given, "`given`")
+        f, g = composable(2, self, given, euclidean=self.euclidean)
         return (self.identity_law(f.domain) & self.composition_law(f, g)).prove(given, hints)
 
     def __repr__(self) -> str:

@@ -16,6 +16,7 @@ from gelfand.category.arbitrary import composable
 from gelfand.category.diagram import AnyMap, Diagram
 from gelfand.category.functor import AnySpace, Functor, require_arrow
 from gelfand.errors import InvalidData, SpaceMismatch
+from gelfand.logic.statements import listed
 from gelfand.logic.verdicts import Verdict
 from gelfand.terms.legs import Dim
 
@@ -102,7 +103,8 @@ class NaturalTransformation:
     def prove(self, given: Any = (), hints: Any = ()) -> Verdict:
         """Whether the square commutes at an arbitrary map between arbitrary spaces."""
         euclidean = self.source.euclidean or self.target.euclidean
-        (f,) = composable(1, lambda f: self.square(f).cells, euclidean=euclidean)
+        given = listed(given, "`given`")
+        (f,) = composable(1, lambda f: self.square(f).cells, given, euclidean=euclidean)
         return self.square(f).prove(given, hints)
 
     def __repr__(self) -> str:

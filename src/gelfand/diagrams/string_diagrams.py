@@ -17,9 +17,9 @@ from gelfand.category.drawing.picture import Drawable
 from gelfand.category.drawing.svg import Canvas
 from gelfand.category.drawing.tikz import ems
 from gelfand.diagrams.wires import Wiring
+from gelfand.errors import MissingExtra
 from gelfand.printing import notation
 from gelfand.printing.notation import Notation
-from gelfand.statistics.layout import MissingExtra
 
 _LEVEL = 76  # the height of one box with its wires, in pixels
 _T = np.linspace(0, 1, 13)
@@ -38,9 +38,7 @@ def strings(expression: Vector[Any]) -> StringDiagram:
     try:
         from discopy import compact
     except ImportError as error:
-        raise MissingExtra(
-            "string diagrams need DisCoPy. Install it with: pip install 'gelfand[plots]'"
-        ) from error
+        raise MissingExtra("string diagrams need DisCoPy", "plots") from error
     wiring = Wiring(compact)
     return StringDiagram(wiring.of(expression), wiring.labels, expression.notation.text)
 

@@ -16,6 +16,7 @@ from gelfand import (
     diagonal,
     entrywise,
     first_isomorphism,
+    flat,
     inner,
     invertible,
     lies_in,
@@ -136,4 +137,10 @@ law(
     "weighted_normal_equations",
     "With weights c, the weighted residual of one response is orthogonal to the estimation space.",
     Eq(inner(weighted.design(phi), diagonal(weights)(weighted.fit(z).residual)), 0),
+)
+moments = (columns(xs).dual @ flat(R**n)).named("m")
+law(
+    "yule_walker",
+    "The estimate solves the moment equations; for lagged values x, those of an autoregression.",
+    Eq(moments @ columns(xs) @ estimate.dual, moments @ columns(y)),
 )

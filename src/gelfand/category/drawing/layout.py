@@ -104,6 +104,10 @@ def arrange(picture: Picture) -> Layout:
 # Nodes
 
 
+def _label_width(arrow: Arrow) -> float:
+    return text_width(arrow.label.text, LABEL_SIZE) if arrow.label else 0
+
+
 def _half(node: Node) -> complex:
     lines = [(node.label, NODE_SIZE), *((note, NOTE_SIZE) for note in node.notes)]
     width = max(text_width(line.text, size) for line, size in lines)
@@ -115,11 +119,7 @@ def _boxes(picture: Picture, stretch: float) -> list[Box]:
     columns, rows = ([place[axis] for place in picture.places] for axis in (0, 1))
     # What must fit between two nodes of one row: a gap, or an arrow with its label.
     between = [(a, b, 16.0) for a, b in combinations(range(len(halves)), 2)]
-    between += [
-        (a, b, max(_SHAFT, text_width(label.text, LABEL_SIZE) + 24))
-        for a, b, label, _ in picture.arrows
-        if label
-    ]
+    between += [(f.source, f.target, max(_SHAFT, _label_width(f) + 24)) for f in picture.arrows]
     needs = [
         (columns[a], columns[b], halves[a].real + halves[b].real + gap)
         for a, b, gap in between
@@ -183,7 +183,8 @@ def _routes(arrows: Sequence[Arrow], boxes: Sequence[Box]) -> tuple[list[Route],
     for ends, bundle in sorted(bundles.items(), key=lambda item: -len(item[0])):
         others = [box for node, box in enumerate(boxes) if node not in ends]
         if len(ends) == 1:
-            for k in bundle:
+            # Later loops go round earlier ones, so the long labels come last.
+            for k in sorted(bundle, key=lambda k: _label_width(arrows[k])):
                 drawn = [route.points for route in routes.values()]
                 loops = _loops(boxes[arrows[k].source], len(bundle))
                 routes[k] = min(loops, key=lambda loop: _crowding(loop, others, drawn))
@@ -254,7 +255,7 @@ def _labels(
         if arrow.label is None:
             labels.append(None)
             continue
-        half = complex(text_width(arrow.label.text, LABEL_SIZE) / 2 + 2, LABEL_SIZE * LEADING / 2)
+        half = complex(_label_width(arrow) / 2 + 2, LABEL_SIZE * LEADING / 2)
         ink = np.concatenate(
             [np.empty(0, np.complex128), *(r.points for r in routes if r is not route)]
         )
