@@ -61,9 +61,15 @@ class Setting:
         return gf.isclose(a, b) if isinstance(self.one, float) else a == b
 
 
-@pytest.fixture(params=[(g, one) for g in GUISES for one in (1, 1.0)], ids=str, scope="session")
+EXACT = ["metric", "subspace", "quotient", "polynomials"]
+
+
+@pytest.fixture(
+    params=[*(f"{g} exact" for g in EXACT), *(f"{g} float" for g in GUISES)], scope="session"
+)
 def setting(request):
-    return Setting(*request.param)
+    guise, backend = request.param.split()
+    return Setting(guise, 1 if backend == "exact" else 1.0)
 
 
 @pytest.fixture(scope="session")

@@ -273,7 +273,7 @@ def in_bases(
     if _is_entrywise(space, basis):
         rows = _read(element(Hom(R**space.n, space.base), vector.term), basis)
         return element(rows.codomain**space.n, rows.term)
-    if isinstance(space, Hom) and getattr(basis, "space", None) in (space.domain, space.codomain):
+    if isinstance(space, Hom) and isinstance(basis, Basis) and same(basis.space, space.domain):
         raise SpaceMismatch("the matrix of a map takes its bases as domain= and codomain=")
     if _is_plain(_on(space, basis)) and space.is_free and vector.term.facts.concrete:
         data, column = evaluate.realize(vector.term), R ** len(basis)

@@ -18,7 +18,7 @@ from gelfand.algebra.constructors import A, B, Hom
 from gelfand.algebra.equality import isclose
 from gelfand.algebra.gradients import derivative, occurs
 from gelfand.algebra.maps import require_in
-from gelfand.algebra.spaces import Form, VectorSpace, same
+from gelfand.algebra.spaces import Form, R, VectorSpace, same
 from gelfand.algebra.subspaces import Subspace
 from gelfand.algebra.sums import sequence
 from gelfand.algebra.vectors import Map, Vector, element
@@ -43,7 +43,7 @@ def called(function: Callable[..., Any], codomain: B, *vectors: Vector[Any]) -> 
         ) from error
     if value is None:
         raise InvalidData("the function returned None; is a return statement missing?")
-    if not isinstance(value, Vector):
+    if not isinstance(value, Vector) or (same(value.space, R) and hasattr(codomain, "expression")):
         value = codomain.vector(value)
     for space in (v.space for v in vectors if hasattr(v.space, "expression")):
         _require_bound(value, getattr(space, "carrier", space))

@@ -18,7 +18,7 @@ from gelfand.algebra.maps import inverse, trace
 from gelfand.algebra.matrices import chart_of, field_of
 from gelfand.algebra.metrics import adjoint, pinv
 from gelfand.algebra.scalars import root
-from gelfand.algebra.spaces import R, VectorSpace
+from gelfand.algebra.spaces import R, VectorSpace, same
 from gelfand.algebra.vectors import S, Vector, element, hom_of
 from gelfand.backends import charts, evaluate, fields, intake, inverses
 from gelfand.backends.protocol import Array
@@ -157,7 +157,7 @@ def abstract_to_sympy(vector: Vector[Any]) -> Any:
         return Piece(sympy.MatrixSymbol(symbol.name, *shape), *own_sides)
 
     writer = Writer(matrix_symbol)
-    return writer.scalar(term) if space == R else writer.matrix(term, *_sides(space))
+    return writer.scalar(term) if same(space, R) else writer.matrix(term, *_sides(space))
 
 
 def symbol_for(space: S, matrix: Any) -> Vector[S]:
@@ -224,8 +224,8 @@ def from_sympy(expr: Any) -> Vector[Any]:
 
 
 def _product(*factors: Vector[Any]) -> Vector[Any]:
-    maps = [f for f in factors if f.space != R]
-    scalars = [c for c in factors if c.space == R]
+    maps = [f for f in factors if not same(f.space, R)]
+    scalars = [c for c in factors if same(c.space, R)]
     return reduce(lambda v, c: c * v, scalars, reduce(matmul, maps) if maps else scalars.pop())
 
 

@@ -21,10 +21,10 @@ from gelfand.algebra.evaluation import hat
 from gelfand.algebra.maps import arrow, as_map, postcompose, precompose
 from gelfand.algebra.metrics import E, adjoint, flat, inner, sharp
 from gelfand.algebra.origin import OPERATIONS, operation
-from gelfand.algebra.spaces import Form, R, Scalars
+from gelfand.algebra.spaces import Form, R, Scalars, same
 from gelfand.algebra.substitution import parts
 from gelfand.algebra.vectors import Map, Vector, element, is_symbol, space_of
-from gelfand.backends import evaluate, fields
+from gelfand.backends import evaluate, fields, inverses
 from gelfand.errors import InvalidData, NoInnerProduct, Undecided
 from gelfand.printing.notation import Notation, Template, lowered
 from gelfand.terms import wiring
@@ -53,7 +53,7 @@ class Multiple(NamedTuple):
     def value(self, unit: Vector[Any]) -> Any:
         """As an expression."""
         v, n, c = self
-        if v is None and unit.space == R:
+        if v is None and same(unit.space, R):
             v, c = c, None
             if v is None:
                 return as_scalar(n)
@@ -109,8 +109,9 @@ def _operands(node: Any) -> tuple[Any, ...]:
 
 
 def _is_same(node: Any, x: Vector[Any]) -> bool:
-    is_candidate = isinstance(node, Vector) and is_symbol(node)
-    return bool(is_candidate and x.origin and node.origin.args == x.origin.args)
+    if not (isinstance(node, Vector) and is_symbol(node)):
+        return False
+    return same(node.space, x.space) and node.notation.text == x.notation.text
 
 
 def occurs(x: Vector[Any], expression: Vector[Any]) -> bool:
@@ -143,7 +144,7 @@ def partial_derivative(name: str, k: int, *args: Any) -> Map[Any, Any]:
     space = args[k].space
     hole = Symbol("·", space.legs, space)
     result = OPERATIONS[name](*args[:k], element(space, hole), *args[k + 1 :])
-    slope = tangent(result.term, hole, args[k].term)
+    slope = tangent(result.term, hole, args[k].term, inverses.pseudo_inverse)
     if unit := space.form(Form.UNIT):
         slope = wiring.then(unit, slope, len(space.legs))
     return arrow(space, result.space, slope)
@@ -187,6 +188,8 @@ def _slope(node: Vector[Any], k: int) -> Multiple:
             return Multiple(
                 _lowered(algebra.arithmetic.within(args[k].space, args[1 - k]), rest[0])
             )
+        case "inverse", 0:
+            return Multiple(postcompose(node.domain, node) @ precompose(node, a.codomain), -1)
         case "norm", 0:
             return Multiple(_lowered(a, b), c=1 / node)
     return Multiple(partial_derivative(name, k, *args))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from itertools import product
 
 from gelfand.algebra.constructors import DirectSum, Hom, Power, Tensor
-from gelfand.algebra.spaces import R, VectorSpace
+from gelfand.algebra.spaces import R, VectorSpace, same
 
 MAX_LABELS = 10_000
 
@@ -46,12 +46,12 @@ def labels_of(space: VectorSpace, given: Mapping[VectorSpace, Labels] | None = N
     pairs = product(*([_enclosed(label) for label in labels] for labels in names))
     if isinstance(space, Tensor):
         return tuple(f"{a}⊗{b}" for a, b in pairs)
-    return tuple(f"{a}*" if parts[1] == R else f"{a}↦{b}" for a, b in pairs)
+    return tuple(f"{a}*" if same(parts[1], R) else f"{a}↦{b}" for a, b in pairs)
 
 
 def _numbered(space: VectorSpace) -> tuple[str, ...]:
     name = space.notation.text
-    return ("1",) if space == R else tuple(f"{name}[{i}]" for i in range(space.dim))
+    return ("1",) if same(space, R) else tuple(f"{name}[{i}]" for i in range(space.dim))
 
 
 def _enclosed(label: str) -> str:

@@ -98,8 +98,8 @@ def _exact_axes(f: Vector[Any], gram: Term | None, field: Field) -> Axes:
     from gelfand.backends import exact_spectra
 
     count, chart = len(f.domain.legs), chart_of(f.domain, field)
-    form = f.term if gram is None else evaluate.then(f.term, gram, count)
-    if not compare.vanishes(wiring.difference(form, wiring.transpose(form, count))):
+    form = chart.restricted(f.term if gram is None else evaluate.then(f.term, gram, count))
+    if not compare.vanishes(wiring.difference(form, wiring.transpose(form, len(chart.own)))):
         raise _not_self_adjoint(f)
     data = evaluate.realize(charts.between(chart, f.term, chart))
     metric = evaluate.realize(chart.restricted(gram or wiring.identity(chart.legs)))

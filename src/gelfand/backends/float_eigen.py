@@ -7,10 +7,12 @@ within reach of each other are one, and the mean of such a ring is accurate agai
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from scipy import linalg
+from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from gelfand.backends.float_spectra import Measured
@@ -31,8 +33,8 @@ class Cluster(NamedTuple):
 def clusters(given: Measured) -> list[Cluster]:
     """The distinct eigenvalues, by falling real part."""
     A = given.matrix
-    if not A.size:
-        return []
+    if not A.any():
+        return [Cluster(0j, 0.0, np.identity(len(A)))] if A.size else []
     unit = np.ldexp(1.0, int(np.frexp(np.abs(A).max())[1]) - 1)
     A = A / unit
     values, left, right = linalg.eig(A, left=True, check_finite=False)
@@ -44,15 +46,27 @@ def clusters(given: Measured) -> list[Cluster]:
     overlap = np.abs((left.conj() * right).sum(axis=0))
     radii = backward / np.maximum(overlap, 1e-200)
     is_near = np.abs(values - values[:, None]) <= 2 * np.minimum(radii, radii[:, None])
-    count, ring = connected_components(is_near, directed=False)
     size = float(np.linalg.norm(linalg.matrix_balance(A, permute=False)[0]))
     slack = _MARGIN * len(A) * max(given.precision * size, 0 if given.blur is None else doubt.max())
     found = []
-    for k in range(count):
-        members = np.flatnonzero(ring == k)
+    for members in _groups(is_near):
         value, error = _centre(values[members], radii[members], slack, size)
         found.append(Cluster(value * unit, error * unit, right.T[members]))
-    return sorted(found, key=lambda c: (c.value.real, c.value.imag), reverse=True)
+    return sorted(_concentric(found), key=lambda c: (c.value.real, c.value.imag), reverse=True)
+
+
+def _concentric(rings: list[Cluster]) -> Iterator[Cluster]:
+    """Jordan blocks of different sizes leave rings of different widths around one eigenvalue."""
+    centres = np.array([ring.value for ring in rings])
+    reach = np.array([ring.error * (64 if len(ring.rows) > 1 else 0) for ring in rings])
+    for members in _groups(np.abs(centres - centres[:, None]) <= reach + reach[:, None]):
+        best = min((rings[k] for k in members), key=lambda ring: ring.error)
+        yield best._replace(rows=np.vstack([rings[k].rows for k in members]))
+
+
+def _groups(is_near: Array) -> list[Array]:
+    count, group = connected_components(csr_array(is_near), directed=False)
+    return [np.flatnonzero(group == k) for k in range(count)]
 
 
 def _centre(ring: Array, radii: Array, slack: float, size: float) -> tuple[complex, float]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 
@@ -14,8 +15,11 @@ Jet = tuple[Term, Term | None]
 """A term at a point, and its derivative there unless that is zero."""
 
 
-def tangent(term: Term, symbol: Symbol, point: Term) -> Term:
-    """The derivative where the symbol has the value `point`: a map from the symbol's legs."""
+def tangent(term: Term, symbol: Symbol, point: Term, invert: Callable[[Term, int], Term]) -> Term:
+    """The derivative where the symbol has the value `point`: a map from the symbol's legs.
+
+    `invert` gives the inverse of a map that has entries there.
+    """
     count = len(symbol.legs)
 
     def total(parts: list[tuple[Fraction | int, Term]], node: Term) -> Term:
@@ -44,10 +48,13 @@ def tangent(term: Term, symbol: Symbol, point: Term) -> Term:
                 block = Blocks(node.leg, moved, node.rest + symbol.legs)
                 return replace(node, parts=parts), wiring.transpose(block, len(node.legs))
             case Definite() if len(slopes) == 1 and slopes[0][0] == 0:
-                return replace(node, of=values[0]), slopes[0][1]
+                is_known = values[0].facts.concrete
+                return values[0] if is_known else replace(node, of=values[0]), slopes[0][1]
             case Inverse() if node.units and len(slopes) == 1 and slopes[0][0] == 0:
-                back = replace(node, of=values[0])
-                return back, total([(-1, _varied(_around(back), 1, slopes[0][1], count))], node)
+                f, split = values[0], node.split
+                back = invert(f, split) if f.facts.concrete else replace(node, of=f)
+                chain = _around(back, f, split)
+                return back, total([(-1, _varied(chain, 1, slopes[0][1], count))], node)
         raise Undecided(
             "a pseudo-inverse, a projection or a root jumps where the rank changes, so it has no "
             "derivative in general. Write it with inverse, which assumes full rank."
@@ -57,11 +64,11 @@ def tangent(term: Term, symbol: Symbol, point: Term) -> Term:
     return wiring.zero(symbol.legs + term.legs) if slope is None else slope
 
 
-def _around(back: Inverse) -> Network:
+def _around(back: Term, f: Term, split: int) -> Network:
     """f⁻¹ ; f ; f⁻¹, whose middle factor is the one that varies."""
-    count, outputs = len(back.legs), len(back.legs) - back.split
-    starts = ((back, 0), (back.of, outputs), (back, count))
-    output = wiring.span(0, outputs) + wiring.span(count + outputs, back.split)
+    count, outputs = len(back.legs), len(back.legs) - split
+    starts = ((back, 0), (f, outputs), (back, count))
+    output = wiring.span(0, outputs) + wiring.span(count + outputs, split)
     return wiring.network([(term, wiring.span(start, count)) for term, start in starts], output)
 
 
