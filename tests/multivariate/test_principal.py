@@ -55,10 +55,14 @@ def test_pca_agrees_with_scikit_learn(rng, shape):
 def test_small_variances_lose_no_more_than_an_svd_does(rng, digits):
     turn = np.linalg.qr(rng.normal(size=(5, 5)))[0]
     X = rng.normal(size=(80, 5)) * np.logspace(0, -digits, 5) @ turn
-    assert_allclose(gf.pca(X).variances, true_variances(X), rtol=max(4e-12, 1e-15 * 10**digits))
+    found = gf.pca(X)
+    assert_allclose(found.variances, true_variances(X), rtol=max(4e-12, 1e-15 * 10**digits))
+    assert_allclose(found.scores, PCA(svd_solver="full").fit_transform(X), atol=1e-12)
 
 
-@pytest.mark.parametrize("units", [(1e-12, 1, 1e15, 1e3), (1e5, 1, 1e2, 1), (1, 1e-2, 1, 1e3)])
+@pytest.mark.parametrize(
+    "units", [(1e-12, 1, 1e15, 1e3), (1e12, 1e-9, 1, 1e12), (1e5, 1, 1e2, 1), (1, 1e-2, 1, 1e3)]
+)
 def test_unlike_units_cost_no_digits(cloud, units):
     X = cloud * units
     found = gf.pca(X)
@@ -146,6 +150,27 @@ def test_whitened_covariance_is_a_projection_of_the_exact_rank(n, p, inner, seed
     assert white.rank == gf.covariance(whole.tolist()).rank == round(np.trace(P))
     assert_allclose(P @ P, P, atol=1e-8)
     assert_allclose(white.reconstruct(p), X, rtol=1e-6)
+
+
+def test_axes_that_would_follow_rounding_are_refused(rng):
+    u, v = rng.normal(size=(2, 100))
+    X = np.column_stack([1e12 * u, v, 1e12 * (u + 1e8)])
+    for method in (gf.pca, gf.whiten):
+        with pytest.raises(gf.Undecided, match="Standardize"):
+            method(X)
+        assert method(gf.standardize(X)).rank == 2
+    assert gf.pca(X, components=1).rank == gf.pca(X, scale=True).rank == 2
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("shape", [(40, 300), (300, 40)])
+def test_smooth_curves_whose_spectrum_runs_into_rounding(rng, shape, dtype):
+    centres, t = rng.uniform(size=(shape[0], 1)), np.linspace(0, 1, shape[1])
+    X = np.exp(-8 * (t - centres) ** 2).astype(dtype)
+    peer = PCA(6, svd_solver="full").fit(X.astype(float))
+    found = gf.pca(X)
+    assert_allclose(found.variances[:6], peer.explained_variance_, rtol=1e5 * np.finfo(dtype).eps)
+    assert_allclose(found.reconstruct(found.space.dim), X, atol=1e3 * np.finfo(dtype).eps)
 
 
 def test_wide_data_form_no_square_matrix(rng):

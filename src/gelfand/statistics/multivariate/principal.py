@@ -19,12 +19,15 @@ from gelfand.algebra.metrics import adjoint, pinv
 from gelfand.algebra.remetrized import Metrized
 from gelfand.algebra.spaces import Form, R, Scalars, require_inner_product
 from gelfand.algebra.vectors import Map, Vector
-from gelfand.errors import InvalidData
+from gelfand.backends.protocol import Array
+from gelfand.errors import InvalidData, Undecided
 from gelfand.statistics.multivariate.axes import first_axes, scaling, singular
 from gelfand.statistics.multivariate.components import Components
 from gelfand.statistics.multivariate.moments import standardizer
 from gelfand.statistics.multivariate.observations import Observations
 from gelfand.statistics.multivariate.sample import Sample, measured, sample_of
+
+_TINY = 2.0**-16
 
 
 class PrincipalComponents(Components):
@@ -51,15 +54,16 @@ class PrincipalComponents(Components):
     def __init__(self, x: Sample, metric: Any, scale: bool, count: int | None) -> None:
         units = standardizer(x, exactly=False) if scale else x.V.identity()
         enter, leave = _measuring(x.V, metric, scale)
-        A, sigma, _ = singular(enter @ units @ x.root, "PC")
+        A, sigma, Q = singular(enter @ units @ x.root, "PC")
         first = first_axes(A.domain, count)
-        A, kept = A @ first, sigma[: first.domain.dim]
+        A, kept, Q = A @ first, sigma[: first.domain.dim], Q @ first
+        forth = _sharpened(adjoint(A) @ enter @ units, x, kept, Q, enter @ units)
         self.axes = leave @ A
         self.loadings = self.axes @ scaling(A.domain, kept)
         self.variances = measured(R ** len(kept), kept**2)
         self.proportions = measured(R ** len(kept), kept**2 / (sigma @ sigma))
         back = scaling(x.V, x.spreads) @ self.axes if scale else self.axes
-        super().__init__(x, adjoint(A) @ enter @ units, back)
+        super().__init__(x, forth, back)
 
     def _summary(self) -> dict[str, Sequence[Any]]:
         shares = np.asarray(self.proportions)
@@ -68,6 +72,22 @@ class PrincipalComponents(Components):
             "share": [f"{share:.2%}" for share in shares],
             "cumulative": [f"{share:.2%}" for share in shares.cumsum()],
         }
+
+
+def _sharpened(
+    forth: Map[Any, Any], x: Sample, sigma: Array, Q: Map[Any, Any], enter: Map[Any, Any]
+) -> Map[Any, Any]:
+    """A†, with σ ∘ Q† ∘ L⁺ in its place for the components that are tiny only through their units.
+
+    The two are equal. But the first errs by a little of the widest component, and the second by a
+    little of each component, times the condition number of the standardized data.
+    """
+    if sigma[-1] > _TINY * sigma[0]:
+        return forth
+    white = _white(x, Q, enter)
+    condition = np.linalg.norm(white.to_numpy() * x.spreads)
+    tiny, K = condition * sigma < sigma[0], forth.codomain
+    return scaling(K, ~tiny) @ forth + scaling(K, tiny * sigma) @ white
 
 
 def _measuring(V: Any, metric: Any, standardized: bool) -> tuple[Map[Any, Any], Map[Any, Any]]:
@@ -125,12 +145,22 @@ def principal_whitening(x: Sample, count: int | None = None) -> Whitening:
     require_inner_product(x.V, "principal components")
     Q = singular(x.root, "Z").right
     Q = Q @ first_axes(Q.domain, count)
-    return Whitening(x, adjoint(Q) @ _unmixing(x), x.root @ Q)
+    return Whitening(x, _white(x, Q, x.V.identity()), x.root @ Q)
 
 
-def _unmixing(x: Sample) -> Map[Any, Any]:
-    """L⁺. Going through it keeps the scores white however unlike the columns' units are."""
-    return x.coroot if x.Z.dim == x.V.dim else pinv(x.root)
+def _white(x: Sample, Q: Map[Any, Any], enter: Map[Any, Any]) -> Map[Any, Any]:
+    """Q† ∘ L⁺, with lengths measured after `enter`. It whitens whatever the columns' units."""
+    if x.Z.dim == x.V.dim:
+        return adjoint(Q) @ x.coroot
+    white = adjoint(Q) @ (pinv(enter @ x.root) @ enter)
+    blurred, least = (np.linalg.norm(f.to_numpy() * x.noise) for f in (white, x.coroot))
+    if blurred > max(1, 100 * least):
+        raise Undecided(
+            "some columns depend on others, and their rounding is larger than the spread of the "
+            "rest, so the narrow axes would follow that rounding. Standardize the data first, "
+            "or drop the dependent columns."
+        )
+    return white
 
 
 def whiten(data: Any, form: Literal["zca", "pca"] = "zca", *, weights: Any = None) -> Whitening:
@@ -151,4 +181,4 @@ def whiten(data: Any, form: Literal["zca", "pca"] = "zca", *, weights: Any = Non
         return principal_whitening(x)
     require_inner_product(x.V, "whitening")
     A, _, Q = singular(x.root, "Z")
-    return Whitening(x, A @ (adjoint(Q) @ _unmixing(x)), (x.root @ Q) @ adjoint(A))
+    return Whitening(x, A @ _white(x, Q, x.V.identity()), (x.root @ Q) @ adjoint(A))
