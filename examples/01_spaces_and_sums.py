@@ -70,7 +70,7 @@ def _():
 
 @app.cell
 def _(f, g, h, k):
-    show(gf.diagrams.pair(f, g), gf.diagrams.copair(h, k))
+    show([gf.diagrams.pair(f, g), gf.diagrams.copair(h, k)])
 
 
 @app.cell(hide_code=True)
@@ -93,8 +93,9 @@ def _(D, X, f, g, into):
 @app.cell(hide_code=True)
 def _():
     mo.md(r"""
-    Each line of a proof names what it uses: a hypothesis [1], an earlier line (1), or a law. A
-    false claim gets a counterexample instead. Half of the hypotheses are not enough:
+    Each line of a proof names what it uses: a hypothesis [1], an earlier line (1), or a law. Maps
+    side by side are composed. A false claim gets a counterexample instead. Half of the hypotheses
+    are not enough:
     """)
 
 

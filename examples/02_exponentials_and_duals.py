@@ -20,9 +20,10 @@ def _():
 
     ## The statement
 
-    The **exponential** $[V, W]$ is the space of all linear maps $V \to W$. The **dual**
-    $V^* = [V, \mathbb R]$ is the space of all linear ways to get a number from a vector. In
-    statistics, a vector is an individual, and an element of the dual is a *variable*.
+    The **exponential** $[V, W]$ is the space of all linear maps $V \to W$, and its dimension is
+    $\dim V \cdot \dim W$. The **dual** $V^* = [V, \mathbb R]$ is the space of all linear ways to
+    get a number from a vector. In statistics, a vector is an individual, and an element of the dual
+    is a *variable*.
     """)
 
 
@@ -31,7 +32,7 @@ def _():
     U, V, W = gf.Space("U"), gf.Space("V"), gf.Space("W")
     e, f = gf.Hom(U, V).symbol("e"), gf.Hom(V, W).symbol("f")
     psi = W.dual.symbol("ψ")
-    show(("f lies in", f.space), ("of dimension", f.space.dim), ("ψ is a variable on W", psi))
+    show(("f lies in", f.space), ("ψ is a variable on W", psi))
     return V, W, e, f, psi
 
 
@@ -62,7 +63,7 @@ def _():
 def _(e, f):
     triangle = gf.Diagram([e, f], [e >> f])
     turned = gf.Functor.dual()(triangle)
-    show(triangle, turned)
+    show([triangle, turned])
     return (turned,)
 
 
@@ -86,7 +87,7 @@ def _():
     mo.md(r"""
     ## Real data
 
-    A quarter of the US economy is a vector: output, consumption and investment, in billions of
+    The US economy in one quarter is a vector: output, consumption and investment, in billions of
     dollars. An accountant maps it to the output that was not consumed, beside investment. On those
     accounts, one variable is their difference.
     """)
@@ -96,7 +97,8 @@ def _():
 def _():
     macro = gf.datasets.macro()
     Economy, Accounts = gf.Space("Economy", 3), gf.Space("Accounts", 2)
-    quarter = Economy.vector([macro[name][0] for name in ("gdp", "consumption", "investment")])
+    names = "gdp", "consumption", "investment"
+    quarter = Economy.vector([macro[name][0] for name in names])
 
     books = gf.linear_map(Economy, Accounts, [[1, -1, 0], [0, 0, 1]])
     gap = Accounts.dual.vector([1, -1])
@@ -128,8 +130,9 @@ def _(V, W, f):
 def _():
     mo.md(r"""
     Matrices tempt us to transpose a column too, and so turn an individual into a variable. But the
-    result would change with the units. Such a map $V \to V^*$ is an *inner product*. It is an extra
-    choice, which a `Space` has not made and a `Euclidean` space has.
+    result would change with the units. A map $V \to V^*$ that is symmetric and positive, as this
+    one is, is an *inner product*. It is an extra choice, which a `Space` has not made and a
+    `Euclidean` space has.
     """)
 
 

@@ -16,7 +16,7 @@ def _():
     # 3. The Gelfand transform
 
     In $f(x)$ we usually think of $f$ as fixed and $x$ as varying. An experimenter is in the
-    opposite position. She chose $x$ and knows it well. It is $f$ that might be anything.
+    opposite position. The input $x$ was chosen, and is known. It is $f$ that might be anything.
 
     ## The statement
 
@@ -79,14 +79,15 @@ def _(V, W):
 def _():
     mo.md(r"""
     A string diagram shows why so little needed proving. Boxes are maps and wires are spaces, read
-    from the top down. $G$ only bends wires, and when they are pulled straight, $f(x)$ is left.
+    from the top down. Evaluation only bends wires, and when they are pulled straight, $f(x)$ is
+    left.
     """)
 
 
 @app.cell
-def _(G, f, x):
-    bent = gf.diagrams.strings(G(x)(f))
-    show(bent, bent.straightened())
+def _(W, f, x):
+    bent = gf.diagrams.strings(gf.hat(x, W)(f))
+    show([bent, bent.straightened()])
 
 
 @app.cell(hide_code=True)
@@ -99,8 +100,9 @@ def _():
 
 @app.cell
 def _(V):
+    canonical = gf.isomorphism(V, V.dual.dual)
     show(
-        ("G is that isomorphism", gf.gelfand_transform(V, gf.R) == gf.isomorphism(V, V.dual.dual)),
+        ("G is that isomorphism", gf.gelfand_transform(V, gf.R) == canonical),
         ("The spaces are equal", V.dual.dual == V),
     )
 

@@ -65,6 +65,8 @@ def _(W, xs):
 def _():
     mo.md(r"""
     ## The proof
+
+    Written out, both paths are one tensor: the inputs, beside the identity of $W$.
     """)
 
 
@@ -111,7 +113,7 @@ def _():
     def first(days):
         return gf.design(gf.with_intercept((State**days).vector(states[:days])), gf.R)
 
-    show(*[(f"After day {days}", first(days).kernel.dim) for days in range(1, 6)])
+    show(*[(f"After day {days}", f"{first(days).kernel.dim} invisible") for days in range(1, 6)])
     return State, first, states
 
 

@@ -34,7 +34,9 @@ def _():
     B, Y = gf.Euclidean("B"), gf.Euclidean("Y")
     X, b, y = gf.Hom(B, Y).symbol("X"), B.symbol("b"), Y.symbol("y")
     back = gf.pinv(X)
-    show(gf.Eq(X @ back, gf.projection(X.image)), gf.Eq(back @ X, gf.projection(gf.perp(X.kernel))))
+    onto_image = gf.Eq(X @ back, gf.projection(X.image))
+    off_kernel = gf.Eq(back @ X, gf.projection(gf.perp(X.kernel)))
+    show(*[(gf.prove(claim).status, claim) for claim in (onto_image, off_kernel)])
     return B, X, Y, b, back, y
 
 
@@ -115,7 +117,8 @@ def _(X, back, y):
         return {X: rows[:years], y: employed[:years]}
 
     def regime(years):
-        free, missed = X.subs(after(years)).kernel, gf.norm(y - X(back(y))).subs(after(years))
+        free = X.subs(after(years)).kernel
+        missed = gf.norm(y - X(back(y))).subs(after(years))
         return f"{free.dim} free dimensions, and a residual of length {float(missed):.1f}"
 
     show(*[(f"{years} years", regime(years)) for years in (4, 7, 16)])
@@ -126,8 +129,9 @@ def _(X, back, y):
 def _():
     mo.md(r"""
     A residual of zero is no triumph: with seven years, *any* observations would have had one. And
-    in the wide regime, "shortest" adds squares of dollars to squares of people, so the answer
-    depends on the units. That is why a `Fit` refuses to name one estimate there.
+    in the wide regime, "shortest" adds the square of an effect per dollar to that of an effect per
+    person, so the answer depends on the units. That is why a `Fit` refuses to name one estimate
+    there.
 
     ## The matrix formula
 

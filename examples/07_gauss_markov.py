@@ -43,8 +43,9 @@ def _():
 def _():
     mo.md(r"""
     Its error is then $L \varepsilon$, whose covariance is $L L^\dagger$. The **theorem of Gauss and
-    Markov** says that no unbiased $L$ has a smaller covariance than least squares has. For maps,
-    $A \le C$ means that $C - A$ is positive semidefinite: no variable is estimated better.
+    Markov** says that no unbiased $L$ has a smaller covariance than least squares has, which is
+    $(X^\dagger X)^{-1}$. For maps, $A \le C$ means that $C - A$ is positive semidefinite: no
+    variable is estimated better.
 
     ## The proof
 
@@ -113,7 +114,7 @@ def _():
     ## The picture
 
     The picture is drawn in the inner product $\Sigma^{-1}$, and there the right angle survives
-    every $\rho$. In the ordinary inner product it does not.
+    every $\rho$. In the ordinary inner product it is there only at $\rho = 0$.
     """)
 
 
@@ -128,8 +129,8 @@ def _(fit):
         return round(np.degrees(float(gf.angle(fit.fitted, fit.residual, metric=metric))), 4)
 
     show(
-        ("Degrees between ŷ and e, in the noise's inner product", degrees(fit.experiment.metric)),
-        ("In the ordinary one", degrees(None)),
+        ("Degrees between ŷ and e, under Σ⁻¹", degrees(fit.experiment.metric)),
+        ("In the ordinary inner product", degrees(None)),
     )
 
 
@@ -150,7 +151,7 @@ def _(P, Sigma, X, Y, fit, longley, noise):
     y = Y.symbol("y")
     show(
         gf.prove(gf.Eq(X @ G, P)),
-        G(y).subs({X: fit.design_matrix, Sigma: noise, y: longley["employed"]}),
+        ("For Longley", G(y).subs({X: fit.design_matrix, Sigma: noise, y: longley["employed"]})),
     )
     return (weighed,)
 

@@ -22,8 +22,8 @@ def _():
     # 9. Covariance, principal components and whitening
 
     Measure two variables from their means, and multiply. Each individual gives a rectangle,
-    positive or negative, and the covariance is their mean area. Move the correlation, and then the
-    sample size.
+    positive or negative, and the covariance is their total area over $n - 1$. Move the correlation,
+    and then the sample size.
     """)
 
 
@@ -50,7 +50,8 @@ def _():
 def _():
     V, W, n = gf.Space("V"), gf.Space("W"), sympy.Symbol("n")
     xs, f = (V**n).symbol("x"), gf.Hom(V, W).symbol("f")
-    follows = gf.Diagram([f.dual, gf.covariance(xs), f], [gf.covariance(gf.entrywise(f, n)(xs))])
+    mapped = gf.entrywise(f, n)(xs)
+    follows = gf.Diagram([f.dual, gf.covariance(xs), f], [gf.covariance(mapped)])
     show(follows)
     return (follows,)
 
@@ -59,12 +60,15 @@ def _():
 def _():
     mo.md(r"""
     ## The proof
+
+    A linear map takes the mean to the mean, and so deviations to deviations. The prover confirms
+    the square for every $n$.
     """)
 
 
 @app.cell
 def _(follows):
-    show(follows.prove())
+    show((follows.prove().status, follows.statement))
 
 
 @app.cell(hide_code=True)
@@ -157,14 +161,12 @@ def _():
 def _(Sigma, Z, growth, raw):
     X = gf.columns(gf.centre(growth))
     S = gf.adjoint(X) @ X / (len(growth) - 1)
+    root = Z.subs({Sigma: S.to_numpy()})
     show(
         S,
         ("Its eigenvalues", gf.eigh(S).values),
         ("The variances", raw.variances),
-        (
-            "The two whitenings agree",
-            np.allclose(Z.subs({Sigma: S.to_numpy()}).to_numpy(), gf.whiten(growth).map.to_numpy()),
-        ),
+        ("The whitenings agree", np.allclose(root.to_numpy(), gf.whiten(growth).map.to_numpy())),
     )
 
 
@@ -172,6 +174,8 @@ def _(Sigma, Z, growth, raw):
 def _():
     mo.md(r"""
     ## Exercises
+
+    `C` is the covariance of the four growth rates, and `variables` is its domain $V^*$.
     """)
 
 

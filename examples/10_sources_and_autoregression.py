@@ -19,8 +19,8 @@ def _():
     mo.md(r"""
     # 10. Source separation and autoregression
 
-    Two people talk at once, and two microphones each hear a mixture. We know neither the voices nor
-    the mixing map $A$. Can we get the voices back?
+    Two people talk at once, and two microphones each hear a mixture. We know neither the mixing map
+    $A$ nor the voices. Can we get the voices back?
 
     ## The statement
 
@@ -30,6 +30,8 @@ def _():
     rotation of white data is white.
 
     ## The proof
+
+    Say what it means to whiten, and put in $\Sigma$.
     """)
 
 
@@ -38,7 +40,10 @@ def _():
     V = gf.Euclidean("V")
     A, Z, Sigma = (gf.Hom(V, V).symbol(name) for name in "AZΣ")
     Q = (Z @ A).named("Q")
-    whitened = [gf.Eq(Sigma, A @ gf.adjoint(A)), gf.Eq(Z @ Sigma @ gf.adjoint(Z), V.identity())]
+    whitened = [
+        gf.Eq(Sigma, A @ gf.adjoint(A)),
+        gf.Eq(Z @ Sigma @ gf.adjoint(Z), V.identity()),
+    ]
     show(gf.prove(gf.Eq(Q @ gf.adjoint(Q), V.identity()), given=whitened))
     return A, Q, V, Z, whitened
 
@@ -62,20 +67,18 @@ def _():
 @app.cell(hide_code=True)
 def _():
     mo.md(r"""
-    Time offers another way. If the covariance of the sources with their own past is $D$, which is
-    diagonal, then that of the whitened data is $Q D Q^\dagger$. So the columns of $Q$ are its
-    eigenvectors. **SOBI** finds them for several lags at once.
+    Time offers another way. The covariance $D$ of the sources with their own past is diagonal. That
+    of the whitened data is $L = Z A D A^\dagger Z^\dagger$, and the square below says that the
+    columns of $Q$ are its eigenvectors. **SOBI** finds them for several lags at once.
     """)
 
 
 @app.cell
 def _(A, Q, V, Z, whitened):
     D = gf.Hom(V, V).symbol("D")
-    lagged = Z @ (A @ D @ gf.adjoint(A)) @ gf.adjoint(Z)
-    show(
-        gf.Diagram([Q, lagged.named("L")], [D, Q]),
-        gf.prove(gf.Eq(lagged @ Q, Q @ D), given=whitened),
-    )
+    L = (Z @ (A @ D @ gf.adjoint(A)) @ gf.adjoint(Z)).named("L")
+    eigenvectors = gf.Diagram([Q, L], [D, Q])
+    show(eigenvectors, eigenvectors.prove(given=whitened))
 
 
 @app.cell(hide_code=True)

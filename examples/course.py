@@ -13,19 +13,22 @@ import gelfand as gf
 
 
 def show(*results):
-    """Results, one below another. A pair is a caption and its result."""
+    """Results, one below another. A pair is a caption and its result, and a list is a row."""
     rows = [row if isinstance(row, tuple) else (None, row) for row in results]
     if mo.running_in_notebook():
         return mo.vstack([_drawn(*row) for row in rows], gap=0.75)
     for caption, result in rows:
         if caption:
             print(f"{caption}:", end="\n" if "\n" in str(result) else " ")
-        print(result, end="\n\n")
+        print(*result if isinstance(result, list) else [result], sep="\n", end="\n\n")
     return None
 
 
 def _drawn(caption, result):
-    scrolling = mo.as_html(result).style(overflow_x="auto", overflow_y="hidden")
+    if isinstance(result, list):
+        return mo.hstack(result, justify="space-around", align="center", wrap=True)
+    ruled = {"border_left": "3px solid #56b4e9"} if isinstance(result, gf.Verdict) else {}
+    scrolling = mo.as_html(result).style(overflow="auto hidden", padding="2px 4px", **ruled)
     if caption is None:
         return scrolling
     label = mo.md(caption).style(opacity=0.7)
