@@ -32,6 +32,12 @@ def test_names_show_as_typed(name):
         assert tags <= {"svg", "title", "rect", "text", "polyline"}
 
 
+def test_only_an_identity_gets_a_subscript():
+    root = ElementTree.fromstring(gf.Diagram([gf.Hom(V, V).symbol("1_V")], []).to_svg())
+    texts = [list(text.itertext()) for text in root.iter(f"{SVG}text")]
+    assert texts[2:] == [["1_V"], ["1", "V"]]
+
+
 def test_control_characters_leave_the_svg_well_formed():
     for drawing in drawings_of("a\x00b\nc\ud800"):
         root = ElementTree.fromstring(drawing.to_svg().encode())

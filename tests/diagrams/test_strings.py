@@ -76,6 +76,8 @@ EXPRESSIONS = [
     gf.power_functor(V, W, 5),
     gf.design(xs, W),
     gf.design_transform(V, U, 5),
+    gf.design_transform(V, W, 5)(xs)(f),
+    gf.flip(gf.flip(s)),
     f @ gf.inverse(a + a @ a),
 ]
 
@@ -98,6 +100,11 @@ def test_pulling_the_wires_straight_shows_the_design_map():
     factored = gf.power_functor(V, W, 5) >> gf.hat(xs, W**5)
     assert len(strings(factored).diagram) == 4
     assert strings(factored).straightened().diagram == strings(gf.design(xs, W)).diagram
+
+
+def test_straightening_undoes_crossings():
+    drawn = strings(gf.gelfand_transform(V, W)(x)(f))
+    assert drawn.straightened().diagram == strings(f(x)).diagram
 
 
 def test_direct_sums_are_refused():

@@ -22,6 +22,7 @@ from gelfand.printing import notation
 from gelfand.printing.notation import Notation
 
 _LEVEL = 76  # the height of one box with its wires, in pixels
+_MAX_UNTANGLED = 16  # boxes, bends and crossings; the search for a better order is slow
 _T = np.linspace(0, 1, 13)
 
 
@@ -60,9 +61,14 @@ class StringDiagram(Drawable):
         self.diagram, self._labels, self._title = diagram, labels, title
 
     def straightened(self) -> StringDiagram:
-        """The same map, with every zigzag of a wire pulled straight."""
-        steps = [self.diagram, *self.diagram.snake_removal()]
-        return StringDiagram(steps[-1], self._labels, self._title)
+        """The same map, with zigzags pulled straight and, in a small diagram, crossings undone."""
+        diagram = [self.diagram, *self.diagram.snake_removal()][-1]
+        if len(diagram) <= _MAX_UNTANGLED and any(map(_is_crossing, diagram.boxes)):
+            graph = diagram.to_hypergraph()
+            # DisCoPy can redraw a graph only if each wire runs from an output to an input.
+            if graph.is_monogamous:
+                diagram = min(diagram, graph.simplify().to_diagram(), key=len)
+        return StringDiagram(diagram, self._labels, self._title)
 
     def _tag(self, wire: Any) -> Notation:
         (atom,) = wire.inside

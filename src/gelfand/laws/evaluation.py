@@ -65,9 +65,9 @@ law(
 )
 law(
     "gelfand_surjective",
-    "G is onto if W has dimension at most 1.",
+    "G is onto if W has dimension 1.",
     surjective(G),
-    given=[Le(W.dim, 1)],
+    given=[Eq(W.dim, 1)],
 )
 law(
     "dim_le_one_of_gelfand_surjective",

@@ -5,11 +5,13 @@ The output has no script, no link and no id, so any number of drawings can share
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
 from gelfand.category.drawing.layout import LABEL_SIZE, LEADING, NODE_SIZE, NOTE_SIZE, text_width
+from gelfand.printing.notation import Level, Notation
 
 if TYPE_CHECKING:
     from gelfand.category.drawing.picture import Picture
@@ -66,6 +68,14 @@ class Canvas:
         self._shapes[-1].text = _legible(text)
         self._points += [centre - half, centre + half]
 
+    def formula(self, label: Notation, centre: complex, size: float, align: float) -> None:
+        """A label. An identity gets a true subscript; any other underscore may be a user's."""
+        self.text(label.text, centre, size, align=align)
+        if label.level >= Level.APPLICATION and re.fullmatch(r"\{1\}_\{.*\}", label.latex):
+            self._shapes[-1].text = "1"
+            index = ElementTree.SubElement(self._shapes[-1], "tspan", {"font-size": "75%"}, dy="3")
+            index.text = _legible(label.text.removeprefix("1_"))
+
     def document(self, title: str) -> str:
         """Everything drawn so far, on white. The title is for those who cannot see it."""
         xs, ys = [p.real for p in self._points] or [0], [p.imag for p in self._points] or [0]
@@ -102,5 +112,5 @@ def of_picture(picture: Picture) -> str:
         canvas.line([*turns, points[-1]], dashed=arrow.dashed)
         if arrow.label and label:
             canvas.head(points[-1], points[-1] - points[-2])
-            canvas.text(arrow.label.text, label.box.centre, LABEL_SIZE, align=label.outward.real)
+            canvas.formula(arrow.label, label.box.centre, LABEL_SIZE, label.outward.real)
     return canvas.document(repr(picture))
