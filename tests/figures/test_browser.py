@@ -1,4 +1,4 @@
-"""Real Chromium, on saved files and on a running marimo lesson. The oracle is NumPy."""
+"""Real Chromium, on saved files and on running marimo lessons. The oracle is NumPy."""
 
 import os
 import socket
@@ -13,7 +13,7 @@ import pytest
 
 import gelfand as gf
 
-LESSON = Path(__file__).with_name("notebook.py")
+LESSONS = Path(__file__).parents[2] / "examples"
 NAMES = ("<b>a</b> & b_1 $x$ \\alpha", "</script>身長 &amp; %{y}")
 
 
@@ -163,9 +163,12 @@ def check_dragging_y(page):
     assert fitted == pytest.approx(X @ np.linalg.lstsq(X, y)[0])
 
 
-def test_dragging_in_a_running_lesson(page, tmp_path):
-    with running(LESSON, tmp_path) as page.server:
+@pytest.mark.parametrize(
+    ("lesson", "check"),
+    [("05_four_spaces.py", check_dragging_the_line), ("06_pseudoinverse.py", check_dragging_y)],
+)
+def test_dragging_in_a_running_lesson(page, tmp_path, lesson, check):
+    with running(LESSONS / lesson, tmp_path) as page.server:
         page.goto(f"http://{page.server}")
-        check_dragging_the_line(page)
-        check_dragging_y(page)
+        check(page)
     assert page.errors == []

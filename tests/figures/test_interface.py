@@ -132,4 +132,4 @@ def test_without_the_extra_the_error_says_how_to_install_it():
         "figures.regression_line()"
     )
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert result.stderr.strip().endswith("pip install 'gelfand[plots]'")
+    assert result.stderr.strip().endswith("pip install '.[plots]'")

@@ -22,9 +22,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gelfand.backends.protocol import Array
-from gelfand.errors import InvalidData
+from gelfand.errors import InvalidData, MissingExtra
 from gelfand.figures.panels import Panel, Trace
-from gelfand.statistics.layout import MissingExtra
 
 if TYPE_CHECKING:
     from gelfand.figures.widget import Widget
@@ -99,7 +98,11 @@ class Dragging:
 
 
 class Page:
-    """Something that can stand alone in an HTML file."""
+    """Something that can stand alone in an HTML file: a `Figure`, or `Steps`.
+
+    >>> isinstance(gf.figures.one_predictor_steps(), gf.figures.Page)
+    True
+    """
 
     title: str
 
@@ -152,9 +155,7 @@ class Figure(Page):
         **state: Any,
     ) -> None:
         if not (find_spec("plotly") and find_spec("anywidget")):
-            raise MissingExtra(
-                "figures need Plotly and anywidget. Install them with: pip install 'gelfand[plots]'"
-            )
+            raise MissingExtra("figures need Plotly and anywidget", "plots")
         self.title, self.layout, self.draw, self.dragging = title, layout, draw, dragging
         self.sliders = {slider.name: slider for slider in sliders if len(slider.values) > 1}
         self.state: State = {slider.name: slider.start for slider in sliders} | state
@@ -252,11 +253,10 @@ class Figure(Page):
             view["traces"] = [pool.setdefault(to_json(t), len(pool)) for t in view["traces"]]
             views[",".join(map(str, view["places"]))] = view
         start = self.view(self.frame, self.state)["places"]
-        arguments = [to_json(self.outline()), to_json(views), f"[{','.join(pool)}]", to_json(start)]
-        return (
-            f'<div id="figure"></div><script type="module">{script()}\n'
-            f'showSaved(document.getElementById("figure"), {", ".join(arguments)});</script>'
-        )
+        arguments = [library(), 'document.getElementById("figure")', to_json(self.outline())]
+        arguments += [to_json(views), f"[{','.join(pool)}]", to_json(start)]
+        script = f"{asset('viewer.js')}\nshowSaved({', '.join(arguments)});"
+        return f'<div id="figure"></div><script type="module">{script}</script>'
 
     @cached_property
     def widget(self) -> Widget:
@@ -289,9 +289,9 @@ def asset(name: str) -> str:
     return (files("gelfand.figures") / name).read_text("utf-8")
 
 
-def script() -> str:
-    """The viewer, after the copy of plotly.js that comes with Plotly."""
+def library() -> str:
+    """The copy of plotly.js that comes with Plotly, as a JavaScript expression."""
     from plotly.offline import get_plotlyjs
 
-    library = f"const module = {{exports: {{}}}};\n{get_plotlyjs()}\n;return module.exports;"
-    return f"const Plotly = (() => {{{library}}})();\n{asset('viewer.js')}"
+    body = f"const module = {{exports: {{}}}};\n{get_plotlyjs()}\n;return module.exports;"
+    return f"(() => {{{body}}})()"

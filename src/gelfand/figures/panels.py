@@ -172,7 +172,12 @@ class Panel:
         """A segment with a head."""
         shaft, step = self.segments(start, end, colour, name, 2.5), np.subtract(end, start)
         if not self.is_solid:
-            head = {"symbol": "arrow", "angleref": "previous", "size": [0, 14], "color": colour}
+            head: Trace = {
+                "symbol": "arrow",
+                "angleref": "previous",
+                "size": [0, 14],
+                "color": colour,
+            }
             head |= {"opacity": 1, "line": {"width": 0}}
             return [shaft | {"mode": "lines+markers", "marker": head}]
         step = step * min(0.5, 0.05 * self.spans[0] / (np.linalg.norm(step) or 1))

@@ -13,7 +13,7 @@ from gelfand.algebra.orthogonal import gram_schmidt
 from gelfand.algebra.projections import perp
 from gelfand.algebra.spaces import Euclidean
 from gelfand.algebra.subspaces import Subspace
-from gelfand.algebra.vectors import LinearMap
+from gelfand.algebra.vectors import Vector
 from gelfand.backends import intake
 from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData
@@ -48,7 +48,7 @@ def _design(X: Any) -> Any:
         if X not in REGIMES:
             raise InvalidData(f"X must be a matrix, or one of {', '.join(REGIMES)}; not {X!r}")
         X = REGIMES[X]
-    if isinstance(X, LinearMap):
+    if isinstance(X, Vector):
         pinv(X)  # which refuses spaces with no inner product
         if not all(_is_orthonormal(space) for space in (X.domain, X.codomain)):
             raise InvalidData(

@@ -99,9 +99,9 @@ class _Problem(NamedTuple):
 
 def _problem(predictors: list[Vector[Any]], y: Vector[Any], unknowns: list[Any]) -> _Problem:
     """What the library makes of an abstract f, written out for these unknown coefficients."""
-    inputs = [[x[i] for x in predictors] for i in range(len(y))]
+    inputs = [[x[i] for x in predictors] for i in range(y.space.n)]
     V: Any = Euclidean("V", len(predictors))
-    experiment = Experiment((V ** len(y)).vector(inputs), R)
+    experiment = Experiment((V**y.space.n).vector(inputs), R)
     if experiment.rank < len(predictors):
         raise NotEstimable("once centred, the predictors are dependent or zero; give other points")
     f = experiment.parameter_space.symbol("f")

@@ -8,6 +8,8 @@ const CONFIG = {
   modeBarButtons: [["toImage"]],
 };
 
+let Plotly;
+
 function add(parent, tag, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
 }
@@ -21,7 +23,9 @@ function mount(root, outline, slide) {
   add(box, "h3", { textContent: outline.title });
   if (outline.hint) add(box, "p", { textContent: outline.hint });
   const plot = add(box, "div", { className: "plot" });
-  plot.style.height = `${outline.layout.height}px`;
+  // In a narrow column the plot gets lower too, so that square panels still fill it.
+  const { height, ...layout } = outline.layout;
+  plot.style.height = `clamp(${0.8 * height}px, ${height / 8.7}cqw, ${height}px)`;
   const controls = add(box, "div", { className: "sliders" });
   const sliders = outline.sliders.map(({ name, label, stops }, index) => {
     const row = add(controls, "label");
@@ -39,7 +43,7 @@ function mount(root, outline, slide) {
       output.textContent = input.ariaValueText = view.values[index];
     });
     // Plotly keeps the reader's camera in the layout object, so each frame reuses that object.
-    await Plotly.react(plot, view.traces, outline.layout, CONFIG);
+    await Plotly.react(plot, view.traces, layout, CONFIG);
     numbers.replaceChildren();
     for (const [label, value] of view.numbers) {
       const entry = add(numbers, "div");
@@ -49,13 +53,16 @@ function mount(root, outline, slide) {
     note.textContent = view.note;
   }
 
-  const resizing = new ResizeObserver(() => plot.data && plot.offsetWidth && Plotly.Plots.resize(plot));
+  const resizing = new ResizeObserver(() => {
+    if (plot.data && plot.offsetWidth) Plotly.Plots.resize(plot);
+  });
   resizing.observe(plot);
   const remove = () => (resizing.disconnect(), Plotly.purge(plot));
   return { plot, show, remove };
 }
 
-function showSaved(root, outline, views, traces, places) {
+function showSaved(library, root, outline, views, traces, places) {
+  Plotly = library;
   const { show } = mount(root, outline, (index, place) => ((places[index] = place), update()));
   function update() {
     const view = views[places.join(",")];
@@ -126,7 +133,15 @@ function allowDragging(plot, panel, handles, drag) {
   listen("lostpointercapture", () => (held = null));
 }
 
-function render({ model, el }) {
+// plotly.js is no part of this module, because anywidget stops listening to Python if a module
+// takes two seconds to load. The figures of a page share one copy.
+function load(library) {
+  const address = URL.createObjectURL(new Blob([library], { type: "text/javascript" }));
+  return import(address).finally(() => URL.revokeObjectURL(address));
+}
+
+async function render({ model, el }) {
+  Plotly = (await (globalThis.gelfandPlotly ??= load(model.get("library")))).default;
   const outline = JSON.parse(model.get("outline"));
   // One request is out at a time. For each control, only the latest wish waits its turn.
   const wishes = new Map();

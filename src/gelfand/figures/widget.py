@@ -8,15 +8,16 @@ import anywidget
 import traitlets
 
 from gelfand.errors import GelfandError
-from gelfand.figures.figure import Figure, asset, script, to_json
+from gelfand.figures.figure import Figure, asset, library, to_json
 
 
 class Widget(anywidget.AnyWidget):
     """The anywidget behind `Figure.widget`."""
 
-    _esm = script()
+    _esm = asset("viewer.js")
     _css = asset("viewer.css")
 
+    library = traitlets.Unicode(f"export default {library()};").tag(sync=True)
     outline = traitlets.Unicode().tag(sync=True)
     view = traitlets.Unicode().tag(sync=True)
     request = traitlets.Dict().tag(sync=True)
