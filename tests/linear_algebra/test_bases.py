@@ -39,7 +39,7 @@ def test_a_subspace_has_a_basis_in_the_ambient_space():
         assert basis.dual[1](S.element(basis[1])) == 1
         with pytest.raises(gf.InvalidData, match="does not lie"):
             outside.to_sympy(basis)
-    assert list(gf.span(W.zero()).basis()) == []
+    assert gf.span(W.zero()).basis() == gf.Basis([], of=gf.span(W.zero())) != S.basis()
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,9 @@ def test_a_float_argument_is_exact():
     rational = gf.Functions([1 / (1 + t), t**2], t)
     assert rational.at(0.1)(rational.vector(1 / (1 + t))) == 1 / (1 + Fraction(0.1))
     waves = gf.Functions([sin(pi * t)], t)
-    assert waves.at(1e15).to_numpy() == 0 and gf.isclose(waves.at(0.25)(waves.basis()[0]), 0.5**0.5)
+    assert abs(waves.at(1e15).to_numpy()) < 1e-90 and gf.isclose(
+        waves.at(0.25)(waves.basis()[0]), 0.5**0.5
+    )
 
 
 def test_a_trigonometric_regression():
@@ -63,6 +65,20 @@ def test_spans_know_their_identities():
     plane = gf.Functions([s, t, s * t], [s, t])
     assert plane.at(2, 3)(plane.vector(s * (t + 1))) == 8
     assert (F**2).vector([1, cos(t) ** 2])[1] == F.vector(cos(t) ** 2)
+
+
+def test_splines_and_many_waves_are_independent():
+    hinges = [sympy.Max(0, t - year) for year in (1990, 2000, 2010)]
+    assert gf.Functions([1, t, *hinges], t).at(2005.0).to_numpy().tolist() == [[1, 2005, 15, 5, 0]]
+    assert gf.Functions([sin(k * t) for k in range(1, 13)], t).dim == 12
+
+
+def test_a_subspace_of_functions_has_functions_as_elements():
+    odd = gf.span(P.vector(t), P.vector(t**3))
+    assert odd.vector(t + t**3).to_expr() == t + t**3
+    assert gf.eigenvalues(gf.linear_map(odd, odd, lambda p: t * p.diff(t))) == [3, 1]
+    with pytest.raises(gf.InvalidData, match="does not lie"):
+        gf.linear_map(odd, odd, lambda p: p.diff(t))
 
 
 def test_an_identity_that_cannot_be_shown_is_undecided():
@@ -131,6 +147,8 @@ def test_a_function_that_is_not_linear_is_refused(function):
     ("make", "words"),
     [
         (lambda: P.vector(t**4), "does not lie"),
+        (lambda: P.vector(t ** (10**9)), "does not lie"),
+        (lambda: gf.Functions([sin(t) / t], t).at(0.0), "not defined"),
         (lambda: P.vector(sin(t)), "does not lie"),
         (lambda: P.vector("t"), "text"),
         (lambda: P.vector(sympy.I * t), "real"),

@@ -48,6 +48,8 @@ class Basis(Printable, Generic[A]):
     space: A
     """Where its vectors lie."""
     labels: tuple[str, ...] | None
+    _is_reference = False
+    _count: int
 
     def __init__(
         self,
@@ -55,6 +57,9 @@ class Basis(Printable, Generic[A]):
         labels: Sequence[str] | None = None,
         of: Subspace[A] | None = None,
     ) -> None:
+        if of is not None:
+            ambient = require_subspace(of, "of=")
+            vectors = vectors if of.dim else (list(vectors) or (ambient**0).zero())
         given = independent(vectors, "a basis")
         space, count = given.space.base, given.space.n
         if of is not None and not span_of(given) <= of:
@@ -104,9 +109,6 @@ class Basis(Printable, Generic[A]):
         labels = self.labels and [f"{label}*" for label in self.labels]
         return spanning(element(dual ** len(self), rows), dual, labels)
 
-    _is_reference = False
-    _count: int
-
     def __len__(self) -> int:
         return self._count
 
@@ -128,6 +130,13 @@ class Basis(Printable, Generic[A]):
     def __iter__(self) -> Iterator[Vector[A]]:
         return (self[i] for i in range(len(self)))
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Basis):
+            return NotImplemented
+        if _is_plain(self) and _is_plain(other) and same(self.space, other.space):
+            return True
+        return len(self) == len(other) and self.vectors == other.vectors
+
     @property
     def conditions(self) -> frozenset[Any]:
         """What must not vanish for symbolic vectors to be a basis."""
@@ -136,8 +145,9 @@ class Basis(Printable, Generic[A]):
         return frozenset(getattr(self.spanned, "conditions", ()))
 
     def describe(self) -> Notation:
-        what = self.space.notation if len(self) == self.space.dim else self.spanned.notation
-        if what.anonymous:
+        is_whole = len(self) == self.space.dim
+        what = self.space.notation if is_whole else self.spanned.notation
+        if what.anonymous and not is_whole:
             what = Template("a subspace of {0}", r"\text{{a subspace of }} {0}")(
                 self.space.notation
             )

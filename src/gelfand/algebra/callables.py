@@ -22,7 +22,7 @@ from gelfand.algebra.spaces import Form, R, VectorSpace, same
 from gelfand.algebra.subspaces import Subspace
 from gelfand.algebra.sums import sequence
 from gelfand.algebra.vectors import Map, Vector, element
-from gelfand.backends import evaluate, fields
+from gelfand.backends import evaluate, fields, intake
 from gelfand.errors import InvalidData, NotInvertible, TooLarge, Undecided
 from gelfand.terms.nodes import Field
 
@@ -43,10 +43,14 @@ def called(function: Callable[..., Any], codomain: B, *vectors: Vector[Any]) -> 
         ) from error
     if value is None:
         raise InvalidData("the function returned None; is a return statement missing?")
-    if not isinstance(value, Vector) or (same(value.space, R) and hasattr(codomain, "expression")):
+    is_scalar = same(value.space, R) if isinstance(value, Vector) else intake.is_number(value)
+    if is_scalar and hasattr(codomain, "expression"):
+        value = algebra.functions.element_of(codomain, value)
+    elif not isinstance(value, Vector):
         value = codomain.vector(value)
-    for space in (v.space for v in vectors if hasattr(v.space, "expression")):
-        _require_bound(value, getattr(space, "carrier", space))
+    for v in vectors:
+        if hasattr(v.space, "expression"):
+            _require_bound(value, algebra.functions.functions_under(v.space))
     if isinstance(codomain, Subspace) and same(value.space, codomain.ambient):
         value = codomain.element(value)
     return require_in(codomain, value, "take this as the function's value")
@@ -156,8 +160,8 @@ def _abstracted(space: Hom[A, B], function: Callable[[Any], Any]) -> Map[A, B]:
         raise InvalidData(f"a function on {V} needs a concrete degree, and must return data")
     x = fresh_symbol(space.domain)
     y = called(function, space.codomain, x)
-    if y.subs({x: 2 * x}) != 2 * y:
-        raise InvalidData("the function is not linear: it does not double when its argument does")
+    if y.subs({x: -2 * x}) != -2 * y:
+        raise InvalidData("the function is not linear: f(−2 x) is not −2 f(x)")
     f = derivative(y, x)
     if occurs(x, f):
         raise Undecided("cannot show that the function is linear; write the map as a composite")

@@ -78,6 +78,8 @@ def from_coordinates(space: S, values: Any, basis: Basis[S] | None = None) -> Ve
         values = algebra.sums.sequence(values)
     if isinstance(values, Vector) and not (isinstance(values.space, Scalars) and space.dim == 1):
         return algebra.maps.require_in(space, values, "take this as coordinates")
+    if intake.is_sympy(values) and intake.is_number(values) and hasattr(space, "expression"):
+        return algebra.functions.element_of(space, values)
     if hasattr(values, "as_explicit") and not isinstance(space.dim, int):
         return algebra.export.symbol_for(space, values)
     if isinstance(space, Power) and hasattr(space.base, "expression"):

@@ -8,19 +8,19 @@ import numpy as np
 
 from gelfand import algebra
 from gelfand.algebra.constructors import A
-from gelfand.algebra.equality import provided
+from gelfand.algebra.equality import isclose, provided
 from gelfand.algebra.maps import require_endomorphism
 from gelfand.algebra.matrices import chart_of, field_of
 from gelfand.algebra.origin import operation
 from gelfand.algebra.spaces import R, Scalars
-from gelfand.algebra.subspaces import Subspace
+from gelfand.algebra.subspaces import Subspace, span
 from gelfand.algebra.vectors import Map, Scalar, Vector, element
 from gelfand.backends import charts, evaluate, fields
 from gelfand.backends.charts import Chart
 from gelfand.backends.protocol import Array
 from gelfand.backends.spans import Span
-from gelfand.errors import TooLarge, Undecided
-from gelfand.terms.nodes import EPSILON, Data, Field
+from gelfand.errors import TooLarge
+from gelfand.terms.nodes import Data, Field
 
 if TYPE_CHECKING:
     from gelfand.backends.float_spectra import Measured
@@ -134,7 +134,14 @@ def eigenspace(f: Map[A, A], value: Scalar) -> Subspace[A]:
     span((1, 0)) ≤ V, dimension 1
     """
     require_endomorphism(f, "an eigenspace")
-    return (f - f.domain.identity() * value).kernel
+    shifted = f - f.domain.identity() * value
+    if not (shifted.term.facts.concrete and shifted.term.facts.field is Field.FLOAT):
+        return shifted.kernel
+    # The rank rule alone does not know how far rounding may have moved an eigenvalue.
+    near = [found for found in eigenspaces(1.0 * f) if isclose(found.value, value, 0)]
+    if not near:
+        return span(f.domain.zero())
+    return min(near, key=lambda found: float(abs(found.value - value))).space
 
 
 class Eigenspace(NamedTuple, Generic[A]):
@@ -172,19 +179,17 @@ def _exact_spaces(f: Map[A, A], square: _Square) -> list[Eigenspace[A]]:
 
 
 def _float_spaces(f: Map[A, A], square: _Square) -> list[Eigenspace[A]]:
-    from gelfand.backends.float_eigen import clusters
+    from gelfand.backends.float_eigen import clusters, eigenvectors
 
-    found = []
-    for z, error, rows in clusters(square.measured):
-        if z.imag:
+    matrix, found = square.measured, []
+    rings = clusters(matrix)
+    centres = np.array([ring.value for ring in rings])
+    for k, ring in enumerate(rings):
+        if ring.value.imag:
             continue
-        value = element(R, charts.derived(np.array(z.real), (), charts.rounded(error / 64)))
-        if len(rows) == 1:
-            basis = square.chart.tensors(rows.real.T, charts.rounded(16 * EPSILON))
-            space = Subspace(f.domain, Span(basis, 1))
-        else:
-            space = eigenspace(f, value)
-        if not 1 <= space.dim <= len(rows):
-            raise Undecided(f"rounding hides the eigenspace of {value}; give exact entries")
-        found.append(Eigenspace(value, len(rows), space))
+        gap = np.abs(np.delete(centres, k) - ring.value).min(initial=np.inf)
+        columns, error = eigenvectors(matrix, ring, gap)
+        space = Subspace(f.domain, Span(square.chart.tensors(columns, charts.rounded(error)), 1))
+        value = charts.derived(np.array(ring.value.real), (), charts.rounded(ring.error / 64))
+        found.append(Eigenspace(element(R, value), len(ring.rows), space))
     return found

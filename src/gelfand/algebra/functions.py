@@ -18,8 +18,9 @@ from gelfand.algebra.maps import linear_map
 from gelfand.algebra.origin import Origin, register
 from gelfand.algebra.quotients import solve
 from gelfand.algebra.spaces import Form, R, Scalars, VectorSpace, dimension
+from gelfand.algebra.subspaces import Subspace
 from gelfand.algebra.sums import sequence
-from gelfand.algebra.vectors import Dual, Map, Vector
+from gelfand.algebra.vectors import Dual, Map, Vector, element
 from gelfand.backends import intake, inverses
 from gelfand.errors import InvalidData, TooLarge, Undecided
 from gelfand.printing import notation
@@ -97,8 +98,8 @@ class FunctionSpace(VectorSpace, Generic[Measured_co]):
         """An element as a SymPy expression."""
         import sympy
 
-        functions = self.functions
-        return sympy.Add(*(c * f for c, f in zip(vector.to_sympy(), functions, strict=True)))
+        functions, column = self.functions, element(self, vector.term).to_sympy()
+        return sympy.Add(*(c * f for c, f in zip(column, functions, strict=True)))
 
     def at(self, *point: Any) -> Vector[Dual[Self]]:
         """Evaluation at a point, as an element of the dual space.
@@ -171,7 +172,14 @@ class Polynomials(FunctionSpace[Measured_co]):
         return tuple(self.variables[0] ** k for k in range(self.degree + 1))
 
     def _coordinates(self, expr: Any) -> Vector[Power[Scalars]]:
+        import sympy
+
         count, (t,) = len(self.functions), self.variables
+        if any(
+            node.exp.is_Integer and node.exp > MAX_DEGREE and node.has(t)
+            for node in expr.atoms(sympy.Pow)
+        ):
+            raise self._outside(expr)
         polynomial = expr.as_poly(t)
         if polynomial is None:
             polynomial = expr.doit().simplify().as_poly(t)
@@ -254,6 +262,20 @@ class Functions(FunctionSpace[Measured_co]):
         from gelfand.backends import expressions
 
         return expressions.values(self.functions, self.variables, points)
+
+
+def functions_under(space: VectorSpace) -> FunctionSpace[Any] | None:
+    """The space of functions that it is, is a subspace of, or puts another metric on."""
+    while isinstance(space, Subspace | algebra.remetrized.Metrized):
+        space = space.ambient if isinstance(space, Subspace) else space.carrier
+    return space if isinstance(space, FunctionSpace) else None
+
+
+def element_of(space: A, expr: Any) -> Vector[A]:
+    """The element that an expression is, in such a space."""
+    if not isinstance(space, Subspace):
+        return space.vector(expr)
+    return element(space, space.element(element_of(space.ambient, expr)).term)
 
 
 def sequence_in(space: Power[A], values: Any) -> Vector[Power[A]]:

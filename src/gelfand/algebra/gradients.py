@@ -233,7 +233,7 @@ def derivative(y: Vector[B], x: Vector[A]) -> Map[A, B]:
 def _in_entries(space: Hom[A, B], y: Vector[B], x: Vector[A]) -> Map[A, B]:
     given = x.term.facts.concrete and x.term.facts.field is Field.SYMBOLIC
     table = algebra.coordinates.entries(x) if given else np.empty(0)
-    names = (table.T if isinstance(x.space, Hom) else table).ravel().tolist()
+    names: list[Any] = (table.T if isinstance(x.space, Hom) else table).ravel().tolist()
     if not given or not all(c.is_Symbol for c in names) or len(set(names)) < len(names):
         raise InvalidData(
             "the variable must be a symbol, V.symbol('x'), or a vector whose coordinates are "

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Generic, Self
 
 from gelfand import algebra
@@ -85,10 +84,10 @@ class Metrized(VectorSpace, Generic[A_co]):
         return element(self, self.carrier.vector(coordinates).term)
 
     @property
-    def expression(self) -> Callable[[Vector[Any]], Any]:
+    def expression(self) -> Any:
         """How its elements are expressions, if those of V are."""
-        written: Callable[[Vector[Any]], Any] = getattr(self.carrier, "expression")  # noqa: B009
-        return written
+        carrier: Any = self.carrier
+        return carrier.expression
 
 
 @operation(lambda M: notation.name("enter"))

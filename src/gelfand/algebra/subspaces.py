@@ -205,6 +205,12 @@ class Subspace(Retract[A_co]):
         """S° ≤ V*: the functionals that vanish on S."""
         return annihilator(self)
 
+    @property
+    def expression(self) -> Any:
+        """How its elements are expressions, if those of the ambient space are."""
+        ambient: Any = self.ambient
+        return ambient.expression
+
     def element(self: Subspace[A], vector: Vector[A]) -> Vector[Subspace[A]]:
         """A member of S, as an element of the space S."""
         return member(self, vector)

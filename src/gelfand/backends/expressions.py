@@ -8,11 +8,15 @@ from __future__ import annotations
 
 import random
 from collections.abc import Sequence
+from itertools import pairwise, product
 from typing import Any
 
+import flint
 import mpmath
 import numpy as np
 import sympy
+from sympy.core.evalf import PrecisionExhausted
+from sympy.core.function import AppliedUndef
 from sympy.functions.elementary.hyperbolic import HyperbolicFunction
 from sympy.functions.elementary.trigonometric import TrigonometricFunction
 
@@ -74,35 +78,49 @@ def are_plainly_independent(exprs: Sequence[Any], variables: Sequence[Any]) -> b
     parameters = set[Any]().union(*(expr.free_symbols for expr in exprs)) - set(variables)
     fixed = next(witness.points(sorted(parameters, key=str)))
     exprs = [expr.subs(fixed) for expr in exprs]
-    return any(_has_full_rank(exprs, variables, reach) for reach in (1, 8, 200))
+    # Piecewise functions differ only beyond their knots, so the second attempt goes there.
+    numbers = {
+        abs(c)
+        for expr in exprs
+        for c in map(sympy.Rational, expr.atoms(sympy.Rational, sympy.Float))
+    }
+    knots = sorted({0, 1, *numbers, 2 * max(numbers, default=1) + 1})
+    draw, rows = random.Random(0), list[list[Any]]()
+    for stretches, count in (
+        ([(0, 4)], len(exprs) + 2),
+        (list(pairwise(knots)), 4 + len(exprs) // 2),
+    ):
+        for stretch, side, _ in product(stretches, (1, -1), range(count)):
+            point = {
+                x: _within(x, stretch, side if k == 0 else draw.choice((1, -1)), draw)
+                for k, x in enumerate(variables)
+            }
+            rows += _balls(exprs, point)
+        if len(rows) >= len(exprs):
+            with flint.ctx.workdps(2 * _DIGITS):
+                table = flint.arb_mat(rows)
+                if (table.transpose() * table).det() > 0:
+                    return True
+    return False
 
 
-def _has_full_rank(exprs: Sequence[Any], symbols: Sequence[Any], reach: int) -> bool:
-    draw, rows = random.Random(0), []
+def _within(symbol: Any, stretch: tuple[Any, Any], side: int, draw: random.Random) -> Any:
+    size = stretch[0] + (stretch[1] - stretch[0]) * sympy.Rational(draw.randint(1, 9972), 9973)
+    size = sympy.ceiling(size * 16) if symbol.is_integer else size
+    return size * (1 if symbol.is_nonnegative else -1 if symbol.is_nonpositive else side)
 
-    def value(symbol: Any) -> Any:
-        size = sympy.Rational(draw.randint(1, 9973 * reach), 9973)
-        size = sympy.ceiling(size * len(exprs)) if symbol.is_integer else size
-        return size * (
-            1 if symbol.is_nonnegative else -1 if symbol.is_nonpositive else draw.choice((1, -1))
-        )
 
-    for _ in range(6 * len(exprs) + 10):
-        point = {symbol: value(symbol) for symbol in symbols}
-        row = [expr.subs(point).evalf(_DIGITS, chop=10**-_DIGITS) for expr in exprs]
-        if all(x.is_Number and x.is_finite for x in row) and any(row):
-            rows.append(row)
-        if len(rows) >= 3 * len(exprs) + 4:
-            break
-    if len(rows) < len(exprs):
-        return False
-    with mpmath.workdps(_DIGITS):
-        table = np.array([[mpmath.mpf(x) for x in row] for row in rows], dtype=object)
-        for axis in (0, 1):
-            sizes = np.abs(table).max(axis=axis, keepdims=True)
-            table = table / np.where(sizes == 0, 1, sizes)
-        values = mpmath.svd_r(mpmath.matrix(table.tolist()), compute_uv=False)
-        return bool(min(values) > mpmath.mpf(10) ** (30 - _DIGITS))
+def _balls(exprs: Sequence[Any], point: dict[Any, Any]) -> list[list[Any]]:
+    """One row of intervals around the values at a point, or no row if some value is not real."""
+    try:
+        row = [expr.subs(point).evalf(_DIGITS, strict=True) for expr in exprs]
+    except (PrecisionExhausted, ValueError, TypeError):
+        return []
+    if not all(x.is_Number and x.is_finite for x in row) or not any(row):
+        return []
+    top = max(map(abs, row))
+    with flint.ctx.workdps(2 * _DIGITS):
+        return [[flint.arb(str(x / top)) * flint.arb(1, 10.0 ** (5 - _DIGITS)) for x in row]]
 
 
 def powers(points: intake.Entries, count: int) -> intake.Entries:
@@ -121,13 +139,23 @@ def values(
 ) -> intake.Entries:
     """Each expression at each point. A float counts as the rational number that it is, and only a
     value that is not rational is rounded."""
-    is_float = points.field is Field.FLOAT
     require_room((len(points.array), len(exprs)), Field.RATIONAL)
+    table, what = np.empty((len(points.array), len(exprs)), dtype=object), "the functions' values"
+    is_float = points.field is Field.FLOAT
+    is_numeric = all(e.free_symbols <= set(variables) and not e.has(AppliedUndef) for e in exprs)
+    if is_float and is_numeric and not all(map(witness.is_rational_function, exprs)):
+        # Only SymPy's own functions are named in the code that this makes.
+        evaluate = sympy.lambdify(variables, list(exprs), ["mpmath", "sympy"], dummify=True)
+        with mpmath.workdps(_DIGITS):
+            for i, point in enumerate(points.array.tolist()):
+                try:
+                    found = [complex(x) for x in evaluate(*map(mpmath.mpf, point))]
+                except (ZeroDivisionError, ValueError, TypeError):
+                    intake.refuse(what, [i], "is not defined", "Leave that point out.")
+                table[i] = [z if z.imag else z.real for z in found]
+        return intake.read(table, what)
     exact: Array = backend(Field.RATIONAL).convert(points.array) if is_float else points.array
-    rounds = is_float and not all(map(witness.is_rational_function, exprs))
-    table = np.empty((len(exact), len(exprs)), dtype=object)
     for i, point in enumerate(backend(Field.SYMBOLIC).convert(exact)):
         place = dict(zip(variables, point, strict=True))
-        found = (expr.subs(place, simultaneous=len(place) > 1) for expr in exprs)
-        table[i] = [value.evalf(20) if rounds else value for value in found]
-    return intake.read(table, "the values of the functions at the points")
+        table[i] = [expr.subs(place, simultaneous=len(place) > 1) for expr in exprs]
+    return intake.read(table, what)
