@@ -19,6 +19,7 @@ from gelfand.proof.kernel.translation import Condition, Problem
 from gelfand.proof.prover import Task
 from gelfand.proof.search.strategy import Search
 from gelfand.terms.legs import Union
+from gelfand.terms.nodes import Field
 
 _WORK = 500_000
 _TURNS = ((0, 1500), (1, 6000), (3, 15_000))  # rounds of the search, evaluations of instances
@@ -35,7 +36,8 @@ def decide(a: Vector[Any], b: Vector[Any]) -> bool | None:
     else:
         if not problem.goals[0].tensor.terms:
             return True
-        if _differs_freely(problem, problem.goals[0].tensor):
+        is_exact = Field.FLOAT not in (a.term.facts.field, b.term.facts.field)
+        if is_exact and _differs_freely(problem, problem.goals[0].tensor):
             return False
         search = Search(problem, _WORK)
     instances = Instances((a, b), (), task.claims)

@@ -11,19 +11,21 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from itertools import cycle
+from math import prod
 from random import Random
 from typing import Any
 
 import numpy as np
 
-from gelfand.algebra.spaces import Form, Space
+from gelfand.algebra.constructors import Hom
+from gelfand.algebra.spaces import Form, Space, same
 from gelfand.algebra.substitution import parts, symbols
 from gelfand.algebra.vectors import Vector, element
 from gelfand.backends import evaluate, intake
 from gelfand.backends.protocol import Array
 from gelfand.errors import GelfandError
 from gelfand.proof.kernel.translation import Condition
-from gelfand.proof.numeric import Point, Test, Undefined, symbol_key
+from gelfand.proof.numeric import MAX_ENTRIES, Point, Test, Undefined, symbol_key
 from gelfand.proof.sampling import Sampler
 from gelfand.terms import nodes
 from gelfand.terms.walk import postorder
@@ -94,6 +96,10 @@ class Instances:
 
     def draw(self, work: int, sizes: Sequence[int] | None = None) -> Iterator[dict[Any, Any]]:
         """Instances at which, in floats, the hypotheses hold and some claim, if any, fails."""
+        if self._is_huge():
+            yield from self._plain() if not self._draws else ()
+            self._draws += 1
+            return
         while work > 0:
             self._draws += 1
             round_ = (self._draws - 1) // 3
@@ -115,6 +121,23 @@ class Instances:
             except (Undefined, GelfandError):
                 pass
             work -= point.work
+
+    def _is_huge(self) -> bool:
+        dims = [[leg.dim for leg in symbol.space.legs] for symbol in self._symbols]
+        return any(prod(dim for dim in own if type(dim) is int) > MAX_ENTRIES for own in dims)
+
+    def _plain(self) -> Iterator[dict[Any, Any]]:
+        """Multiples of identities, and zeros: all that can be written down at any size."""
+        for c in (0, 1, 2):
+            with suppress(Undefined, GelfandError):
+                values: dict[Any, Any] = self._numbers((2,))
+                for k, symbol in enumerate(self._symbols):
+                    space = symbol.space.subs(values)
+                    is_square = isinstance(space, Hom) and same(space.domain, space.codomain)
+                    values[symbol] = (
+                        c ** (k + 1) * space.domain.identity() if is_square else space.zero()
+                    )
+                yield values
 
     def is_plausible(self, work: int) -> bool:
         """Whether, in floats, the hypotheses are seen to hold where no space is zero."""

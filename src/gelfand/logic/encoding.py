@@ -9,6 +9,7 @@ from __future__ import annotations
 import importlib
 import pkgutil
 from collections.abc import Callable
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
@@ -34,6 +35,7 @@ MAX_ENTRIES = 200_000  # of one vector
 MAX_BITS = 10_000  # of one number
 MAX_EXPONENT = 10_000
 
+_HOMES = ("gelfand.algebra", "gelfand.statistics")  # where operations are defined
 _FUNCTIONS = {
     *("Add", "Mul", "Pow", "Abs", "sign", "exp", "log", "Min", "Max"),
     *("sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh"),
@@ -188,10 +190,18 @@ def _read_vector(space: VectorSpace, entries: list[Any], conditions: list[Any]) 
 
 
 @cache
-def _operations() -> dict[str, Callable[..., Any]]:
-    for module in pkgutil.iter_modules(algebra.__path__):
-        importlib.import_module(f"{algebra.__name__}.{module.name}")
-    return OPERATIONS
+def _load(package: str) -> None:
+    """Import the modules of a package, which registers their operations."""
+    for module in pkgutil.walk_packages(importlib.import_module(package).__path__, f"{package}."):
+        with suppress(ImportError):  # of an extra that is not installed
+            importlib.import_module(module.name)
+
+
+def _operation(name: str) -> Callable[..., Any]:
+    for package in _HOMES:
+        if name not in OPERATIONS:
+            _load(package)
+    return OPERATIONS[name]
 
 
 def _size_in_bits(value: Any) -> int:
@@ -209,7 +219,7 @@ def _call(name: str, operands: list[Any]) -> Any:
         if k > MAX_EXPONENT:
             raise InvalidData(f"an exponent is beyond {MAX_EXPONENT:,}")
         _require_small(int(k * _size_in_bits(operands[0])))
-    result = _operations()[name](*operands)
+    result = _operation(name)(*operands)
     _require_small(_size_in_bits(result))
     return result
 

@@ -179,17 +179,15 @@ class Formulas:
         factors = []
         for name, count in Counter(scalars).items():
             scalar = self._scalar(name)
-            scalar = scalar.within(Level.APPLICATION) if w or len(scalars) > 1 else scalar
+            scalar = scalar.within(Level.APPLICATION) if t.legs or len(scalars) > 1 else scalar
             factors.append(
                 scalar if count == 1 else notation.raised(scalar, notation.number(count))
             )
-        if not w and t.legs and not factors:
-            leg = self.problem.legs[t.legs[0]]
-            named = len(t.legs) == 2 and isinstance(leg, Atom)
-            return (
-                notation.lowered(_ONE, notation.name(leg.name))
-                if named and isinstance(leg, Atom)
-                else _ONE
+        if not w and t.legs:
+            legs = [self.problem.legs[leg] for leg in t.legs]
+            names = [notation.name(leg.name) for leg in legs if isinstance(leg, Atom)]
+            factors.append(
+                notation.lowered(_ONE, names[0]) if len(legs) == len(names) == 2 else _ONE
             )
         return product(factors + self._word(w))
 

@@ -8,16 +8,19 @@ leans on them and they take several laws to derive.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, overload
 
-from gelfand.algebra.origin import Written, arguments
+from gelfand.algebra.constructors import Hom
+from gelfand.algebra.origin import arguments
+from gelfand.algebra.spaces import VectorSpace
 from gelfand.algebra.vectors import Vector
 from gelfand.logic.certificates import Certificate, task_of
 from gelfand.logic.formulas import Formulas, product, signed_sum
+from gelfand.logic.lines import MEANINGS, MILESTONES, RULE_LAWS, Line, expansions, in_order, remark
+from gelfand.logic.statements import Statement
 from gelfand.printing import notation
 from gelfand.printing.notation import Notation, Printable
 from gelfand.proof.kernel.checker import RULES, Checker
@@ -29,62 +32,6 @@ from gelfand.terms.walk import postorder
 _MAX_CHAIN = 5
 _MAX_LEMMAS = 5
 _MAX_MOVES = 8
-_ZERO = Notation("0", "0")
-_RELATIONS = {"=": "=", "≥": r"\ge", "": ""}
-
-# The law behind each rule of inference. The marked ones always get a line.
-_RULES = {"compute": "components", "square": "square_semidefinite", "root": "sqrt_mul_self"}
-_MILESTONES = {
-    "cancel": "sum_of_squares_zero",
-    "commuting": "commuting_semidefinite",
-    "roots": "sqrt_unique",
-    "monotone": "sqrt_monotone",
-    "rank": "rank_subadditive",
-    "nilpotent": "trace_nilpotent",
-    "peel": "tensor_cancel",
-}
-# The law that writing an operation out in normal form relies on, where it is not its definition.
-_EXPANSIONS = {
-    **dict.fromkeys(("add", "subtract", "scale", "negate"), "linearity"),
-    **dict.fromkeys(("pair", "copair", "injection", "component"), "biproduct"),
-    "adjoint": "adjoint_comp",
-    "dual_map": "dual_comp",
-    "trace": "trace_comm",
-    "tensor": "tensor_comp",
-}
-_SILENT = {
-    *("symbol", "named", "identity", "zero", "as_map", "apply", "compose", "then"),
-    *("inverse", "pinv", "sqrt", "root", "power", "divide"),
-}
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Line(Printable):
-    """`left relation right`, by `reasons`. A line with no `left` goes on from the one before.
-
-    A reason is a law's name, "[k]" for a hypothesis or "(k)" for the line with that `label`.
-    """
-
-    left: Notation | None
-    relation: str
-    right: Notation
-    reasons: tuple[str, ...] = ()
-    label: str = ""
-
-    @property
-    def reason(self) -> str:
-        """The reasons in one phrase."""
-        return f"by {', '.join(self.reasons)}" if self.reasons else ""
-
-    def describe(self) -> Notation:
-        start = " ".join(filter(None, [self.label, self.left.text if self.left else " "]))
-        text = " ".join(filter(None, [start, self.relation, self.right.text]))
-        left = (rf"{self.label}\ " if self.label else "") + (self.left.latex if self.left else "")
-        reason = rf"\qquad \text{{{notation.escape(self.reason)}}}" if self.reasons else ""
-        latex = f"{left} {_RELATIONS[self.relation]} {self.right.latex} {reason}"
-        return Notation(
-            f"{text}    {self.reason}".rstrip(), latex if self.left else r"\quad " + latex
-        )
 
 
 class Steps(Printable, Sequence[Line]):
@@ -119,11 +66,6 @@ class Steps(Printable, Sequence[Line]):
         return self.describe().latex
 
 
-def _in_order(reasons: set[str]) -> tuple[str, ...]:
-    """Lines and hypotheses by number, then laws by name."""
-    return tuple(sorted(reasons, key=lambda r: (1, 0, r) if r[0].isalpha() else (0, len(r), r)))
-
-
 class _Narrator:
     def __init__(self, certificate: Certificate) -> None:
         self.statement = certificate.statement
@@ -141,7 +83,19 @@ class _Narrator:
         self.moves: dict[int, list[tuple[Tensor, int]]] = {}
         self.labels = 0
         self.lines: list[Line] = []
+        self._explain(self.statement.claim)
         self._argument(certificate.proof["argument"])
+
+    def _explain(self, claim: Statement) -> None:
+        """Say how a claim that is no equation between vectors comes down to such equations."""
+        assert claim.origin
+        name, args = claim.origin.operation.__name__, claim.origin.args
+        for part in args if name == "all_of" else ():
+            self._explain(part)
+        if name in ("Eq", "Le") and any(isinstance(arg, VectorSpace) for arg in args):
+            name = "included"
+        if name in MEANINGS and all(line.right.text != MEANINGS[name] for line in self.lines):
+            self.lines.append(remark(MEANINGS[name]))
 
     def _argument(self, data: Any) -> None:
         if "cases" in data:
@@ -152,7 +106,7 @@ class _Narrator:
                 case = Notation(
                     f"Case {name.text} {sign[0]} 0:", rf"\text{{Case }} {name.latex} {sign[1]} 0:"
                 )
-                self.lines.append(Line(case, "", Notation("", "")))
+                self.lines.append(Line(None, "", case))
                 self.facts.append(Fact(False, t))
                 self.reasons.append({"the case"})
                 self._argument(data["cases"][branch])
@@ -166,8 +120,12 @@ class _Narrator:
         last = [self.steps[g][0][1] if self._rule(g) == "add" else g for g in data["goals"]]
         self.moves = {k: self._unfolded(k) for k in last}
         self._lemmas(first, {cited for moves in self.moves.values() for _, cited in moves})
+        shown = set()
         for k, (goal, written) in enumerate(zip(data["goals"], self._written_sides(), strict=True)):
-            self._goal(goal, self.problem.sides[k], written, self.problem.goals[k].positive)
+            positive, sides = self.problem.goals[k].positive, self.problem.sides[k]
+            if (positive, frozenset(sides)) not in shown:
+                shown.add((positive, frozenset(sides)))
+                self._goal(goal, sides, written, positive)
 
     def _lemmas(self, first: int, cited: set[int]) -> None:
         """Find the reasons for each step, and give the main ones a line."""
@@ -175,9 +133,9 @@ class _Narrator:
         for k in range(first, len(self.facts)):
             (rule, *_), premises = self.steps[k]
             reasons = {reason for premise in premises for reason in self.reasons[premise]}
-            reasons |= {law for law in (_RULES.get(rule), _MILESTONES.get(rule)) if law}
+            reasons |= {law for law in (RULE_LAWS.get(rule), MILESTONES.get(rule)) if law}
             is_short = len(self.facts[k].tensor.terms) <= 4
-            if rule in _MILESTONES or (k in cited and len(reasons) > 1 and spare > 0 and is_short):
+            if rule in MILESTONES or (k in cited and len(reasons) > 1 and spare > 0 and is_short):
                 spare -= 1
                 self.labels += 1
                 self.lines.append(self._lemma(self.facts[k], reasons, f"({self.labels})"))
@@ -191,7 +149,7 @@ class _Narrator:
         left = Tensor(t.legs, {d: c for d, c in t.terms.items() if c > 0})
         split = self.formulas.alphabet.best_split(t)
         a, b = (self.formulas.tensor(side, split) for side in (left, left - t))
-        return Line(a, "≥" if fact.positive else "=", b, _in_order(reasons), label)
+        return Line(a, "≥" if fact.positive else "=", b, in_order(reasons), label)
 
     def _rule(self, k: int) -> str:
         return str(self.steps[k][0][0]) if k in self.steps else ""
@@ -273,11 +231,7 @@ class _Narrator:
         sign = -1 if not positive and _weight(sides[0]) < _weight(sides[1]) else 1
         sides, written = sides[::sign], written[::sign]
         left, right = sides
-        split = (
-            len(left.legs) // 2
-            if positive
-            else self.formulas.alphabet.best_split(left - right if left != right else left)
-        )
+        split = self._split(left + right.times(2), written, positive)
         a, b = (
             self.formulas.tensor(t, split) if v is None else v.notation
             for t, v in zip(sides, written, strict=True)
@@ -285,7 +239,8 @@ class _Narrator:
         if not self.facts[k].tensor.terms and left != right:
             self.lines.append(Line(a, "≥" if positive else "=", b, ("computation",)))
             return
-        end: list[tuple[str, Notation, set[str]]] = [("=", b, _expansions(written[1]))]
+        laws = [expansions(v, structural=left == right) for v in written]
+        end: list[tuple[str, Notation, set[str]]] = [("=", b, laws[1])]
         if positive and self._rule(k) == "add":
             _, k, summands = self.steps[k][0]
             parts = [(Fraction(*c) if type(c) is list else c, cited) for c, cited in summands]
@@ -293,29 +248,31 @@ class _Narrator:
             total = signed_sum([*shown, *((c, self._square(cited)) for c, cited in parts)])
             right += combination([(c, self.facts[cited].tensor) for c, cited in parts], right.legs)
             reasons = {reason for _, cited in parts for reason in self.reasons[cited]}
-            end = [("=", total, {"linearity"}), ("≥", b, reasons or {"le_refl"})]
+            end = [("=", total, {"linearity"}), ("≥", b, reasons or {"definition"})]
         elif positive and self.facts[k].positive:
-            self.lines.append(Line(a, "≥", b, _in_order(self.reasons[k])))
+            self.lines.append(Line(a, "≥", b, in_order(self.reasons[k])))
             return
-        chain = [(left, _expansions(written[0])), *self._chain(left, right, k, sign)]
+        chain = [(left, laws[0]), *self._chain(left, right, k, sign)]
         rows = [*(("=", self.formulas.tensor(t, split), reasons) for t, reasons in chain), *end]
         if len(chain) == 1 and "↦" in rows[0][1].text:  # Index notation would explain nothing.
             rows[:2] = [("=", rows[1][1], rows[0][2] | rows[1][2])]
         start, previous = len(self.lines), a
         for relation, formula, reasons in rows:
             if _letters(formula) != _letters(previous) or relation != "=":
-                first = len(self.lines) == start
+                first = a if len(self.lines) == start else None
                 self.lines.append(
-                    Line(
-                        a if first else None,
-                        relation,
-                        formula,
-                        _in_order(reasons or {"definition"}),
-                    )
+                    Line(first, relation, formula, in_order(reasons or {"definition"}))
                 )
                 previous = formula
         if len(self.lines) == start:
-            self.lines.append(Line(a, "=", b, _in_order(chain[0][1] | end[0][2] or {"comp_assoc"})))
+            self.lines.append(Line(a, "=", b, in_order(laws[0] | laws[1] or {"definition"})))
+
+    def _split(self, t: Tensor, written: tuple[Any, ...], positive: bool) -> int:
+        """How many legs of a goal are its inputs."""
+        if positive:
+            return len(t.legs) // 2
+        spaces = [v.space for v in written if v is not None and isinstance(v.space, Hom)]
+        return len(spaces[0].domain.legs) if spaces else self.formulas.alphabet.best_split(t)
 
     def _square(self, k: int) -> Notation:
         """A square as a product, not multiplied out."""
@@ -343,10 +300,3 @@ def _letters(formula: Notation) -> str:
     """A formula without the marks that only group and compose."""
     marks = " ∘()" if "+" not in formula.text and "−" not in formula.text else " ∘"
     return "".join(c for c in formula.text if c not in marks)
-
-
-def _expansions(written: Vector[Any] | None) -> set[str]:
-    """The laws and definitions by which an expression is brought to normal form."""
-    nodes = [n for n in postorder(written, arguments) if isinstance(n, Written) and n.origin]
-    names = {n.origin.operation.__name__ for n in nodes if n.origin and isinstance(n, Vector)}
-    return {_EXPANSIONS.get(name, f"definition of {name}") for name in names - _SILENT}

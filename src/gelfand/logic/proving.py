@@ -35,7 +35,9 @@ _PROMISES = {
     "root": "is positive semidefinite",
     "nonnegative": "is not negative",
     "metric": "is positive definite",
+    "entry": "is positive",
 }
+_EVIDENT = {"nonzero": "is_nonzero", "nonnegative": "is_nonnegative", "entry": "is_positive"}
 
 
 def prove(
@@ -162,10 +164,15 @@ class _Attempt:
             b.kind == "pinv" and (b.about.before or b.about.after) for b in problem.boxes
         )
         for promise in problem.promises.values():
-            if promise.kind == "root" and promise.about in lengths:
+            sure = getattr(promise.about, _EVIDENT.get(promise.kind, ""), None)
+            if sure or (promise.kind == "root" and promise.about in lengths):
                 continue
             cited = any(source is promise for source in used or ())
-            needed = None if used is None else cited or (weighted and promise.kind == "metric")
+            needed = (
+                None
+                if used is None
+                else cited or promise.kind == "entry" or (weighted and promise.kind == "metric")
+            )
             words = _PROMISES[promise.kind]
             if promise.kind in ("invertible", "root") and not promise.about.legs:
                 words = _PROMISES["nonzero" if promise.kind == "invertible" else "nonnegative"]
@@ -173,7 +180,7 @@ class _Attempt:
             yield Assumption(template(self._subject(problem, promise, written)), True, needed)
 
     def _subject(self, problem: Problem, promise: Promise, written: dict[Any, Any]) -> Any:
-        if promise.kind in ("nonzero", "nonnegative"):
+        if promise.kind in _EVIDENT:
             return notation.number(promise.about)
         if (vector := written.get(promise.about.of)) is not None:
             return vector.notation

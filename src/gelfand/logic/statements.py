@@ -23,7 +23,8 @@ from gelfand.errors import InvalidData, SpaceMismatch, Undecided
 from gelfand.printing.notation import Level, Notation, Template
 from gelfand.proof.kernel.data import evaluated
 from gelfand.proof.kernel.translation import Condition
-from gelfand.terms.nodes import Term
+from gelfand.terms import wiring
+from gelfand.terms.nodes import Field, Inverse, Term
 
 
 class Statement(Written):
@@ -192,12 +193,11 @@ def lies_in(vector: Vector[Any], subspace: Any) -> Statement:
     return Statement([_within(require_in(large.ambient, vector, "place this").term, large)])
 
 
-def _one_to_one(term: Term, split: int, unit: Term) -> Condition:
-    """That a map loses nothing of the image of `unit`."""
-    back = inverses.pseudo_inverse(term, split)
-    return Condition(
-        False, evaluate.then(evaluate.then(term, back, len(term.legs) - split), unit, split), unit
-    )
+def _inner_inverse(f: Vector[Any]) -> Term:
+    """f⁺ in coordinates. With symbols among its entries it is left open, and so assumes nothing."""
+    facts, split = f.term.facts, len(f.domain.legs)
+    has_numbers = facts.concrete and facts.field is not Field.SYMBOLIC
+    return inverses.pseudo_inverse(f.term, split) if has_numbers else Inverse(f.term, split)
 
 
 @operation(_property("injective"))
@@ -208,7 +208,8 @@ def injective(f: Vector[Any]) -> Statement:
     f is injective
     """
     V = hom_of(f, "injective").domain
-    return Statement([_one_to_one(f.term, len(V.legs), V.form_or_wires())])
+    unit, kept = V.form_or_wires(), wiring.then(f.term, _inner_inverse(f), len(f.codomain.legs))
+    return Statement([Condition(False, wiring.then(kept, unit, len(V.legs)), unit)])
 
 
 @operation(_property("surjective"))
@@ -218,7 +219,9 @@ def surjective(f: Vector[Any]) -> Statement:
     >>> gf.prove(gf.surjective(gf.DirectSum(gf.Space("U"), gf.Space("V")).projection(0))).status
     'proved'
     """
-    return Statement([_within(hom_of(f, "surjective").codomain.form_or_wires(), f.image)])
+    W = hom_of(f, "surjective").codomain
+    unit, reached = W.form_or_wires(), wiring.then(_inner_inverse(f), f.term, len(f.domain.legs))
+    return Statement([Condition(False, wiring.then(unit, reached, len(W.legs)), unit)])
 
 
 def _as_map(value: Any) -> Vector[Any]:

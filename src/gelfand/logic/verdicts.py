@@ -6,16 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from gelfand.algebra.display import entries_in_line
 from gelfand.algebra.vectors import Vector
 from gelfand.logic.certificates import Certificate
+from gelfand.logic.lines import words
 from gelfand.logic.narration import Steps
 from gelfand.logic.statements import Statement
 from gelfand.printing import notation
 from gelfand.printing.notation import Notation, Printable
-
-
-def _words(text: str) -> Notation:
-    return Notation(text, rf"\text{{{notation.escape(text)}}}")
+from gelfand.terms.legs import size
 
 
 def _joined(*parts: Notation) -> Notation:
@@ -34,8 +33,9 @@ class Assumption(Printable):
     needed: bool | None = None
 
     def describe(self) -> Notation:
-        marks = ["implied"] * self.implied + ["not needed"] * (self.needed is False)
-        return _joined(self.formula, _words(f" ({', '.join(marks)})")) if marks else self.formula
+        unused = "not needed beyond writing the term" if self.implied else "not needed"
+        marks = ["implied"] * self.implied + [unused] * (self.needed is False)
+        return _joined(self.formula, words(f" ({', '.join(marks)})")) if marks else self.formula
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -64,15 +64,15 @@ class Verdict(Printable):
         return self.status == "proved"
 
     def describe(self) -> Notation:
-        lines = [_joined(_words(f"{self.status}: "), self.statement.claim.notation)]
+        lines = [_joined(words(f"{self.status}: "), self.statement.claim.notation)]
         numbered = [
-            a.describe() if a.implied else _joined(_words(f"[{k}] "), a.describe())
+            a.describe() if a.implied else _joined(words(f"[{k}] "), a.describe())
             for k, a in enumerate(self.assumptions, 1)
         ]
         lines += _section("assuming", numbered)
         lines += _section("at", [_value(*item) for item in (self.counterexample or {}).items()])
         lines += _section("because", [self.steps.describe()] if self.steps else [])
-        lines += map(_words, self.notes)
+        lines += map(words, self.notes)
         rows = r" \\ ".join(line.latex for line in lines)
         return Notation(
             "\n".join(line.text for line in lines), rf"\begin{{array}}{{l}} {rows} \end{{array}}"
@@ -81,12 +81,11 @@ class Verdict(Printable):
 
 def _section(title: str, lines: Sequence[Notation]) -> list[Notation]:
     indented = [Notation("  " + n.text.replace("\n", "\n  "), r"\quad " + n.latex) for n in lines]
-    return [_words(title), *indented] if lines else []
+    return [words(title), *indented] if lines else []
 
 
 def _value(key: Any, value: Any) -> Notation:
-    from gelfand.algebra.display import entries_in_line
-
     if isinstance(key, Vector):
-        return _joined(key.notation, Notation(" = ", " = "), entries_in_line(value))
+        shown = entries_in_line(value) if size(value.space.legs) <= 10_000 else value.notation
+        return _joined(key.notation, Notation(" = ", " = "), shown)
     return _joined(notation.number(key), Notation(" = ", " = "), notation.number(value))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from gelfand.backends import compare
 from gelfand.backends.compare import Likeness
 from gelfand.backends.evaluate import realize
@@ -10,21 +12,34 @@ from gelfand.terms import wiring
 from gelfand.terms.legs import size
 from gelfand.terms.nodes import Data, Field, Term
 
-MAX_ELIMINATION = 60  # rows of a matrix whose sign is found exactly
+MAX_ROWS = 60  # rows of a matrix whose sign is found exactly
 
 
 def is_semidefinite(data: Data) -> bool | None:
-    """By elimination: every pivot is positive, or is zero with all of its row."""
+    """Whether a matrix is symmetric with no negative eigenvalue. Floats are taken as they stand."""
+    rows = size(data.legs[: len(data.legs) // 2])
+    if rows > MAX_ROWS:
+        return None
+    entries = data.array.ravel().tolist()
+    if data.field in (Field.CONSTANT, Field.SYMBOLIC):
+        return _by_elimination(rows, entries)
+    import flint
+
+    ratios = [
+        x.as_integer_ratio() if isinstance(x, float) else (x.numerator, x.denominator)
+        for x in entries
+    ]
+    matrix = flint.fmpq_mat(rows, rows, [flint.fmpq(*ratio) for ratio in ratios])
+    # det(t + A) has no positive root exactly when it has no negative coefficient.
+    return matrix == matrix.transpose() and all(c >= 0 for c in (-matrix).charpoly().coeffs())
+
+
+def _by_elimination(rows: int, entries: list[Any]) -> bool | None:
+    """Every pivot is positive, or is zero with all of its row."""
     import sympy
 
-    rows = size(data.legs[: len(data.legs) // 2])
-    if rows > MAX_ELIMINATION:
-        return None
-    entries = [
-        sympy.Rational(x) if isinstance(x, float) else x for x in data.array.ravel().tolist()
-    ]
     matrix = sympy.Matrix(rows, rows, entries)
-    if matrix.free_symbols and not matrix.is_diagonal():
+    if (matrix.free_symbols or rows > 6) and not matrix.is_diagonal():
         return None
     if (symmetric := (matrix - matrix.T).expand().is_zero_matrix) is not True:
         return None if symmetric is None else False
@@ -50,7 +65,7 @@ def evaluated(positive: bool, left: Term, right: Term) -> bool | None:
             return likeness is Likeness.EQUAL or None
         if not positive:
             return False
-        small = size(gap.legs) <= MAX_ELIMINATION**2
+        small = size(gap.legs) <= MAX_ROWS**2
         answer = is_semidefinite(realize(gap)) if small else None
     except (TooLarge, Undecided):
         return None

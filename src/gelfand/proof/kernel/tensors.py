@@ -154,13 +154,13 @@ class Signature:
         loops: Sequence[int],
         limit: int,
     ) -> Tensor:
-        if prod(len(tensor.terms) for tensor, _ in factors) > limit:
-            raise TooLarge(f"a product has more than {limit:,} terms")
         outer = [labels for _, labels in factors]
         mentioned = {i: legs[i] for labels in (*outer, loops) for i in labels}
         found = []
         for choice in product(*(tensor.terms.items() for tensor, _ in factors)):
             glued = self._glue([d for d, _ in choice], outer, output, mentioned)
+            if len(found) > limit:
+                raise TooLarge(f"a product has more than {limit:,} terms")
             if glued is not None:
                 boxes, ends, closed = glued
                 multiples = [(boxes, prod([c for _, c in choice]))]

@@ -119,13 +119,20 @@ class Theory(Calculus):
             and ("pinv", Map(monic(mirror.of)[1], mirror.split)) in self.numbers
         ):
             return self.transpose(self._pinv(mirror, ()), f.split).times(1 / Fraction(c))
-        g, _ = self.box(f, Box("pinv", outputs + inputs, len(outputs), f))
+        if bool(inputs) != bool(outputs) and f == Map(a, f.split):  # u⁺ = uᵀ ⟨u | u⟩⁺
+            g = self.then(self.pinv(Map(self.square(a, 0, []), 0)), a, 0)
+        else:
+            g, _ = self.box(f, Box("pinv", outputs + inputs, len(outputs), f))
         ag, ga = self.then(a, g, len(outputs)), self.then(g, a, len(inputs))
         laws = {
-            "penrose_1": self.then(ag, a, len(inputs)) - a,
-            "penrose_2": self.then(ga, g, len(outputs)) - g,
-            "penrose_3": self.asymmetry(self.then(ga, f.after, len(outputs)) if f.after else ga),
-            "penrose_4": self.asymmetry(self.then(ag, f.before, len(inputs)) if f.before else ag),
+            "comp_pinv_comp": self.then(ag, a, len(inputs)) - a,
+            "pinv_comp_pinv": self.then(ga, g, len(outputs)) - g,
+            "comp_pinv_eq_projection": self.asymmetry(
+                self.then(ga, f.after, len(outputs)) if f.after else ga
+            ),
+            "pinv_comp_eq_projection": self.asymmetry(
+                self.then(ag, f.before, len(inputs)) if f.before else ag
+            ),
         }
         # A factor of a metric need be definite only when the other factors are not empty.
         guard = self.size(others if f.before or f.after else ())
@@ -142,7 +149,7 @@ class Theory(Calculus):
     def state_root(self, of: Tensor, metric: Tensor | None, promise: Promise) -> Tensor:
         """The positive root of a map that is promised to be semidefinite."""
         r, count = self.root(of, metric), half(of)
-        self.state(self.then(r, r, count) - of, "sqrt_mul_self", promise)
+        self.state(self.then(r, r, count) - of, "sqrt_comp_sqrt", promise)
         for t, law in ((r, "sqrt_semidefinite"), (of, "semidefinite")):
             self.state(self.then(t, metric, count) if metric else t, law, promise, positive=True)
         return r

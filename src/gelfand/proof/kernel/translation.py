@@ -21,7 +21,7 @@ from gelfand.proof.kernel.factors import Map
 from gelfand.proof.kernel.tensors import MAX_WORK, Box, Tensor, combination, number
 from gelfand.proof.kernel.theory import Fact, Theory
 from gelfand.terms import nodes, wiring
-from gelfand.terms.legs import size
+from gelfand.terms.legs import Union, size
 from gelfand.terms.nodes import Field, Term
 from gelfand.terms.walk import postorder
 
@@ -59,13 +59,19 @@ class Problem(Theory):
                     self.state(number(1), "given", k)
         self.goals = [Fact(c.positive, self._difference(c)) for c in claims]
         self.sides = [(self.value(c.left), self.value(c.right)) for c in claims]
-        promised = len(self.promises)
+        promised, legs = len(self.promises), len(self.legs)
         for hint in hints:
             self.value(hint)
-        if len(self.promises) > promised:
+        # A space whose dimension is an expression would assume that this is not negative.
+        unknown = [
+            leg
+            for leg in self.legs[legs:]
+            if not isinstance(leg, Union) and type(leg.dim) is not int
+        ]
+        if len(self.promises) > promised or unknown:
             raise InvalidData(
-                "a hint has an inverse, root or metric that the statement does not have, so it "
-                "would assume more. Write pinv in the hint, or put the assumption in `given`."
+                "a hint has an inverse, root, metric or space that the statement does not have, "
+                "so it would assume more. Write pinv in the hint, or add to `given`."
             )
 
     def _difference(self, c: Condition) -> Tensor:
@@ -132,7 +138,10 @@ class Problem(Theory):
                 assert_never(term)
 
     def _block(self, leg: int, k: int, part: Tensor) -> Tensor:
-        injection = self.injection(leg, k)
+        whole, injection = self.legs[leg], self.injection(leg, k)
+        if not isinstance(whole, Union) and type(whole.dim) is not int:
+            promise = self.promise("entry", (leg, k), whole.dim - k)
+            self.state(self.dims[leg] - number(k + 1), "definition", promise, positive=True)
         count = len(injection.legs) - 1
         return self.then(self.transpose(injection, count), part, count)
 
@@ -167,7 +176,7 @@ class Problem(Theory):
             self.state(self.then(after, g, count) - g, "inverse_comp", promise)
             self.state(self.then(g, before, split) - g, "inverse_comp", promise)
         self.state(self.then(f, g, count) - before, "inverse_comp", promise)
-        self.state(self.then(g, f, split) - after, "comp_inverse", promise)
+        self.state(self.then(g, f, split) - after, "inverse_comp", promise)
         return g
 
     def _solver(self, term: nodes.Solver, legs: Labels) -> Tensor:
@@ -244,6 +253,11 @@ class Problem(Theory):
 
 
 def _is_computed(term: Term) -> bool:
-    """Whether it is a small projection or inverse of exact data, to be replaced by its entries."""
-    lazy = isinstance(term, nodes.Solver | nodes.Projector) and term.facts.concrete
-    return lazy and term.facts.field is not Field.FLOAT and size(term.legs) <= MAX_ENTRIES
+    """Whether it is a small projection or inverse of exact data, to be replaced by its entries.
+
+    The entries of a projection would hold only for generic values of any symbols in the data.
+    """
+    if not isinstance(term, nodes.Solver | nodes.Projector) or not term.facts.concrete:
+        return False
+    inexact = [Field.FLOAT, *[Field.SYMBOLIC] * isinstance(term, nodes.Projector)]
+    return term.facts.field not in inexact and size(term.legs) <= MAX_ENTRIES

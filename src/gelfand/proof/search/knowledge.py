@@ -86,7 +86,7 @@ class Knowledge:
         """Take in the facts of the problem that have not been read, the simplest first."""
         facts = list(enumerate(self.problem.facts))[self._loaded :]
         self._loaded = len(self.problem.facts)
-        facts.sort(key=lambda item: item[1].law.startswith("penrose"))
+        facts.sort(key=lambda item: "pinv" in item[1].law)
         for k, fact in facts:
             self.add(Known(fact.tensor, Step("fact", [k]), fact.positive))
 

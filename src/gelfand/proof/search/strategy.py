@@ -210,7 +210,7 @@ class Branch:
             ]
             found += [b.about.of for b in problem.boxes if b.kind == "pinv" and not b.legs]
             for f, _ in k.inverses():
-                if not (f.source and f.target) and (f.source or f.target):
+                if bool(f.source) != bool(f.target):
                     found.append(k.problem.square(k.tensor(f), 0, []))
         found = [
             s
@@ -289,6 +289,10 @@ class Search:
 
     def attempt(self, rounds: int) -> Any:
         """A proof for the checker, if one is found within this many rounds."""
+        stated = {fact[:2]: k for k, fact in enumerate(self.problem.facts)}
+        if not self._branches and all(goal[:2] in stated for goal in self.problem.goals):
+            goals = [stated[goal[:2]] for goal in self.problem.goals]
+            return {"argument": {"steps": [], "goals": goals}, "definitions": []}
         self.problem.work = self._work
         try:
             if self._work > 0 and self._solve((), rounds):
@@ -302,12 +306,13 @@ class Search:
     def findings(self, survey: int = 0) -> Findings:
         """What has been seen of the hypotheses, after this much further work on them."""
         root, problem = self._branches.get(()), self.problem
-        if root is None:
-            return Findings(False, (), 0, True)
-        if survey:
-            problem.work = survey
-            with suppress(TooLarge):
+        problem.work = survey or MAX_WORK // 100
+        with suppress(TooLarge):
+            root = root or Branch(Knowledge(problem, [], ()), ())
+            if survey:
                 root.survey()
+        if root is None:
+            return Findings(False, (), 0, self._work <= 0)
         problem.work = MAX_WORK
         reduce = root.k.system.reduce
         empty = tuple(leg for i, leg in enumerate(problem.legs) if not reduce(ONE, (i,)))

@@ -104,9 +104,11 @@ def cycle(boxes: Sequence[Box], factors: Sequence[Factor]) -> list[Slice]:
         if count == 1:
             return [Slice((), (), (label,)), *slices(boxes, factors, (label,), ())]
     widest = max(len(labels) for _, labels in factors)
-    for i, (box, labels) in enumerate(factors):
+    # A vector whose wire goes on past it is a weight, and starts only a diagram with no loop.
+    is_tree = sum(len(labels) - 1 for _, labels in factors) < len(uses)
+    for i, (box, labels) in sorted(enumerate(factors), key=lambda item: uses[item[1][1][0]]):
         is_vector = len(labels) == 1 or (widest > 2 and boxes[box].split in (0, len(labels)))
-        if is_vector and len(set(labels)) == len(labels):
+        if is_vector and len(set(labels)) == len(labels) and (is_tree or uses[labels[0]] == 2):
             rest = [*factors[:i], *factors[i + 1 :]]
             return [Slice((factors[i],), (), labels), *slices(boxes, rest, labels, ())]
     i = next(i for i, (_, labels) in enumerate(factors) if len(labels) == widest)
