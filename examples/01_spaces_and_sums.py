@@ -123,7 +123,8 @@ def _():
     water = Water.vector(plant["water_temperature"][:1])
     day = gf.DirectSum(Air, Water).element(air, water)
 
-    rule = gf.copair(gf.linear_map(Air, Loss, [[1]]) / 4, gf.linear_map(Water, Loss, [[1]]))
+    by_air, by_water = gf.linear_map(Air, Loss, [[1]]) / 4, gf.linear_map(Water, Loss, [[1]])
+    rule = gf.copair(by_air, by_water)
     show(
         ("The first day", day),
         ("A guess at the rule", rule),

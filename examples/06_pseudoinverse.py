@@ -45,8 +45,8 @@ def _():
     mo.md(r"""
     ## The proof
 
-    "Closest" was lesson 5. For "shortest", take any exact solution $b$, and complete the square.
-    The laws `penrose_1` to `penrose_4` are the four equations that define $X^+$.
+    "Closest" was lesson 5. For "shortest", take any exact solution $b$, and complete the square. To
+    read a law that a step names, look it up in `gf.laws`.
     """)
 
 

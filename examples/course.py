@@ -6,6 +6,7 @@ Both draw in marimo, and print when a lesson runs as a script.
 from collections.abc import Callable
 from dataclasses import dataclass
 from inspect import cleandoc
+from textwrap import fill
 
 import marimo as mo
 
@@ -48,7 +49,8 @@ class Mark:
 
     def _display_(self):
         kind = {"right": "success", "wrong": "warn"}.get(self.status, "neutral")
-        detail = [mo.plain_text(self.detail)] if self.detail else []
+        lines = "\n".join(fill(line, 80) for line in self.detail.splitlines())
+        detail = [mo.plain_text(lines)] if lines else []
         return mo.callout(mo.vstack([mo.md(self.words), *detail]), kind)
 
 
