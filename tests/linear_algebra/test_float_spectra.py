@@ -34,6 +34,17 @@ def test_a_jordan_block_has_one_eigenvalue(endomorphism, rotation, seed, k):
     assert [(e.multiplicity, e.space.dim) for e in gf.eigenspaces(f)] == [(k + 1, 2), (1, 1)]
 
 
+@given(seeds, st.integers(1, 5))
+def test_an_eigenvector_with_a_small_coordinate_is_known_again(endomorphism, seed, digits):
+    columns = np.random.default_rng(seed).normal(size=(4, 4))
+    columns[1, 0] *= 10.0**-digits
+    Q = np.linalg.qr(columns)[0]
+    f = endomorphism(Q * [3, 2, 2, 0] @ Q.T)
+    spectrum = gf.eigh(f)
+    assert spectrum.eigenspaces[0] == gf.span(f.domain.vector(Q[:, 0]))
+    assert spectrum.eigenspaces == [gf.eigenspace(f, value) for value in (3, 2, 0)]
+
+
 def test_triangular_matrices_keep_their_diagonal(endomorphism):
     assert gf.eigenvalues(endomorphism([[1.0, 1e12], [0, 2]])) == [2, 1]
     assert gf.eigenvalues(endomorphism([[1.0, 0], [0, 1e-30]])) == [1, 1e-30]

@@ -21,7 +21,7 @@ from gelfand.algebra.spaces import Form, R, Scalars, VectorSpace, dimension
 from gelfand.algebra.subspaces import Subspace
 from gelfand.algebra.sums import sequence
 from gelfand.algebra.vectors import Dual, Map, Vector, element
-from gelfand.backends import intake, inverses
+from gelfand.backends import intake
 from gelfand.errors import InvalidData, TooLarge, Undecided
 from gelfand.printing import notation
 from gelfand.printing.notation import Notation, Template
@@ -64,10 +64,7 @@ class FunctionSpace(VectorSpace, Generic[Measured_co]):
         return algebra.equality.surely_equal(self.gram, other.gram)
 
     def _form(self, kind: Form) -> Term | None:
-        if self.gram is None:
-            return None
-        gram = algebra.metrics.metric_term(self.gram)
-        return gram if kind is Form.GRAM else inverses.pseudo_inverse(gram, 1)
+        return None if self.gram is None else algebra.remetrized.form_of(self.gram, kind)
 
     @property
     def functions(self) -> tuple[Any, ...]:

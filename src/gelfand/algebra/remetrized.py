@@ -25,6 +25,12 @@ def metric_on(space: A, definition: Any) -> Metric[A]:
     return metric
 
 
+def form_of(metric: Vector[Any], kind: Form) -> Term:
+    """The term of a metric, or of its inverse."""
+    gram = metric_term(metric)
+    return gram if kind is Form.GRAM else inverses.pseudo_inverse(gram, len(metric.domain.legs))
+
+
 class Metrized(VectorSpace, Generic[A_co]):
     """(V, g): the vectors of any space V, measured by g. `enter` and `leave` pass between the two.
 
@@ -63,10 +69,8 @@ class Metrized(VectorSpace, Generic[A_co]):
         return algebra.equality.surely_equal(self.metric, other.metric)
 
     def _form(self, kind: Form) -> Term | None:
-        if kind not in (Form.GRAM, Form.COGRAM):
-            return self.carrier.form(kind)
-        gram = metric_term(self.metric)
-        return gram if kind is Form.GRAM else inverses.pseudo_inverse(gram, len(self.legs))
+        is_metric = kind in (Form.GRAM, Form.COGRAM)
+        return form_of(self.metric, kind) if is_metric else self.carrier.form(kind)
 
     @property
     def enter(self: Metrized[A]) -> Map[A, Metrized[A]]:

@@ -208,5 +208,8 @@ def cleaned(data: Data, rows: Callable[[Array], Array]) -> tuple[Array, float | 
     top, haze = (np.where(sure, array, 0).max(axis=0) for array in (magnitude, blur))
     # A doubtful entry stays if it is known as well as the sure ones: zero would be a worse guess.
     kept = sure | ((blur <= 2**10 * haze) & (magnitude > np.minimum(blur, 2**-20 * top)))
-    relative = np.divide(haze, top, out=np.zeros_like(top), where=top > 0)
+    # The rank rule scales a small row up, and its noise with it.
+    unit = np.where(top > 0, top, np.inf)
+    height = (np.where(kept, magnitude, 0) / unit).max(axis=1, keepdims=True)
+    relative = (np.where(sure, blur, 0) / np.maximum(height, 2**-20)).max(axis=0) / unit
     return np.where(kept, A, 0.0), np.maximum(data.precision, relative / (_MARGIN * _SHAKE))
