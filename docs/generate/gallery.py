@@ -16,12 +16,18 @@ The library drew all of this when the site was built. Sliders and rotation work 
 needs Python, so it works in a notebook. See [figures](figures.md) and [diagrams](diagrams.md) for
 how to draw your own data."""
 
-# A page from a folder may not look into its frames, so each frame reports its own height.
-REPORT = """<script>new ResizeObserver(() => parent.postMessage(
+# A page from a folder may not look into its frames, so each frame reports its height, once drawn.
+REPORT = """<script>onload = () => new ResizeObserver(() => parent.postMessage(
 document.documentElement.offsetHeight, "*")).observe(document.documentElement)</script>"""
 LISTEN = """<script>addEventListener("message", ({ source, data }) => {
 for (const frame of document.querySelectorAll("iframe"))
 if (frame.contentWindow === source) frame.height = data + 4 })</script>"""
+
+# Frames load as they come into view. Chromium ignores loading="lazy" in a page from a folder.
+LOAD = """<script>const watcher = new IntersectionObserver((entries) => {
+for (const { target, isIntersecting } of entries)
+if (isIntersecting && !target.src) target.src = target.dataset.src }, { rootMargin: "400px" });
+document.querySelectorAll("iframe").forEach((frame) => watcher.observe(frame))</script>"""
 
 
 def framed(figure):
@@ -35,8 +41,8 @@ def figure_section(name, make, figure):
     return (
         f"### {figure.title}\n\n"
         f"```python\ngf.figures.{make.func.__name__}({', '.join(map(repr, make.args))})\n```\n\n"
-        f'<iframe src="gallery/{name}.html" title="{html.escape(figure.title)}" height="600" '
-        'loading="lazy"></iframe>'
+        f'<iframe data-src="gallery/{name}.html" title="{html.escape(figure.title)}" '
+        'height="600"></iframe>'
     )
 
 
@@ -65,7 +71,7 @@ def on_files(files, config):
         figure = make()
         add(f"gallery/{name}.html", framed(figure))
         sections.append(figure_section(name, make, figure))
-    sections.append("## Diagrams")
+    sections += [LOAD, "## Diagrams"]
     for name in gf.diagrams.__all__:
         section, svg = diagram_section(name)
         add(f"gallery/{name}.svg", svg)

@@ -29,7 +29,7 @@ class Loads(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         attributes = dict(attributes)
-        keys = {"src", "srcset", "data", "poster"} | (set() if tag == "a" else {"href"})
+        keys = {"src", "data-src", "srcset", "data", "poster"} | (set() if tag == "a" else {"href"})
         self.addresses += [attributes[key] for key in keys & attributes.keys()]
 
 
