@@ -66,6 +66,18 @@ def test_columns_are_paired_by_label_and_name_the_axes():
     assert figure.layout["yaxis"]["title"]["text"] == "a &lt; b"
 
 
+def test_the_users_rows_are_all_used_until_the_slider_moves():
+    for draw in OF_POINTS:
+        assert draw(X * 5, Y * 5).state.get("N", 30) == 30
+
+
+@pytest.mark.parametrize("y", [[0.0] * 6, [5.0] * 6, 2.0 * np.array(X)])
+def test_an_exact_fit_has_a_flat_geometry(y):
+    numbers = figures.fit_geometry(gf.lm("y ~ x", {"x": X, "y": y})).numbers()
+    assert numbers["‖y − ŷ‖²"] == pytest.approx(0, abs=1e-20)
+    assert numbers["‖y‖²"] == pytest.approx(np.dot(y, y))
+
+
 def test_the_callers_array_is_neither_changed_nor_followed():
     x = np.array(X, float)
     figure = figures.regression_line(x, Y).drag(0, (0, 0))

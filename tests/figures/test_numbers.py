@@ -149,6 +149,14 @@ def test_the_pseudoinverse_at_any_rank(matrix):
     assert frame.numbers["‖y − ŷ‖"] == approx(np.linalg.norm(y - np.array(matrix) @ w))
 
 
+def test_the_pseudoinverse_of_a_typed_map():
+    V, W = gf.Euclidean("V", 2), gf.Euclidean("W", 3)
+    f = gf.linear_map(V, W, [[1, 0], [1, 1], [1, 2]])
+    assert figures.pseudoinverse(f, W.vector([1, 2, 4])).numbers()["ŵ"] == "(0.8333, 1.5)"
+    with pytest.raises(gf.SpaceMismatch):
+        figures.pseudoinverse(f, gf.Euclidean("U", 3).zero())
+
+
 @pytest.mark.parametrize("intercept", [True, False])
 def test_the_geometry_of_a_weighted_fit(intercept):
     design, weights = np.column_stack([X**0, X, X**2])[:, 1 - intercept :], 1 + np.arange(30.0)

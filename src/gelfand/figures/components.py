@@ -88,7 +88,7 @@ def pca_against_regression(
     4.0
     """
     sample = read(x, y, names, cloud(100, 0.6), least=3)
-    size = size_slider(len(sample), 20, least=3, stops=7)
+    size = size_slider(len(sample), 20 if x is None else None, least=3, stops=7)
     left = sample.centred_panel(size.values, ratio=1, title="Regression: vertical residuals")
     right = sample.centred_panel(size.values, ratio=1, title="PCA: along and across", number=2)
     reach = 2 * left.spans[0]
@@ -139,7 +139,7 @@ def pca_against_regression(
         note = "Along and across add up to the same at every angle, so least across is most along."
         return Frame(traces, numbers, f"{note} {part.note}")
 
-    angles = Slider("angle", "trial axis, in degrees", np.arange(-85.0, 86, 5).tolist(), 15.0)
+    angles = Slider("angle", "trial axis, in degrees", np.arange(-85.0, 86, 5).tolist(), -20.0)
     layout = arrange([left, right], height=470)
     return Figure("PCA against regression", layout, draw, [size, angles])
 

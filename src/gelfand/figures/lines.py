@@ -163,13 +163,13 @@ def rss_surface(x: Any = None, y: Any = None, names: Sequence[str] | None = None
     1.5
     """
     sample = read(x, y, names, _default(60), least=3)
-    size = size_slider(len(sample), 15, least=3, stops=14)
+    size = size_slider(len(sample), 15 if x is None else None, least=3, stops=14)
     left = sample.centred_panel(size.values, title="Residuals of the best line")
     slopes, heights = extent(_slopes(sample)), tuple(0.5 * end for end in left.ranges[1])
     a, b = np.linspace(*slopes, 31), np.linspace(heights[0], heights[1], 31)
     top = float(_rss_function(sample.centred)(a[[0, -1], None], b[[0, -1]]).max())
     ranges = [slopes, (b[0], b[-1]), (-0.03 * top, top)]
-    right = Panel(("a", "b", "RSS"), ranges, title="RSS of the line a x + b", number=2)
+    right = Panel(("slope a", "b", ""), ranges, title="RSS of the line a x + b", number=2)
 
     def draw(N: int) -> Frame:
         part = sample.first(N).centred

@@ -92,7 +92,7 @@ class Panel:
     @property
     def reference(self) -> dict[str, Any]:
         """What the viewer needs to turn pixels into coordinates."""
-        return self._home | {"spans": self.spans}
+        return self._home | {"ranges": self.ranges, "spans": self.spans}
 
     def axes(self, across: Range, up: Range) -> dict[str, Any]:
         """Its part of a layout."""

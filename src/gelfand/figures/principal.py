@@ -94,7 +94,7 @@ def _biplot(found: PrincipalComponents, pair: Sequence[int], number: int) -> tup
     places = _label_places(tips, names, panel.spans[0])
     traces += [mark for tip in tips for mark in panel.arrow((0, 0), tip, RED)]
     traces += [
-        panel.segments(tips, places, tint(INK, 0.4), width=1, dash="dot"),
+        panel.segments(tips, places, tint(INK, 0.35), width=1),
         panel.words(places, names, INK, "middle center"),
     ]
     notes = [

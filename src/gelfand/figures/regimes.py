@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from gelfand.algebra.maps import linear_map
+from gelfand.algebra.maps import linear_map, require_in
 from gelfand.algebra.metrics import flat, norm, pinv
 from gelfand.algebra.orthogonal import gram_schmidt
 from gelfand.algebra.projections import perp
@@ -113,6 +113,8 @@ def pseudoinverse(X: Any = "tall", y: Any = None) -> Figure:
     """
     design = _design(X)
     back, N, D = pinv(design), design.codomain.dim, design.domain.dim
+    if isinstance(y, Vector):
+        y = (require_in(X.codomain, y, "draw this as y") if isinstance(X, Vector) else y).to_numpy()
     start = np.array([1.0, 2, 2][:N]) if y is None else column(y, "y")
     if len(start) != N:
         raise InvalidData(f"X has {N} rows, so y must have {N} entries, not {len(start)}")
@@ -158,7 +160,7 @@ def pseudoinverse(X: Any = "tall", y: Any = None) -> Figure:
             "y": _tuple(observed),
             "ŵ": _tuple(w),
             "ŷ": _tuple(hat),
-            "‖y − ŷ‖": float(norm(y - fitted)) if rank < N else 0.0,
+            "‖y − ŷ‖": tidied(float(norm(y - fitted)), reach),
             "rank": rank,
         }
         return Frame(traces, numbers, _MORALS[rank < N, rank < D], observed[None])
@@ -177,7 +179,7 @@ def pseudoinverse(X: Any = "tall", y: Any = None) -> Figure:
 
 _MORALS = {
     (False, False): "X is invertible: every y comes from exactly one ŵ.",
-    (True, False): "X and X⁺ go back and forth between ŵ and ŷ, but y cannot be recovered.",
+    (True, False): "X and X⁺ go back and forth between ŵ and ŷ, but y − ŷ cannot be recovered.",
     (False, True): "Many parameters give y exactly, and X⁺ picks the shortest.",
-    (True, True): "No parameter gives y. Many give its projection ŷ, and X⁺ picks the shortest.",
+    (True, True): "Only ŷ can be reached. Many parameters give it, and X⁺ picks the shortest.",
 }

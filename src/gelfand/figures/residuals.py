@@ -40,7 +40,8 @@ def _normal_quantiles(values: Array) -> Array:
 def diagnostics(fit: Any = None, response: str | int | None = None) -> Figure:
     """Residuals against fitted values, a normal quantile plot, scale and location, and leverage.
 
-    The three trials of greatest Cook's distance are marked. Hover over a point for its row.
+    The three trials of greatest Cook's distance are marked. Hover over a point for its row: its
+    label, or for a fit of plain arrays its position in `fit.resid`.
 
     >>> gf.figures.diagnostics().numbers()["most influential row"]
     '20'
@@ -114,6 +115,6 @@ def diagnostics(fit: Any = None, response: str | int | None = None) -> Figure:
     note *= is_thinned
     if undefined := int(np.isnan(standardized).sum()):
         note += f"Trials of leverage 1 have no standardized residual; there are {undefined:,}."
-    frame = Frame(traces, numbers, note)
+    frame = Frame(traces, numbers, " ".join([*fit.layout.notes, note]))
     layout = arrange(panels[:2], panels[2:], height=680)
     return Figure("Residual diagnostics", layout, lambda: frame)

@@ -212,10 +212,10 @@ def left_out(drawn: int, n: int) -> str:
     return f"{drawn:,} of the {n:,} points are drawn. The numbers use them all." * (drawn < n)
 
 
-def size_slider(n: int, start: int, least: int = 2, stops: int = 20) -> Slider:
-    """A slider for the sample size, whose steps grow with it."""
+def size_slider(n: int, start: int | None, least: int = 2, stops: int = 20) -> Slider:
+    """A slider for the sample size, whose steps grow with it. With no `start`, it starts at n."""
     sizes = np.geomspace(least, n, stops).round().astype(int).tolist()
-    return Slider("N", "sample size N", sorted({*sizes, min(start, n)}), min(start, n))
+    return Slider("N", "sample size N", sorted({*sizes, start or n}), start or n)
 
 
 def round_stops(low: float, high: float, most: int = 24) -> list[float]:

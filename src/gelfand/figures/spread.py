@@ -108,7 +108,7 @@ def variance_squares(x: Any = None, y: Any = None, names: Sequence[str] | None =
     14.0
     """
     sample = read(x, y, names, cloud(100))
-    size = size_slider(len(sample), 8)
+    size = size_slider(len(sample), 8 if x is None else None)
     panel = sample.centred_panel(size.values)
 
     def draw(N: int) -> Frame:
@@ -150,7 +150,7 @@ def covariance_rectangles(
     -1.5
     """
     sample = read(x, y, names, cloud(100))
-    size = size_slider(len(sample), 20, stops=12)
+    size = size_slider(len(sample), 20 if x is None else None, stops=12)
     sliders, panel = [size], sample.centred_panel(size.values)
     if x is None:
         stops = [k / 10 for k in range(-10, 11)]

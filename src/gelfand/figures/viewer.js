@@ -128,7 +128,9 @@ function allowDragging(plot, panel, handles, drag) {
     plot.classList.toggle("grabbing", held !== null || nearest(event) >= 0);
     if (!held) return;
     const pixels = [event.clientX - held.x, event.clientY - held.y];
-    drag(held.handle, pushed(plot, panel, held.start, pixels));
+    // A point that left the panel could not be picked up again.
+    const inside = (c, k) => Math.min(Math.max(c, panel.ranges[k][0]), panel.ranges[k][1]);
+    drag(held.handle, pushed(plot, panel, held.start, pixels).map(inside));
   });
   listen("lostpointercapture", () => (held = null));
 }
