@@ -122,7 +122,7 @@ def test_any_column_name_works_alone_and_inside_a_call(name, spelling):
         ("y ~ d$x", "cannot read"),
         ("y ~ 2 * x", "cannot read|number"),
         ("y ~ x + (1 | g)", "random effects"),
-        ("y ~ ns(x, 3)", "no function ns"),
+        ("y ~ as.roman(k)", "no function as.roman"),
         ("y ~ log(x - 2)", "undefined in row"),
         ("y ~ I(1 / (k - 4))", "infinite or undefined in row 0"),
         ("y ~ log(g)", "needs numbers"),
@@ -257,6 +257,29 @@ def test_short_floats_are_dependent_to_their_own_precision():
         assert list(fit.params.isna()) == [False, True, True, True, False]
         assert list(fit.anova(2)["df"]) == [1, 20]
         assert pytest.approx(fit.tvalues["t"] ** 2, rel=1e-5) == fit.test("t").F
+
+
+@pytest.mark.parametrize("kind", [pd.DataFrame, pl.DataFrame])
+@pytest.mark.parametrize("by_formula", [False, True])
+def test_each_column_of_a_frame_has_its_own_precision(kind, by_formula):
+    a, b, t = x.astype(np.float32), z.astype(np.float32), 1.8e9 + np.arange(24.0)
+
+    def fit_of(columns):
+        if by_formula:
+            return gf.lm("y ~ 0 + .", kind({**columns, "y": y}))
+        return gf.least_squares(kind(columns), y)
+
+    free = {"one": np.ones(24, dtype=int), "a": a, "b": b, "t": t}
+    expected = gf.least_squares(np.c_[ONE, a, b, t - t[0]], y)
+    assert_allclose(fit_of(free).params.iloc[1:], expected.params[1:])
+    tied = free | {"c": a / 3 + b, "u": t + 5}
+    fit = fit_of(tied)
+    assert fit.rank == 4
+    assert_allclose(fit.predict(kind(tied)), expected.fitted, rtol=1e-5)
+    assert_allclose(fit.contrast({"a": 1, "c": 1 / 3})["estimate"], expected.params[1], rtol=1e-5)
+    for moved in ({"u": t + 6}, {"c": a / 3 + b + np.float32(0.001)}):
+        with pytest.raises(gf.NotEstimable):
+            fit.predict(kind(tied | moved))
 
 
 def test_exact_data_stay_exact():

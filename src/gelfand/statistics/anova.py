@@ -14,17 +14,24 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gelfand.algebra.coordinates import entries
 from gelfand.algebra.evaluation import design
 from gelfand.algebra.least_squares import LeastSquares, some_columns
 from gelfand.algebra.subspaces import Subspace
-from gelfand.algebra.sums import columns
+from gelfand.algebra.sums import columns, copair
 from gelfand.algebra.vectors import Vector, element
 from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData
 from gelfand.statistics import manova
 from gelfand.statistics.distributions import f_tail, mean_square, ratio
-from gelfand.statistics.layout import Effect, Layout, diagonal_entries, extra, table
+from gelfand.statistics.layout import (
+    Effect,
+    Layout,
+    diagonal_entries,
+    distinct,
+    extra,
+    rows_of,
+    table,
+)
 from gelfand.statistics.report import Grid, Report, Reported
 
 if TYPE_CHECKING:
@@ -91,7 +98,8 @@ def error_piece(fit: Estimation[Any, Any]) -> Piece:
 
 def space_of_columns(f: Vector[Any], W: Any) -> Subspace[Any]:
     """Im f ⊗ W ≤ Wⁿ, for f : X → ℝⁿ: the estimation space of the design with these columns."""
-    return design(element(f.domain.dual**f.codomain.n, f.dual.term), W).image
+    image = design(element(f.domain.dual**f.codomain.n, f.dual.term), W).image
+    return Subspace(image.ambient, image.span)  # unnamed, since it is not the fit's Im x^^
 
 
 class Step:
@@ -108,17 +116,18 @@ class Step:
 
     @cached_property
     def large(self) -> LeastSquares[Any, Any]:
-        return self._problem.on([*self._before, *self._added])
+        both = [*self._before, *self._added]
+        return self._problem if len(both) == self._problem.f.domain.dim else self._problem.on(both)
 
     @property
-    def new(self) -> list[int]:
-        """The columns of the larger problem that raise the rank."""
-        return [k for k in self.large.pivots if k >= len(self._before)]
+    def df(self) -> int:
+        return self.large.rank - self.small.rank
 
     @cached_property
     def basis(self) -> Vector[Any]:
-        """ℝᵈᶠ → ℝⁿ: the new columns, made orthogonal to the old."""
-        return self.small.residual(some_columns(self.large.f, self.new))
+        """ℝᵈᶠ → ℝⁿ: the added columns that raise the rank, made orthogonal to those before."""
+        both, old = self._problem.on([*self._before, *self._added]), len(self._before)
+        return self.small.residual(some_columns(both.f, [k for k in both.pivots if k >= old]))
 
     def space(self, W: Any) -> Subspace[Any]:
         """The step as a subspace of Wⁿ."""
@@ -133,7 +142,7 @@ def effects_of(fit: Estimation[Any, Any]) -> tuple[Effect, ...]:
     """The terms of a formula, or one for each column. A constant first one is the intercept."""
     if fit.layout.effects is not None:
         return fit.layout.effects
-    X = entries(fit.experiment.inputs).reshape(fit.nobs, fit.experiment.V.dim)
+    X = rows_of(fit.experiment.inputs)
     has_intercept = bool(X.size and (X[:, 0] == X[0, 0]).all())
     return tuple(
         Effect(name, frozenset([k] if k or not has_intercept else []), range(k, k + 1))
@@ -151,11 +160,11 @@ def _piece(
 
     def products(of: Step) -> Vector[Any]:
         form = fit.experiment.scalar_problem.products(of.project(columns(fit.unexplained)))
-        return form * int(bool(of.new))
+        return form * int(of.df > 0)
 
     if found is None:
         taken = step()
-        found = len(taken.new), diagonal_entries(products(taken))
+        found = taken.df, diagonal_entries(products(taken))
     W = fit.experiment.W
     return Piece(name, *found, lambda: step().space(W), lambda: products(step()), error_piece(fit))
 
@@ -173,20 +182,15 @@ def _sequential(fit: Estimation[Any, Any], effects: Sequence[Effect]) -> Iterato
 
 def _marginal(fit: Estimation[Any, Any], effects: Sequence[Effect]) -> Iterator[Piece]:
     """Each term after all others that do not contain it."""
-    for name, variables, owned in effects:
-        others = [k for e in effects if not variables <= e.variables for k in e.coordinates]
-        step = partial(Step, fit.experiment.scalar_problem, others, owned)
-        yield _piece(fit, name, step)
-
-
-def _distinct(effects: Sequence[Effect]) -> Iterator[Effect]:
-    """The same terms, with a prime on any name that is taken."""
-    taken = {RESIDUALS}
-    for effect in effects:
-        while effect.name in taken:
-            effect = effect._replace(name=effect.name + "′")
-        taken.add(effect.name)
-        yield effect
+    problem, spans = fit.experiment.scalar_problem, [list(e.coordinates) for e in effects]
+    for k, margin in fit.layout.margins:
+        count = problem.f.domain.dim
+        problem = LeastSquares(copair(problem.f, columns(margin)), problem.metric)
+        spans[k] += range(count, problem.f.domain.dim)
+    for (name, variables, _), own in zip(effects, spans, strict=True):
+        terms = zip(effects, spans, strict=True)
+        others = [k for term, span in terms if not variables <= term.variables for k in span]
+        yield _piece(fit, name, partial(Step, problem, others, own))
 
 
 def decompose(fit: Estimation[Any, Any], type: int | str) -> Decomposition:
@@ -202,7 +206,9 @@ def decompose(fit: Estimation[Any, Any], type: int | str) -> Decomposition:
             "under constraints or zero variances, the terms are not subspaces of the model. "
             "Use fit.test, or compare two fits."
         )
-    effects = list(_distinct(effects_of(fit)))
+    terms = effects_of(fit)
+    names = distinct([RESIDUALS, *(term.name for term in terms)])[1:]
+    effects = [term._replace(name=name) for term, name in zip(terms, names, strict=True)]
     pieces = [*methods[str(type)](fit, effects), error_piece(fit)]
     shown = [e.name for e, piece in zip(effects, pieces, strict=False) if e.variables and piece.df]
     return Decomposition({piece.name: piece for piece in pieces}, [*shown, RESIDUALS], fit.layout)
@@ -216,8 +222,8 @@ class Decomposition(Mapping[Any, Subspace[Any]], Reported):
     >>> parts = gf.least_squares([[1, 0], [1, 1], [1, 2]], [1, 2, 4]).decomposition()
     >>> [space.dim for space in parts.values()]
     [1, 1, 1]
-    >>> parts["x1"]
-    Im x^^ ≤ ℝ³, dimension 1
+    >>> parts["x1"] == gf.span((gf.R**3).vector([-1, 0, 1]))
+    True
     """
 
     def __init__(self, pieces: dict[Any, Piece], shown: Sequence[Any], layout: Layout) -> None:
@@ -236,7 +242,7 @@ class Decomposition(Mapping[Any, Subspace[Any]], Reported):
         rows, layout = [], self._layout
         for j, response in enumerate(layout.responses):
             for key in self._shown:
-                piece, label = self.pieces[key], key if isinstance(key, tuple) else (key,)
+                piece, label = self.pieces[key], _label(key)
                 numbers = (piece.squares, piece.mean_squares, piece.F, piece.p)
                 label = label if len(layout.responses) == 1 else (response, *label)
                 rows.append((label, [piece.df, *(float(column[j]) for column in numbers)]))
@@ -253,15 +259,14 @@ class Decomposition(Mapping[Any, Subspace[Any]], Reported):
 
     def multivariate(self, statistic: str) -> Any:
         """The table of tests for all responses at once."""
-        tested = [key for key in self._shown if self.pieces[key].error]
-        rows = [
-            (
-                key if isinstance(key, tuple) else (key,),
-                [self.pieces[key].df, *self.pieces[key].multivariate(statistic)],
-            )
-            for key in tested
-        ]
+        tested = {key: self.pieces[key] for key in self._shown if self.pieces[key].error}
+        rows = [(_label(key), [p.df, *p.multivariate(statistic)]) for key, p in tested.items()]
         return _frame(Grid(("df", *manova.Statistic._fields), rows))
+
+
+def _label(key: Any) -> tuple[Any, ...]:
+    """A piece is called by its term, or by its stratum and its term."""
+    return key if isinstance(key, tuple) else (key,)
 
 
 def _frame(grid: Grid) -> Any:

@@ -12,6 +12,7 @@ from gelfand.errors import InvalidData
 from gelfand.statistics import trials
 from gelfand.statistics.fit import Fit
 from gelfand.statistics.layout import Layout, aligned, extra, index_of
+from gelfand.statistics.precisions import Matrix, from_frame
 
 
 def least_squares(
@@ -26,12 +27,14 @@ def least_squares(
     >>> gf.least_squares([[1, 0], [1, 1], [1, 2]], [1, 2, 4]).params.round(3)
     array([0.833, 1.5  ])
     """
-    rows = next((index_of(part) for part in (X, y, weights) if hasattr(part, "iloc")), None)
+    rows = None
+    for part in (weights, y, X):
+        rows = part.index if hasattr(part, "iloc") else rows
     columns, responses = _names(X), _names(y)
-    is_framed = hasattr(X, "columns") or columns is not None
-    if rows is not None and index_of(y) is not None and len(y) == len(rows):
+    if index_of(y) is not None and rows is not None and len(y) == len(rows):
         y = aligned(y, rows, "y")
-    X, y = intake.as_array(X, "X"), intake.as_array(y, "y")
+    X, precisions = Matrix(intake.as_array(X, "X")) if exact else from_frame(X, "X")
+    y = intake.as_array(y, "y")
     X = X[:, None] if X.ndim == 1 else X
     if X.ndim != 2 or y.ndim not in (1, 2) or len(X) != len(y):
         raise InvalidData(
@@ -40,11 +43,13 @@ def least_squares(
         )
     weights = aligned(weights, rows, "the weights")
     covariance = trials.covariance_of(covariance, rows, len(X))
-    if is_framed and rows is None and find_spec("pandas"):
+    if columns is None:
+        rows = None
+    elif rows is None and find_spec("pandas"):
         rows = extra("pandas", "labels").RangeIndex(len(X))
+    V = _space("V", X.shape[1], columns)
     W = R if y.ndim == 1 else _space("W", y.shape[1], responses)
-    name = responses[0] if responses else "y"
-    layout = Layout(_space("V", X.shape[1], columns), W, rows if is_framed else None, name)
+    layout = Layout(V, W, rows, responses[0] if responses else "y", precisions=precisions)
     return trials.fit(layout, X, y, weights, covariance, exact)
 
 

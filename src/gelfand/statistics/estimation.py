@@ -5,6 +5,7 @@ y = fitted + residual        fitted = offset + P (y − offset)        x^^(estim
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic
 
@@ -19,7 +20,9 @@ from gelfand.algebra.quotients import AffineSubspace
 from gelfand.algebra.subspaces import maps_vanishing_on
 from gelfand.algebra.sums import columns, entrywise, repeat
 from gelfand.algebra.vectors import Dual, Map, Vector, element
+from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData, NotEstimable
+from gelfand.statistics import precisions
 from gelfand.statistics.layout import Layout, table
 from gelfand.terms.nodes import Field
 
@@ -58,7 +61,7 @@ class Estimation(Generic[A, E]):
         return self._observed
 
     @cached_property
-    def known(self) -> Vector[Power[E]] | None:
+    def known_mean(self) -> Vector[Power[E]] | None:
         """The part of the mean that is not estimated, if there is one."""
         if self.anchor is None:
             return self.offset
@@ -68,14 +71,14 @@ class Estimation(Generic[A, E]):
     @cached_property
     def unexplained(self) -> Vector[Power[E]]:
         """y less the known part of its mean: what is projected."""
-        return self.observed if self.known is None else self.observed - self.known
+        return self.observed if self.known_mean is None else self.observed - self.known_mean
 
     @cached_property
     def fitted(self) -> Vector[Power[E]]:
         """The projection of y onto the estimation space."""
         experiment = self.experiment
         found = projection(experiment.estimation_space, experiment.given_metric)(self.unexplained)
-        return found if self.known is None else self.known + found
+        return found if self.known_mean is None else self.known_mean + found
 
     @cached_property
     def residual(self) -> Vector[Power[E]]:
@@ -141,6 +144,18 @@ class Estimation(Generic[A, E]):
         """
         self.experiment.require_estimable(x)
         return self.representative(x)
+
+    def require_estimable(
+        self, xs: Vector[Power[A]], label: Callable[[int], str], own: Array | None = None
+    ) -> None:
+        """Refuse inputs that would raise the rank. Their columns may have their `own` precision."""
+        coarse = [given for given in (self.layout.precisions, own) if given is not None]
+        if coarse and not self.experiment.scalar_problem.determined.all():
+            X, worst = table(self.experiment.inputs), np.max(coarse, axis=0)
+            ranks = {precisions.rank(rows, worst) for rows in (X, np.vstack([X, table(xs)]))}
+            if ranks == {self.rank}:
+                return
+        self.experiment.require_all_estimable(xs, label)
 
     def at_each(self, xs: Vector[Power[A]]) -> Vector[Power[E]]:
         """The representative at a sequence of inputs with data.

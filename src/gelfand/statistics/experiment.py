@@ -46,7 +46,7 @@ from gelfand.errors import InvalidData, NotEstimable
 from gelfand.printing import notation, tables
 from gelfand.printing.notation import Notation, Printable
 from gelfand.statistics.fit import Fit
-from gelfand.statistics.layout import diagonal_entries, equations, names_of
+from gelfand.statistics.layout import diagonal_entries, equations, names_of, rows_of
 from gelfand.terms.nodes import Field
 
 Trials = Power[Scalars]
@@ -222,7 +222,7 @@ class Experiment(Printable, Generic[A, E]):
     @cached_property
     def has_constants(self) -> bool:
         """Whether the constant sequences lie in the estimation space."""
-        first = entries(self.inputs).reshape(self.n, self.V.dim)[:, :1]
+        first = rows_of(self.inputs)[:, :1]
         is_plain = self.known is None and first.size and (first == 1).all()
         return bool(is_plain) or self.constants.image <= self.scalar_problem.image
 
@@ -306,9 +306,13 @@ def _dimension(dim: Any) -> Notation:
     return notation.Template("dimension {0}", r"\dim = {0}")(count)
 
 
-def _trial_metric(trials: Trials, weights: Any, covariance: Any) -> Metric[Trials] | None:
+def require_one_metric(weights: Any, covariance: Any) -> None:
     if weights is not None and covariance is not None:
         raise InvalidData("give weights or a covariance, not both: weights w mean variances 1 / w")
+
+
+def _trial_metric(trials: Trials, weights: Any, covariance: Any) -> Metric[Trials] | None:
+    require_one_metric(weights, covariance)
     if weights is not None:
         return weighting(_positive(trials, weights, "the weights"))
     if covariance is None:

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gelfand.algebra.constructors import Hom
-from gelfand.algebra.coordinates import entries
 from gelfand.algebra.equality import isclose
 from gelfand.algebra.least_squares import LeastSquares, some_columns
 from gelfand.algebra.spaces import R
@@ -31,6 +30,7 @@ from gelfand.statistics.layout import (
     combination,
     diagonal_entries,
     extra,
+    rows_of,
     some,
     table,
 )
@@ -155,7 +155,7 @@ def _lies_in(small: Estimation[Any, Any], large: Estimation[Any, Any]) -> bool:
     if not small.experiment.scalar_problem.image <= space:
         return False
     zero = large.observed.space.zero()
-    first, second = (zero if fit.known is None else fit.known for fit in (small, large))
+    first, second = (zero if fit.known_mean is None else fit.known_mean for fit in (small, large))
     return isclose(first, second) or columns(first - second).image <= space
 
 
@@ -182,9 +182,8 @@ def contrast(fit: Fit[Any, Any], given: Any, alpha: float) -> Any:
 
 def _require_estimable(fit: Fit[Any, Any], inputs: Vector[Any]) -> list[str]:
     """Refuse inputs at which f is not determined, and name the others by their coefficients."""
-    rows = entries(inputs).reshape(length(inputs), fit.experiment.V.dim)
-    names = [combination(list(row), fit.layout.coefficients) for row in rows]
-    fit.experiment.require_all_estimable(inputs, names.__getitem__)
+    names = [combination(list(row), fit.layout.coefficients) for row in rows_of(inputs)]
+    fit.require_estimable(inputs, names.__getitem__)
     return names
 
 

@@ -278,16 +278,15 @@ class Inference(Estimation[A, E]):
             trials, mean = NewTrials(experiment.inputs, rows=layout.rows), table(self.fitted)
         else:
             trials = layout.new_trials(new)
-            experiment.require_all_estimable(trials.inputs, trials.label)
+            self.require_estimable(trials.inputs, trials.label, trials.precisions)
             values = self.at_each(trials.inputs)
-            mean = table(values if trials.offset is None else values + trials.offset)
+            mean = trials.spread(table(values if trials.offset is None else values + trials.offset))
         if interval is None:
-            return layout.by_response(trials.spread(mean), trials.rows)
+            return layout.by_response(mean, trials.rows)
         variance = trials.spread(table(experiment.scalar_problem.variances(trials.inputs)))
         if interval == "prediction":
             variance = variance + 1 / self._new_weights(trials, weights, new is None)
         margin = t_critical(alpha, self.error_df) * np.sqrt(variance * self._noise)
-        mean = trials.spread(mean)
         limits = {"fit": mean, "lower": mean - margin, "upper": mean + margin}
         return layout.side_by_side(limits, trials.rows)
 

@@ -6,14 +6,14 @@ Numbers arrive here with one column per response, and leave as floats, arrays or
 from __future__ import annotations
 
 import importlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from gelfand.algebra.constructors import Power
-from gelfand.algebra.coordinates import from_entries
+from gelfand.algebra.coordinates import entries, from_entries
 from gelfand.algebra.maps import require_in
 from gelfand.algebra.spaces import Scalars, VectorSpace
 from gelfand.algebra.sums import length, sequence
@@ -23,6 +23,7 @@ from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData, MissingExtra
 from gelfand.printing import notation
 from gelfand.printing.notation import Level
+from gelfand.statistics.precisions import Matrix, from_columns, from_frame
 
 
 def extra(module: str, user: str) -> Any:
@@ -48,6 +49,7 @@ class NewTrials(NamedTuple):
     offset: Vector[Power[Any]] | None = None
     rows: Any = None
     complete: Array | None = None
+    precisions: Array | None = None
 
     def label(self, k: int) -> str:
         """What the user calls the row of input k."""
@@ -90,6 +92,10 @@ class Layout:
     notes: tuple[str, ...] = ()
     formula: str | None = None
     effects: tuple[Effect, ...] | None = None
+    margins: tuple[tuple[int, Vector[Any]], ...] = ()
+    """Effects by position, with the part of their span that an unrelated earlier one owns."""
+    precisions: Array | None = None
+    """Of each column, if some were shorter floats than the design's own type."""
 
     @property
     def coefficients(self) -> tuple[str, ...]:
@@ -149,17 +155,33 @@ class Layout:
             many = isinstance(new.space, Power) and new.space != self.V
             xs = new if many else sequence([new])
             return NewTrials(require_in(self.V ** length(xs), xs, "take these as inputs"))
-        rows = index_of(new) if hasattr(new, "columns") or self.V.dim == 1 else None
+        rows, (values, precisions) = self._as_matrix(new)
+        found = intake.read(values, "the new inputs")
+        shape = found.array.shape
+        count = shape[0] if len(shape) > 1 else found.array.size if self.V.dim == 1 else 1
+        inputs = from_entries(self.V**count, found, "the new inputs")
+        return NewTrials(inputs, rows=rows, precisions=precisions)
+
+    def _as_matrix(self, new: Any) -> tuple[Any, Matrix]:
+        """The labels of the rows, and their numbers. A series is one row, unless V is a line."""
+        is_row = index_of(new) is not None and new.ndim == 1 and self.V.dim != 1
+        if self.V.labels and (is_row or isinstance(new, Mapping)):
+            return _from_dict(new, by_name(self.V.labels, new.keys()))
         if self.V.labels and hasattr(new, "columns"):
             new = new[by_name(self.V.labels, new.columns)]
-        elif self.V.labels and hasattr(new, "keys") and rows is None:
-            named = [intake.as_array(new[key], key) for key in by_name(self.V.labels, new.keys())]
-            new = np.stack(named, axis=-1)
-        found = intake.read(new, "the new inputs")
-        shape = found.array.shape
-        count = found.array.size if self.V.dim == 1 and len(shape) < 2 else 1
-        space = self.V ** (shape[0] if len(shape) > 1 else count)
-        return NewTrials(from_entries(space, found, "the new inputs"), rows=rows)
+        return None if is_row else index_of(new), from_frame(new, "the new inputs")
+
+
+def _from_dict(new: Any, keys: list[Any]) -> tuple[Any, Matrix]:
+    """Some columns side by side, with their row labels. A single value is a constant column."""
+    rows = next((new[key].index for key in keys if index_of(new[key]) is not None), None)
+    named = [intake.as_array(aligned(new[key], rows, repr(key)), repr(key)) for key in keys]
+    shapes = {column.shape for column in named} - {()} or {(1,)}
+    if len(shapes) > 1 or len(shape := shapes.pop()) > 1:
+        raise InvalidData(
+            f"the columns {some(keys)} must have one value a row, and the same length"
+        )
+    return rows, from_columns([np.broadcast_to(column, shape) for column in named])
 
 
 def by_name(wanted: Sequence[str], available: Any) -> list[Any]:
@@ -195,6 +217,25 @@ def some(values: Sequence[Any], most: int = 8) -> str:
         repr(str(value)[:60]) if isinstance(value, str) else str(value) for value in values[:most]
     ]
     return ", ".join(shown) + (f" and {len(values) - most:,} more" if len(values) > most else "")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """The names, with primes on any that is taken."""
+    taken: dict[str, None] = {}
+    for name in names:
+        while name in taken:
+            name += "′"
+        taken[name] = None
+    return list(taken)
+
+
+def rows_of(vector: Vector[Any]) -> Array:
+    """A sequence in Vⁿ as a matrix of its own entries, exact or float, with one row per trial."""
+    return entries(vector).reshape(vector.space.n, vector.space.base.dim)
 
 
 def table(vector: Vector[Any]) -> Array:

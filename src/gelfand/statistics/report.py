@@ -72,7 +72,7 @@ def _table(grid: Grid) -> str:
     def entry(i: int, j: int, text: str) -> str:
         tag = "th" if i == 0 and any(grid.header) else "td"
         side = "left" if j < grid.depth else "right"
-        return f'<{tag} style="text-align: {side}">{_escaped(text)}</{tag}>'
+        return f'<{tag} style="text-align: {side}; padding: 0.1em 0.6em">{_escaped(text)}</{tag}>'
 
     rows = (
         "".join(entry(i, j, text) for j, text in enumerate(line))

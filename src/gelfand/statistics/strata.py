@@ -75,7 +75,7 @@ class StratifiedFit(Fit[A, E]):
         W, metric = self.experiment.W, self.experiment.given_metric
         for name, _, owned in self.blocks.effects:
             step = Step(self._blocks, range(owned.start), owned)
-            yield _Stratum(name, len(step.new), step.project, partial(step.space, W))
+            yield _Stratum(name, step.df, step.project, partial(step.space, W))
         yield _Stratum(
             "Within",
             self.nobs - self._blocks.rank,
@@ -108,7 +108,7 @@ class StratifiedFit(Fit[A, E]):
         shares = {}
         for name, _, owned in self.layout.effects or ():
             step = Step(problem, range(owned.start), owned)
-            if step.new and (basis := self._share(stratum, name, step)).domain.dim:
+            if step.df and (basis := self._share(stratum, name, step)).domain.dim:
                 shares[name] = LeastSquares(basis, experiment.trial_metric)
 
         def piece(name: str, df: int, part: Any, space: Any, error: Piece | None) -> Piece:

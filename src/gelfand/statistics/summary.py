@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gelfand.algebra.coordinates import entries
 from gelfand.algebra.subspaces import span_of
 from gelfand.printing import tables
 from gelfand.printing.notation import Notation, Printable, Template
-from gelfand.statistics.layout import Layout, some, table
+from gelfand.statistics.layout import Layout, counted, rows_of, some, table
 from gelfand.statistics.report import Grid, Report, cell
 
 if TYPE_CHECKING:
@@ -34,10 +33,10 @@ def heading(fit: Fit[Any, Any]) -> list[str | Grid]:
 
 def remarks(layout: Layout) -> list[str]:
     """What was done to the data on their way in."""
-    count = len(layout.dropped)
-    rows = f"{count:,} {'row' if count == 1 else 'rows'}"
-    dropped = [f"Dropped {rows} with missing values: {some(layout.dropped)}."] * (count > 0)
-    return [*dropped, *layout.notes]
+    if not layout.dropped:
+        return list(layout.notes)
+    rows = counted(len(layout.dropped), "row")
+    return [f"Dropped {rows} with missing values: {some(layout.dropped)}.", *layout.notes]
 
 
 def summary(fit: Fit[Any, Any]) -> Report:
@@ -46,27 +45,29 @@ def summary(fit: Fit[Any, Any]) -> Report:
     p, q = len(layout.coefficients), len(layout.responses)
     columns = (fit.params, fit.bse, fit.tvalues, fit.pvalues)
     numbers = np.stack([np.asarray(column).reshape(p, q) for column in columns], axis=-1)
-    whole = (fit.sigma, fit.rsquared, fit.rsquared_adj, fit.fvalue, fit.f_pvalue)
     determined = fit.experiment.scalar_problem.determined
     for j, response in enumerate(layout.responses):
         rows = [
             ((name,), list(row) if known else ["not estimable", "", "", ""])
             for name, row, known in zip(layout.coefficients, numbers[:, j], determined, strict=True)
         ]
-        s, r2, adjusted, F, tail = (cell(float(np.ravel(x)[j])) for x in whole)
-        lines = [
-            f"s = {s} on {fit.df_resid} df" * bool(s),
-            f"R² = {r2}" * bool(r2) + " (not centred)" * (bool(r2) and fit.df_model == fit.rank),
-            f"adjusted R² = {adjusted}" * bool(adjusted),
-        ]
-        blocks += [
-            "",
-            *[f"Response {response}"] * (q > 1),
-            Grid(("estimate", "se", "t", "p"), rows),
-        ]
-        blocks += ["", ", ".join(filter(None, lines))]
-        blocks += [f"F = {F} on {fit.df_model} and {fit.df_resid} df, p = {tail}"] * bool(F)
+        blocks += ["", f"Response {response}"] if q > 1 else [""]
+        blocks += [Grid(("estimate", "se", "t", "p"), rows), "", *_overall(fit, j)]
     return Report([*blocks, *remarks(layout), *_cautions(fit)])
+
+
+def _overall(fit: Fit[Any, Any], response: int) -> list[str]:
+    """s, R² and F, as far as they exist."""
+    numbers = (fit.sigma, fit.rsquared, fit.rsquared_adj, fit.fvalue, fit.f_pvalue)
+    s, r2, adjusted, F, p = (cell(float(np.ravel(x)[response])) for x in numbers)
+    centring = " (not centred)" if fit.df_model == fit.rank else ""
+    parts = [
+        s and f"s = {s} on {fit.df_resid} df",
+        r2 and f"R² = {r2}{centring}",
+        adjusted and f"adjusted R² = {adjusted}",
+    ]
+    line = ", ".join(filter(None, parts))
+    return [line, f"F = {F} on {fit.df_model} and {fit.df_resid} df, p = {p}"] if F else [line]
 
 
 def _cautions(fit: Fit[Any, Any]) -> list[str]:
@@ -123,7 +124,7 @@ class Textbook(Printable):
 
     def describe(self) -> Notation:
         experiment = self._fit.experiment
-        X = entries(experiment.inputs).reshape(experiment.n, experiment.V.dim)
+        X = rows_of(experiment.inputs)
         which = Notation("X", "X") if experiment.W.dim == 1 else Notation("X ⊗ I", r"X \otimes I")
         title = Template(
             "{0}, the matrix of x^^:\n",

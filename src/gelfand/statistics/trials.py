@@ -7,7 +7,6 @@ becomes a constraint; and so does any combination of trials in the kernel of the
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -22,12 +21,14 @@ from gelfand.backends import intake
 from gelfand.backends.definite import symmetric
 from gelfand.backends.evaluate import realize
 from gelfand.backends.intake import Entries
-from gelfand.backends.protocol import Array, Factorization, Solution
+from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData
 from gelfand.statistics.constraints import constrained
-from gelfand.statistics.experiment import Experiment
+from gelfand.statistics.experiment import Experiment, require_one_metric
+from gelfand.statistics.factored import FactoredFit
 from gelfand.statistics.fit import Fit
-from gelfand.statistics.layout import Layout, aligned, index_of
+from gelfand.statistics.layout import Layout, aligned, counted, index_of
+from gelfand.statistics.precisions import tidy
 from gelfand.terms.nodes import Field
 
 
@@ -50,53 +51,7 @@ def covariance_of(covariance: Any, rows: Any, n: int) -> Array | None:
 
 
 def weightless_note(count: int) -> str:
-    return f"{count:,} {'trial' if count == 1 else 'trials'} of weight 0 left the experiment."
-
-
-class FactoredFit(Fit[Any, Any]):
-    """A fit to floats that were factored on their way in. Its coefficients and standard errors
-    come straight from the factors, and its objects are made when they are first asked for."""
-
-    def __init__(
-        self, layout: Layout, X: Entries, y: Entries, factors: Factorization, weights: Any
-    ) -> None:
-        self.layout, self.offset, self.anchor = layout, None, None
-        self._X, self._y, self._factors, self._weights = X, y, factors, weights
-
-    @cached_property
-    def experiment(self) -> Experiment[Any, Any]:
-        inputs = from_entries(self.layout.V**self.nobs, self._X)
-        experiment = Experiment(inputs, self.layout.W, self._weights)
-        experiment.scalar_problem.adopt(self._factors)
-        return experiment
-
-    @cached_property
-    def observed(self) -> Vector[Any]:
-        return from_entries(self.layout.W**self.nobs, self._y)
-
-    @property
-    def nobs(self) -> int:
-        return len(self._X.array)
-
-    @property
-    def rank(self) -> int:
-        return len(self._factors.pivots)
-
-    @cached_property
-    def _found(self) -> Solution:
-        return self._factors.fit(self._y.array.reshape(self.nobs, -1))
-
-    @property
-    def _point(self) -> Array:
-        return self._found.coefficients.copy()
-
-    @cached_property
-    def _squares(self) -> Array:
-        return self._found.squares.diagonal()
-
-    @cached_property
-    def _variances(self) -> Array:
-        return self._factors.gram_inverse().diagonal()
+    return f"{counted(count, 'trial')} of weight 0 left the experiment."
 
 
 def fit(
@@ -109,10 +64,9 @@ def fit(
     offset: Array | None = None,
     private: bool = False,
 ) -> Fit[Any, Any]:
-    """The fit of y − offset to X. A `private` X is held by nobody else, and is not copied."""
+    """The fit of y − offset to X. Nobody else may hold an X that is `private` or has precisions."""
     V, W, n = layout.V, layout.W, len(X)
-    if weights is not None and covariance is not None:
-        raise InvalidData("give weights or a covariance, not both: weights w mean variances 1 / w")
+    require_one_metric(weights, covariance)
     is_float = not exact and X.dtype.char in "fd" and X.size > 0 and y.size > 0
     if weights is not None:
         weights = _not_negative(weights, n, "the weights", exact, is_float)
@@ -120,15 +74,16 @@ def fit(
             X, y = _rows_of(X, kept, "X", exact), _rows_of(y, kept, "y", exact)
             layout = _layout_of(layout, kept, weightless_note(n - len(X)))
             weights, n = some_entries(weights, np.flatnonzero(kept).tolist()), len(X)
-    if n == 0 and weights is not None:
-        raise InvalidData("no trial has a positive weight, so there is nothing to fit")
+        if n == 0:
+            raise InvalidData("no trial has a positive weight, so there is nothing to fit")
+    if layout.precisions is not None:
+        tidy(X, layout.precisions)
     known = None if offset is None else from_entries(W**n, intake.read(offset, "the offset"))
     if is_float and y.dtype.char not in "fd":
         outputs = intake.read(y, "y")
         y = outputs.array if outputs.field is Field.FLOAT else y
     if is_float and y.dtype.char in "fd" and covariance is None and _is_float(weights):
-        taken = intake.with_factors(X, y, None if weights is None else entries(weights), private)
-        quick = FactoredFit(layout, *taken, weights)
+        quick = FactoredFit(layout, X, y, weights, private)
         return quick if known is None else Fit(quick.experiment, quick.observed, layout, known)
     xs = from_entries(V**n, intake.read(X, "X", exact=exact))
     ys = from_entries(W**n, intake.read(y, "y", exact=exact))

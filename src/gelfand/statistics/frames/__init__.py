@@ -1,5 +1,6 @@
 """From a formula and a data frame to an experiment. This needs the `frames` extra.
 
-`formula` parses, `columns` reads the frame and `doubts` checks its text, `expressions` and
-`functions` evaluate the variables, `coding` turns them into inputs, and `lm` fits.
+`formula` parses. `columns` reads the frame, and `doubts` checks its text. `expressions` evaluates
+each variable to one of `values`, with `functions`, among which are those of `factors` and `bases`.
+`coding` turns the values into inputs, and `lm` fits.
 """

@@ -19,7 +19,7 @@ from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData, TooLarge
 from gelfand.statistics.frames.columns import Factor, fractions
 from gelfand.statistics.frames.formula import Term, Variable, name_of
-from gelfand.statistics.layout import Effect, some
+from gelfand.statistics.layout import Effect, distinct, some
 from gelfand.terms.nodes import Field
 
 MAX_COLUMNS = 20_000
@@ -66,17 +66,19 @@ def _coded(variable: Variable, value: Any, whole: bool) -> Coded:
     return Coded(variable, names, contrasts=np.asarray(matrix, dtype=float))
 
 
-def _summands(
-    term: Term, factors: Term, seen: set[frozenset[Variable]]
-) -> list[dict[Variable, bool]]:
-    """The new summands of a term. Each says which factors it has, and whether each is whole."""
+def _summands(term: Term, factors: Term) -> list[Term]:
+    """The term's numbers, with each subset of its factors."""
     if len(factors) > MAX_FACTORS:
         raise TooLarge(f"an interaction may have {MAX_FACTORS} factors")
-    numbers, found = frozenset(term) - set(factors), list[dict[Variable, bool]]()
-    for subset in (s for size in range(len(factors) + 1) for s in combinations(factors, size)):
-        if numbers.union(subset) not in seen:
-            seen.add(numbers.union(subset))
-            found.append(_absorbing(dict.fromkeys(subset, False), found))
+    subsets = (s for size in range(len(factors) + 1) for s in combinations(factors, size))
+    return [tuple(v for v in term if v in subset or v not in factors) for subset in subsets]
+
+
+def _merged(summands: list[Term], factors: Term) -> list[dict[Variable, bool]]:
+    """As few products as span these summands. Each has some factors, whole or by contrasts."""
+    found: list[dict[Variable, bool]] = []
+    for summand in summands:
+        found.append(_absorbing({v: False for v in summand if v in factors}, found))
     return found
 
 
@@ -91,21 +93,29 @@ def _absorbing(summand: dict[Variable, bool], found: list[dict[Variable, bool]])
 
 
 class Coding:
-    """The columns for some terms, settled by the values that their variables take in a fit."""
+    """The columns for some terms, settled by the values that their variables take in a fit.
+
+    `borrowed` has, for each term, its summands that went to a term which is not part of it: in
+    0 + a + b the constants go to a, though b spans them too.
+    """
 
     def __init__(self, terms: Sequence[Term], values: Mapping[Variable, Any]) -> None:
         self.variables = list(dict.fromkeys(variable for term in terms for variable in term))
         self.levels = {v: values[v].levels for v in self.variables if isinstance(values[v], Factor)}
         self._products: list[list[Coded]] = []
         self.names: list[str] = []
-        effects, seen = [], set[frozenset[Variable]]()
+        self.borrowed: list[list[Term]] = []
+        effects, owners = [], dict[frozenset[Variable], frozenset[Variable]]()
         for term in terms:
             start, factors = len(self.names), tuple(v for v in term if v in self.levels)
-            for whole in _summands(term, factors, seen):
+            summands, own = _summands(term, factors), frozenset(term)
+            owned = {s: owners.setdefault(frozenset(s), own) for s in summands}
+            self.borrowed.append([s for s in summands if not owned[s] <= own])
+            for whole in _merged([s for s in summands if owned[s] == own], factors):
                 kept = [v for v in term if v in whole or v not in factors]
                 self._add([_coded(v, values[v], whole.get(v, True)) for v in kept], term)
-            effects.append(Effect(name_of(term), frozenset(term), range(start, len(self.names))))
-        self.effects = tuple(effects)
+            effects.append(Effect(name_of(term), own, range(start, len(self.names))))
+        self.effects, self.names = tuple(effects), distinct(self.names)
 
     def _add(self, parts: list[Coded], term: Term) -> None:
         if len(self.names) + prod(len(part.names) for part in parts) > MAX_COLUMNS:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import datetime
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
@@ -63,6 +63,11 @@ class Factor:
     def is_logical(self) -> bool:
         return self.levels == _TRUTH
 
+    @property
+    def names(self) -> Array:
+        """For each row its level, or None."""
+        return np.asarray(np.array([*self.levels, None], dtype=object)[self.codes])
+
     def with_levels(self, levels: Sequence[str]) -> Factor:
         """The same values among other levels. A value that is not among them becomes missing."""
         places = {level: k for k, level in enumerate(levels)}
@@ -86,13 +91,16 @@ def _is_number(value: Any) -> bool:
 
 
 def label(value: Any) -> str:
-    """The name of a level. Equal numbers have one name, whatever their types."""
+    """The name of a level. Equal numbers have one name, whatever their types.
+
+    As in R, floats are equal if they agree to 15 digits, so that 0.1 + 0.2 is the level 0.3.
+    """
     if isinstance(value, np.datetime64 | datetime.date):
         return str(extra("pandas", "lm").Timestamp(value)).removesuffix(" 00:00:00")
     if _is_number(value) and not isinstance(value, bool):
         if abs(value) < np.inf and value == int(value):
             return str(int(value))
-        return str(value if isinstance(value, np.floating) else float(value))
+        return f"{float(value):.15g}"
     return unicodedata.normalize("NFC", str(value))
 
 
@@ -107,9 +115,13 @@ class Column(NamedTuple):
         return not isinstance(self.values, Factor) and self.values.dtype.kind in "mM"
 
     @property
-    def missing(self) -> Array:
-        values = self.values
-        return np.asarray(values.codes < 0 if isinstance(values, Factor) else values != values)
+    def as_printed(self) -> Any:
+        """The values, in which a short float is the decimal that it prints as."""
+        if self.precision == EPSILON:
+            return self.values
+        short = np.float32 if self.precision == np.finfo(np.float32).eps else np.float16
+        distinct, places = np.unique(self.values.astype(short), return_inverse=True)
+        return distinct.astype(str).astype(float)[places]
 
 
 def _since_origin(times: Array) -> Array:
@@ -131,7 +143,7 @@ def counted(times: Array, seconds: int, exact: bool) -> Array:
         return np.asarray(whole + rest / unit)
     finest = np.result_type(spans, unit)
     ticks, scale = (x.astype(finest).astype(np.int64) for x in (spans, unit))
-    return _with_gaps(fractions(ticks[spans == spans]) / int(scale), spans != spans)
+    return _spread(fractions(ticks[spans == spans]) / int(scale), spans != spans)
 
 
 def fractions(values: Any) -> Array:
@@ -146,7 +158,7 @@ def fractions(values: Any) -> Array:
     return np.fromiter(map(exactly, array.flat), object, array.size).reshape(array.shape)
 
 
-def _with_gaps(present: Array, missing: Array) -> Array:
+def _spread(present: Array, missing: Array) -> Array:
     if not missing.any():
         return present
     whole = np.full(len(missing), np.nan, dtype=present.dtype)
@@ -214,9 +226,9 @@ def _read(present: Array, missing: Array, name: str, exact: bool) -> Column:
         codes[~missing] = found.codes
         return Column(replace(found, codes=codes))
     if exact or kind == "O" or (kind != "f" and intake.has_large_integers(present)):
-        return Column(_with_gaps(fractions(present), missing))
+        return Column(_spread(fractions(present), missing))
     numbers = present.astype(np.float64, copy=False)
-    return Column(_with_gaps(numbers, missing), intake.precision_of(present.dtype))
+    return Column(_spread(numbers, missing), intake.precision_of(present.dtype))
 
 
 def _typed(objects: Array, name: str) -> Array:
@@ -253,8 +265,15 @@ def _is_modest(value: Any) -> bool:
     return not isinstance(value, Decimal) or (value.is_finite() and abs(value.adjusted()) < 10_000)
 
 
+def _is_single(value: Any) -> bool:
+    return isinstance(value, str) or not hasattr(value, "__len__")
+
+
 class Table:
-    """A pandas or Polars frame, or a dict of columns. Each column is read when first used."""
+    """A pandas or Polars frame, or a dict of columns. Each column is read when first used.
+
+    A single value in a dict stands for a constant column.
+    """
 
     def __init__(self, data: Any, exact: bool = False) -> None:
         if not (isinstance(data, Mapping) or hasattr(data, "iloc") or hasattr(data, "get_column")):
@@ -276,18 +295,18 @@ class Table:
 
     def __len__(self) -> int:
         if self._length is None:
-            self._length = len(self._values(self.names[0])) if self.names else 0
+            given = (self._data[key] for key in self._keys.values())
+            self._length = next((len(x) for x in given if not _is_single(x)), int(bool(self.names)))
         return self._length
-
-    def _values(self, name: str) -> Any:
-        values = self._data[self._keys[name]]
-        return [values] if isinstance(values, str) or not hasattr(values, "__len__") else values
 
     def __getitem__(self, name: str) -> Column:
         if name not in self.used:
             if self._counts[name] > 1:
                 raise InvalidData(f"{self._counts[name]} columns are called {name!r}; rename them")
-            self.used[name] = self.beside(self._values(name), name)
+            values = self._data[self._keys[name]]
+            self.used[name] = self.beside(
+                [values] * len(self) if _is_single(values) else values, name
+            )
         return self.used[name]
 
     def beside(self, values: Any, name: str) -> Column:
@@ -301,10 +320,9 @@ class Table:
             )
         return column
 
-    @property
-    def precision(self) -> float:
-        """That of the shortest floats among the columns that were used."""
-        return max((column.precision for column in self.used.values()), default=EPSILON)
+    def precision(self, names: Iterable[str]) -> float:
+        """That of the shortest floats among these columns."""
+        return max((self.used[k].precision for k in names if k in self.used), default=EPSILON)
 
     @property
     def labels(self) -> Any:

@@ -13,7 +13,7 @@ from gelfand.statistics.layout import some
 FEW = 10
 """So many levels may be plain numerals, or amounts in some unit, and still be taken for labels."""
 
-_NUMERAL = re.compile(r"-?\d+(\.\d+)?")
+NUMERAL = re.compile(r"-?\d+(\.\d+)?")
 _AMOUNT = re.compile(r"-?\d[\d.,]*\s*(\D{1,12})")  # 5 kg
 _NUMBER_LIKE = re.compile(
     r"[-+−(<>~'$€£¥\s]*[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?[-%)$€£¥\s]*"  # 1,5  $1,200  (3)  12%
@@ -23,7 +23,7 @@ _NUMBER_LIKE = re.compile(
 
 def is_numeral(factor: Factor) -> bool:
     """Whether every level is a plain numeral."""
-    return all(map(_NUMERAL.fullmatch, factor.levels))
+    return all(map(NUMERAL.fullmatch, factor.levels))
 
 
 def _numbers_as_text(factor: Factor) -> list[str]:
@@ -37,7 +37,7 @@ def _numbers_as_text(factor: Factor) -> list[str]:
         rows = (factor.with_levels(list(numeric)).codes >= 0).sum() if len(numeric) > 1 else 0
         if 4 * rows <= 3 * len(factor):
             return []
-    odd = [level for level in levels if not _NUMERAL.fullmatch(level)]
+    odd = [level for level in levels if not NUMERAL.fullmatch(level)]
     is_small = len(levels) <= min(FEW, len(factor) // 2)
     return sorted(odd, key=numeric.__contains__) or ([] if is_small else levels)
 

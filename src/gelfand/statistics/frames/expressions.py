@@ -1,7 +1,7 @@
 """The value of a variable of a formula: numbers, a block of columns, or a `Factor`.
 
 A name is a column, an entry of the caller's `context`, or one of `functions`. A comparison gives a
-logical factor. A summary such as mean(x) is taken once, from the data of the fit.
+logical factor. What is computed from a missing value is missing, with R's few exceptions.
 """
 
 from __future__ import annotations
@@ -9,20 +9,35 @@ from __future__ import annotations
 import ast
 import difflib
 import operator
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import reduce
-from typing import Any
+from numbers import Real
+from typing import Any, TypeGuard
 
 import numpy as np
 
+from gelfand.backends.protocol import Array
 from gelfand.errors import GelfandError, InvalidData
 from gelfand.statistics.frames import columns, functions
+from gelfand.statistics.frames.bases import MAX_DEGREE
 from gelfand.statistics.frames.columns import DAY, SECOND, Factor, Table, label
 from gelfand.statistics.frames.doubts import check_levels
 from gelfand.statistics.frames.formula import Variable, mentioned
-from gelfand.statistics.frames.functions import MAX_DEGREE, alike, floats, number, plain
+from gelfand.statistics.frames.values import (
+    alike,
+    conjunction,
+    disjunction,
+    floats,
+    gaps,
+    has_labels,
+    negation,
+    number,
+    plain,
+    with_gaps,
+)
 from gelfand.statistics.layout import some
 
 _ARITHMETIC = {
@@ -75,12 +90,26 @@ class Scope:
         except Exception as error:
             if isinstance(error, GelfandError) and isinstance(variable.code, ast.Name):
                 raise
-            cause = "it divides by zero" if isinstance(error, ZeroDivisionError) else error
+            cause = re.sub(r"^[\w.<>]+\(\) ", "the function ", str(error))
+            cause = "it divides by zero" if isinstance(error, ZeroDivisionError) else cause
             raise InvalidData(f"cannot evaluate {variable.name}: {cause}") from None
-        is_column = isinstance(found, Factor) or getattr(found, "ndim", 0) in (1, 2)
-        if not is_column or len(found) != len(self.table):
+        if not self._has_rows(found):
             raise InvalidData(f"{variable.name} must have a value in each row of the data")
         return found
+
+    def missing(self, values: Mapping[Variable, Any]) -> Array:
+        """The rows in which a variable has no value for lack of data, as log(−1) does not."""
+        lacking = self._gaps(column.values for column in self.table.used.values())
+        made = self._gaps(x for v, x in values.items() if "NA" in mentioned([v]))
+        return made | (lacking & self._gaps(values.values())) if lacking.any() else made
+
+    def _has_rows(self, value: Any) -> bool:
+        is_column = isinstance(value, Factor) or getattr(value, "ndim", 0) in (1, 2)
+        return is_column and len(value) == len(self.table)
+
+    def _gaps(self, values: Iterable[Any]) -> Array:
+        each = (gaps(value) for value in values if self._has_rows(value))
+        return reduce(np.logical_or, each, np.zeros(len(self.table), dtype=bool))
 
     def _value(self, node: ast.expr) -> Any:
         match node:
@@ -93,38 +122,48 @@ class Scope:
             case ast.List(items) | ast.Tuple(items):
                 return [self._value(item) for item in items]
             case ast.UnaryOp(ast.Not(), operand):
-                return Factor.logical(floats(self._value(operand)) == 0)
-            case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, operand):
-                return number(self._value(operand)) * (-1 if isinstance(sign, ast.USub) else 1)
+                return negation(self._value(operand))
+            case ast.UnaryOp(ast.UAdd(), operand):
+                return number(self._value(operand))
+            case ast.UnaryOp(ast.USub(), operand):
+                return _negative(self._value(operand))
             case ast.BoolOp(connective, operands):
-                join = np.logical_and if isinstance(connective, ast.And) else np.logical_or
-                return Factor.logical(reduce(join, (floats(self._value(x)) for x in operands)))
+                join = conjunction if isinstance(connective, ast.And) else disjunction
+                return reduce(join, map(self._value, operands))
             case ast.BinOp(left, ast.Pow(), right):
                 return _power(self._value(left), self._value(right))
             case ast.BinOp(left, sign, right) if type(sign) in _ARITHMETIC:
                 return _ARITHMETIC[type(sign)](*alike(self._value(left), self._value(right)))
-            case ast.Compare(left, [relation], [right]):
-                return _compared(self._value(left), relation, self._value(right))
+            case ast.Compare(left, [relation], [right]) if type(relation) in _ORDER:
+                return _compared(self._as_printed(left), relation, self._as_printed(right))
             case ast.Attribute(owner, name):
                 return _attribute(plain(self._value(owner)), name)
             case ast.Call():
                 return self._call(node)
         raise InvalidData("a formula takes names, arithmetic, single comparisons and calls")
 
-    def _column(self, name: str, as_it_stands: bool = False) -> Any:
+    def _is_column(self, node: ast.expr) -> TypeGuard[ast.Name]:
+        return isinstance(node, ast.Name) and node.id in self.table
+
+    def _as_printed(self, node: ast.expr) -> Any:
+        """The value, in which a column's float32 0.1 is the 0.1 of the formula."""
+        value = self._value(node)
+        if self._is_column(node) and value is self.table[node.id].values:
+            return self.table[node.id].as_printed
+        return value
+
+    def _column(self, name: str) -> Any:
         column = self.table[name]
         values = column.values
         kind = "times" if column.is_time else "labels" if isinstance(values, Factor) else "numbers"
         if isinstance(values, Factor) and values.is_logical:
             kind = "truths"
-        if as_it_stands:
-            return values
         wanted = self.memory.kinds.setdefault(name, kind)
         if wanted == "labels":
             if not self.is_new:
                 check_levels(values, name)
-            return values if isinstance(values, Factor) else Factor.of(values)
-        if kind != wanted and column.missing.all():
+            return values if isinstance(values, Factor) else Factor.of(column.as_printed)
+        if kind != wanted and gaps(values).all():
             return np.full(len(values), np.nan)
         if (wanted, kind) == ("numbers", "truths"):
             return number(values)
@@ -153,8 +192,8 @@ class Scope:
 
     def _unknown(self, name: str) -> InvalidData:
         names = self.table.names
-        alike = [other for other in names if other.strip().casefold() == name.casefold()]
-        close = alike or difflib.get_close_matches(name, names, 1)
+        respelled = [other for other in names if other.casefold() == name.casefold()]
+        close = respelled or difflib.get_close_matches(name, names, 1)
         hint = f" Did you mean {close[0]!r}?" if close else ""
         return InvalidData(f"the data have no column {name!r}.{hint} They have {some(names, 12)}.")
 
@@ -162,33 +201,45 @@ class Scope:
         if node in self.memory.summaries:
             return self.memory.summaries[node]
         name = node.func.id if isinstance(node.func, ast.Name) else ""
-        is_own = name not in self.memory.context
-        args = [
-            self._column(arg.id, as_it_stands=True)
-            if name in functions.DECLARING and isinstance(arg, ast.Name) and arg is node.args[0]
-            and arg.id in self.table
-            else self._value(arg)
-            for arg in node.args
-        ]  # fmt: skip
+        is_own = name in functions.FUNCTIONS and name not in self.memory.context
+        function = functions.FUNCTIONS[name] if is_own else self._foreign(node.func)
+        args = [self._argument(name, k, arg) for k, arg in enumerate(node.args)]
         options = {str(word.arg): self._value(word.value) for word in node.keywords}
-        if is_own and name in functions.LEARNING:
-            learned = self.memory.learned.setdefault(node, {})
-            return functions.LEARNING[name](*args, **options, learned=learned)
-        if is_own and name in functions.FUNCTIONS:
-            result = functions.FUNCTIONS[name](*args, **options)
-        elif is_own and name.isidentifier() and name not in functions.constants():
-            known = sorted([*functions.FUNCTIONS, *functions.LEARNING], key=str.lower)
-            raise InvalidData(
-                f"there is no function {name}. Pass yours as context={{'{name}': ...}}, or use "
-                f"one of NumPy's as np.name, or one of {', '.join(known)}."
+        if not is_own:
+            result = _taken_in(
+                function(*map(plain, args), **{k: plain(x) for k, x in options.items()})
             )
+        elif name in functions.LEARNING:
+            result = function(*args, **options, learned=self.memory.learned.setdefault(node, {}))
         else:
-            function = self.memory.context.get(name) or self._value(node.func)
-            options = {key: plain(value) for key, value in options.items()}
-            result = _taken_in(function(*map(plain, args), **options))
-        if isinstance(result, int | float | Fraction | np.number):
+            result = function(*args, **options)
+        if isinstance(result, Real) or (is_own and name in functions.SUMMARIES):
             self.memory.summaries[node] = result
+        elif self._has_rows(result) and not (is_own and name in functions.SEEING_GAPS):
+            owner = getattr(function, "__self__", None)  # the x of x.round()
+            return with_gaps(result, self._gaps([owner, *args, *options.values()]))
         return result
+
+    def _argument(self, function: str, place: int, node: ast.expr) -> Any:
+        if place == 0 and function in (*functions.DECLARING, "is.na") and self._is_column(node):
+            return self.table[node.id].as_printed
+        sorts = function in ("%in%", "cut", "interaction", "relevel")
+        return self._as_printed(node) if sorts else self._value(node)
+
+    def _foreign(self, node: ast.expr) -> Any:
+        """A function of the caller's or of NumPy's, or a method."""
+        if not isinstance(node, ast.Name):
+            return self._value(node)
+        name, known = node.id, {**functions.constants(), **self.memory.context}
+        if name in known:
+            return known[name]
+        if name.partition(".")[0] in known or name.rpartition(".")[0] in self.table:
+            return self._value(node)
+        own = sorted((name for name in functions.FUNCTIONS if name[0] != "%"), key=str.lower)
+        raise InvalidData(
+            f"there is no function {name}. Pass yours as context={{'{name}': ...}}, or use "
+            f"one of NumPy's as np.name, or one of {', '.join(own)}."
+        )
 
 
 def _attribute(owner: Any, name: str) -> Any:
@@ -205,6 +256,10 @@ def _taken_in(value: Any) -> Any:
     return columns.read(value, "the result").values if is_column else value
 
 
+def _negative(value: Any) -> Any:
+    return [*map(_negative, value)] if isinstance(value, list) else -number(value)
+
+
 def _power(base: Any, exponent: Any) -> Any:
     if isinstance(exponent, int) and abs(exponent) <= MAX_DEGREE:
         return alike(base)[0] ** exponent
@@ -212,15 +267,15 @@ def _power(base: Any, exponent: Any) -> Any:
 
 
 def _compared(left: Any, relation: ast.cmpop, right: Any) -> Factor:
-    if isinstance(left, str) and isinstance(relation, ast.Eq | ast.NotEq):
-        left, right = right, left
-    has_labels = isinstance(left, Factor) and not left.is_logical
-    if isinstance(relation, ast.In):
-        wanted = {label(value) for value in (right if isinstance(right, list) else [right])}
-        found = left if isinstance(left, Factor) else Factor.of(left)
-        return Factor.logical(np.array([*(x in wanted for x in found.levels), False])[found.codes])
-    compare = _ORDER[type(relation)]
-    if has_labels and isinstance(relation, ast.Eq | ast.NotEq):
-        other = plain(right) if isinstance(right, Factor) else label(right)
-        return Factor.logical(compare(plain(left), other))
-    return Factor.logical(np.asarray(compare(*alike(left, right))))
+    compare, missing = _ORDER[type(relation)], gaps(left) | gaps(right)
+    if not isinstance(relation, ast.Eq | ast.NotEq) or not (has_labels(left) or has_labels(right)):
+        return Factor.logical(np.asarray(compare(*alike(left, right))), missing)
+    if not any(isinstance(side, Factor) for side in (left, right)):
+        raise InvalidData("it compares numbers or dates with text")
+    return Factor.logical(compare(_names(left), _names(right)), missing)
+
+
+def _names(value: Any) -> Any:
+    """The name of the level of each row, or of a constant."""
+    found = Factor.of(value) if isinstance(value, np.ndarray) else value
+    return found.names if isinstance(found, Factor) else label(found)

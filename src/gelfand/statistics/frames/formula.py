@@ -23,15 +23,16 @@ MAX_TERMS = 20_000
 _WORDS = re.compile(
     r"""(?P<text>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')
       | `(?P<quoted>[^`]+)` | Q\((?P<mark>["'])(?P<called>.+?)(?P=mark)\)
+      | (?P<first>-?\d+)\s*:\s*(?P<last>-?\d+)(?![\d.])
       | (?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)L?
-      | (?P<operator>%in%|%%|%/%|\^|&&?|\|\|?|!(?!=))
-      | (?P<keyword>\w+\s*=(?!=))
+      | (?P<infix>%in%|%%|%/%)
+      | (?P<operator>\^|&&?|\|\|?|!(?!=))
+      | (?P<keyword>[\w.]+\s*=(?!=))
       | (?P<method>(?<=[)`])\.\w+)
       | (?P<name>[\w.]+)""",
     re.VERBOSE,
 )
-_OPERATORS = {"%in%": " in ", "%%": "%", "%/%": "//", "^": "**", "!": " not "}
-_OPERATORS |= {"&": " and ", "&&": " and ", "|": " or ", "||": " or "}
+_OPERATORS = {"^": "**", "!": " not ", "&": " and ", "&&": " and ", "|": " or ", "||": " or "}
 
 
 class Variable(NamedTuple):
@@ -58,6 +59,11 @@ class Formula(NamedTuple):
     offsets: list[Variable]
     strata: list[Term] | None
 
+    @property
+    def variables(self) -> list[Variable]:
+        terms = [self.responses, *self.terms, *(self.strata or []), self.offsets]
+        return list(dict.fromkeys(variable for term in terms for variable in term))
+
 
 def name_of(term: Term) -> str:
     return ":".join(variable.name for variable in term) or "Intercept"
@@ -67,22 +73,50 @@ def column(name: str) -> Variable:
     return Variable(name.strip(), ast.Name(name.strip()))
 
 
+def _run(first: int, last: int) -> str:
+    """R's first:last."""
+    if abs(last - first) >= MAX_TERMS:
+        raise TooLarge(f"{first}:{last} has more than {MAX_TERMS:,} numbers")
+    step = 1 if first <= last else -1
+    return f"({', '.join(map(str, range(first, last + step, step)))},)"
+
+
+class _Infixes(ast.NodeTransformer):
+    """Reads x @ f @ y as f(x, y), which binds tighter than * and /, as R's x %f% y does."""
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        self.generic_visit(node)
+        match node:
+            case ast.BinOp(ast.BinOp(x, ast.MatMult(), f), ast.MatMult(), y):
+                is_bracketed = x.col_offset > node.col_offset
+                if isinstance(x, ast.BinOp) and not (is_bracketed or isinstance(x.op, ast.Pow)):
+                    x.right = ast.Call(f, [x.right, y], [])
+                    return x
+                return ast.copy_location(ast.Call(f, [x, y], []), node)
+        return node
+
+
 def expression(text: str) -> Variable:
     """An expression in R's or Python's spelling. Each name in its tree is the name as written."""
     names: list[str] = []
 
     def respell(word: re.Match[str]) -> str:
-        name = word["quoted"] or word["called"] or word["name"]
+        if word["keyword"]:
+            return word[0].replace(".", "_")
+        if word["first"]:
+            return _run(int(word["first"]), int(word["last"]))
+        name = word["quoted"] or word["called"] or word["infix"] or word["name"]
         if name is None or word["name"] in ("and", "or", "not"):
             return word["number"] or _OPERATORS.get(word[0], word[0])
         names.append(name.strip())
-        return f"_{len(names) - 1}"
+        return f"@ _{len(names) - 1} @" if word["infix"] else f"_{len(names) - 1}"
 
     try:
         code = ast.parse(_WORDS.sub(respell, text).replace("\n", " ").strip(), mode="eval").body
         for node in ast.walk(code):
             if isinstance(node, ast.Name):
                 node.id = names[int(node.id[1:])]
+        code = _Infixes().visit(code)
     except (SyntaxError, ValueError, RecursionError):
         raise InvalidData(
             f"cannot read {text.strip()!r} in the formula. Put a column name that has spaces or "
@@ -132,7 +166,20 @@ def _tokens(text: str) -> list[Any]:
 def _variable(token: Any) -> Variable | None:
     if token.kind.value == "name":
         return column(token.token)
+    if token.token.startswith("Error("):  # it holds terms, not an expression
+        return Variable(token.token, ast.Call(ast.Name("Error"), [ast.Constant(token.token)], []))
     return expression(token.token) if token.kind.value == "python" else None
+
+
+def _with_conditions(text: str) -> list[Any]:
+    """The tokens, among which a condition in brackets, (x > 0), is the variable I(x > 0)."""
+    tokens, opened = _tokens(text), list[int]()
+    for token in tokens:
+        if token.kind.value == "context":
+            opened = [*opened, token.source_start] if token.token == "(" else opened[:-1]
+        elif token.kind.value == "operator" and opened and set(token.token) & set("<=>!&"):
+            return _with_conditions(f"{text[: opened[-1]]} I{text[opened[-1] :]}")
+    return tokens
 
 
 def _terms(text: str, others: Sequence[str]) -> list[Term]:
@@ -146,7 +193,7 @@ def _terms(text: str, others: Sequence[str]) -> list[Term]:
         return f"v{place}"
 
     words = []
-    for token in _tokens(text):
+    for token in _with_conditions(text):
         if variable := _variable(token):
             words.append(hidden(variable))
         elif token.token == ".":

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
@@ -12,6 +12,7 @@ import numpy as np
 
 from gelfand.algebra.coordinates import from_entries
 from gelfand.algebra.spaces import Euclidean, R
+from gelfand.algebra.vectors import Vector
 from gelfand.backends import intake
 from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData
@@ -23,10 +24,10 @@ from gelfand.statistics.frames.columns import DAY, Factor, Table, fractions
 from gelfand.statistics.frames.doubts import is_numeral
 from gelfand.statistics.frames.expressions import Memory, Scope
 from gelfand.statistics.frames.formula import Variable, mentioned
-from gelfand.statistics.frames.functions import alike, floats, is_float, number
+from gelfand.statistics.frames.values import alike, floats, gaps, is_float, number
 from gelfand.statistics.layout import Layout, NewTrials, extra, some
+from gelfand.statistics.precisions import if_coarse
 from gelfand.statistics.strata import Blocks, StratifiedFit
-from gelfand.terms.nodes import EPSILON
 
 Values = dict[Variable, Any]
 
@@ -57,28 +58,27 @@ def lm(
     table = Table(data, exact)
     parts = formulas.parse(formula, table.names)
     scope = Scope(table, Memory(dict(context or {})))
-    terms = [*parts.terms, *(parts.strata or [])]
-    variables = [
-        *parts.responses,
-        *dict.fromkeys(v for term in terms for v in term),
-        *parts.offsets,
-    ]
-    scope.choose_unit(variables)
-    values = {variable: scope.value(variable) for variable in variables}
-    weights, no_weight = _weights(scope, weights)
+    scope.choose_unit(parts.variables)
+    values = {variable: scope.value(variable) for variable in parts.variables}
+    weights = _weights(scope, weights)
+    missing = scope.missing(values) | gaps(weights)
     if isinstance(covariance, str):
         covariance = _beside(scope, covariance, "the variances")
-    missing = _missing(table) | no_weight
+        missing |= gaps(covariance)
     kept = ~missing if weights is None else ~missing & (weights != 0)
     _require_rows(table, kept)
-    rows, everything = table.labels[kept] if not kept.all() else table.labels, slice(None)
-    values = _restricted(values, everything if kept.all() else kept, rows)
+    values, rows = _restricted(values, kept, table)
     values = {
         v: x.with_levels(x.present()) if isinstance(x, Factor) else x for v, x in values.items()
     }
     values, is_exact = _in_one_field(values, parts.responses, table)
 
+    def inputs(coding: Coding) -> Vector[Any]:
+        X = intake.read(coding.matrix(values, len(rows), is_exact), "the design matrix")
+        return from_entries(Euclidean("V", labels=coding.names) ** len(rows), X)
+
     coding = Coding(parts.terms, values)
+    margins = [(k, inputs(Coding(s, values))) for k, s in enumerate(coding.borrowed) if s]
     y, responses = _outputs(parts.responses, values)
     layout = FormulaLayout(
         V=Euclidean("V", labels=coding.names),
@@ -89,6 +89,8 @@ def lm(
         notes=_notes(scope, values, int((~missing & ~kept).sum())),
         formula=" ".join(formula.split()),
         effects=coding.effects,
+        margins=tuple(margins),
+        precisions=None if is_exact else _precisions(coding, table),
         coding=coding,
         offsets=parts.offsets,
         memory=scope.memory,
@@ -96,7 +98,7 @@ def lm(
     )
     fit = trials.fit(
         layout,
-        _tidied(coding.matrix(values, len(rows), is_exact), coding, table),
+        coding.matrix(values, len(rows), is_exact),
         y,
         None if weights is None else weights[kept],
         _covariance(scope, covariance, kept),
@@ -107,26 +109,22 @@ def lm(
     if parts.strata is None:
         return fit
     blocks = Coding(parts.strata, values)
-    for name in (variable.name for variable in blocks.variables if variable not in blocks.levels):
-        raise InvalidData(f"blocks are labels, but {name} is a number; write Error(factor({name}))")
-    inputs = intake.read(blocks.matrix(values, len(rows), is_exact), "Error()", exact=exact)
-    space = Euclidean("B", labels=blocks.names) ** len(rows)
-    return StratifiedFit(fit, Blocks(from_entries(space, inputs), blocks.effects))
+    if numeric := [variable.name for variable in blocks.variables if variable not in blocks.levels]:
+        raise InvalidData(f"blocks are labels, not numbers; write factor({numeric[0]}) in Error()")
+    return StratifiedFit(fit, Blocks(inputs(blocks), blocks.effects))
 
 
-def _weights(scope: Scope, weights: Any) -> tuple[Array | None, Any]:
-    """The weights of all rows, and the rows that have none."""
+def _weights(scope: Scope, weights: Any) -> Array | None:
+    """The weights of all rows, some of which may be missing."""
     if weights is None:
-        return None, False
+        return None
     found = _beside(scope, weights, "the weights")
-    missing = found != found
-    wrong = np.flatnonzero(~missing & ~((floats(found) >= 0) & (floats(found) < np.inf)))
-    for row in wrong[:1]:
+    for row in np.flatnonzero((floats(found) < 0) | np.isinf(floats(found)))[:1]:
         raise InvalidData(
             f"the weight of row {some(scope.table.labels[[row]])} is {found[row]}. Weights are "
             "precisions, so they must be finite and not negative."
         )
-    return found, missing
+    return found
 
 
 def _beside(scope: Scope, values: Any, what: str) -> Array:
@@ -153,24 +151,20 @@ def _covariance(scope: Scope, covariance: Any, kept: Array) -> Array | None:
     return found[np.ix_(*[kept] * found.ndim)]
 
 
-def _missing(table: Table) -> Array:
-    gaps = (column.missing for column in table.used.values())
-    return reduce(np.logical_or, gaps, np.zeros(len(table), dtype=bool))
-
-
 def _require_rows(table: Table, kept: Array) -> None:
     if not kept.any():
-        gaps = {name: int(column.missing.sum()) for name, column in table.used.items()}
-        causes = [f" {name!r} is missing in {count}." for name, count in gaps.items() if count]
+        counts = {name: int(gaps(column.values).sum()) for name, column in table.used.items()}
+        causes = [f" {name!r} is missing in {count}." for name, count in counts.items() if count]
         raise InvalidData(
             f"none of the {len(kept)} rows is complete and has a positive weight, so there is "
             f"nothing to fit.{''.join(causes[:8])}"
         )
 
 
-def _restricted(values: Values, kept: Any, rows: Any) -> Values:
-    """The values in the rows that are kept, where each must be finite."""
-    found = {variable: value[kept] for variable, value in values.items()}
+def _restricted(values: Values, kept: Array, table: Table) -> tuple[Values, Any]:
+    """The values in the rows that are kept, where each must be finite, and those rows' labels."""
+    chosen = slice(None) if kept.all() else kept
+    found, rows = {v: value[chosen] for v, value in values.items()}, table.labels[chosen]
     for variable, value in found.items():
         if isinstance(value, Factor):
             finite = value.codes >= 0
@@ -182,7 +176,7 @@ def _restricted(values: Values, kept: Any, rows: Any) -> Values:
                 f"{variable.name} is infinite or undefined in row {some(rows[wrong], 5)}. "
                 "Drop those rows, or use a transform that is defined there."
             )
-    return found
+    return found, rows
 
 
 def _is_exact(value: Any) -> bool:
@@ -235,19 +229,11 @@ def _offset(offsets: Iterable[Variable], values: Values, width: tuple[int, ...])
     return np.asarray(np.repeat(total[:, None], width[0], axis=1) if width else total)
 
 
-def _tidied(X: Array, coding: Coding, table: Table) -> Array:
-    """X, in which a column that depends on others as far as float32 can tell does so in float64."""
-    if X.dtype == object or table.precision == EPSILON:
-        return X
-    from gelfand.backends import lstsq
-
-    used = [mentioned(sources) & table.used.keys() for sources in coding.sources()]
-    precisions = [max((table[name].precision for name in names), default=EPSILON) for names in used]
-    intake.require_finite(X, "the design matrix")
-    factors = lstsq.factor(X, None, np.array(precisions))
-    free = sorted(set(range(len(used))) - set(factors.pivots))
-    X[:, free] = X[:, list(factors.pivots)] @ factors.relations()[:, free]
-    return X
+def _precisions(coding: Coding, table: Table) -> Array | None:
+    """A column of the design is as precise as the shortest floats that it is made of."""
+    if if_coarse([table.precision(table.used)]) is None:
+        return None
+    return if_coarse([table.precision(mentioned(sources)) for sources in coding.sources()])
 
 
 def _notes(scope: Scope, values: Values, weightless: int) -> tuple[str, ...]:
@@ -269,18 +255,18 @@ class FormulaLayout(Layout):
 
     coding: Coding
     memory: Memory
-    offsets: list[Variable] = field(default_factory=list)
-    exact: bool = False
+    offsets: list[Variable]
+    exact: bool
 
     def new_trials(self, new: Any) -> NewTrials:
-        if not (hasattr(new, "columns") or hasattr(new, "keys")):
-            return super().new_trials(new)
-        table = Table(new, self.exact)
+        if not (hasattr(new, "columns") or hasattr(new, "keys") or hasattr(new, "to_frame")):
+            return self._from_design(new)
+        is_column = hasattr(new, "to_frame") and getattr(new, "name", None) in self._columns
+        table = Table(new.to_frame() if is_column else new, self.exact)
         scope = Scope(table, self.memory, is_new=True)
         values = {v: scope.value(v) for v in [*self.coding.variables, *self.offsets]}
-        complete = ~_missing(table)
-        rows = table.labels[complete]
-        values = _restricted(values, complete, rows)
+        complete = ~scope.missing(values)
+        values, rows = _restricted(values, complete, table)
         for variable, levels in self.coding.levels.items():
             found = values[variable] if len(rows) else Factor.of(np.zeros(0))
             if unseen := sorted(set(found.present()) - set(levels)):
@@ -293,11 +279,24 @@ class FormulaLayout(Layout):
         is_exact = self.exact or not any(map(is_float, numbers.values()))
         values |= {v: (fractions if is_exact else floats)(x) for v, x in numbers.items()}
         X = self.coding.matrix(values, len(rows), is_exact and (self.exact or bool(numbers)))
-        inputs = intake.read(X, "the new inputs")
         offset = _offset(self.offsets, values, () if self.is_single else (self.W.dim,))
         return NewTrials(
-            from_entries(self.V ** len(rows), inputs._replace(precision=table.precision)),
+            from_entries(self.V ** len(rows), intake.read(X, "the new inputs")),
             None if offset is None else (self.W ** len(rows)).vector(offset),
             table.labels,
             complete,
+            _precisions(self.coding, table),
         )
+
+    @property
+    def _columns(self) -> list[str]:
+        return sorted(mentioned([*self.coding.variables, *self.offsets]))
+
+    def _from_design(self, new: Any) -> NewTrials:
+        """Vectors of V, or a matrix of them. A flat list could also be the values of a column."""
+        is_listed = isinstance(new, list | tuple | range | np.ndarray) and not intake.is_number(new)
+        is_flat = any(map(intake.is_number, new[:1] if is_listed else [new]))
+        if self.offsets or is_flat:
+            rows = f", or a matrix whose rows hold {some(self.coefficients)}" * (not self.offsets)
+            raise InvalidData(f"give the new data as a frame or a dict of columns{rows}")
+        return super().new_trials(new)

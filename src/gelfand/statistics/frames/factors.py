@@ -1,0 +1,134 @@
+"""The functions of a formula that make a factor, or that take one apart."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from gelfand.errors import InvalidData
+from gelfand.statistics.frames.columns import Factor, label
+from gelfand.statistics.frames.doubts import NUMERAL
+from gelfand.statistics.frames.values import Learned, floats, has_labels, known, number
+from gelfand.statistics.layout import extra, some
+
+MAX_INTERVALS = 20_000
+
+
+def _declared(x: Any) -> Factor:
+    return replace(x, declared=True) if isinstance(x, Factor) else Factor.of(x)
+
+
+def _among(x: Factor, levels: Any) -> Factor:
+    """The factor with these levels, which must include all that occur."""
+    wanted = [label(level) for level in levels]
+    if left := sorted(set(x.present()) - set(wanted)):
+        raise InvalidData(f"the levels {some(wanted)} leave out {some(left)}")
+    return x.with_levels(wanted)
+
+
+def _renamed(x: Factor, labels: Any) -> Factor:
+    if not isinstance(labels, list) or len(labels) != len(x.levels):
+        raise InvalidData(f"the labels must be c(…), one for each of the levels {some(x.levels)}")
+    return Factor.coded(x.codes, labels, declared=True)
+
+
+def factor(
+    x: Any, levels: Any = None, labels: Any = None, ordered: bool = False, *, learned: Learned
+) -> Factor:
+    """x as categories. Ordered ones are coded by orthogonal polynomials."""
+    found = _declared(x) if levels is None else _among(_declared(x), levels)
+    if labels is not None:
+        order = learned.setdefault("levels", found.present() if levels is None else levels)
+        found = _renamed(_among(found, order), labels)
+    polynomials = extra("formulaic.transforms", "lm").TRANSFORMS["Poly"]
+    return replace(found, coding=polynomials()) if ordered else found
+
+
+def coded(x: Any, contrasts: Any = None, levels: Any = None, *, learned: Learned) -> Factor:
+    """C(x, contr.sum): a factor with one of formulaic's codings."""
+    found = factor(x, levels, learned=learned)
+    coding = contrasts() if isinstance(contrasts, type) else contrasts
+    if coding is not None and not hasattr(coding, "get_coding_matrix"):
+        raise InvalidData("the coding must be one such as contr.sum or contr.treatment('a')")
+    if type(coding).__name__ != "TreatmentContrasts":
+        return replace(found, coding=coding)
+    is_named = isinstance(coding.base, str | int | float)
+    return relevel(found, coding.base, learned=learned) if is_named else found
+
+
+def relevel(x: Any, ref: Any, *, learned: Learned) -> Factor:
+    """The factor with the level called `ref` as its baseline."""
+    found, first = _declared(x), label(ref)
+    if first not in learned.setdefault("levels", found.levels):
+        raise InvalidData(f"{first!r} is not one of the levels {some(found.levels)}")
+    return found.with_levels([first, *(level for level in found.levels if level != first)])
+
+
+def interaction(*xs: Any) -> Factor:
+    """One level for each cell that occurs. The first factor runs fastest."""
+    parts = [_declared(x) for x in xs]
+    places = np.column_stack([part.codes for part in reversed(parts)])
+    cells, codes = np.unique(places, axis=0, return_inverse=True)
+    levels = [(*part.levels, "") for part in parts]
+    names = [":".join(own[k] for own, k in zip(levels, cell[::-1], strict=True)) for cell in cells]
+    return Factor.coded(codes.ravel(), names, declared=True)
+
+
+def cut(
+    x: Any,
+    breaks: Any,
+    labels: Any = None,
+    include_lowest: bool = False,
+    right: bool = True,
+    *,
+    learned: Learned,
+) -> Factor:
+    """The interval in which x lies. `breaks` are the ends, or a count of equal intervals."""
+    if not learned:
+        learned["ends"] = np.sort(floats(breaks)) if np.ndim(breaks) else _equal(x, breaks)
+    x, ends = floats(x), learned["ends"]
+    if len(ends) < 2 or not (ends[1:] > ends[:-1]).all():
+        raise InvalidData("the breaks must be two or more different numbers")
+    outermost = 0 if right else -1
+    codes = np.searchsorted(ends, x, "left" if right else "right") - 1
+    codes[codes == len(ends) - 1] = -1
+    brackets = ["(]" if right else "[)"] * (len(ends) - 1)
+    if include_lowest:
+        codes[x == ends[outermost]], brackets[outermost] = outermost % len(brackets), "[]"
+    spellings = ([f"{end:.{digits}g}" for end in ends] for digits in (3, 6, 17))
+    shown = next(texts for texts in spellings if len(set(texts)) == len(ends))
+    names = (f"{k[0]}{a},{b}{k[1]}" for k, (a, b) in zip(brackets, pairwise(shown), strict=True))
+    found = Factor(codes, tuple(names))
+    return found if labels is None else _renamed(found, labels)
+
+
+def _equal(x: Any, count: Any) -> Any:
+    """The ends of equal intervals. As in R, the outer two move out by a thousandth of the range."""
+    if count not in range(2, MAX_INTERVALS + 1):
+        raise InvalidData(f"the count of intervals must be from 2 to {MAX_INTERVALS:,}")
+    values = floats(known(x))
+    ends = np.linspace(values.min(), values.max(), int(count) + 1)
+    ends[[0, -1]] += np.ptp(values) / 1000 * np.array([-1, 1])
+    return ends
+
+
+def as_numeric(x: Any, *, learned: Learned) -> Any:
+    """Numbers as they are, and the levels of a declared factor as 1, 2, …"""
+    if not has_labels(x):
+        return number(x)
+    if not learned and (not x.declared or any(map(NUMERAL.fullmatch, x.levels))):
+        raise InvalidData(
+            f"it numbers the levels {some(x.levels, 5)} by position, which may not be meant. "
+            "Convert the column, or give named levels an order with factor(name, levels = c(…))."
+        )
+    return _among(x, learned.setdefault("levels", x.levels)).codes + 1.0
+
+
+def is_among(x: Any, values: Any) -> Factor:
+    """x %in% values, which is false where x is missing."""
+    listed = values if isinstance(values, list) else _declared(np.ravel(values)).present()
+    found, wanted = _declared(x), set(map(label, listed))
+    return Factor.logical(np.array([*(k in wanted for k in found.levels), False])[found.codes])
