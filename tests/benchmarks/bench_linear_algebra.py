@@ -20,8 +20,7 @@ def rationals(rows, columns, draw):
 
 
 def sympy_seconds(method, rows):
-    matrix = sympy.Matrix(rows)
-    return seconds(lambda: getattr(matrix.copy(), method)(), repeat=1)
+    return seconds(lambda: getattr(sympy.Matrix(rows), method)(), repeat=2)
 
 
 def against_sympy(task, ours, method, rows):

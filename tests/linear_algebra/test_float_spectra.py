@@ -45,6 +45,14 @@ def test_an_eigenvector_with_a_small_coordinate_is_known_again(endomorphism, see
     assert spectrum.eigenspaces == [gf.eigenspace(f, value) for value in (3, 2, 0)]
 
 
+@pytest.mark.parametrize("spread", [1, 30, 1000])
+def test_multiplicities_under_a_large_metric(endomorphism, rotation, spread):
+    P = rotation(120, 0) * np.geomspace(1, spread, 120) @ rotation(120, 1)
+    back = np.linalg.inv(P)
+    f = endomorphism(P * np.repeat([3, 1, 0], 40) @ back, back.T @ back)
+    assert gf.eigh(f).multiplicities == [40, 40, 40]
+
+
 def test_triangular_matrices_keep_their_diagonal(endomorphism):
     assert gf.eigenvalues(endomorphism([[1.0, 1e12], [0, 2]])) == [2, 1]
     assert gf.eigenvalues(endomorphism([[1.0, 0], [0, 1e-30]])) == [1, 1e-30]
@@ -113,7 +121,10 @@ def test_small_principal_angles_keep_their_digits():
     assert_allclose(gf.principal_angles(gf.span(V.basis()[:2]), line), [1e-12], rtol=1e-10)
 
 
-def test_a_determinant_beyond_floats_is_refused(endomorphism):
+def test_what_is_beyond_floats_is_refused(endomorphism):
+    for decompose in (gf.eigh, gf.svd):
+        with pytest.raises(gf.InvalidData, match="range of float64"):
+            decompose(endomorphism(np.full((2, 2), 1e308)))
     with pytest.raises(gf.InvalidData, match="determinant"):
         gf.det(endomorphism(1e200 * np.eye(2)))
     assert gf.isclose(gf.det(endomorphism(np.diag([1e200, 1e200, 1e-200, -1e-200]))), -1)

@@ -153,6 +153,14 @@ def test_symbolic_pivots():
     assert list(kernel.basis()) == [V.vector([1, -a])] and gf.conditions(kernel.basis()) == []
 
 
+def test_coordinates_go_out_and_back_under_another_metric():
+    V = gf.Space("V", 2)
+    M = gf.Metrized(gf.Hom(V, V), sympy.diag(1, 2, 3, 4))
+    f = M.vector([[1, 2], [3, 4]])
+    assert M.leave(f) == gf.linear_map(V, V, [[1, 2], [3, 4]])
+    assert M.vector(f.to_sympy()) == M.vector(f.to_numpy()) == f
+
+
 def test_a_weighted_projection():
     V = gf.Space("V", 3)
     M = gf.Metrized(V, sympy.diag(1, 2, 3))

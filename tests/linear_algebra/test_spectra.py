@@ -135,6 +135,9 @@ def test_symbolic_spectra_state_their_conditions(endomorphism):
     with pytest.raises(gf.NotInvertible):
         spectrum.projections[0].subs({b: 0})
     V = gf.Space("V", 2)
+    with pytest.raises(gf.InvalidData, match="another variable"):
+        gf.characteristic_polynomial(endomorphism([[a]]), a)
+    assert gf.conditions(gf.svd(endomorphism([[a, 0], [0, 0]])).values)
     assert gf.det(endomorphism([[a, 1], [1, a]])) == a**2 - 1
     assert gf.conditions(gf.signature(gf.bilinear_form(V, [[1, 0], [0, a**2]])).positive) == [a]
     for question in (gf.sqrt, lambda f: gf.signature(gf.flat(f.domain) @ f)):

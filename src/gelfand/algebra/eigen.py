@@ -19,7 +19,7 @@ from gelfand.backends import charts, evaluate, fields
 from gelfand.backends.charts import Chart
 from gelfand.backends.protocol import Array
 from gelfand.backends.spans import Span
-from gelfand.errors import TooLarge
+from gelfand.errors import InvalidData, TooLarge
 from gelfand.terms.nodes import Data, Field
 
 if TYPE_CHECKING:
@@ -89,6 +89,8 @@ def characteristic_polynomial(f: Map[A, A], variable: Any) -> Any:
         algebra.functions.variables_in([variable]),
         _square(f, "a characteristic polynomial"),
     )
+    if square.data.field is Field.SYMBOLIC and any(c.has(t) for c in square.matrix.flat):
+        raise InvalidData(f"{t} occurs in the entries of this map; choose another variable")
     if square.data.field is not Field.FLOAT:
         coefficients = characteristic(square.matrix, square.data.field)
     elif len(square.matrix) > MAX_FLOAT_POLYNOMIAL:

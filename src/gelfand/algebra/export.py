@@ -22,7 +22,7 @@ from gelfand.algebra.spaces import R, VectorSpace, same
 from gelfand.algebra.vectors import S, Vector, element, hom_of
 from gelfand.backends import charts, evaluate, fields, intake, inverses
 from gelfand.backends.protocol import Array
-from gelfand.errors import InvalidData
+from gelfand.errors import InvalidData, TooLarge
 from gelfand.terms import wiring
 from gelfand.terms.legs import Index, size
 from gelfand.terms.nodes import (
@@ -46,6 +46,7 @@ from gelfand.terms.walk import fold, postorder
 if TYPE_CHECKING:
     from scipy.sparse.linalg import LinearOperator
 
+MAX_DEPTH = 64
 MAX_ENTRY_SYMBOLS = 2_500
 MAX_INVERTED_SYMBOLS = 9  # the inverse of a matrix of more symbols fills pages
 
@@ -148,6 +149,9 @@ def abstract_to_sympy(vector: Vector[Any]) -> Any:
         return algebra.coordinates.to_sympy(element(space, _in_entries(term)))
     if not space.is_free:
         raise InvalidData("to_sympy in a subspace or quotient needs data here; see subs")
+
+    if term.facts.depth > MAX_DEPTH:
+        raise TooLarge(f"a SymPy matrix expression may be nested {MAX_DEPTH} deep; export parts")
 
     def matrix_symbol(symbol: Symbol) -> Piece:
         own_sides = _sides(symbol.sort)

@@ -35,9 +35,9 @@ def _exactly(rows: Data, gram: Term | None, normalize: bool) -> Term:
     field = max(rows.field, lowered.field)
     table, images = (fields.as_matrix(fields.entries_in(field, d), 1).T for d in (rows, lowered))
     vectors, squares = orthogonalized(table, images, fields.backend(field).tidy)
-    weights = evaluate.reciprocal(fields.computed(squares, rows.legs[:1], field, [rows, lowered]))
-    result = fields.computed(vectors, rows.legs, field, [weights])
-    return scaled(result, square_roots(weights)) if normalize else result
+    lengths = fields.computed(squares, rows.legs[:1], field, [rows, lowered])
+    result = fields.computed(vectors, rows.legs, field, [evaluate.reciprocal(lengths)])
+    return scaled(result, square_roots(lengths, inverted=True)) if normalize else result
 
 
 @overload

@@ -83,7 +83,9 @@ class Metrized(VectorSpace, Generic[A_co]):
         return leave_metric(self)
 
     def vector(self, coordinates: Any, basis: Basis[Self] | None = None) -> Vector[Self]:
-        if basis is not None or isinstance(coordinates, Vector):
+        """An element from what V takes as one, or from the flat coordinates that it gives."""
+        is_flat = getattr(coordinates, "shape", None) in ((self.dim,), (self.dim, 1))
+        if basis is not None or is_flat or isinstance(coordinates, Vector):
             return super().vector(coordinates, basis)
         return element(self, self.carrier.vector(coordinates).term)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Generic, NamedTuple
 
@@ -84,10 +85,11 @@ class SingularValues(Printable, Generic[A, B]):
         squares = evaluate.realize(spectrum.values.term)
         places = np.flatnonzero(squares.array != 0)
         self._squares = squares = chosen(squares, places)
-        self._values = square_roots(squares)
+        reciprocals = square_roots(squares, inverted=True)
+        self._values = replace(square_roots(squares), conditions=reciprocals.conditions)
         near = chosen(evaluate.realize(spectrum.vectors.vectors.term), places)
         images = evaluate.then(near, f.term, len(f.domain.legs))
-        far = scaled(images, square_roots(squares, inverted=True))
+        far = scaled(images, reciprocals)
         right, left = signed(*map(evaluate.realize, (far, near) if is_wide else (near, far)))
         return right, left
 

@@ -22,7 +22,7 @@ from gelfand.algebra.scalars import root
 from gelfand.algebra.spaces import R, Scalars
 from gelfand.algebra.subspaces import Subspace
 from gelfand.algebra.vectors import Map, Scalar, Vector, element
-from gelfand.backends import charts, compare, evaluate, fields, intake, inverses
+from gelfand.backends import charts, compare, evaluate, fields, intake, inverses, rounding
 from gelfand.backends.protocol import Array
 from gelfand.backends.spans import Span
 from gelfand.errors import InvalidData, Undecided
@@ -34,6 +34,8 @@ from gelfand.terms.nodes import EPSILON, Data, Field, Root, Term
 
 if TYPE_CHECKING:
     from gelfand.backends.float_spectra import Decomposition
+
+_MANY = 10_000
 
 
 class Axes(NamedTuple):
@@ -58,7 +60,12 @@ def _float_axes(f: Vector[Any], gram: Term | None) -> Axes:
 
     chart = chart_of(f.domain, Field.FLOAT).orthonormal(gram)
     data = evaluate.realize(charts.between(chart, f.term, chart))
-    matrix = float_spectra.symmetrized(float_spectra.measured(data, len(chart.own)))
+    count, matrix = len(chart.own), None
+    if isinstance(f.term, Data) and rounding.is_given(f.term) and data.array.size > _MANY:
+        # The two triangles round apart, so among many entries their gap shows the noise for free.
+        plain = replace(data, history=None, age=0, floor=0.0)
+        matrix = float_spectra.symmetrized(float_spectra.measured(plain, count))
+    matrix = matrix or float_spectra.symmetrized(float_spectra.measured(data, count))
     if matrix is None:
         raise _not_self_adjoint(f)
     found = float_spectra.symmetric(matrix, lambda: f.rank)

@@ -15,7 +15,7 @@ from gelfand.backends.factors import diagonal_of
 from gelfand.backends.fields import as_matrix, computed, entries_in, like
 from gelfand.backends.protocol import Array
 from gelfand.terms import wiring
-from gelfand.terms.legs import Index, Legs, size
+from gelfand.terms.legs import Index, Legs
 from gelfand.terms.nodes import Data, Field, Labels, Term
 from gelfand.terms.separate import separate
 
@@ -124,13 +124,14 @@ def _cholesky(gram: Term) -> tuple[Term, Term]:
 
 
 def _factor(gram: Term, split: int) -> tuple[Term, Term]:
-    from scipy.linalg import solve_triangular
+    from scipy.linalg import cholesky, lapack
 
     known_as = rounded(0)
     if weights := diagonal_of(gram):
         data = realize(simplify(weights))
         roots = derived(np.sqrt(np.abs(entries_in(Field.FLOAT, data))), data.legs, known_as)
         return wiring.diagonal(roots), wiring.diagonal(reciprocal(roots))
-    L = np.linalg.cholesky(as_matrix(entries_in(Field.FLOAT, realize(gram)), split))
-    inverse = solve_triangular(L, np.eye(size(gram.legs[:split])), lower=True)
+    G = as_matrix(entries_in(Field.FLOAT, realize(gram)), split)
+    L = cholesky(G, lower=True, check_finite=False)
+    inverse = lapack.dtrtri(L, lower=1)[0] if L.size else L
     return derived(L, gram.legs, known_as), derived(inverse, gram.legs, known_as)

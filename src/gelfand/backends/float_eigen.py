@@ -50,6 +50,8 @@ def clusters(given: Measured) -> list[Cluster]:
         return [Cluster(0j, 0.0, np.identity(len(A)))] if A.size else []
     unit = np.ldexp(1.0, int(np.frexp(np.abs(A).max())[1]) - 1)
     A = A / unit
+    if np.count_nonzero(A) < np.count_nonzero(given.matrix):
+        raise Undecided("the entries of this map span more than float64 can; give exact ones")
     values, left, right = linalg.eig(A, left=True, check_finite=False)
     precision = _MARGIN * EPSILON + 2 * given.precision
     blur = 0.0 if given.blur is None else given.blur / unit / 8

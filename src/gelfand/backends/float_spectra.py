@@ -36,7 +36,7 @@ class Measured(NamedTuple):
 
     def slack(self, values: Array) -> float:
         """How far rounding, of the entries and in LAPACK, may move these values of it."""
-        top = float(np.abs(values).max(initial=0))
+        top = float(np.abs(require_finite(values)).max(initial=0))
         if not top:
             return 0.0
         given = self.precision * float(np.linalg.norm(values / top))
@@ -63,12 +63,14 @@ def symmetrized(given: Measured) -> Measured | None:
     A, precision, blur = given
     if np.array_equal(A, A.T):
         return given
-    gap, scale = np.abs(A - A.T), np.sqrt(np.abs(A).max(axis=0))
-    allowed = max(_LOPSIDED, 16 * precision) * np.outer(scale, scale)
+    skew = A - A.T
+    gap, scale = np.abs(skew), np.sqrt(np.abs(A).max(axis=0))
+    allowed = np.outer(max(_LOPSIDED, 16 * precision) * scale, scale)
     allowed = allowed if blur is None else allowed + blur + blur.T
     if (gap > allowed).any():
         return None
-    return Measured(A / 2 + A.T / 2, precision, 16 * gap + (0 if blur is None else blur))
+    gap *= 16
+    return Measured(A - skew / 2, precision, gap if blur is None else gap + blur)
 
 
 class Decomposition(NamedTuple):
@@ -83,7 +85,7 @@ class Decomposition(NamedTuple):
 
 def _is_graded(A: Array) -> bool:
     sizes = [np.abs(A).max(axis=axis) for axis in (0, 1)]
-    return any(size.max() > _GRADED * size[size > 0].min(initial=np.inf) for size in sizes)
+    return any(size.max() / _GRADED > size[size > 0].min(initial=np.inf) for size in sizes)
 
 
 def _jacobi(A: Array) -> tuple[Array, Array, Array]:

@@ -84,13 +84,18 @@ class NoMatrixForm(InvalidData):
 class Piece(NamedTuple):
     """A matrix, with the labels of the legs along its rows and along its columns."""
 
-    matrix: Any
+    held: Any
     rows: Labels
     columns: Labels
+    is_turned: bool = False  # SymPy transposes all the way down, so that waits until it is needed
+
+    @property
+    def matrix(self) -> Any:
+        return self.held.T if self.is_turned else self.held
 
     @property
     def turned(self) -> Piece:
-        return Piece(self.matrix.T, self.columns, self.rows)
+        return Piece(self.held, self.columns, self.rows, not self.is_turned)
 
 
 class Writer:
@@ -199,9 +204,9 @@ class Writer:
 
     def _network(self, net: Network, rows: Labels, columns: Labels) -> Any:
         pieces = [
-            Piece(matrix, *(tuple(labels[k] for k in side) for side in sides))
+            Piece(p.matrix, tuple(labels[k] for k in p.rows), tuple(labels[k] for k in p.columns))
             for term, labels in net.factors
-            for matrix, *sides in self._pieces(term)
+            for p in self._pieces(term)
         ]
         pieces, output, loops = _with_wires(pieces, net)
         while joined := _join(pieces):
@@ -291,6 +296,8 @@ def _join(pieces: list[Piece]) -> list[Piece] | None:
     for j, k in combinations(range(len(pieces)), 2):
         for a, b in product((pieces[k], pieces[k].turned), (pieces[j], pieces[j].turned)):
             if a.columns == b.rows != ():
+                is_backwards = a.is_turned and b.is_turned
+                a, b = (b.turned, a.turned) if is_backwards else (a, b)
                 rest = [p for i, p in enumerate(pieces) if i not in (j, k)]
                 return [*rest[:j], Piece(a.matrix * b.matrix, a.rows, b.columns), *rest[j:]]
     return None
