@@ -143,3 +143,36 @@ def test_floats_and_exact_numbers_give_the_same_cosines(x):
 def test_a_very_smooth_series_has_cosines_within_one():
     t = np.linspace(-9, 9, 400)
     assert np.abs(gf.partial_autocorrelation(t * np.exp(-t * t), 60)).max() <= 1
+
+
+@pytest.mark.parametrize(("dtype", "origin"), [("f4", 1e5), ("f2", 10), ("f8", 1e14)])
+def test_the_order_is_chosen_from_the_few_digits_that_a_series_has(rng, dtype, origin):
+    x = lfilter([1], [1, -0.6, 0.3], rng.normal(size=400))
+    coarse = (x + origin).astype(dtype)
+    assert gf.autoregression(coarse).order == gf.autoregression(x).order >= 2
+
+
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+@pytest.mark.parametrize("origin", [0, 1000])
+def test_rounding_does_not_raise_the_order_of_a_recurrence(dtype, origin):
+    assert gf.autoregression((np.sin(np.arange(300.0)) + origin).astype(dtype)).order == 2
+
+
+def test_forecasts_beyond_the_range_of_floats_are_refused(rng):
+    model = gf.autoregression(lfilter([1], [1, -1.5], rng.normal(size=40)), 1)
+    for ahead in (lambda: model.forecast(5000), lambda: model.forecast_interval(1200)):
+        with pytest.raises(gf.InvalidData, match="this far ahead"):
+            ahead()
+
+
+def test_forecast_covariances_of_an_exact_series_are_exact():
+    model = gf.autoregression([3, 1, 4, 1, 5, 9, 2, 6], 1)
+    (A,), Sigma = model.maps, model.noise
+    assert model.forecast_covariances(2)[1] == Sigma + A @ Sigma @ A.dual
+
+
+def test_a_named_series_names_its_coefficients(rng):
+    model = gf.autoregression(pd.Series(rng.normal(size=30), name="rain"), criterion="BIC", order=1)
+    assert list(model.fit.params.index) == ["const", "L1.rain"]
+    with pytest.raises(gf.InvalidData, match="'aic' or 'bic'"):
+        gf.autoregression(rng.normal(size=30), criterion=[])

@@ -217,3 +217,19 @@ def test_correlations_of_zero_are_kept(columns, expected):
     found = gf.cca(H[:, 1:3] @ [[1, 2], [3, 1]], H[:, columns] @ [[1, 1], [0, 7]])
     assert_allclose(found.correlations, expected, atol=1e-14)
     assert_allclose(np.cov(np.asarray(found.y.scores).T), np.eye(2), atol=1e-13)
+
+
+def test_scores_are_the_same_before_and_after_the_deviations_are_taken(cloud):
+    early, late = gf.pca(cloud + 1e6), gf.pca(cloud + 1e6)
+    expected = np.asarray(late.sample.deviations) @ late.axes.to_numpy()
+    for scores in (early.scores, late.scores, early.transform(cloud + 1e6)):
+        np.asarray(scores)[:] = 0  # The array is the caller's own.
+        assert_allclose(scores, expected, atol=1e-13)
+
+
+def test_scores_and_deviations_keep_the_rank_of_their_data(cloud):
+    singular = np.column_stack([cloud, cloud[:, 0] / 3 + cloud[:, 1], np.ones(60)]) + 1e7
+    for data in (singular, (singular - 1e7 + 50).astype(np.float32)):
+        assert gf.pca(gf.centre(data)).rank == gf.pca(gf.whiten(data).scores).rank == 4
+        assert gf.pca(gf.centre(data[:, :5])).rank == 4
+        assert gf.pca(gf.whiten(data[:, :5]).scores).rank == 4

@@ -69,10 +69,35 @@ def test_sobi_reports_sources_with_one_spectrum(seed):
     assert gf.sobi(mixed(rng, gaussian_series(rng, [0.9, 0.9, -0.3]))).ambiguous == ((0, 1),)
 
 
-def test_ica_reaches_the_fixed_point_of_fastica(rng):
-    X = mixed(rng, unlike_gaussian(rng))
+def test_ica_agrees_with_fastica_where_sources_are_symmetric(rng):
+    S = rng.laplace(size=(20_000, 4))
+    X = mixed(rng, S)
     peer = FastICA(random_state=0, tol=1e-13).fit_transform(X)
-    assert recovery(gf.ica(X), peer).min() > 1 - 1e-8
+    assert recovery(gf.ica(X), peer).min() > 1 - 1e-4
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_ica_recovers_skewed_sources_whose_tails_look_gaussian(seed):
+    rng = np.random.default_rng(seed)
+    S = np.hstack([rng.exponential(size=(3000, 2)), rng.random((3000, 2)) < 0.25])
+    found = gf.ica(mixed(rng, S), seed)
+    assert recovery(found, S).min() > 0.99
+    assert found.ambiguous == ()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_ica_finds_no_direction_in_a_round_cloud_with_heavy_tails(seed):
+    rng = np.random.default_rng(seed)
+    round_cloud = rng.normal(size=(4000, 2)) / np.sqrt(rng.chisquare(5, (4000, 1)))
+    S = np.column_stack([rng.choice([-1.0, 1.0], 4000), round_cloud])
+    found = gf.ica(mixed(rng, S))
+    assert found.ambiguous == ((1, 2),)
+    assert recovery(found, S)[0] > 0.99
+
+
+def test_lags_may_be_numpy_numbers(rng):
+    X = gaussian_series(rng, [0.9, -0.5], 500)
+    assert_allclose(gf.sobi(X, np.array(3)).scores, gf.sobi(X, np.arange(1, 4)).scores)
 
 
 @pytest.mark.parametrize("method", [gf.ica, gf.sobi])

@@ -199,3 +199,28 @@ def test_bad_input_gets_a_typed_error(call, message):
 def test_lags_that_depend_on_each_other_are_refused():
     with pytest.raises(gf.NotEstimable, match="lower the order"):
         gf.autoregression(np.arange(20.0), 2)
+
+
+def test_a_labelled_metric_is_matched_by_name(cloud):
+    frame, gram = pd.DataFrame(cloud, columns=list("abcd")), np.diag([1.0, 2, 3, 4]) + 0.5
+    shuffled = pd.DataFrame(gram, list("abcd"), list("abcd")).loc[list("cadb"), list("dcba")]
+    expected = np.sort(np.linalg.eigvals(np.cov(cloud.T) @ gram))[::-1]
+    assert np.allclose(gf.pca(frame, metric=shuffled).variances, expected)
+
+
+def test_a_labelled_sequence_is_matched_by_name(cloud):
+    frame = pd.DataFrame(cloud, columns=list("abcd"))
+    found, shuffled = gf.pca(frame), gf.centre(frame[list("cadb")])
+    assert np.allclose(found.transform(shuffled), found.transform(cloud - cloud.mean(axis=0)))
+
+
+def test_new_data_with_a_gap_in_a_column_that_no_score_reads(cloud):
+    found = gf.pca(np.column_stack([cloud, np.ones(60)]))
+    with pytest.raises(gf.InvalidData, match="row 0, column 4"):
+        found.transform([[1, 2, 3, 4, np.nan]])
+
+
+@pytest.mark.parametrize("statistic", [gf.standardize, gf.correlation, gf.autocorrelation])
+def test_abstract_sequences_are_refused_in_plain_words(statistic):
+    with pytest.raises(gf.InvalidData, match="this needs numbers"):
+        statistic((gf.R**4).symbol("x"))

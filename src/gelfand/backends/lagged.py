@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gelfand.backends.fields import backend, require_room, unit_of, zeros
-from gelfand.backends.lstsq.floats import EPS, blocks
+from gelfand.backends.lstsq.floats import EPS, blocks, finite
 from gelfand.backends.moments import triangle
 from gelfand.backends.protocol import Array
 from gelfand.terms.nodes import Field
@@ -25,6 +25,18 @@ def windows(X: Array, order: int, field: Field = Field.FLOAT) -> Array:
     for lag in range(1, order + 1):
         result[:, 1 + (lag - 1) * q : 1 + lag * q] = X[order - lag : n - lag]
     return result
+
+
+def continued(A: Array, c: Array, past: Array, steps: int, field: Field) -> Array:
+    """The next values of xₜ = c + A (xₜ₋₁, …, xₜ₋ₖ). They are matrices, like c and the past."""
+    order = len(past)
+    values = zeros((steps + order, *c.shape), field)  # the latest first, as in a window
+    values[steps:] = past[::-1]
+    with np.errstate(all="ignore"):
+        for t in reversed(range(steps)):
+            values[t] = c + A @ values[t + 1 : t + 1 + order].reshape(-1, c.shape[1])
+    ahead = values[:steps][::-1]
+    return finite(ahead, "a forecast this far ahead") if field is Field.FLOAT else ahead
 
 
 def lagged_products(X: Array, lags: Sequence[int], field: Field = Field.FLOAT) -> Array:
@@ -107,7 +119,7 @@ def log_determinants(X: Array, most: int, noise: Array) -> Array:
     """
     n, q = X.shape
     R, result = _window_root(X, most), np.zeros(most + 1)
-    floor = 2**8 * (noise + EPS * np.abs(X).max(axis=0))
+    floor = 2 * noise + 2**6 * EPS * np.sqrt((X * X).mean(axis=0))
     for order in range(most, -1, -1):
         residuals = np.abs(R.diagonal()[-q:]) / np.sqrt(n - order)
         result[order] = 2 * np.log(np.maximum(residuals, floor)).sum()

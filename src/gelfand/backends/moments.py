@@ -27,7 +27,7 @@ _SUSPECT = 2.0**10  # A spread within this many roundings is left to the rank ru
 
 def triangle(parts: Iterable[Array]) -> Array:
     """R of a QR factorization of the blocks of rows, which are never all held at once."""
-    R = None
+    R: Array | None = None
     for part in parts:
         stacked = part if R is None else np.vstack([R, part])
         size = min(stacked.shape)
@@ -152,11 +152,16 @@ class Cloud:
         self._shifted -= self.offset
         return self._shifted
 
-    def _times(self, directions: Array) -> Iterator[Array]:
-        """The weighted deviations along some directions, a block at a time."""
-        left = 0 if "deviations" in self.__dict__ else self.offset @ directions
-        for rows in self._blocks():
-            yield self._weighted(self._shifted[rows] @ directions - left, rows)
+    def along(self, directions: Array, X: Array | None = None) -> Array:
+        """(xᵢ − m) times some directions, for the cloud's own rows or for those of another X."""
+        result = np.empty((len(self._shifted if X is None else X), directions.shape[1]))
+        is_centred = X is None and "deviations" in self.__dict__
+        rest = 0 if is_centred else self.offset @ directions
+        for rows in blocks(len(result), len(directions)):
+            block = self._shifted[rows] if X is None else X[rows] - self.origin
+            np.matmul(block, directions, out=result[rows])
+            result[rows] -= rest
+        return result
 
     @cached_property
     def scatter(self) -> Array:
@@ -198,8 +203,8 @@ class Cloud:
         if count:
             narrow = np.zeros((len(self.lengths), count))
             narrow[self.pivots] = vectors[:, :count] / lengths[:, None]
-            squares = sum((block.T @ block for block in self._times(narrow)), np.zeros((1, 1)))
-            core[:count, :count] = np.linalg.cholesky(squares).T
+            scores = self._weighted(self.along(narrow), slice(None))
+            core[:count, :count] = np.linalg.cholesky(scores.T @ scores).T
         result: Array = triangle([(core @ vectors.T)[::-1]]) * lengths
         return result
 

@@ -1,8 +1,9 @@
 """The orthogonal map that whitening leaves free. Z is white, with a row per observation.
 
 `independent` makes the coordinates as far from Gaussian as it can: the symmetric FastICA iteration
-of Hyvärinen (1999). `uncorrelated` makes them uncorrelated at several lags: SOBI, by Belouchrani,
-Abed-Meraim, Cardoso and Moulines (1997). Each also says which pairs the data cannot tell apart.
+of Hyvärinen (1999), with an even and an odd contrast. `uncorrelated` makes them uncorrelated at
+several lags: SOBI, by Belouchrani, Abed-Meraim, Cardoso and Moulines (1997). Each also says which
+pairs the data cannot tell apart.
 """
 
 from __future__ import annotations
@@ -21,7 +22,8 @@ Progress = Callable[[int, float], None]
 
 _SETTLED = 1e-6  # radians, far below the statistical error of any sample that fits in memory
 _TIED, _LEVEL = 1 - 2.0**-36, 1 - 1e-7  # ratios of values, and of entries, that count as 1
-_NULL_SPREAD = 0.29  # the standard deviation of one Gaussian observation's share in a contrast
+_NULL_SPREADS = np.array([[0.354], [0.63]])  # of one Gaussian observation's share in each contrast
+_LOOSE = 0.05  # radians; chance seldom gives the angle of a flat pair a smaller standard error
 _FEWEST = 500  # the effective number of observations, below which dependence is not held against it
 
 
@@ -85,32 +87,82 @@ def _polar(A: Array) -> Array:
     return nearest
 
 
-def _pull(Z: Array, Q: Array) -> Array:
-    """E[g(y) zᵀ] − E[g′(y)] Q for y = Q z and g = tanh. Gaussian directions feel no pull."""
-    single = Q.astype(np.float32)
-    products, squares = np.zeros(Q.shape), np.zeros(len(Q))
-    for run in blocks(*Z.T.shape):
-        g = single @ Z[:, run]
-        np.tanh(g, out=g)
-        products += g @ Z[:, run].T
-        squares += np.vecdot(g, g)
-    pull: Array = products / Z.shape[1] - (1 - squares / Z.shape[1])[:, None] * single
-    return pull
+def _pulls(Z: Array, Q: Array) -> Array:
+    """E[g(y) zᵀ] − E[g′(y)] Q at y = Q z, for g = tanh and g = tanh². It is 0 for a Gaussian y.
+
+    The first g feels the tails and the second the skew. Either alone is blind to some sources.
+    """
+    (r, n), single = Z.shape, Q.astype(np.float32)
+    products, sums = np.zeros((2, r, r)), np.zeros((3, r))
+    for run in blocks(n, 2 * r):
+        t = single @ Z[:, run]
+        squares = np.square(np.tanh(t, out=t))
+        products += [t @ Z[:, run].T, squares @ Z[:, run].T]
+        sums += [t @ np.ones(t.shape[1], t.dtype), np.vecdot(t, t), np.vecdot(t, squares)]
+    slopes = np.array([n - sums[1], 2 * (sums[0] - sums[2])])
+    pulls: Array = (products - slopes[:, :, None] * single) / n
+    return pulls
+
+
+def _gaussian(Y: Array, strengths: Array) -> Array:
+    """For each source, a row of Y, whether chance could give a Gaussian one its strength."""
+    r, n = Y.shape
+    # The search finds the least Gaussian of many directions, so the bar rises with their number.
+    bar = 2.5 + np.sqrt(r)
+    gaussian: Array = strengths < bar / np.sqrt(min(n, _FEWEST))
+    if gaussian.sum() > 1:
+        # Gaussian rows that follow one another closely count for fewer.
+        rho = autocorrelations(Y[gaussian].T, n // 4)
+        effective = np.maximum(n / (1 + 2 * np.abs(rho**3).sum(axis=0)), min(n, _FEWEST))
+        gaussian[gaussian] = strengths[gaussian] < bar / np.sqrt(effective)
+    return gaussian
+
+
+def _flat(Y: Array, weights: Array, firmness: Array) -> Array:
+    """For each pair of sources, whether dependence leaves their angle open, as on a ring.
+
+    The angle solves E[gᵢ(yᵢ) yⱼ − gⱼ(yⱼ) yᵢ] = 0. For independent sources, the slope of that
+    equation is the sum of their `firmness`. Here it is much less, and chance could explain it.
+    """
+    (r, n), (a, b) = Y.shape, weights.astype(np.float32)[:, :, None]
+
+    def means(terms: Callable[[Array, Array], Array]) -> Array:
+        parts = (terms(Y[:, run], np.tanh(Y[:, run])) for run in blocks(n, 2 * r))
+        total: Array = sum(parts, np.zeros((r, r)))
+        return (total + total.T) / n
+
+    def slopes(y: Array, t: Array) -> Array:
+        terms: Array = np.vecdot((a + b * t) * t, y) - ((a + 2 * b * t) * (1 - t * t)) @ (y * y).T
+        return terms
+
+    def squares(y: Array, t: Array) -> Array:
+        g = (a + b * t) * t
+        g -= g.mean(axis=1, keepdims=True)
+        terms: Array = (g * g) @ (y * y).T - (g * y) @ (g * y).T
+        return terms
+
+    slope = means(slopes)
+    flat: Array = (slope < (firmness + firmness[:, None]) / 2) & ~np.eye(r, dtype=bool)
+    return flat & (means(squares) > n * (_LOOSE * slope) ** 2) if flat.any() else flat
 
 
 def independent(Z: Array, seed: int, limit: int, progress: Progress | None) -> Rotation:
-    """FastICA from a seeded start. A source's strength is |E[y g(y)] − E[g′(y)]|."""
-    n, r = Z.shape
+    """FastICA from a seeded start, with a g for each source that follows its tails and skew.
+
+    A source has a contrast E[y g(y)] − E[g′(y)] for each of the two g. Its strength is their
+    length, in units of what one Gaussian observation would give by chance.
+    """
+    r = Z.shape[1]
     # Single precision triples the speed of tanh, and its errors average out over the rows.
     Z = np.ascontiguousarray(Z.T, dtype=np.float32)
-    Q, contrasts = _polar(np.random.default_rng(seed).standard_normal((r, r))), np.zeros(r)
+    Q, contrasts = _polar(np.random.default_rng(seed).standard_normal((r, r))), np.zeros((2, r))
 
     def changes() -> Iterator[float]:
         stride, last = 1.0, np.zeros((r, r))
         while True:
-            pull = _pull(Z, Q)
-            contrasts[:] = np.vecdot(pull, Q)
-            step = _polar(np.where(contrasts[:, None] < 0, -pull, pull)) - Q
+            pulls = _pulls(Z, Q) / _NULL_SPREADS[:, :, None]
+            contrasts[:] = np.vecdot(pulls, Q)
+            step = _polar((contrasts[:, :, None] * pulls).sum(axis=0)) - Q
             # Full steps can swing back and forth for ever between two frames.
             swings = np.vdot(step, last) < -0.5 * np.vdot(last, last)
             stride, last = stride / 2 if swings else min(1.0, 1.1 * stride), step
@@ -118,16 +170,10 @@ def independent(Z: Array, seed: int, limit: int, progress: Progress | None) -> R
             yield float(np.abs(step).max())
 
     iterations = _counted("ICA", limit, changes(), progress)
-    strengths = np.abs(contrasts)
-    # The search finds the least Gaussian of many directions, so the bar rises with their number.
-    bar = (3 + np.sqrt(r)) * _NULL_SPREAD
-    gaussian = strengths < bar / np.sqrt(min(n, _FEWEST))
-    if gaussian.sum() > 1:
-        # Gaussian rows that follow one another closely count for fewer.
-        rho = autocorrelations((Q[gaussian] @ Z).T, n // 4)
-        effective = np.maximum(n / (1 + 2 * (rho**4).sum(axis=0)), min(n, _FEWEST))
-        gaussian[gaussian] = strengths[gaussian] < bar / np.sqrt(effective)
-    return _ranked(Q, strengths, np.outer(gaussian, gaussian), iterations)
+    Y, strengths = Q.astype(np.float32) @ Z, np.hypot(*contrasts)
+    gaussian = _gaussian(Y, strengths)
+    confused = np.outer(gaussian, gaussian) | _flat(Y, contrasts / _NULL_SPREADS, strengths**2)
+    return _ranked(Q, strengths, confused, iterations)
 
 
 def _rounds(r: int) -> Iterator[tuple[Array, Array]]:

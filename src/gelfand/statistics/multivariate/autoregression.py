@@ -8,7 +8,6 @@ is one trial for each time from k on. The companion map Vᵏ → Vᵏ moves the 
 
 from __future__ import annotations
 
-from collections import deque
 from functools import cached_property
 from typing import Any, Literal
 
@@ -18,10 +17,12 @@ from gelfand.algebra.constructors import DirectSum, Power
 from gelfand.algebra.coordinates import entries, from_entries
 from gelfand.algebra.evaluation import lift
 from gelfand.algebra.spaces import R, Scalars, require_inner_product
-from gelfand.algebra.sums import sequence, tupled
-from gelfand.algebra.vectors import Map, Vector
+from gelfand.algebra.sums import length, tupled
+from gelfand.algebra.vectors import Map, S, Vector
 from gelfand.backends import intake
 from gelfand.backends.evaluate import realize
+from gelfand.backends.fields import backend
+from gelfand.backends.lstsq.floats import finite
 from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData, NotEstimable
 from gelfand.printing import notation, tables
@@ -29,13 +30,24 @@ from gelfand.printing.notation import Notation, Printable
 from gelfand.statistics.distributions import t_critical
 from gelfand.statistics.experiment import Experiment
 from gelfand.statistics.fit import Fit
-from gelfand.statistics.layout import Layout, diagonal_entries, table
-from gelfand.statistics.multivariate.axes import whole_number
+from gelfand.statistics.layout import Layout, table
 from gelfand.statistics.multivariate.observations import Observations
-from gelfand.statistics.multivariate.sample import pushforward, sample_of
+from gelfand.statistics.multivariate.options import one_of, whole_number
+from gelfand.statistics.multivariate.sample import measured, sample_of
 from gelfand.statistics.multivariate.series import usual_lags
+from gelfand.terms.nodes import Field
 
 _MARGIN = 1e-7  # Rounding moves a double root by the square root of the precision.
+
+
+def _in(field: Field, vector: Vector[Any]) -> Array:
+    """Its coordinates, in that field."""
+    return backend(field).convert(entries(vector))
+
+
+def _element(space: S, values: Array) -> Vector[S]:
+    """The vector with these computed coordinates, exact or not."""
+    return space.vector(values) if values.dtype == object else measured(space, values)
 
 
 class _LagLayout(Layout):
@@ -61,6 +73,7 @@ class Autoregression(Printable):
         x, V, n = series.sequence, series.V, series.n
         self.series, self.V, self.order, self.criteria = x, V, order, criteria
         data = realize(x.term)
+        self._field = data.field
         past = windows(entries(x).reshape(n, V.dim), order, data.field)
         self._inputs = DirectSum(R, V**order)
         inputs = from_entries(
@@ -68,7 +81,7 @@ class Autoregression(Printable):
         )
         rows = None if series.rows is None else series.rows[order:]
         self.fit: Fit[Any, Any] = Fit(
-            Experiment(inputs, V), x[order:], _LagLayout(self._inputs, V, rows, "x")
+            Experiment(inputs, V), x[order:], _LagLayout(self._inputs, V, rows, series.name or "x")
         )
         if self.fit.rank < self._inputs.dim:
             raise NotEstimable(
@@ -137,33 +150,38 @@ class Autoregression(Printable):
 
     # The future
 
+    def _continued(self, c: Array, past: Array, steps: int, field: Field) -> Array:
+        from gelfand.backends.lagged import continued
+
+        steps, A = whole_number(steps, "the number of steps", 1), _in(field, self._recurrence)
+        return continued(A, c, past, steps, field)
+
     def forecast(self, steps: int) -> Vector[Power[Any]]:
         """The expected next values, as an element of V ** steps."""
-        steps = whole_number(steps, "the number of steps", 1)
-        if not self.order:
-            return sequence([self.intercept] * steps)
-        past, ahead = deque(self.series[: -self.order - 1 : -1], self.order), []
-        for _ in range(steps):
-            ahead.append(self.fit.estimate(lift(sequence(past))))
-            past.appendleft(ahead[-1])
-        return sequence(ahead)
+        q, field = self.V.dim, self._field
+        past = entries(self.series).reshape(-1, q, 1)[length(self.series) - self.order :]
+        ahead = self._continued(_in(field, self.intercept).reshape(q, 1), past, steps, field)
+        return _element(self.V ** len(ahead), ahead[..., 0])
+
+    def _error_covariances(self, steps: int, field: Field) -> Array:
+        """Σⱼ Ψⱼ Σ Ψⱼᵀ up to each step, where Ψⱼ is what remains of a shock after j steps."""
+        one = _in(field, self.V.identity())
+        shock = np.array([0 * one] * (self.order - 1) + [one])
+        later = self._continued(0 * one, shock[: self.order], steps, field)
+        Psi = np.concatenate([[one], later[:-1]])
+        with np.errstate(all="ignore"):
+            totals = np.cumsum(Psi @ _in(field, self.noise) @ Psi.swapaxes(1, 2), axis=0)
+        return finite(totals, "the variance this far ahead") if field is Field.FLOAT else totals
 
     def forecast_covariances(self, steps: int) -> list[Map[Any, Any]]:
         """V* → V for each step: what the coming noise adds, the coefficients taken as known."""
-        steps = whole_number(steps, "the number of steps", 1)
-        totals = [self.noise]
-        if not self.order:
-            return totals * steps
-        shock = self.companion.domain.injection(0)
-        for _ in range(steps - 1):
-            response, shock = self._recurrence @ shock, self.companion @ shock
-            totals.append(totals[-1] + pushforward(response, self.noise))
-        return totals
+        totals = self._error_covariances(steps, self._field)
+        return [_element(self.noise.space, total) for total in totals]
 
     def forecast_interval(self, steps: int, alpha: float = 0.05) -> tuple[Array, Array]:
         """Lower and upper bounds for each next value, at level 1 − α under normal noise."""
         centre = np.asarray(self.forecast(steps))
-        variances = [diagonal_entries(Sigma) for Sigma in self.forecast_covariances(steps)]
+        variances = self._error_covariances(steps, Field.FLOAT).diagonal(axis1=1, axis2=2)
         margin = t_critical(alpha, self.fit.df_resid) * np.sqrt(variances).reshape(centre.shape)
         return centre - margin, centre + margin
 
@@ -187,11 +205,9 @@ def _criteria(series: Observations, most: int, criterion: str) -> Array:
     from gelfand.backends.lagged import log_determinants
 
     x, n, q = sample_of(series), series.n, series.V.dim
-    prices = {"aic": 2.0, "bic": np.log(n)}
-    if criterion not in prices:
-        raise InvalidData(f"the criterion must be 'aic' or 'bic', not {criterion!r}")
+    price = 2.0 if criterion == "aic" else np.log(n)
     fits = log_determinants(table(x.deviations), most, x.noise)
-    values = n * fits + prices[criterion] * q * (1 + q * np.arange(most + 1))
+    values = n * fits + price * q * (1 + q * np.arange(most + 1))
     return np.asarray(values - values.min())
 
 
@@ -210,6 +226,7 @@ def autoregression(
     >>> gf.autoregression([0, 1, 1, 2, 3, 5, 8, 13], 2).forecast(3)
     ⟨21, 34, 55⟩ ∈ ℝ³
     """
+    chosen = one_of(criterion, "the criterion", "aic", "bic")
     x = Observations(series, "the series").in_time()
     require_inner_product(x.V, "an autoregression")
     x.require_data()
@@ -221,5 +238,5 @@ def autoregression(
         return Autoregression(x, whole_number(order, "the order", 0, _longest(x), why))
     if max_order is None:
         max_order = min(usual_lags(x.n), x.n // (5 * x.V.dim), _longest(x))
-    criteria = _criteria(x, whole_number(max_order, "max_order", 0, _longest(x), why), criterion)
+    criteria = _criteria(x, whole_number(max_order, "max_order", 0, _longest(x), why), chosen)
     return Autoregression(x, int(criteria.argmin()), criteria)

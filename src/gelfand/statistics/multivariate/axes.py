@@ -7,7 +7,6 @@ coordinate positive. So no result depends on the order of the rows, or on LAPACK
 
 from __future__ import annotations
 
-from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,20 +17,11 @@ from gelfand.algebra.singular import svd
 from gelfand.algebra.spaces import Euclidean
 from gelfand.algebra.vectors import Map
 from gelfand.backends.protocol import Array
-from gelfand.errors import InvalidData
 from gelfand.statistics.layout import table
+from gelfand.statistics.multivariate.options import whole_number
 from gelfand.statistics.multivariate.sample import Sample, measured
 from gelfand.terms import wiring
 from gelfand.terms.nodes import EPSILON
-
-
-def whole_number(value: Any, what: str, least: int, most: float = np.inf, why: str = "") -> int:
-    """A checked count."""
-    is_whole = isinstance(value, Integral) and not isinstance(value, bool)
-    if not is_whole or not least <= value <= most:
-        bounds = f"from {least} to {most}" if most < np.inf else f"of at least {least}"
-        raise InvalidData(f"{what} must be a whole number {bounds}, not {value!r}. {why}".strip())
-    return int(value)
 
 
 def numbered(name: str, count: int) -> Euclidean[Any]:

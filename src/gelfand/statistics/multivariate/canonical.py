@@ -37,7 +37,7 @@ class CanonicalCorrelation(Printable):
     """The cosines, largest first. There are as many as the smaller of the two ranks."""
 
     def __init__(self, x: Sample, y: Sample) -> None:
-        u, v = (Components(side, side.coroot, side.root).scores for side in (x, y))
+        u, v = x.scores(x.coroot), y.scores(y.coroot)
         cross = x.pairing(u, v) @ flat(y.Z)
         left, cosines, right = singular(measured(cross.space, cross.to_numpy(), EPSILON), "CV")
         K = numbered("CV", min(x.Z.dim, y.Z.dim))

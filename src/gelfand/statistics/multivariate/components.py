@@ -11,15 +11,16 @@ from typing import Any
 
 import numpy as np
 
-from gelfand.algebra.constructors import Hom, Power
+from gelfand.algebra.constructors import Power
 from gelfand.algebra.subspaces import Subspace
 from gelfand.algebra.sums import entrywise, repeat
 from gelfand.algebra.vectors import Map, Vector
 from gelfand.printing import notation, tables
 from gelfand.printing.notation import Notation, Printable
 from gelfand.statistics.layout import extra, names_of, table
-from gelfand.statistics.multivariate.axes import numbered, scaling, whole_number
+from gelfand.statistics.multivariate.axes import scaling
 from gelfand.statistics.multivariate.observations import Observations
+from gelfand.statistics.multivariate.options import is_many, whole_number
 from gelfand.statistics.multivariate.sample import Sample
 
 
@@ -50,43 +51,41 @@ class Components(Printable):
     @cached_property
     def scores(self) -> Vector[Power[Any]]:
         """⟨map(x₀ − m), …⟩ ∈ Zⁿ."""
-        return entrywise(self.map, self.sample.n)(self.sample.deviations)
+        return self.sample.scores(self.map)
 
     def _new(self, new: Any) -> Observations:
         return Observations(new, "the new data", self.sample.V)
 
-    def _scores_of(self, new: Observations) -> Vector[Power[Any]]:
-        return entrywise(self.map, new.n)(self.sample.about_the_mean(new.sequence))
-
     def transform(self, new: Any) -> Vector[Power[Any]]:
         """The scores of new observations. A frame's columns are matched by name."""
-        return self._scores_of(self._new(new))
+        return self.sample.scores(self.map, self._new(new))
 
     def to_frame(self, new: Any = None) -> Any:
         """The scores, or those of new observations, as a pandas frame with their row labels."""
         observed = self.sample.observed if new is None else self._new(new)
-        scores = self.scores if new is None else self._scores_of(observed)
+        scores = self.scores if new is None else self.sample.scores(self.map, observed)
         pandas = extra("pandas", "to_frame")
         return pandas.DataFrame(table(scores), observed.rows, list(names_of(self.space, "z")))
 
-    def _chosen(self, keep: int | Iterable[int]) -> Map[Any, Any]:
-        """The inclusion of some axes into Z."""
+    def _onto(self, keep: int | Iterable[int]) -> Map[Any, Any]:
+        """Z → Z, the projection on the first `keep` axes, or on those at these positions."""
         count = self.space.dim
-        if not isinstance(keep, Iterable):
-            keep = range(whole_number(keep, "the number of components", 0, count))
-        places = sorted({whole_number(k, "a component's position", 0, count - 1) for k in keep})
-        return Hom(numbered("K", len(places)), self.space).vector(np.eye(count)[:, places])
+        if is_many(keep):
+            places = [whole_number(k, "a component's position", 0, count - 1) for k in keep]
+        else:
+            places = list(range(whole_number(keep, "the number of components", 0, count)))
+        return scaling(self.space, np.isin(np.arange(count), places))
 
     def subspace(self, keep: int | Iterable[int]) -> Subspace[Any]:
         """The subspace of V along the first `keep` components, or those at these positions."""
-        return (self.back @ self._chosen(keep)).image
+        return (self.back @ self._onto(keep)).image
 
     def reconstruct(self, keep: int | Iterable[int], new: Any = None) -> Vector[Power[Any]]:
         """The data, or new data, rebuilt in Vⁿ from the mean and some components alone."""
         scores = self.scores if new is None else self.transform(new)
-        n, chosen = scores.space.n, self._chosen(keep)
-        kept = scaling(self.space, chosen.to_numpy().sum(axis=1))
-        return entrywise(self.back @ kept, n)(scores) + repeat(self.sample.V, n)(self.mean)
+        n = scores.space.n
+        rebuilt = entrywise(self.back @ self._onto(keep), n)(scores)
+        return rebuilt + repeat(self.sample.V, n)(self.mean)
 
     def _summary(self) -> dict[str, Sequence[Any]]:
         """Columns of figures, with a row for each component."""

@@ -24,7 +24,7 @@ from gelfand.algebra.sums import across, entrywise, repeat, sequence
 from gelfand.algebra.vectors import Map, Vector
 from gelfand.errors import InvalidData, NotEstimable, TooLarge
 from gelfand.printing.notation import call, lowered, name
-from gelfand.statistics.layout import names_of, some, table
+from gelfand.statistics.layout import names_of, some
 from gelfand.statistics.multivariate.axes import scaling
 from gelfand.statistics.multivariate.observations import Observations
 from gelfand.statistics.multivariate.random import is_random, random_covariance
@@ -114,6 +114,8 @@ def _require_few_roots(count: Dim, *samples: Sample) -> None:
 def standardizer(sample: Sample, exactly: bool = True) -> Map[Any, Any]:
     """V → V, which divides each coordinate by its standard deviation. It depends on the basis."""
     V = sample.V
+    if sample.observed.is_abstract:
+        sample.observed.require_data()
     if exactly and not isinstance(sample, FloatSample):
         variances = entries(sample.covariance).diagonal()
         spreads = [root(R.vector(variance)) for variance in variances]
@@ -168,21 +170,25 @@ def mahalanobis(data: Any, points: Any = None, *, weights: Any = None) -> Vector
     """
     x = sample_of(Observations(data), weights)
     new = x.observed if points is None else Observations(points, "the points", x.V)
-    d = x.deviations if points is None else x.about_the_mean(new.sequence)
-    is_float = d.term.facts.field is Field.FLOAT
-    if not (_adds_no_rank(x, new) if is_float else span_of(d) <= x.covariance.image):
-        raise NotEstimable(
-            "the data lie in a flat of lower dimension, and a point lies outside it, where the "
-            "covariance gives no distance. Drop the columns that depend on others."
-        )
-    if is_float:
-        white = table(entrywise(x.coroot, new.n)(d))
-        return measured(R**new.n, np.linalg.norm(white, axis=1))
+    if isinstance(x, FloatSample) or Field.FLOAT in (new.field, x.mean.term.facts.field):
+        white = x.scores(x.coroot, None if points is None else new)
+        _require_in_the_flat(_adds_no_rank(x, new))
+        return measured(R**new.n, np.linalg.norm(entries(white), axis=1))
+    d = x.about_the_mean(new.sequence)
+    _require_in_the_flat(span_of(d) <= x.covariance.image)
     _require_few_roots(new.n, x)
     # Every generalized inverse of Σ gives the same form on the image of Σ.
     in_coordinates = linear_map(x.V, R**x.V.dim, np.eye(x.V.dim, dtype=object))
     form = least_squares_inverse(in_coordinates @ x.covariance) @ in_coordinates
     return sequence(root(form(v)(v)) for v in d)
+
+
+def _require_in_the_flat(is_inside: bool) -> None:
+    if not is_inside:
+        raise NotEstimable(
+            "the data lie in a flat of lower dimension, and a point lies outside it, where the "
+            "covariance gives no distance. Drop the columns that depend on others."
+        )
 
 
 def _adds_no_rank(x: Sample, new: Observations) -> bool:

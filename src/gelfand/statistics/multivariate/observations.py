@@ -12,9 +12,9 @@ import numpy as np
 
 from gelfand.algebra.constructors import Power
 from gelfand.algebra.coordinates import entries, from_entries
-from gelfand.algebra.maps import require_in
+from gelfand.algebra.maps import linear_map, require_in
 from gelfand.algebra.spaces import Euclidean, R, Scalars, VectorSpace
-from gelfand.algebra.sums import power_of, sequence
+from gelfand.algebra.sums import entrywise, power_of, sequence
 from gelfand.algebra.vectors import Vector
 from gelfand.backends import intake, rounding
 from gelfand.backends.evaluate import realize
@@ -31,15 +31,20 @@ class Observations:
     n: Any
     rows: Any
     """The labels of the rows, if they came with a pandas index."""
+    name: str | None
+    """That of a pandas or Polars series."""
 
     def __init__(self, data: Any, what: str = "the data", space: VectorSpace | str = "V") -> None:
         self.what, self.rows = what, None
+        name = getattr(data, "name", None) if hasattr(data, "to_frame") else None
+        self.name = name if isinstance(name, str) else None
         self._table: tables.Table | None = None
         if isinstance(data, list | tuple) and data and isinstance(data[0], Vector):
             data = sequence(data)
         if not isinstance(space, str):
             is_one = isinstance(data, Vector) and data.space == space
             data = sequence([data]) if is_one else tables.as_rows(data, space.dim, space.labels)
+            data = _in_the_order_of(space, data)
         if isinstance(data, Vector):
             power = power_of(data, "a statistic")
             self.V, self.n = power.base, power.n
@@ -75,8 +80,12 @@ class Observations:
         """Where its entries lie. An abstract sequence counts as symbolic."""
         if self._table is not None:
             return self._table.field
-        facts = self.sequence.term.facts
-        return facts.field if facts.concrete else Field.SYMBOLIC
+        return Field.SYMBOLIC if self.is_abstract else self.sequence.term.facts.field
+
+    @property
+    def is_abstract(self) -> bool:
+        """Whether it has no entries at all, not even symbols."""
+        return self._table is None and not self.sequence.term.facts.concrete
 
     def floats(self) -> tuple[Any, Any]:
         """For a kernel: float entries with n rows, not copied or checked, and their precision."""
@@ -136,9 +145,25 @@ class Observations:
         return w
 
 
+def _in_the_order_of(V: VectorSpace, x: Any) -> Any:
+    """A sequence whose space has the labels of V in another order, matched to them by name."""
+    own = x.space.base.labels if isinstance(x, Vector) and isinstance(x.space, Power) else None
+    if not own or not V.labels or own == V.labels or sorted(own) != sorted(V.labels):
+        return x
+    order = [own.index(label) for label in V.labels]
+    return entrywise(linear_map(x.space.base, V, np.eye(V.dim, dtype=object)[order]), len(x))(x)
+
+
 def coordinates_with_precision(x: Vector[Power[Any]]) -> tuple[Any, Any]:
     """The float coordinates of a sequence, one row per entry, and their relative precision."""
-    shape = x.space.n, x.space.base.dim
-    if x.term.facts.concrete and x.term.facts.field is Field.FLOAT and x.space.is_free:
-        return rounding.cleaned(realize(x.term), lambda array: array.reshape(shape))
-    return x.to_numpy().reshape(shape), realize(x.term).precision
+    shape, data = (x.space.n, x.space.base.dim), realize(x.term)
+    if data.field is not Field.FLOAT or not x.space.is_free:
+        return x.to_numpy().reshape(shape), data.precision
+    if data.history is None and isinstance(data.floor, np.ndarray) and data.array.size:
+        # A kernel stated its errors. Where each column stands well above them, nothing is noise.
+        table, errors = data.array.reshape(shape), data.floor.reshape(shape)
+        some = slice(None, None, 1 + len(table) // 255)
+        sizes, errors = np.abs(table[some]).max(axis=0), errors[some].max(axis=0)
+        if (sizes > 2**5 * errors).all():
+            return table, data.precision + 4 * errors / sizes
+    return rounding.cleaned(data, lambda array: array.reshape(shape))

@@ -21,10 +21,12 @@ from gelfand.algebra.spaces import Form, R, Scalars, require_inner_product
 from gelfand.algebra.vectors import Map, Vector
 from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData, Undecided
+from gelfand.statistics.layout import by_name, index_of
 from gelfand.statistics.multivariate.axes import first_axes, scaling, singular
 from gelfand.statistics.multivariate.components import Components
 from gelfand.statistics.multivariate.moments import standardizer
 from gelfand.statistics.multivariate.observations import Observations
+from gelfand.statistics.multivariate.options import one_of
 from gelfand.statistics.multivariate.sample import Sample, measured, sample_of
 
 _TINY = 2.0**-16
@@ -99,6 +101,8 @@ def _measuring(V: Any, metric: Any, standardized: bool) -> tuple[Map[Any, Any], 
     if metric is None:
         require_inner_product(V, "PCA")
         return V.identity(), V.identity()
+    if V.labels and index_of(metric) is not None and metric.ndim == 2:
+        metric = metric.loc[by_name(V.labels, metric.index), by_name(V.labels, metric.columns)]
     measuring = Metrized(V, metric)
     return measuring.enter, measuring.leave
 
@@ -173,11 +177,10 @@ def whiten(data: Any, form: Literal["zca", "pca"] = "zca", *, weights: Any = Non
     >>> gf.isclose(gf.covariance(white.scores), gf.sharp(white.space))
     True
     """
-    if not isinstance(form, str) or form.lower() not in ("zca", "pca"):
-        raise InvalidData(f"the form of whitening is 'zca' or 'pca', not {form!r}")
+    chosen = one_of(form, "the form of whitening", "zca", "pca")
     x = sample_of(Observations(data), weights)
     x.require_variation()
-    if form.lower() == "pca":
+    if chosen == "pca":
         return principal_whitening(x)
     require_inner_product(x.V, "whitening")
     A, _, Q = singular(x.root, "Z")

@@ -18,11 +18,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gelfand.algebra.constructors import Hom, Power
-from gelfand.algebra.coordinates import from_entries
+from gelfand.algebra.coordinates import entries, from_entries
 from gelfand.algebra.isomorphisms import isomorphism
 from gelfand.algebra.metrics import flat, inner
 from gelfand.algebra.spaces import Euclidean, R, Scalars
-from gelfand.algebra.sums import columns, diagonal, repeat
+from gelfand.algebra.sums import columns, diagonal, entrywise, repeat
 from gelfand.algebra.vectors import Map, S, Vector
 from gelfand.backends import intake
 from gelfand.backends.factors import adopt
@@ -40,22 +40,15 @@ def combinations(x: Vector[Power[Any]]) -> Map[Power[Scalars], Any]:
     return isomorphism(V.dual.dual, V) @ columns(x).dual @ flat(R**x.space.n)
 
 
-def pushforward(f: Map[Any, Any], covariance: Map[Any, Any]) -> Map[Any, Any]:
-    """f ∘ Σ ∘ f*, the covariance of f(x) when that of x is Σ."""
-    return f @ covariance @ f.dual
-
-
 def measured(space: S, values: Any, error: Any = 0.0) -> Vector[S]:
     """The vector whose coordinates a kernel computed, to within this absolute error."""
     vector = from_entries(space, intake.Entries(np.asarray(values), Field.FLOAT))
     if isinstance(vector.term, Data) and space.is_free:
         vector.term.age = 1
-        if np.ndim(error):
-            spread = np.broadcast_to(error, np.shape(values))
-            error = (spread.T if isinstance(space, Hom) else spread).reshape(
-                vector.term.array.shape
-            )
-        vector.term.floor = error if np.ndim(error) else float(error)
+        floors = np.broadcast_to(error, np.shape(values))
+        floors = floors.T if isinstance(space, Hom) else floors
+        shape = vector.term.array.shape
+        vector.term.floor = floors.reshape(shape) if np.ndim(error) else float(error)
     return vector
 
 
@@ -98,6 +91,11 @@ class Sample:
     def deviations(self) -> Vector[Power[Any]]:
         """d = x − δ(m)."""
         return self.about_the_mean(self.observed.sequence)
+
+    def scores(self, f: Map[Any, Any], new: Observations | None = None) -> Vector[Power[Any]]:
+        """⟨f(x₀ − m), …⟩, for these observations or for new ones."""
+        d = self.deviations if new is None else self.about_the_mean(new.sequence)
+        return entrywise(f, d.space.n)(d)
 
     def pairing(self, x: Vector[Power[Any]], y: Vector[Power[Any]]) -> Map[Any, Any]:
         """W* → V: the covariance of two centred sequences, under these weights."""
@@ -191,6 +189,17 @@ class FloatSample(Sample):
     @cached_property
     def deviations(self) -> Vector[Power[Any]]:
         return measured(self.V**self.n, self._cloud.deviations, self.noise)
+
+    def scores(self, f: Map[Any, Any], new: Observations | None = None) -> Vector[Power[Any]]:
+        is_wide = f.codomain.dim > self.n  # Then f is better applied factor by factor.
+        if is_wide or (new is not None and new.field is not Field.FLOAT):
+            return super().scores(f, new)
+        directions = entries(f).T
+        with np.errstate(all="ignore"):
+            values = self._cloud.along(directions, None if new is None else new.floats()[0])
+        if new is not None and not np.isfinite(values).all():
+            return super().scores(f, new)  # It names the entry at fault.
+        return measured(f.codomain ** len(values), values, self.noise @ np.abs(directions))
 
     @cached_property
     def covariance(self) -> Map[Any, Any]:

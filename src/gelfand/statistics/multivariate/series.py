@@ -12,11 +12,12 @@ from typing import Any
 from gelfand.algebra.constructors import Power
 from gelfand.algebra.coordinates import entries
 from gelfand.algebra.spaces import R, Scalars
+from gelfand.algebra.sums import length
 from gelfand.algebra.vectors import Map, Vector
 from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData
-from gelfand.statistics.multivariate.axes import whole_number
 from gelfand.statistics.multivariate.observations import Observations
+from gelfand.statistics.multivariate.options import whole_number
 from gelfand.statistics.multivariate.sample import measured, sample_of
 from gelfand.terms.nodes import EPSILON, Field
 
@@ -33,7 +34,7 @@ def autocovariance(series: Any, lag: int) -> Map[Any, Any]:
     [-16/5] : ℝ* → ℝ
     """
     x = sample_of(Observations(series, "the series").in_time())
-    lag, d = whole_number(lag, "the lag", 0, x.n - 1), x.deviations
+    lag, d = whole_number(lag, "the lag", 0, length(x.deviations) - 1), x.deviations
     return x.pairing(d[lag:], d[: x.n - lag])
 
 
@@ -43,9 +44,9 @@ def _centred(series: Any, lags: int | None) -> tuple[Array, int]:
         raise InvalidData(
             f"this takes one series, not {x.V.dim}. Select a column, or see autocovariance."
         )
-    d = entries(x.deviations).ravel()
-    if x.observed.field not in (Field.FLOAT, Field.RATIONAL):
-        d = x.deviations.to_numpy().ravel()
+    x.observed.require_data()
+    is_exact = x.observed.field is Field.RATIONAL
+    d = (entries(x.deviations) if is_exact else x.deviations.to_numpy()).ravel()
     if not d.any():
         raise InvalidData("the series is constant, so it has no correlations")
     return d, usual_lags(x.n) if lags is None else whole_number(lags, "lags", 1, x.n - 1)

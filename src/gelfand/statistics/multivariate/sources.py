@@ -18,9 +18,10 @@ from gelfand.algebra.coordinates import entries
 from gelfand.algebra.metrics import adjoint
 from gelfand.algebra.vectors import Map
 from gelfand.errors import InvalidData
-from gelfand.statistics.multivariate.axes import numbered, settling, unit_free, whole_number
+from gelfand.statistics.multivariate.axes import numbered, settling, unit_free
 from gelfand.statistics.multivariate.components import Components
 from gelfand.statistics.multivariate.observations import Observations
+from gelfand.statistics.multivariate.options import is_many, whole_number
 from gelfand.statistics.multivariate.principal import principal_whitening
 from gelfand.statistics.multivariate.sample import measured, sample_of
 
@@ -70,8 +71,9 @@ class Sources(Components):
 def _whitened(observed: Observations, components: int | None) -> Components:
     x = sample_of(observed)
     x.require_variation()
-    white = Components(x, x.coroot, x.root)
-    if components is not None:
+    if components is None:
+        white = Components(x, x.coroot, x.root)
+    else:
         white = principal_whitening(x, components)
     if x.n <= white.space.dim + 1:
         raise InvalidData(
@@ -114,9 +116,8 @@ def ica(
     seed = whole_number(seed, "the seed", 0)
     limit = whole_number(max_iterations, "max_iterations", 1)
     white = _whitened(Observations(data), components)
-    return Sources(
-        white, independent(entries(white.scores), seed, limit, _reporter(progress)), "ICA"
-    )
+    rotation = independent(entries(white.scores), seed, limit, _reporter(progress))
+    return Sources(white, rotation, "ICA")
 
 
 def sobi(
@@ -146,9 +147,10 @@ def sobi(
     most = white.sample.n - 2
     if lags is None:
         lags = min(_LAGS, max(1, white.sample.n // 4))
-    if not isinstance(lags, Iterable):
-        lags = range(1, whole_number(lags, "the number of lags", 1, most) + 1)
-    chosen = sorted({whole_number(lag, "a lag", 1, most) for lag in lags})
+    if is_many(lags):
+        chosen = sorted({whole_number(lag, "a lag", 1, most) for lag in lags})
+    else:
+        chosen = list(range(1, whole_number(lags, "the number of lags", 1, most) + 1))
     if not chosen:
         raise InvalidData("SOBI needs at least one lag")
     rotation = uncorrelated(entries(white.scores), chosen, limit, _reporter(progress))

@@ -37,6 +37,8 @@ def read(data: Any, what: str, wanted: Sequence[str] | None = None) -> Table:
     """
     if isinstance(data, str | PathLike):
         raise InvalidData(f"{what} must be a table, not a name. Read a file with pandas or Polars.")
+    if (whole := _float_frame(data, wanted)) is not None:
+        return whole
     named = _named_columns(data, what)
     if named is None:
         table = _plain(data, what)
@@ -59,6 +61,16 @@ def as_rows(data: Any, width: int, names: Sequence[str] | None) -> Any:
     is_flat = isinstance(data, list | tuple) or getattr(data, "ndim", None) == 1
     is_row = is_flat and width > 1 and len(data) == width and all(map(intake.is_number, data))
     return [data] if is_row else data
+
+
+def _float_frame(data: Any, wanted: Sequence[str] | None) -> Table | None:
+    """A pandas frame that is one block of good floats, with no need to look at each column."""
+    if index_of(data) is None or data.ndim != 2 or set(data.dtypes) != {np.dtype(float)}:
+        return None
+    names, array = tuple(map(str, data.columns)), data.to_numpy()
+    is_named = len(set(names) - set(_NAMELESS)) == len(names) and names == (wanted or names)
+    is_good = is_named and np.isfinite(array).all()
+    return Table(array, Field.FLOAT, EPSILON, names, data.index) if is_good else None
 
 
 def _named_columns(data: Any, what: str) -> dict[str, Any] | None:
