@@ -282,6 +282,11 @@ def test_each_column_of_a_frame_has_its_own_precision(kind, by_formula):
             fit.predict(kind(tied | moved))
 
 
+def test_a_factor_of_short_floats_is_exact():
+    data = FRAME.assign(k=k.astype(np.float32), t=1.8e9 + np.arange(24.0))
+    assert gf.lm("y ~ factor(k) * t", data).rank == 8
+
+
 def test_exact_data_stay_exact():
     fit = gf.lm(
         "y ~ I(x / 3)", {"x": [0, 1, 2], "y": [Decimal("0.1"), Decimal("0.2"), Decimal("0.4")]}

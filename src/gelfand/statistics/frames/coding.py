@@ -129,9 +129,9 @@ class Coding:
         self.names += [":".join(reversed(cell)) or "Intercept" for cell in cells]
 
     def sources(self) -> list[list[Variable]]:
-        """For each column, the variables that it is made of."""
+        """For each column, the numeric variables that it is made of."""
         return [
-            [part.variable for part in parts]
+            [part.variable for part in parts if part.variable not in self.levels]
             for parts in self._products
             for _ in range(prod(len(part.names) for part in parts))
         ]

@@ -98,7 +98,7 @@ class Scope:
         return found
 
     def missing(self, values: Mapping[Variable, Any]) -> Array:
-        """The rows in which a variable has no value for lack of data, as log(−1) does not."""
+        """The rows in which a variable has no value for lack of data, unlike those with log(−1)."""
         lacking = self._gaps(column.values for column in self.table.used.values())
         made = self._gaps(x for v, x in values.items() if "NA" in mentioned([v]))
         return made | (lacking & self._gaps(values.values())) if lacking.any() else made
@@ -206,9 +206,8 @@ class Scope:
         args = [self._argument(name, k, arg) for k, arg in enumerate(node.args)]
         options = {str(word.arg): self._value(word.value) for word in node.keywords}
         if not is_own:
-            result = _taken_in(
-                function(*map(plain, args), **{k: plain(x) for k, x in options.items()})
-            )
+            spelled = {key: plain(value) for key, value in options.items()}
+            result = _taken_in(function(*plain(args), **spelled))
         elif name in functions.LEARNING:
             result = function(*args, **options, learned=self.memory.learned.setdefault(node, {}))
         else:
