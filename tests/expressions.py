@@ -32,8 +32,9 @@ def flat(vector):
 class World:
     """Named spaces, and the symbols drawn so far with their integer values."""
 
-    def __init__(self, seed, symbolic=False, grams=True):
+    def __init__(self, seed, symbolic=False, grams=True, reuse=False):
         self.random = random.Random(seed)
+        self.drawn = {} if reuse else None  # one symbol a space, so that expressions often agree
         self.values, self.dims, self.grams, self.spaces = {}, {}, {}, []
         for name in "UVW":
             dim = self.random.choice([0, 1, 1, 2, 2, 2, 2, 3, 3])
@@ -82,6 +83,8 @@ class World:
         )
 
     def symbol(self, space):
+        if self.drawn and space in self.drawn:
+            return self.drawn[space]
         symbol = space.symbol(f"s{len(self.values)}")
         if isinstance(space, gf.Hom):
             rows, columns = self.dim(space.codomain), self.dim(space.domain)
@@ -93,6 +96,8 @@ class World:
             if isinstance(space, gf.Power) and space.base != R:
                 array = array.reshape(self.count(space.n), self.dim(space.base))
         self.values[symbol] = array
+        if self.drawn is not None:
+            self.drawn[space] = symbol, value.astype(float)
         return symbol, value.astype(float)
 
     def exact(self):
@@ -161,7 +166,7 @@ class World:
         vectors, values = zip(*(self.vector(space, depth) for space in spaces), strict=True)
         return build(*vectors), join(values)
 
-    def _whitened(self, A, B, F):
+    def pinv(self, A, B, F):
         left, right = (np.linalg.cholesky(self.gram(S)).T for S in (B, A))
         return np.linalg.inv(right) @ pinv(left @ F @ np.linalg.inv(right)) @ left
 
@@ -179,15 +184,15 @@ class World:
         gram, eye = self.gram, lambda space: np.eye(self.dim(space))
         yield two((X, B), (A, X), lambda g, f: g @ f, np.matmul)
         yield one(B, A, gf.adjoint, lambda F: np.linalg.inv(gram(B)) @ F.T @ gram(A))
-        yield one(B, A, gf.pinv, lambda F: self._whitened(B, A, F))
+        yield one(B, A, gf.pinv, lambda F: self.pinv(B, A, F))
         if A == B:
             yield lambda: (A.identity(), eye(A))
-            yield one(X, A, lambda f: gf.projection(f.image), lambda F: F @ self._whitened(X, A, F))
+            yield one(X, A, lambda f: gf.projection(f.image), lambda F: F @ self.pinv(X, A, F))
             yield one(
                 A,
                 X,
                 lambda f: gf.projection(f.kernel),
-                lambda F: eye(A) - self._whitened(A, X, F) @ F,
+                lambda F: eye(A) - self.pinv(A, X, F) @ F,
             )
             yield one(
                 A,
@@ -221,5 +226,5 @@ class World:
         (f, F), (g, G) = self.map(A, design.domain, 0), self.map(design.codomain, B, 0)
         if self.random.random() < 0.5:
             return g @ design @ f, G @ matrix @ F
-        again = matrix @ self._whitened(design.domain, design.codomain, matrix) @ matrix
+        again = matrix @ self.pinv(design.domain, design.codomain, matrix) @ matrix
         return g @ (design @ gf.pinv(design)) @ design @ f, G @ again @ F

@@ -1,5 +1,6 @@
 """Bad input gets a typed error that says what is wrong, and good input is not held on to."""
 
+import array
 import inspect
 import itertools
 from decimal import Decimal
@@ -129,3 +130,50 @@ def test_any_argument_gives_a_result_or_a_typed_error(name):
         except gf.GelfandError:
             refused += 1
     assert refused or name in ("conditions", "symbols")
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        lambda: V.vector([sympy.true, 1]),
+        lambda: V.vector([sympy.Interval(0, 1), 1]),
+        lambda: gf.Space("V", sympy.true),
+        lambda: gf.Space("V", labels=3),
+        lambda: gf.span(v).vector([1, 2]),
+        lambda: gf.sequence([v, v])[::0],
+        lambda: gf.sequence([v, v])["a":],
+        lambda: gf.sequence([v, v])[np.array([0, 1])],
+    ],
+)
+def test_odd_arguments(job):
+    with pytest.raises(gf.InvalidData):
+        job()
+
+
+def test_numbers_as_people_hold_them():
+    assert V.vector(array.array("d", [1, 2])) == V.vector([np.array(1.0), 2]) == v
+
+
+def test_labelled_data_are_read_by_their_labels():
+    pd = pytest.importorskip("pandas")
+    L = gf.Space("L", labels=["x", "y"])
+    series, frame = (
+        pd.Series({"y": 2, "x": 1}),
+        pd.DataFrame({"y": [4, 2], "x": [3, 1]}, ["y", "x"]),
+    )
+    assert L.vector(series) == L.vector([1, 2]) and L.dual.vector(series) == L.dual.vector([1, 2])
+    assert gf.linear_map(L, L, frame) == gf.linear_map(L, L, [[1, 2], [3, 4]])
+    assert (L**2).vector(frame) == (L**2).vector([[3, 4], [1, 2]])
+
+
+def test_habits_from_arrays_are_pointed_the_way():
+    with pytest.raises(AttributeError, match=r"f\.dual"):
+        _ = f.T
+    with pytest.raises(gf.SpaceMismatch, match=r"image\(f, S\)"):
+        f(f.kernel)
+    assert {"T", "term", "to_expr"}.isdisjoint(dir(f)) and "kernel" in dir(f)
+
+
+def test_a_space_is_one_of_its_subspaces():
+    S = gf.span(v)
+    assert V & S == S == sum([S, S]) and V + S == V and 0 in V

@@ -91,3 +91,27 @@ def test_a_projection_meets_the_constants_without_its_matrix():
     n = 20_000
     rows = [[1, k % 7] for k in range(n)]
     assert gf.repeat(gf.R, n).image <= gf.columns((V**n).vector(rows)).image
+
+
+def test_structure_is_kept_where_a_matrix_would_not_fit():
+    n = 10**5
+    u = (gf.R**n).vector(np.arange(float(n)))
+    P = square = gf.projection(gf.span(u))
+    for _ in range(300):
+        square = square @ P
+    assert square.rank == (2 * P).rank == 1
+    D = gf.diagonal(u)
+    assert D.kernel.dim == gf.solve(D, u).dim == 1
+    assert u in D.image and gf.repeat(gf.R, n)(1) not in D.image
+
+
+def test_an_entry_of_a_computed_sequence_costs_its_own_size():
+    xs = 2 * (V**10**6).vector(np.ones((10**6, 2)))
+    assert xs[7] == V.vector([2, 2]) and peak(lambda: xs[7]) < 10**4
+
+
+def test_endless_work_is_refused():
+    with pytest.raises(gf.TooLarge):
+        (gf.R**10**9).vector(range(10**9))
+    with pytest.raises(gf.TooLarge, match="digits"):
+        gf.R.vector(2**10**6) ** 10**6

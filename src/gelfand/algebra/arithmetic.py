@@ -34,6 +34,11 @@ def within(space: VectorSpace, value: Any) -> Vector[Any]:
     """A vector as it is; a number as a scalar, where 0 belongs to every space."""
     if isinstance(value, Vector):
         return value
+    if isinstance(value, VectorSpace):
+        raise SpaceMismatch(
+            f"an element of {space} is needed here, not a space. For a subspace S, the image is "
+            "image(f, S), the class of v is (V / S).projection(v), and S == T compares."
+        )
     if not intake.is_number(value):
         raise SpaceMismatch(
             f"an element of {space} is needed here, not {type(value).__name__}. "
@@ -81,7 +86,6 @@ def negate(v: Vector[S]) -> Vector[S]:
 @operation(Template("{0} {1}", r"{0}\,{1}", Level.PRODUCT, (Level.COMPOSITE,)))
 def scale(c: Scalar, v: Vector[S]) -> Vector[S]:
     """c v."""
-    v = within(R, v)  # A rank is a vector until `subs` makes it an int.
     if isinstance(c, int | Fraction):
         return element(v.space, simplify(Sum(((c, v.term),), v.space.legs)))
     return element(v.space, evaluate.then(as_scalar(c).term, v.term, 0))
@@ -90,7 +94,6 @@ def scale(c: Scalar, v: Vector[S]) -> Vector[S]:
 @operation(Template("{0} / {1}", "{0} / {1}", Level.PRODUCT, (Level.PRODUCT, Level.APPLICATION)))
 def divide(v: Vector[S], c: Scalar) -> Vector[S]:
     """v / c."""
-    v = within(R, v)
     if isinstance(c, int | Fraction) and c:
         return scale(1 / Fraction(c), v)
     divisor = as_scalar(c).term

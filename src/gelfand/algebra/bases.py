@@ -142,7 +142,7 @@ class Basis(Printable, Generic[A]):
         """What must not vanish for symbolic vectors to be a basis."""
         if not self._is_reference and self.vectors.term.facts.field is Field.SYMBOLIC:
             return span_of(self.vectors).conditions
-        return frozenset(getattr(self.spanned, "conditions", ()))
+        return frozenset(getattr(self.spanned, "basis_conditions", ()))
 
     def describe(self) -> Notation:
         is_whole = len(self) == self.space.dim

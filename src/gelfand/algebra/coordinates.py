@@ -16,7 +16,7 @@ import numpy as np
 
 from gelfand import algebra
 from gelfand.algebra.constructors import Hom, Power
-from gelfand.algebra.spaces import Form, Scalars, VectorSpace
+from gelfand.algebra.spaces import Form, R, Scalars, VectorSpace
 from gelfand.algebra.vectors import Numeric, S, Vector, element
 from gelfand.backends import evaluate, intake
 from gelfand.backends.fields import backend, require_room
@@ -83,8 +83,31 @@ def from_coordinates(space: S, values: Any, basis: Basis[S] | None = None) -> Ve
     if hasattr(values, "as_explicit") and not isinstance(space.dim, int):
         return algebra.export.symbol_for(space, values)
     if isinstance(space, Power) and hasattr(space.base, "expression"):
-        return algebra.functions.sequence_in(space, values)
-    return from_entries(space, intake.read(values, f"the coordinates in {space.notation.text}"))
+        functions: Vector[Any] = algebra.functions.sequence_in(space, values)
+        return functions
+    what = f"the coordinates in {space.notation.text}"
+    return from_entries(space, intake.read(_aligned(space, values), what))
+
+
+def _aligned(space: VectorSpace, values: Any) -> Any:
+    """A series or a frame whose labels are the space's own, put in the space's order."""
+    is_frame, is_pandas = hasattr(values, "columns"), hasattr(values, "loc")
+    down: Any = space.codomain if isinstance(space, Hom) else space
+    across: Any = space.domain if isinstance(space, Hom) else getattr(space, "base", space)
+    if is_frame and _is_shuffled(values.columns, across):
+        values = values[list(across.labels)]
+    if is_pandas and not is_frame and down == R:
+        down = across
+    if is_pandas and not isinstance(space, Power) and _is_shuffled(values.index, down):
+        values = values.loc[list(down.labels)]
+    return values
+
+
+def _is_shuffled(given: Any, space: VectorSpace) -> bool:
+    labels = space.labels
+    if labels is None or len(given) != len(labels) or tuple(given) == labels:
+        return False
+    return set(given) == set(labels) and len(set(labels)) == len(labels)
 
 
 def from_entries(space: S, entries: intake.Entries, what: str = "") -> Vector[S]:
@@ -105,7 +128,11 @@ def _fitted(space: VectorSpace, array: Array, what: str) -> Array:
         return array
     squeezed = [[dim for dim in dims if dim != 1] for dims in (array.shape, wanted)]
     fits = squeezed[0] == squeezed[1] and not array.ndim == len(wanted) == 2
-    by_legs = not isinstance(space, Hom) and array.shape == tuple(leg.dim for leg in space.legs)
+    by_legs = (
+        space.is_free
+        and not isinstance(space, Hom)
+        and array.shape == tuple(leg.dim for leg in space.legs)
+    )
     if isinstance(space, Power) and isinstance(space.base, Hom):
         if array.shape == (space.n, *layout(space.base)):
             return array.swapaxes(1, 2).reshape(wanted)
@@ -114,6 +141,8 @@ def _fitted(space: VectorSpace, array: Array, what: str) -> Array:
         return array.reshape(wanted)
     meaning = {Hom: ", one row per coordinate of the codomain", Power: ", one row per entry"}
     hint = " Transpose it?" if array.shape == wanted[::-1] else ""
+    if hasattr(space, "ambient"):
+        hint = " They refer to its .basis(), not to that of the ambient space."
     raise InvalidData(
         f"{what or f'coordinates in {space}'} must have shape {wanted}"
         f"{meaning.get(type(space), '')}, not {array.shape}.{hint}"
@@ -169,6 +198,8 @@ def ufunc(function: Any, method: str, operands: tuple[Any, ...], options: dict[s
     first, *rest = operands
     if method == "__call__" and function in _OPERATORS and intake.is_number(first):
         number = first.item() if isinstance(first, np.ndarray | np.generic) else first
+        if number and isinstance(first, np.floating):  # a float32 is known to fewer digits
+            number = algebra.arithmetic.as_scalar(first)
         return _OPERATORS[function](number, *rest)
     if any(
         isinstance(operand, Vector) and not isinstance(operand, Numeric) for operand in operands

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from numbers import Real
 from typing import Any
 
 from gelfand import algebra
@@ -52,11 +53,11 @@ def isclose(a: Vector[S] | Scalar, b: Vector[S] | Scalar, tolerance: float = 1e-
     >>> gf.isclose(x, 0.3), gf.isclose(x - 0.3, 0), gf.isclose(gf.R.vector(1e-20), 0)
     (True, True, False)
     """
-    if not isinstance(tolerance, int | float) or not 0 <= tolerance < 1:
+    if not isinstance(tolerance, Real) or not 0 <= tolerance < 1:
         raise InvalidData(f"the tolerance must be a number from 0 up to 1, not {tolerance!r}")
     u, v = alike(a, b, "compare")
     if u.term.facts.concrete and v.term.facts.concrete:
-        return compare.likeness(u.term, v.term, tolerance) is not Likeness.DIFFERENT
+        return compare.likeness(u.term, v.term, float(tolerance)) is not Likeness.DIFFERENT
     return equal(u, v)
 
 

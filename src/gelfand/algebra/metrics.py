@@ -8,6 +8,7 @@ differ in nothing else.
 from __future__ import annotations
 
 import math
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, overload
 
 import numpy as np
@@ -17,7 +18,7 @@ from gelfand.algebra.arithmetic import alike
 from gelfand.algebra.constructors import A, DirectSum, Hom, Power, Tensor
 from gelfand.algebra.maps import arrow, require_in
 from gelfand.algebra.origin import operation
-from gelfand.algebra.scalars import function_of, root
+from gelfand.algebra.scalars import exactly, root
 from gelfand.algebra.spaces import (
     Euclidean,
     Form,
@@ -177,13 +178,12 @@ def norm(v: Vector[Any], metric: Any = None) -> Vector[Scalars]:
     """
     gram_of(space_of(v, "the argument of norm"), metric, "norm")
     if isinstance(v.term, Data) and v.term.field is Field.FLOAT:
-        with np.errstate(over="ignore"):
-            square = inner(v, v, metric)
-        if not 1e-290 < evaluate.realize(square.term).array < 1e290:
-            # The square left the range of floats, which the length itself need not.
-            largest = float(np.abs(v.term.array).max(initial=0)) or 1.0
-            return largest * root(inner(v / largest, v / largest, metric))
-        return root(square)
+        with suppress(InvalidData):
+            if float(square := inner(v, v, metric)) > 1e-290:
+                return root(square)
+        # The square left the range of floats, which the length itself need not.
+        largest = float(np.abs(v.term.array).max(initial=0)) or 1.0
+        return largest * root(inner(v / largest, v / largest, metric))
     return root(inner(v, v, metric))
 
 
@@ -210,9 +210,7 @@ def angle(u: Vector[Any], v: Vector[Any], metric: Any = None) -> Vector[Scalars]
         return R.vector(2 * math.atan2(float(norm(u - v, metric)), float(norm(u + v, metric))))
     import sympy
 
-    return function_of(
-        inner(u, v, metric) / (norm(u, metric) * norm(v, metric)), math.acos, sympy.acos
-    )
+    return exactly(sympy.acos, inner(u, v, metric) / (norm(u, metric) * norm(v, metric)))
 
 
 @operation(postfix("†", r"\dagger"))

@@ -17,6 +17,18 @@ from gelfand.terms.walk import fold, postorder
 
 _RECALLED = 12  # how many steps of work on data are remembered, for printing
 
+# Left out of completion at the REPL.
+_MACHINERY = {"as_entry", "describe", "factored_under", "form", "form_or_wires", "index", "is_free"}
+_MACHINERY |= {
+    "legs",
+    "notation",
+    "origin",
+    "orthogonal_idempotent",
+    "span",
+    "term",
+    "basis_conditions",
+}
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 OPERATIONS: dict[str, Callable[..., Any]] = {}
@@ -41,6 +53,9 @@ class Written(Printable):
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"a {type(self).__name__} cannot be changed; make a new one")
+
+    def __dir__(self) -> list[str]:
+        return [name for name in super().__dir__() if name not in _MACHINERY]
 
     def __copy__(self) -> Self:
         return self

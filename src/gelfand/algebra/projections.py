@@ -35,7 +35,7 @@ def perp(subspace: Subspace[Any], metric: Vector[Any] | None = None) -> Subspace
 def projection(subspace: Subspace[E], metric: None = None) -> Map[E, E]: ...
 @overload
 def projection(subspace: Subspace[A], metric: Metric[A]) -> Map[A, A]: ...
-@operation(lambda S, *metric: notation.lowered(Notation("P", "P"), S))
+@operation(lambda S, *metric: notation.lowered(Notation("P", "P", anonymous=S.anonymous), S))
 def projection(subspace: Subspace[Any], metric: Vector[Any] | None = None) -> Map[Any, Any]:
     """P : V → V, the orthogonal projection onto S. Its matrix is formed only on request.
 

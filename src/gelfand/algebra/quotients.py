@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Generic
 
@@ -13,9 +14,10 @@ from gelfand.algebra.spaces import Form, require_space
 from gelfand.algebra.subspaces import Retract, Subspace, image, inside, whole
 from gelfand.algebra.vectors import Map, Vector, element, hom_of
 from gelfand.backends import evaluate, inverses
-from gelfand.errors import InvalidData, SpaceMismatch
+from gelfand.errors import InvalidData, SpaceMismatch, Undecided
 from gelfand.printing import notation
 from gelfand.printing.notation import Level, Notation, Printable, Template, infix
+from gelfand.terms.nodes import Field
 
 
 class Quotient(Retract[A_co]):
@@ -44,7 +46,7 @@ def quotient(space: A, subspace: Subspace[Any]) -> Quotient[A]:
     """V / S. For subspaces S ≤ T of one space, T / S is understood too."""
     require_space(space, "the dividend of a quotient")
     if isinstance(space, Subspace) and getattr(subspace, "ambient", None) is not space:
-        if not subspace <= space:
+        if not space >= subspace:
             raise InvalidData("T / S needs S ≤ T; divide by S & T instead")
     else:
         subspace = whole(space)._peer(subspace, "form the quotient of")
@@ -124,6 +126,7 @@ class AffineSubspace(Printable, Generic[A]):
 
     _point: Vector[A] | None
     directions: Subspace[A]
+    _equation: tuple[Vector[Any], Vector[Any]] | None = None  # f and y, if it solves f(x) = y
 
     @property
     def point(self) -> Vector[A]:
@@ -140,12 +143,21 @@ class AffineSubspace(Printable, Generic[A]):
     @property
     def conditions(self) -> frozenset[Any]:
         """What must not vanish for it to be right."""
-        return self.directions.conditions.union(algebra.equality.conditions(self._point))
+        found = self.directions.conditions.union(algebra.equality.conditions(self._point))
+        return found | _obstruction(*self._equation) if self._equation and not self else found
+
+    def subs(self, values: Mapping[Any, Any]) -> AffineSubspace[A]:
+        """The same set with values for its symbols. An equation is solved again."""
+        if self._equation:
+            return solve(*(side.subs(values) for side in self._equation))
+        point = None if self._point is None else self._point.subs(values)
+        return AffineSubspace(point, self.directions.subs(values))
 
     def __bool__(self) -> bool:
         return self._point is not None
 
     def __contains__(self, vector: Vector[A]) -> bool:
+        vector = require_in(self.directions.ambient, vector, "look among the solutions for this")
         return bool(self) and vector - self.point in self.directions
 
     def __eq__(self, other: object) -> bool:
@@ -189,4 +201,27 @@ def solve(f: Map[A, B], y: Any) -> AffineSubspace[A]:
     no solution
     """
     y = require_in(hom_of(f, "solve").codomain, y, "solve f(x) = y for this y")
-    return AffineSubspace(particular(f, y) if y in f.image else None, f.kernel)
+    if y in f.image:
+        return AffineSubspace(particular(f, y), f.kernel, (f, y))
+    if not (f.term.facts.concrete and y.term.facts.concrete):
+        raise Undecided(
+            f"whether {y.notation.text} is a value of {f.notation.text} depends on their symbols. "
+            "Give them data with subs, or use pinv for the nearest solution."
+        )
+    return AffineSubspace(None, f.kernel, (f, y))
+
+
+def _obstruction(f: Map[A, B], y: Vector[B]) -> frozenset[Any]:
+    """What must not vanish for y to lie outside Im f."""
+    if Field.SYMBOLIC not in (f.term.facts.field, y.term.facts.field):
+        return frozenset()
+    from gelfand.backends.witness import vanishing_factors
+
+    rest = (y - f.image.orthogonal_idempotent(y)).term
+    square = evaluate.realize(evaluate.then(rest, rest, len(rest.legs)))
+    is_symbolic = square.field is Field.SYMBOLIC
+    return (
+        square.conditions | vanishing_factors(square.array[()])
+        if is_symbolic
+        else square.conditions
+    )

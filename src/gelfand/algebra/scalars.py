@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,16 +14,18 @@ from gelfand.algebra.arithmetic import as_scalar
 from gelfand.algebra.origin import operation
 from gelfand.algebra.spaces import R, Scalars
 from gelfand.algebra.vectors import Scalar, Vector, element
-from gelfand.backends import compare, intake
+from gelfand.backends import compare, intake, rounding
 from gelfand.backends.evaluate import realize
-from gelfand.backends.fields import computed
-from gelfand.backends.floating import require_finite
+from gelfand.backends.fields import backend, computed
+from gelfand.backends.floating import in_range, require_finite
+from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData, TooLarge, Undecided
 from gelfand.printing import notation
 from gelfand.printing.notation import Level, Template
-from gelfand.terms.nodes import Field, Root
+from gelfand.terms.nodes import Data, Field, Root
 
 MAX_EXACT_EXPONENT = 10**6
+MAX_EXACT_DIGITS = 10**7
 
 
 def value(scalar: Any) -> Any:
@@ -41,7 +43,11 @@ def to_float(scalar: Any) -> float:
     number = value(scalar)
     if getattr(number, "free_symbols", None):
         raise InvalidData(f"{number} has symbols in it; give them values with subs")
-    return float(number)
+    return (
+        number
+        if type(number) is float
+        else float(backend(Field.FLOAT).convert(np.array(number, object)))
+    )
 
 
 def for_sympy(vector: Vector[Any]) -> Any:
@@ -65,20 +71,37 @@ def is_less(a: Scalar, b: Scalar, *, strictly: bool) -> bool:
         answer = as_real(number).is_positive if strictly else as_real(number).is_nonnegative
         if answer is not None:
             return bool(answer)
-    raise Undecided(f"the sign of {gap.notation.text} depends on its symbols; see prove")
+    left, right = (as_scalar(side).notation.text for side in (a, b))
+    raise Undecided(
+        f"cannot tell whether {left} {'<' if strictly else '≤'} {right} for all values of its "
+        f"symbols; see prove({'Lt' if strictly else 'Le'}(a, b))"
+    )
 
 
-def function_of(
-    scalar: Vector[Scalars], floating: Callable[[float], float], exact: Callable[[Any], Any]
-) -> Vector[Scalars]:
-    """A function of a scalar with a value, in floats or in SymPy."""
+def exactly(function: Callable[[Any], Any], scalar: Vector[Scalars]) -> Vector[Scalars]:
+    """A SymPy function of a scalar with a value."""
     data = realize(scalar.term)
-    if data.field is Field.FLOAT:
-        result = computed(floating(value(scalar)), (), Field.FLOAT, [data])
-        result.age = data.age
-    else:
-        result = computed(np.array(exact(for_sympy(scalar)), object), (), Field.SYMBOLIC, [data])
-    return element(R, result)
+    entry = np.array(function(for_sympy(scalar)), object)
+    return element(R, computed(entry, (), Field.SYMBOLIC, [data]))
+
+
+def _size_to_the(k: float, array: Array) -> Array:
+    return in_range(np.sqrt, abs(array)) if k == 0.5 else in_range(np.power, abs(array), k)
+
+
+def _float_power(scalar: Vector[Scalars], k: float) -> Vector[Scalars]:
+    """|c|ᵏ for a float, which remembers the rounding in c."""
+    data, function = realize(scalar.term), partial(_size_to_the, k)
+    result = computed(function(data.array), (), Field.FLOAT, [data])
+    return element(R, rounding.remember_derived(result, function, data))
+
+
+def _real_power(scalar: Vector[Scalars], k: Any) -> Vector[Scalars]:
+    """cᵏ for a scalar with a value that is not negative."""
+    scalar = _nonnegative(scalar)
+    if scalar.term.facts.field is Field.FLOAT and not getattr(k, "free_symbols", None):
+        return _float_power(scalar, float(k))
+    return exactly(lambda c: c**k, scalar)
 
 
 def _nonnegative(scalar: Vector[Scalars]) -> Vector[Scalars]:
@@ -95,14 +118,18 @@ def root(scalar: Vector[Scalars]) -> Vector[Scalars]:
     """√c, for c ≥ 0."""
     if not scalar.term.facts.concrete:
         return element(R, Root(scalar.term))
-    return function_of(_nonnegative(scalar), math.sqrt, lambda c: c ** Fraction(1, 2))
+    return _real_power(scalar, Fraction(1, 2))
 
 
 @operation(Template("|{0}|", r"\left|{0}\right|"))
 def absolute(scalar: Vector[Scalars]) -> Vector[Scalars]:
     """|c|."""
     scalar = as_scalar(scalar)
-    return function_of(scalar, abs, abs) if scalar.term.facts.concrete else root(scalar * scalar)
+    if not scalar.term.facts.concrete:
+        return root(scalar * scalar)
+    return (
+        _float_power(scalar, 1) if scalar.term.facts.field is Field.FLOAT else exactly(abs, scalar)
+    )
 
 
 @operation(notation.raised)
@@ -122,7 +149,14 @@ def power(base: Vector[Any], exponent: Any) -> Vector[Any]:
     if not intake.is_sympy(k) and (2 * k) % 1 == 0:
         result = power(base, int(k)) if k % 1 == 0 else power(root(base), int(2 * k))
         return result * 1.0 if isinstance(k, float) and result.term.facts.concrete else result
-    return function_of(_nonnegative(base), lambda c: math.pow(c, k), lambda c: c**k)
+    return _real_power(base, k)
+
+
+def _digits(vector: Vector[Any]) -> float:
+    """About how long its longest rational entry is."""
+    if not isinstance(vector.term, Data) or vector.term.field is not Field.RATIONAL:
+        return 0
+    return 0.3 * int(max((entry.height_bits() for entry in vector.term.array.flat), default=0))
 
 
 def _repeated(
@@ -132,6 +166,8 @@ def _repeated(
         raise TooLarge(f"exact and abstract powers go up to {MAX_EXACT_EXPONENT:,}")
     result = base if k else one
     for bit in bin(k)[3:]:
+        if _digits(result) > MAX_EXACT_DIGITS / 2:
+            raise TooLarge(f"exact powers go up to {MAX_EXACT_DIGITS:,} digits; use floats")
         result = times(result, result)
         result = times(result, base) if bit == "1" else result
     return result

@@ -6,7 +6,7 @@ constructor builds those from its parts in the same way.
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum
 from functools import cached_property
 from numbers import Integral
@@ -146,7 +146,7 @@ class VectorSpace(Written):
         return algebra.quotients.quotient(self, subspace)
 
     def __contains__(self, vector: Vector[Any]) -> bool:
-        return same(self, algebra.vectors.space_of(vector, "a member of a space"))
+        return same(self, algebra.arithmetic.within(self, vector).space)
 
     def zero(self) -> Vector[Self]:
         """0 ∈ V.
@@ -226,7 +226,7 @@ def dimension(value: Any, what: str) -> Dim:
     """A checked dimension: an int ≥ 0, or a SymPy expression that may be one."""
     if hasattr(value, "as_entry"):
         value = value.as_entry()
-    if intake.is_sympy(value) and value.is_scalar and value.free_symbols:
+    if intake.is_sympy(value) and intake.is_number(value) and value.free_symbols:
         if not value.is_negative and value.is_integer is not False:
             return value
     elif isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= 0:
@@ -264,6 +264,8 @@ class Space(VectorSpace, Generic[Name]):
             name = type(self).__name__
         require_name(name, "a space")
         if labels is not None:
+            if not isinstance(labels, Iterable):
+                raise InvalidData(f"the labels of {name} must be a list of names, not {labels!r}")
             labels = tuple(map(str, labels))
             dim = len(labels) if dim is None else dim
             if len(labels) != dim:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, Self
+from typing import TYPE_CHECKING, Any, Generic, Literal, Self
 
 from gelfand import algebra
 from gelfand.algebra.constructors import A, A_co, B, Hom
@@ -85,6 +85,13 @@ class Retract(VectorSpace, Generic[A_co]):
         return found[1] | compare.conditions(self.span.term) if found else frozenset()
 
     @property
+    def basis_conditions(self) -> frozenset[Any]:
+        """What must not vanish for its reference basis to be one."""
+        if self.span.term.facts.field is not Field.SYMBOLIC or not self.span.is_concrete:
+            return self.conditions
+        return self.conditions | compare.conditions(self._basis.term)
+
+    @property
     def orthogonal_idempotent(self) -> Vector[Any]:
         """Its identity as a map of the ambient space: one of the projections onto it."""
         return idempotent(self)
@@ -127,8 +134,10 @@ class Subspace(Retract[A_co]):
 
     def describe(self) -> Notation:
         formula, is_small = self.notation, self.span.is_concrete and size(self.legs) <= 8
+        conditions = self.conditions
         if formula.anonymous and is_small:
             basis = evaluate.realize(self._basis.term)
+            conditions = self.basis_conditions
             rows = basis.array.reshape(self.dim, size(self.legs))
             vectors = (element(self.ambient, fields.like(basis, row, self.legs)) for row in rows)
             shown = [algebra.display.entries_in_line(vector) for vector in vectors]
@@ -137,7 +146,7 @@ class Subspace(Retract[A_co]):
         if not isinstance(self.dim, Vector):
             count = notation.number(int(self.dim) if isinstance(self.dim, int) else self.dim)
             line = Template("{0}, dimension {1}", r"{0}, \quad \dim = {1}")(line, count)
-        return notation.provided(line, sorted(self.conditions, key=str))
+        return notation.provided(line, sorted(conditions, key=str))
 
     def factored_under(self, metric: Term | None) -> Self:
         """The same subspace, whose questions will be answered by the factors for this metric."""
@@ -195,6 +204,12 @@ class Subspace(Retract[A_co]):
     def __and__(self: Subspace[A], other: Subspace[A]) -> Subspace[A]:
         return intersection(self, self._peer(other, "intersect"))
 
+    def __radd__(self: Subspace[A], other: A | Literal[0]) -> Subspace[A]:
+        return self if type(other) is int and other == 0 else self._peer(other, "add") + self
+
+    def __rand__(self: Subspace[A], other: A) -> Subspace[A]:
+        return self._peer(other, "intersect") & self
+
     @property
     def inclusion(self: Subspace[A]) -> Map[Subspace[A], A]:
         """S → V."""
@@ -224,7 +239,8 @@ def require_subspace(subspace: Subspace[A], user: str) -> A:
     """The ambient space of what must be a subspace."""
     if not isinstance(subspace, Subspace):
         raise SpaceMismatch(
-            f"{user} needs a subspace, such as span(u, v) or f.image, not {type(subspace).__name__}"
+            f"{user} needs a subspace, such as span(u, v), f.image or whole(V), "
+            f"not {type(subspace).__name__}"
         )
     return subspace.ambient
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -12,15 +13,18 @@ from gelfand import algebra
 from gelfand.algebra.arithmetic import as_scalar
 from gelfand.algebra.coordinates import layout
 from gelfand.algebra.origin import Written, arguments
-from gelfand.algebra.spaces import Space, VectorSpace, require_space
+from gelfand.algebra.spaces import R, Space, VectorSpace, require_space
 from gelfand.algebra.vectors import Vector, element, is_symbol
-from gelfand.backends import intake
+from gelfand.backends import compare, fields, intake
+from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData, NotInvertible
 from gelfand.terms.legs import Dim, Legs, Union
-from gelfand.terms.nodes import Data, Field
+from gelfand.terms.nodes import EPSILON, Data, Field
 from gelfand.terms.walk import fold, postorder
 
 T = TypeVar("T", bound=Written)
+
+_NUDGE = 2.0**-40
 
 
 def parts(node: Any) -> tuple[Any, ...]:
@@ -63,7 +67,7 @@ class Substitution:
                 if intake.is_sympy(key.dim) and key.dim.is_Symbol:
                     self.numbers.setdefault(key.dim, as_scalar(value.dim)._sympy_())
             elif intake.is_sympy(key) and key.is_Symbol:
-                self.numbers[key] = as_scalar(value)._sympy_()
+                self.numbers[key] = _admitted(key, as_scalar(value)._sympy_())
             else:
                 raise InvalidData(
                     f"cannot substitute for {key!r}: the keys are symbols, such as V.symbol('x'), "
@@ -97,7 +101,7 @@ class Substitution:
         """A node, given what became of its parts."""
         if isinstance(node, Vector) and is_symbol(node) and node in self.vectors:
             value = self.vectors[node]
-            if isinstance(value, Vector):
+            if isinstance(value, Vector) or _is_zero(value):
                 return algebra.maps.require_in(new[0], value, f"put this for {node.notation.text}")
             return new[0].vector(value)
         if isinstance(node, Vector) and node.origin is None:
@@ -111,7 +115,13 @@ class Substitution:
             return node.subs(self.numbers, simultaneous=True) if self._touches(node) else node
         if all(after is before for after, before in zip(new, arguments(node), strict=True)):
             return node
-        return tuple(new) if isinstance(node, tuple) else node.origin.operation(*new)
+        if isinstance(node, tuple):
+            return tuple(new)
+        result = node.origin.operation(*new)
+        if isinstance(node, Vector) and not isinstance(result, Vector):  # a rank, now a number
+            conditions = frozenset(algebra.equality.conditions(result))
+            return element(R, replace(intake.scalar(result), conditions=conditions))
+        return result
 
     def _touches(self, expr: Any) -> bool:
         return not self.numbers.keys().isdisjoint(expr.free_symbols)
@@ -119,36 +129,71 @@ class Substitution:
     def _entries(self, data: Data) -> Data:
         if not self.numbers or not (data.field is Field.SYMBOLIC or data.conditions):
             return data
-        from gelfand.backends import symbolic, witness
-
-        def at_values(expr: Any) -> Any:
-            return witness.simplified(expr.subs(self.numbers, simultaneous=True))
+        from gelfand.backends import witness
 
         conditions = frozenset[Any]()
         for condition in data.conditions:
-            if witness.is_zero(value := at_values(condition)):
+            value = self._evaluated(np.array(condition, object), ())
+            if compare.vanishes(value):
                 raise NotInvertible(
                     f"this result holds only where {condition} ≠ 0. "
                     "Substitute into the original map, and compute it again."
                 )
-            conditions |= witness.vanishing_factors(value)
+            if value.field is Field.SYMBOLIC:
+                conditions |= witness.vanishing_factors(value.array[()])
         if data.field is Field.SYMBOLIC:
-            array = np.asarray(symbolic.each(at_values, data.array))
-            data = intake.read(array, "the result at these values").on(data.legs)
+            data = self._evaluated(data.array, data.legs)
         return replace(data, conditions=conditions, cache=None)
+
+    def _evaluated(self, entries: Array, legs: Legs) -> Data:
+        """Expressions at these numbers. Floats are moved a little too, to see what cancelled."""
+        from gelfand.backends import symbolic, witness
+
+        def at(numbers: dict[Any, Any]) -> Data:
+            def value(expr: Any) -> Any:
+                return witness.simplified(expr.subs(numbers, simultaneous=True))
+
+            return intake.read(symbolic.each(value, entries), "the result at these values").on(legs)
+
+        data = at(self.numbers)
+        floats = [key for key, number in self.numbers.items() if number.is_Float]
+        if floats and data.field is Field.FLOAT:
+            steps = np.random.default_rng(0).permutation(np.linspace(1, 2, len(floats)))
+            moved = {
+                k: self.numbers[k] * (1 + _NUDGE * s) for k, s in zip(floats, steps, strict=True)
+            }
+            with suppress(InvalidData):  # at the edge of an expression's domain
+                change = np.abs(at(self.numbers | moved).array - data.array)
+                data.age, data.floor = 1, np.asarray(change * (EPSILON / _NUDGE))
+        return data
+
+
+def _is_zero(value: Any) -> bool:
+    """Whether it is the 0 that belongs to every space."""
+    return type(value) is int and value == 0
+
+
+def _admitted(symbol: Any, number: Any) -> Any:
+    """A value that does not contradict what the symbol was declared to be."""
+    for fact in ("positive", "negative", "nonnegative", "nonpositive", "nonzero", "integer"):
+        if getattr(symbol, f"is_{fact}") and getattr(number, f"is_{fact}") is False:
+            raise InvalidData(f"{symbol} was declared {fact}, so it cannot be {number}")
+    return number
 
 
 def _on_legs(term: Any, space: VectorSpace) -> Data:
     """The same entries in a space that has taken the place of theirs."""
     if not isinstance(term, Data) or term.array.shape != tuple(leg.dim for leg in space.legs):
         raise InvalidData(f"the data in this expression do not fit into {space}")
-    return replace(term, legs=space.legs, history=None, floor=0.0)
+    return fields.like(term, term.array, space.legs)
 
 
 def _sizes(symbol: Vector[Any], value: Any) -> Iterator[tuple[Any, Dim]]:
     """Pairs of a symbolic dimension and what the value makes of it."""
     if isinstance(value, Vector):
         pairs = list(_leg_sizes(symbol.space.legs, value.space.legs))
+    elif _is_zero(value):
+        return
     else:
         wanted = layout(symbol.space)
         if not any(map(intake.is_sympy, wanted)):

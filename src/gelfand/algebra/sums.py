@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from numbers import Integral
 from typing import Any, overload
 
 from gelfand import algebra
@@ -11,7 +12,7 @@ from gelfand.algebra.maps import arrow, require_in
 from gelfand.algebra.origin import operation
 from gelfand.algebra.spaces import R, Scalars, VectorSpace, same
 from gelfand.algebra.vectors import Dual, Map, Vector, element, hom_of, space_of
-from gelfand.backends import evaluate, fields
+from gelfand.backends import evaluate, rounding
 from gelfand.backends.evaluate import simplify
 from gelfand.errors import InvalidData, SpaceMismatch
 from gelfand.printing import notation
@@ -33,7 +34,7 @@ def _summand(space: VectorSpace, i: Any) -> tuple[DirectSum[Any] | Power[Any], i
         raise SpaceMismatch(f"{space} is neither a direct sum nor a power, so it has no entries")
     count = space.n if isinstance(space, Power) else len(space.summands)
     known = isinstance(count, int)
-    if not hasattr(i, "__index__") or not (-count <= i < count if known else i >= 0):
+    if not isinstance(i, Integral) or not (-count <= int(i) < count if known else int(i) >= 0):
         raise NoSuchEntry(f"{space} has {count} summands, counted from 0, so none is number {i!r}")
     i = int(i) % count if known else int(i)
     return space, i, space.base if isinstance(space, Power) else space.summands[i]
@@ -64,8 +65,8 @@ def component(space: VectorSpace, i: int) -> Map[Any, Any]:
 def entry(xs: Vector[Any], i: int) -> Vector[Any]:
     """xᵢ = πᵢ(x)."""
     total, i, summand = _summand(xs.space, i)
-    if isinstance(total, Power) and isinstance(xs.term, Data) and xs.term.history is None:
-        return element(summand, fields.part(xs.term, i, summand.legs))
+    if isinstance(total, Power) and isinstance(xs.term, Data):
+        return element(summand, rounding.part(xs.term, i, summand.legs))
     return component(total, i)(xs)
 
 
@@ -82,10 +83,14 @@ def length(xs: Vector[Any]) -> int:
 
 def subsequence(xs: Vector[Power[A]], places: slice) -> Vector[Power[A]]:
     """Some entries of a sequence, in order."""
-    chosen = range(length(xs))[places]
+    everywhere = range(length(xs))
+    try:
+        chosen = everywhere[places]
+    except (TypeError, ValueError) as error:
+        raise InvalidData(f"cannot take these entries of a sequence: {error}") from None
     space = power_of(xs, "a slice").base ** len(chosen)
     if isinstance(xs.term, Data):
-        return element(space, fields.part(xs.term, places, space.legs))
+        return element(space, rounding.part(xs.term, places, space.legs))
     return sequence([xs[i] for i in chosen]) if chosen else space.zero()
 
 

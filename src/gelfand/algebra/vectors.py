@@ -83,7 +83,8 @@ class Vector(Written, Generic[S]):
         return algebra.display.describe(self)
 
     def __dir__(self) -> list[str]:
-        hidden = () if isinstance(self.space, Hom) else _ONLY_MAPS
+        hidden: tuple[str, ...] = () if isinstance(self.space, Hom) else _ONLY_MAPS
+        hidden += (*_ELSEWHERE, *(() if hasattr(self.space, "expression") else ("to_expr",)))
         return [name for name in super().__dir__() if name not in hidden]
 
     # Linear combinations
@@ -253,7 +254,8 @@ class Vector(Written, Generic[S]):
 
     def __hash__(self) -> int:
         if not is_symbol(self):
-            raise TypeError("only symbols are hashable: other vectors may be equal but look unlike")
+            # SymPy's cache knows this error by its first words.
+            raise TypeError("unhashable type: 'Vector'. Only symbols are, as keys for subs")
         assert self.origin
         return hash(self.origin.args)
 
@@ -318,6 +320,24 @@ class Vector(Written, Generic[S]):
 
 
 _ONLY_MAPS = ("domain", "codomain", "dual", "image", "kernel", "rank")
+_ELSEWHERE = {  # what users of arrays try first
+    "T": "f.dual, or adjoint(f) under an inner product",
+    "shape": "v.space.dim, or f.codomain.dim and f.domain.dim",
+    "dot": "inner(u, v) or f(v)",
+    "inv": "inverse(f)",
+    **{name: f"{name}(f)" for name in ("inverse", "adjoint", "trace", "det", "norm")},
+}
+
+
+def _signpost(name: str, instead: str) -> property:
+    def refuse(vector: Vector[Any]) -> None:
+        raise AttributeError(f"vectors and maps have no .{name}; use {instead}")
+
+    return property(refuse, doc=f"Use {instead}.")
+
+
+for _name, _instead in _ELSEWHERE.items():
+    setattr(Vector, _name, _signpost(_name, _instead))
 
 if TYPE_CHECKING:
     LinearMap: TypeAlias = Vector[Hom[A, B]]
@@ -340,8 +360,9 @@ class Numeric(Vector[Any]):
     __slots__ = ()
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
-        exactly = dtype == np.dtype(object)
-        return np.array(algebra.coordinates.entries(self) if exactly else self.to_numpy(), dtype)
+        if dtype == np.dtype(object):
+            return np.array(algebra.coordinates.entries(self), dtype)
+        return np.asarray(self.to_numpy(), dtype)
 
 
 class _Sequence(Numeric):
@@ -391,5 +412,5 @@ def hom_of(f: Map[A, B], user: str) -> Hom[A, B]:
     space_of(f, f"the argument of {user}")
     raise SpaceMismatch(
         f"{user} needs a linear map, but {algebra.display.typed(f)} is not one. "
-        "as_map(v) makes a vector into a map ℝ → V."
+        "A map is applied with f(v), and as_map(v) makes a vector into a map ℝ → V."
     )

@@ -78,7 +78,8 @@ def likeness(a: Term, b: Term, tolerance: float = 0.0) -> Likeness:
     if not all(isinstance(t, Data) and rounding.is_given(t) for t in (a, b)):
         tolerance = max(tolerance, _TRUSTED)
     slack = tolerance * max(np.abs(x).max(), np.abs(y).max())
-    gap = np.abs(x - y)
+    with np.errstate(over="ignore"):
+        gap = np.abs(x - y)
     if (gap <= slack).all() or (gap <= slack + rounding.noise(a, x) + rounding.noise(b, y)).all():
         return Likeness.CLOSE
     return Likeness.DIFFERENT

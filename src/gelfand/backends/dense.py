@@ -10,6 +10,7 @@ from typing import TypeAlias
 import numpy as np
 
 from gelfand.backends.fields import backend, computed, entries_in, require_room, view, zeros
+from gelfand.backends.floating import in_range
 from gelfand.backends.protocol import Array
 from gelfand.terms.legs import Legs, shape
 from gelfand.terms.nodes import Data, Field, Labels
@@ -47,7 +48,7 @@ def product(f: Data, g: Data) -> Data:
     legs = f.legs[:-1] + g.legs[1:]
     if f.field is g.field is Field.FLOAT and not (f.conditions or g.conditions):
         precision = max(f.precision, g.precision)
-        return Data(np.asarray(f.array @ g.array), legs, f.field, f.conditions, precision)
+        return Data(in_range(np.matmul, f.array, g.array), legs, f.field, f.conditions, precision)
     field = max(f.field, g.field)
     a, b = entries_in(field, f), entries_in(field, g)
     matrices = (np.atleast_2d(a), b if b.ndim == 2 else b[:, None])
@@ -57,7 +58,8 @@ def product(f: Data, g: Data) -> Data:
 def multiple(c: Data, data: Data) -> Data:
     """c times the data, for a scalar c."""
     field = max(c.field, data.field)
-    return computed(entries_in(field, c) * entries_in(field, data), data.legs, field, (c, data))
+    array = in_range(np.multiply, entries_in(field, c), entries_in(field, data))
+    return computed(array, data.legs, field, (c, data))
 
 
 def _by_memory(data: Data, labels: Labels) -> Labels:
@@ -87,7 +89,7 @@ def contract(first: Piece, second: Piece, keep: Collection[int]) -> Piece:
 
     A, B = grouped(a, left, batch, rows, summed), grouped(b, right, batch, summed, columns)
     if not summed:
-        result = A * B
+        result = in_range(np.multiply, A, B)
     elif not batch:
         result = backend(field).matmul(A[0], B[0])
     else:
@@ -114,6 +116,11 @@ def combine(terms: Sequence[tuple[Fraction | int, Data]], legs: Legs) -> Data:
     if not terms:
         return Data(zeros(shape(legs), Field.RATIONAL), legs, Field.RATIONAL)
     field = max(data.field for _, data in terms)
+    total = in_range(_total, terms, field)
+    return computed(total, legs, field, [data for _, data in terms])
+
+
+def _total(terms: Sequence[tuple[Fraction | int, Data]], field: Field) -> Array | None:
     total: Array | None = None
     for c, data in terms:
         array = entries_in(field, data)
@@ -123,7 +130,7 @@ def combine(terms: Sequence[tuple[Fraction | int, Data]], legs: Legs) -> Data:
         if c != 1:
             array = _scaled(array, Fraction(c), field)
         total = array if total is None else total + array
-    return computed(total, legs, field, [data for _, data in terms])
+    return total
 
 
 def _scaled(array: Array, c: Fraction, field: Field) -> Array:

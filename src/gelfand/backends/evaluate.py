@@ -8,12 +8,14 @@ from __future__ import annotations
 
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from weakref import WeakSet
 
 import numpy as np
 
 from gelfand.backends import contraction, dense, intake, rounding
 from gelfand.backends.fields import computed, entries_in, unit_of, view
+from gelfand.backends.floating import in_range
 from gelfand.errors import InvalidData, TooLarge
 from gelfand.terms import wiring
 from gelfand.terms.legs import Leg, Legs, size
@@ -60,6 +62,10 @@ def then(f: Term, g: Term, count: int) -> Term:
             return rounding.remember_product(dense.product(f, g), f, g)
         if count == 0 and a.ndim == 0:
             return rounding.remember_product(dense.multiple(f, g), f, g)
+    if type(f) is Projector and type(g) is Projector and 2 * count == len(f.legs):
+        is_same = f.of is g.of and f.metric is g.metric and f.split == g.split
+        if is_same and f.complement == g.complement and f.facts.concrete:
+            return f
     return simplify(wiring.then(f, g, count))
 
 
@@ -74,7 +80,7 @@ def transpose(term: Term, split: int) -> Term:
 def divide(term: Term, divisor: Data) -> Term:
     """term / divisor, for a divisor that is not zero. Floats round once."""
     if isinstance(term, Data) and max(term.field, divisor.field) is Field.FLOAT:
-        quotient = entries_in(Field.FLOAT, term) / entries_in(Field.FLOAT, divisor)
+        quotient = in_range(np.divide, *(entries_in(Field.FLOAT, t) for t in (term, divisor)))
         product = wiring.outer(term, reciprocal(divisor))
         return rounding.remember(
             computed(quotient, term.legs, Field.FLOAT, [term, divisor]), product
@@ -84,8 +90,8 @@ def divide(term: Term, divisor: Data) -> Term:
 
 def reciprocal(data: Data) -> Data:
     """1 / x for each entry x, and 0 for 0."""
-    array = data.array.copy()
-    np.divide(unit_of(data.field), array, out=array, where=array != 0)
+    divide = partial(np.divide, out=data.array.copy(), where=data.array != 0)
+    array = in_range(divide, unit_of(data.field), data.array)
     result = computed(array, data.legs, data.field, [data])
     if data.field is Field.SYMBOLIC:
         from gelfand.backends.witness import vanishing_factors
@@ -159,7 +165,7 @@ def _sum(term: Sum) -> Term:
 
 
 def _combination(terms: tuple[tuple[Fraction | int, Term], ...], legs: Legs) -> Term:
-    """The sum, where 1 − P is again a projection, with its rank known and its residuals accurate."""
+    """The sum, where 1 − P is again a projection, with a known rank and accurate residuals."""
     match sorted(terms, key=lambda term: term[0]):
         case [(-1, Projector() as onto), (1, Network() as wires)] if is_identity(wires):
             return replace(onto, complement=not onto.complement)

@@ -12,7 +12,7 @@ import numpy as np
 from gelfand.backends.protocol import Array, Backend
 from gelfand.errors import TooLarge
 from gelfand.terms.legs import Legs, shape
-from gelfand.terms.nodes import EPSILON, Data, Field
+from gelfand.terms.nodes import EPSILON, Data, Derived, Field
 
 MAX_FLOATS = 2**29
 MAX_EXACT = 2**25
@@ -89,18 +89,18 @@ def view(data: Data, array: Array, legs: Legs) -> Data:
     return Data(array, legs, data.field, data.conditions, data.precision, cache=data.cache)
 
 
-def part(data: Data, place: int | slice, legs: Legs) -> Data:
-    """Some entries along the first leg, copied so that they do not keep the rest alive."""
-    return like(data, np.array(data.array[place], dtype=data.array.dtype), legs)
-
-
 def like(data: Data, array: Array, legs: Legs) -> Data:
     """Entries taken from `data`, known as well as it is."""
-    array = array.reshape(shape(legs))
-    floor = data.floor if type(data.floor) is float else 0.0
-    return Data(
-        array, legs, data.field, data.conditions, data.precision, floor, age=min(data.age, 1)
-    )
+    result = Data(array.reshape(shape(legs)), legs, data.field, data.conditions, data.precision)
+    if array is data.array and (data.history or type(data.floor) is not float):
+        result.history = Derived(np.asarray, data)
+        result.age, result.burden = data.age + 1, data.burden
+    else:
+        result.age, result.floor = (
+            min(data.age, 1),
+            data.floor if type(data.floor) is float else 0.0,
+        )
+    return result
 
 
 def as_matrix(array: Array, split: int) -> Array:

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextvars import Context
+from typing import Any
+
 import numpy as np
 
 from gelfand.backends.protocol import Array, Factorization
@@ -17,13 +21,28 @@ def require_finite(array: Array) -> Array:
 
 _OVERFLOW = "a value is beyond the range of float64; rescale the data, or use exact entries"
 
+# NumPy keeps its error state in a context variable. Entering a copy of a context that is ready
+# costs a tenth of what np.errstate does, which matters to 3 × 3 maps.
+_STRICT = Context()
+_STRICT.run(np.seterr, over="raise", invalid="raise")
+
+
+def in_range(function: Callable[..., Any], *operands: Any) -> Array:
+    """Arithmetic on arrays, with overflow as a typed error."""
+    try:
+        return np.asarray(_STRICT.copy().run(function, *operands))
+    except FloatingPointError:  # some BLAS libraries raise the flag in vain, so look at the result
+        with np.errstate(all="ignore"):
+            array = np.asarray(function(*operands))
+        return array if array.dtype == object else require_finite(array)
+
 
 class FloatBackend:
     """Floats."""
 
     def convert(self, array: Array) -> Array:
         try:
-            return require_finite(array.astype(float))
+            return require_finite(in_range(array.astype, float))
         except OverflowError:
             raise InvalidData(_OVERFLOW) from None
 
@@ -31,8 +50,7 @@ class FloatBackend:
         return np.zeros(shape)
 
     def matmul(self, A: Array, B: Array) -> Array:
-        product: Array = A @ B
-        return product
+        return in_range(np.matmul, A, B)
 
     def tidy(self, array: Array) -> Array:
         return array

@@ -10,12 +10,14 @@ import sys
 from collections.abc import Iterable, Mapping, Set
 from decimal import Decimal
 from fractions import Fraction
+from itertools import islice
 from math import isfinite, prod
+from operator import length_hint
 from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
-from gelfand.backends.fields import backend, require_room
+from gelfand.backends.fields import MAX_EXACT, backend, require_room
 from gelfand.backends.protocol import Array, Factorization
 from gelfand.errors import InvalidData, TooLarge
 from gelfand.terms.legs import Legs, shape
@@ -49,7 +51,7 @@ def is_number(value: Any) -> bool:
         return True
     if isinstance(value, np.ndarray):
         return value.ndim == 0
-    return is_sympy(value) and value.is_scalar and not value.is_Matrix
+    return is_sympy(value) and getattr(value, "is_scalar", False) and not value.is_Matrix
 
 
 def as_array(values: Any, what: str) -> Array:
@@ -74,10 +76,12 @@ def as_array(values: Any, what: str) -> Array:
         raise InvalidData(f"{what} must be a list or an array, not a {type(values).__name__}")
     if hasattr(values, "__array__") and not hasattr(values, "free_symbols"):
         return _columns_of(values) if hasattr(values, "columns") else np.asarray(values)
-    if hasattr(values, "tolist"):
+    if hasattr(values, "tolist") and hasattr(values, "shape"):
         return np.array(values.tolist(), dtype=object).reshape(values.shape)
     if isinstance(values, Iterable) and not isinstance(values, str | bytes):
-        rows = list(values)
+        require_room([length_hint(values)], Field.RATIONAL)
+        rows = list(islice(values, MAX_EXACT + 1))
+        require_room([len(rows)], Field.RATIONAL)
         if any(hasattr(row, "dtype") and np.ndim(row) for row in rows):
             rows = [as_array(row, what) for row in rows]
             if len({(row.shape, row.dtype) for row in rows}) == 1:
@@ -85,6 +89,8 @@ def as_array(values: Any, what: str) -> Array:
             rows = [row.astype(object) if row.itemsize == 8 else list(row) for row in rows]
         try:
             return np.array(rows, dtype=object)
+        except InvalidData:  # an entry is an abstract scalar
+            raise
         except ValueError:
             raise InvalidData(f"the rows of {what} have different lengths") from None
     return np.array(values, dtype=object)
@@ -130,7 +136,8 @@ def read(values: Any, what: str, *, exact: bool = False) -> Entries:
     if kind not in "biuf" or exact or has_large_integers(array):
         return _read_objects(array, what, exact)
     require_room(array.shape, Field.FLOAT, array.size if all(array.strides) else 0)
-    copy = array.astype(np.float64)
+    with np.errstate(over="ignore"):  # a long double that does not fit is named below
+        copy = array.astype(np.float64)
     require_finite(copy, what)
     return Entries(copy, Field.FLOAT, precision_of(array.dtype))
 
@@ -182,7 +189,7 @@ def _read_objects(array: Array, what: str, exact: bool) -> Entries:
     for k, value in enumerate(values):
         if type(value) is int or type(value) is Fraction:
             continue
-        if isinstance(value, np.floating) and not exact:
+        if isinstance(value, np.floating | np.ndarray) and not exact:
             precision = max(precision, precision_of(value.dtype))
         try:
             values[k], field = _entry(value, exact)
@@ -211,6 +218,8 @@ class _Fault(Exception):
 def _entry(value: Any, exact: bool) -> tuple[Any, Field]:
     if hasattr(value, "as_entry"):
         value = value.as_entry()
+    elif isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value[()]
     if isinstance(value, float | np.floating | Decimal):
         if not (value.is_finite() if isinstance(value, Decimal) else isfinite(value)):
             fault = "is infinite" if "inf" in str(value).lower() else "is missing (NaN)"

@@ -13,11 +13,11 @@ import numpy as np
 from gelfand.backends import compare, rounding
 from gelfand.backends.evaluate import held, is_zero, realize, reciprocal, simplify, then, transpose
 from gelfand.backends.factors import Factored, diagonal_of, factored
-from gelfand.backends.fields import as_matrix, computed, unit_of, zeros
+from gelfand.backends.fields import as_matrix, backend, computed, unit_of, zeros
 from gelfand.errors import Undecided
 from gelfand.terms import wiring
 from gelfand.terms.legs import Dim, Index, Legs, size
-from gelfand.terms.nodes import Data, Field, Inverse, Labels, Projector, Solver, Term
+from gelfand.terms.nodes import Data, Field, Inverse, Labels, Projector, Solver, Sum, Term
 from gelfand.terms.separate import Part, separate
 
 
@@ -91,6 +91,11 @@ def rank(term: Term, split: int, metric: Term | None = None) -> tuple[Dim, froze
         return 0, frozenset()
     if term.facts.abstract:
         return None
+    match term:
+        case Sum(terms=((c, multiplied),)) if c:
+            return rank(multiplied, split, metric)
+        case Solver() if split == len(term.legs) - term.split:
+            return rank(term.of, term.split, term.metric)
     total, conditions = 1, frozenset[Any]()
     for part in separate(term, split, None, metric if _is_known(metric) else None):
         found = _rank(part)
@@ -143,6 +148,13 @@ def _projector(part: Part, complement: bool) -> Term:
     metric, onto = part.codomain_metric, _projector_in(part)
     if onto and metric is None and onto.metric is None:
         return Projector(onto.of, onto.split, None, onto.complement != complement)
+    if metric is None and (weights := _weights_in(part)):
+        reached = np.where((weights.array != 0) != complement, 1, 0)
+        return wiring.diagonal(
+            computed(
+                backend(weights.field).convert(reached), weights.legs, weights.field, [weights]
+            )
+        )
     of = realize(simplify(part.term)) if part.term.facts.concrete else part.term
     if metric is not None and isinstance(of, Data) and _is_vast(metric):
         along = _by_normal_equations(of, part.split, metric)
@@ -183,8 +195,18 @@ def pseudo_inverse(
         return wiring.zero(term.legs[split:] + term.legs[:split])
     if _is_abstract(term, domain_metric, codomain_metric):
         return Inverse(term, split, domain_metric, codomain_metric)
+    if isinstance(term, Solver) and _is_inverse(term, split):
+        return term.of
     parts = separate(term, split, domain_metric, codomain_metric)
     return _by_parts(term, split, parts, _pseudo_inverse)
+
+
+def _is_inverse(solver: Solver, split: int) -> bool:
+    """Whether it is the two-sided inverse of its map."""
+    found = rank(solver.of, solver.split, solver.metric)
+    sides = (size(solver.legs[:split]), size(solver.legs[split:]))
+    is_whole = split == len(solver.legs) - solver.split
+    return is_whole and found is not None and not found[1] and sides == (found[0], found[0])
 
 
 def _pseudo_inverse(part: Part) -> Term:
@@ -262,6 +284,11 @@ def null_basis(f: Data, split: int, metric: Term | None = None) -> Data:
     rows = units.copy()
     rows[:, pivots] = -found.factors.relations()[:, free].T
     basis = found.result(rows, legs)
+    if basis.field is Field.SYMBOLIC:
+        from gelfand.backends.witness import vanishing_factors
+
+        poles = (vanishing_factors(entry.as_numer_denom()[1]) for entry in basis.array.flat)
+        basis.conditions = basis.conditions.union(*poles)
     # Each is e − g f e, which says how rounding in f reaches it.
     start = computed(units, legs, found.field)
     back = wiring.then(wiring.then(start, f, split), Solver(f, split, metric), len(f.legs) - split)
@@ -296,7 +323,7 @@ def contains(term: Term, split: int, vectors: Term, metric: Term | None = None) 
         rows = [extra + k - split for k in part.outputs]
         others = [k for k in range(len(vectors.legs)) if k not in rows]
         columns = _core(wiring.permute(vectors, others + rows), len(others))
-        if _projector_in(part):
+        if _projector_in(part) or _weights_in(part):
             outside = _projector(part._replace(codomain_metric=None), True)
             inside = compare.vanishes(wiring.then(columns, outside, len(rows)))
         else:

@@ -10,18 +10,22 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
+from math import prod
+from operator import itemgetter
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from gelfand.backends import contraction, factors
-from gelfand.backends.fields import as_matrix, entries_in
+from gelfand.backends.fields import as_matrix, backend, entries_in, like
 from gelfand.backends.protocol import Array
 from gelfand.terms import wiring
-from gelfand.terms.legs import Index, shape, size
+from gelfand.terms.legs import Index, Legs, shape, size
 from gelfand.terms.nodes import (
     EPSILON,
     Blocks,
     Data,
+    Derived,
     Field,
     Network,
     Projector,
@@ -31,9 +35,13 @@ from gelfand.terms.nodes import (
     children,
 )
 
+History: TypeAlias = Term | tuple[Data, Data] | Derived
+
 _MAX_AGE = 48  # steps in a history
+_RECENT = 8  # those of them that are kept when it is cut short
 _FREE = 2**17  # entries that any result may keep alive
 _SHAKE = 4  # units in the last place
+_DRIFT = 0.25  # the share of that which computed entries have in common, as equal ones round alike
 _MARGIN = 16  # how far above its noise a value must stand
 _SAMPLE = 32
 
@@ -80,6 +88,22 @@ def remember_product(result: Data, f: Data, g: Data) -> Data:
     return _remember(result, (f, g), [f, g]) if result.field is Field.FLOAT else result
 
 
+def remember_derived(result: Data, function: Callable[[Array], Array], source: Data) -> Data:
+    """The same for any function of one array."""
+    return _remember(result, Derived(function, source), [source])
+
+
+def part(data: Data, place: int | slice, legs: Legs) -> Data:
+    """Some entries along the first leg. They keep the rest alive only if that is little."""
+    result = like(data, np.array(data.array[place], dtype=data.array.dtype), legs)
+    if data.field is not Field.FLOAT or is_given(data):
+        return result
+    if data.array.size + data.burden <= _budget(result):
+        return remember_derived(result, itemgetter(place), data)
+    result.floor += data.precision * _gross(data, place)
+    return result
+
+
 def _as_term(history: Term | tuple[Data, Data]) -> Term:
     if isinstance(history, tuple):
         return wiring.then(*history, count=min(1, len(history[0].legs)))
@@ -91,30 +115,71 @@ def is_given(data: Data) -> bool:
     return data.age == 0 and type(data.floor) is float and data.floor == 0
 
 
-def _remember(result: Data, term: Term | tuple[Data, Data], sources: list[Data]) -> Data:
+def _budget(result: Data) -> int:
+    return max(_FREE, 8 * int(result.array.size))
+
+
+def _remember(result: Data, history: History, sources: list[Data]) -> Data:
     age, own, inherited = 1, 0, 0
     for source in sources:
         age += source.age
         own += source.array.size
         inherited += source.burden
-    budget = max(_FREE, 8 * result.array.size)
+    budget = _FREE if own + inherited <= _FREE else _budget(result)
     if age <= _MAX_AGE and own + inherited <= budget:
-        result.history, result.age, result.burden = term, age, own + inherited
-    elif own <= budget:
-        result.history, result.age, result.burden = _mapped(_as_term(term), _forgetful), 1, own
-    else:
-        result.age, result.floor = 1, _sampled_floor(_as_term(term))
+        result.history, result.age, result.burden = history, age, own + inherited
+        return result
+    result.age = 1
+    if own <= budget:
+        _cut_short(result, history, _RECENT if own + inherited <= budget else 1)
+    if own + inherited > budget and not isinstance(history, Derived):
+        is_long_sum = own > _SAMPLE * result.array.size
+        if own > budget or (is_long_sum and any(type(s.history) is Sum for s in sources)):
+            result.floor = _sampled_floor(_as_term(history))
     return result
 
 
-def _forgetful(data: Term) -> Term:
-    if not isinstance(data, Data):
-        return data
-    return replace(data, history=None, age=min(data.age, 1), burden=0)
+def _cut_short(result: Data, history: History, steps: int) -> None:
+    """Give a result the last few steps of a history. What lies before them is taken as given."""
+    result.age, result.burden = 1, 0
+
+    def recent(source: Any) -> Any:
+        if type(source) is not Data:
+            return source
+        if source.history:
+            past, source = source.history, replace(source, history=None, age=1, burden=0)
+            if share:
+                _cut_short(source, past, share)
+        result.age += source.age
+        result.burden += source.array.size + source.burden
+        return source
+
+    if isinstance(history, Derived):
+        share = steps - 1
+        result.history = Derived(history.function, recent(history.source))
+        return
+    sources = history if isinstance(history, tuple) else _arrays(history, result.array.size)
+    share = (steps - 1) // max(1, sum(source.history is not None for source in sources))
+    if isinstance(history, tuple):
+        result.history = (recent(history[0]), recent(history[1]))
+    else:
+        result.history = _mapped(history, recent)
+
+
+def _gross(data: Data, place: Any) -> Array:
+    """How large some entries were before anything cancelled. Their rounding is relative to that."""
+    match data.history:
+        case Sum(terms=terms):
+            sizes = [abs(float(c)) * _gross(t, place) for c, t in terms if isinstance(t, Data)]
+            if len(sizes) == len(terms):
+                return np.asarray(sum(sizes))
+        case (Data(legs=()) as c, Data() as scaled):
+            return np.asarray(_gross(c, ()) * _gross(scaled, place))
+    return np.asarray(np.abs(backend(Field.FLOAT).convert(np.asarray(data.array[place]))))
 
 
 def _sampled_floor(term: Term) -> Term | float:
-    """ε Σ |a| |b| for a long sum of products, from a sample that is small enough to keep."""
+    """Σ |a| δb + δa |b| for a long sum of products, from a sample that is small enough to keep."""
     if not isinstance(term, Network):
         return 0.0
     stride = {
@@ -124,18 +189,29 @@ def _sampled_floor(term: Term) -> Term | float:
         Index(len(range(0, leg.dim, stride[i]))) if i in stride else leg
         for i, leg in enumerate(term.wires)
     )
-    scale = EPSILON * float(np.prod(list(stride.values()), dtype=float))
-    samples = [(Data(np.array(scale), (), Field.FLOAT), tuple[int, ...]())]
+    sizes, errors, scale = [], [], prod(stride.values())
     for data, labels in term.factors:
-        if not isinstance(data, Data) or data.field is not Field.FLOAT:
+        if not isinstance(data, Data):
             return 0.0
-        steps = tuple(stride.get(i, 1) for i in labels)
-        key, data.cache = (steps, data.array.strides), {} if data.cache is None else data.cache
-        if key not in data.cache:
-            data.cache[key] = np.abs(data.array[tuple(slice(None, None, s) for s in steps)])
+        sample = _sample(data, tuple(stride.get(i, 1) for i in labels))
         legs = tuple(wires[i] for i in labels)
-        samples.append((Data(np.asarray(data.cache[key]), legs, Field.FLOAT), labels))
-    return Network(tuple(samples), term.output, wires)
+        sizes.append((Data(sample[0], legs, Field.FLOAT), labels))
+        errors.append((Data(sample[1], legs, Field.FLOAT), labels))
+    varied = ((*sizes[:k], error, *sizes[k + 1 :]) for k, error in enumerate(errors))
+    products = tuple((scale, Network(pieces, term.output, wires)) for pieces in varied)
+    return Sum(products, term.legs)
+
+
+def _sample(data: Data, steps: tuple[int, ...]) -> tuple[Array, Array]:
+    """The sizes of evenly spaced entries, and their errors."""
+    key = (steps, data.array.shape, data.array.strides)
+    cache = data.cache = {} if data.cache is None else data.cache
+    if key not in cache:
+        place = tuple(slice(None, None, step) for step in steps)
+        sizes = _gross(replace(data, history=None), place)
+        cache[key] = sizes, np.asarray(EPSILON / 2 * _gross(data, place))
+    found: tuple[Array, Array] = cache[key]
+    return found
 
 
 @cache
@@ -156,15 +232,19 @@ def _shaken(term: Term, seed: int) -> Data:
         return done.get(leaf, leaf)
 
     def disturbed(data: Data) -> Data:
-        base = data
-        if data.history:
-            base = contraction.entries(_mapped(_as_term(data.history), shake))
+        if isinstance(data.history, Derived):
+            source = contraction.entries(shake(data.history.source))
+            array = np.reshape(data.history.function(source.array), data.array.shape)
+        else:
+            base = _mapped(_as_term(data.history), shake) if data.history else data
+            array = entries_in(Field.FLOAT, contraction.entries(base))
         floor = data.floor
-        if isinstance(floor, Network):
+        if isinstance(floor, Sum):
             floor = contraction.entries(floor).array
         start = (7919 * len(done) + 30_011 * seed) % 50_000
         dice = np.resize(_dice()[start:][: data.array.size], shape(data.legs))
-        array = entries_in(Field.FLOAT, base)
+        if data.age:
+            dice += _DRIFT * np.sign(_dice()[start - 1])
         moved = array + dice * _SHAKE * (data.precision * np.abs(array) + floor)
         return Data(np.asarray(moved), data.legs, Field.FLOAT)
 
@@ -207,7 +287,7 @@ def cleaned(data: Data, rows: Callable[[Array], Array]) -> tuple[Array, float | 
         sure &= magnitude.max(axis=0) > blur.max(axis=0)
     top, haze = (np.where(sure, array, 0).max(axis=0) for array in (magnitude, blur))
     # A doubtful entry stays if it is known as well as the sure ones: zero would be a worse guess.
-    kept = sure | ((blur <= 2**10 * haze) & (magnitude > np.minimum(blur, 2**-20 * top)))
+    kept = sure | ((blur < 2**10 * haze) & (magnitude > np.minimum(blur, 2**-20 * top)))
     # The rank rule scales a small row up, and its noise with it.
     unit = np.where(top > 0, top, np.inf)
     height = (np.where(kept, magnitude, 0) / unit).max(axis=1, keepdims=True)

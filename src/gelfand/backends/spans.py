@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from gelfand.backends import compare, inverses
 from gelfand.backends.evaluate import is_zero, realize, simplify, then, transpose
+from gelfand.backends.factors import diagonal_of
 from gelfand.terms import wiring
 from gelfand.terms.legs import Dim, Legs, Union, size
 from gelfand.terms.nodes import Blocks, Data, Field, Labels, Term
@@ -83,7 +84,7 @@ def kernel(term: Term, split: int) -> Span:
     """The kernel of a map: by a basis where that is no larger than the map."""
     arrays = [factor for factor, _ in wiring.flatten(term).factors]
     is_array = len(arrays) == 1 and isinstance(arrays[0], Data) and term.facts.concrete
-    if is_array and size(term.legs[:split]) <= size(term.legs[split:]):
+    if is_array and not diagonal_of(term) and size(term.legs[:split]) <= size(term.legs[split:]):
         return Span(*inverses.kernel(term, split))
     return Span(transpose(term, split), len(term.legs) - split, complement=True)
 

@@ -15,6 +15,7 @@ immutable, shared freely, and compared by identity.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from fractions import Fraction
@@ -65,6 +66,14 @@ class Symbol:
         return Facts(True, is_sized(self.legs), Field.RATIONAL, 0, 1)
 
 
+@dataclass(frozen=True, eq=False)
+class Derived:
+    """A step of a history that is no term: a slice of an array, say, or the root of a number."""
+
+    function: Callable[[Any], Any]
+    source: Data
+
+
 _DATA_FACTS = {kind: Facts(False, True, kind, 0, 1) for kind in Field}
 
 
@@ -83,7 +92,7 @@ class Data:
     conditions: frozenset[Any] = frozenset()
     precision: float = EPSILON
     floor: Any = 0.0
-    history: Term | tuple[Data, Data] | None = None
+    history: Term | tuple[Data, Data] | Derived | None = None
     age: int = 0
     burden: int = 0
     cache: dict[Any, Any] | None = None
