@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from gelfand.algebra.evaluation import design
 from gelfand.algebra.metrics import angle, inner, norm
 from gelfand.algebra.projections import projection
-from gelfand.algebra.sums import repeat
+from gelfand.algebra.spaces import R
 from gelfand.backends.protocol import Array
 from gelfand.datasets import stackloss
 from gelfand.errors import InvalidData, SpaceMismatch
@@ -26,6 +27,7 @@ from gelfand.figures.panels import (
     arrange,
     unit_circle,
 )
+from gelfand.figures.samples import PLANE
 from gelfand.statistics.arrays import least_squares
 from gelfand.statistics.fit import Fit
 
@@ -88,7 +90,8 @@ def fit_geometry(fit: Any = None, smaller: Any = None) -> Figure:
     experiment, y = fit.experiment, fit.unexplained
     metric, model = experiment.given_metric, experiment.estimation_space
     if smaller is None:
-        base, has_base = repeat(experiment.W, experiment.n).image, experiment.has_constants
+        ones = (R**experiment.n).vector(np.ones(experiment.n))
+        base, has_base = design(ones, experiment.W).image, experiment.has_constants
     else:
         base, has_base = require_fit(smaller, "fit_geometry").experiment.estimation_space, True
         if not base <= model:
@@ -109,7 +112,7 @@ def fit_geometry(fit: Any = None, smaller: Any = None) -> Figure:
     numbers = {label: float(inner(v, v, metric)) for label, v in named}
     note = "Drag to turn it."
     if lengths[1] > 1e-12 * lengths.max():
-        theta = float(angle(y - mean, parts[1], metric))
+        theta = float(angle(PLANE.vector(lengths[1:]), PLANE.basis()[0]))
         numbers |= {"θ in degrees": float(np.degrees(theta)), "cos² θ": float(np.cos(theta) ** 2)}
         note += f" θ is the angle at {'ȳ' if has_base else '0'} between y and ŷ."
     if is_shortened:
