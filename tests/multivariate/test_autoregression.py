@@ -176,3 +176,7 @@ def test_a_named_series_names_its_coefficients(rng):
     assert list(model.fit.params.index) == ["const", "L1.rain"]
     with pytest.raises(gf.InvalidData, match="'aic' or 'bic'"):
         gf.autoregression(rng.normal(size=30), criterion=[])
+
+
+def test_rounding_in_the_argument_of_a_long_sine_does_not_raise_the_order():
+    assert gf.autoregression(np.sin(0.37 * np.arange(2000))).order == 2

@@ -119,7 +119,7 @@ def log_determinants(X: Array, most: int, noise: Array) -> Array:
     """
     n, q = X.shape
     R, result = _window_root(X, most), np.zeros(most + 1)
-    floor = 2 * noise + 2**6 * EPS * np.sqrt((X * X).mean(axis=0))
+    floor = 2 * noise + 2**9 * EPS * np.sqrt((X * X).mean(axis=0))
     for order in range(most, -1, -1):
         residuals = np.abs(R.diagonal()[-q:]) / np.sqrt(n - order)
         result[order] = 2 * np.log(np.maximum(residuals, floor)).sum()
