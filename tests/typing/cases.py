@@ -26,7 +26,19 @@ fit = experiment.fit(ws)
 S, Z = gf.span(v), gf.span(w)
 metric = gf.Hom(V, V.dual).symbol("M")
 
+N, Y = gf.Space("N", 1), gf.Euclidean("Y", 1)
+on_N, on_Y, N_to_Y = gf.linear_map(N, N, [[2]]), Y.identity(), gf.linear_map(N, Y, [[1]])
+n0, y0, t = N.basis()[0], Y.basis()[0], R.symbol("t").to_sympy()
+P, L = gf.Polynomials(t, 1), gf.Polynomials(t, 0, lambda p, q: p * q)
+
 # Well typed
+show(gf.eigh(on_Y).projections[0](y0) + gf.svd(on_Y).left[0] + gf.sqrt(on_Y)(y0))
+show(gf.det(on_N) * n0 + gf.eigenspaces(on_N)[0].space.basis()[0])
+show(gf.Basis([n0]).dual[0](n0) + gf.sqrt(2))
+show(gf.identify(N_to_Y)(n0) + gf.gram_schmidt([y0])[0])
+show(gf.norm(L.vector(1)) + P.at(0)(P.vector(1)) + gf.norm(gf.Metrized(N, [[1]]).enter(n0)))
+show(gf.gradient(gf.norm(h(w)), w) + w)
+show(gf.derivative(f(u), u) + f)
 show(v + v)
 show(v - 2 * v)
 show(v * 0.5 + v / Fraction(2))
@@ -84,7 +96,7 @@ show(fit.estimate(v) + w)
 show(fit.fitted + fit.residual - ws)
 show(experiment.design(fit.estimate) + ws)
 show(gf.projection(experiment.error_space)(ws))
-show(experiment.variance(v) + c)
+show(experiment.variance(vs[0]) + c)
 
 # Ill typed
 show(u + v)  # wrong
@@ -172,3 +184,17 @@ show(gf.Experiment(v, W))  # wrong
 show(experiment.fit(vs))  # wrong
 show(fit.estimate(w))  # wrong
 show(fit.residual + w)  # wrong
+show(gf.eigh(on_N))  # wrong
+show(gf.svd(N_to_Y))  # wrong
+show(gf.sqrt(h))  # wrong
+show(gf.det(N_to_Y))  # wrong
+show(gf.eigh(on_Y).vectors[0] + n0)  # wrong
+show(gf.gram_schmidt([n0]))  # wrong
+show(n0.to_numpy(Y.basis()))  # wrong
+show(gf.change_of_basis(N.basis(), Y.basis()))  # wrong
+show(gf.signature(on_N))  # wrong
+show(gf.identify(N_to_Y)(y0))  # wrong
+show(gf.norm(P.vector(1)))  # wrong
+show(gf.Metrized(N, [[1]]).enter(y0))  # wrong
+show(gf.gradient(phi(v), v))  # wrong
+show(gf.derivative(f(u), u)(v))  # wrong
