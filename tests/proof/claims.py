@@ -10,7 +10,7 @@ from collections import Counter
 
 import numpy as np
 from expressions import World
-from proof import textbook
+from proof import exercises
 
 import gelfand as gf
 from gelfand.algebra.instances import Instances
@@ -19,7 +19,7 @@ from gelfand.logic.certificates import task_of
 from gelfand.proof.search.strategy import Search
 from gelfand.terms.walk import fold, postorder
 
-THEOREMS = list(textbook.TRUE.values())
+THEOREMS = list(exercises.TRUE.values())
 _EXCHANGES = [
     (gf.inverse, gf.pinv, gf.adjoint),
     (gf.injective, gf.surjective, gf.invertible),

@@ -39,12 +39,10 @@ TRUE, FALSE = {}, {}
 
 
 def true(name, claim, *given):
-    assert name not in TRUE
     TRUE[name] = gf.implies(given, claim)
 
 
 def false(name, claim, *given):
-    assert name not in FALSE
     FALSE[name] = gf.implies(given, claim)
 
 

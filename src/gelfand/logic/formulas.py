@@ -6,10 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
-from gelfand.algebra.origin import arguments
 from gelfand.algebra.spaces import Space
 from gelfand.algebra.vectors import Vector
-from gelfand.logic.statements import Statement
+from gelfand.logic.statements import Statement, parts_of
 from gelfand.printing import notation
 from gelfand.printing.notation import Level, Notation, Template, postfix
 from gelfand.proof.kernel.diagrams import Diagram, pieces
@@ -18,7 +17,6 @@ from gelfand.proof.kernel.tensors import Rational, Tensor
 from gelfand.proof.kernel.translation import Problem
 from gelfand.proof.search.alphabet import Alphabet, Letter
 from gelfand.terms.legs import Atom
-from gelfand.terms.walk import postorder
 from gelfand.terms.wiring import Partition
 
 _MAX_TERMS = 12
@@ -64,17 +62,13 @@ class Formulas:
 
     def __init__(self, problem: Problem, statement: Statement) -> None:
         self.problem, self.alphabet = problem, Alphabet(problem)
-        nodes = list(postorder(statement, arguments))
-        spaces = [node for node in nodes if isinstance(node, Space)]
+        spaces = parts_of(statement, Space)
         plain = all(s.has_inner_product and getattr(s, "gram", None) is None for s in spaces)
         # A transpose is the adjoint in orthonormal bases, and the dual map in general.
         self.transposed = postfix("†", r"\dagger") if plain else postfix("*", "*")
-        named = (
-            [n for n in nodes if isinstance(n, Vector) and not n.notation.anonymous]
-            if any(box.kind == "data" for box in problem.boxes) and len(nodes) < 500
-            else []
-        )
-        self._data = {vector.term: vector.notation for vector in reversed(named)}
+        data = {box.about[0] for box in problem.boxes if box.kind == "data"}
+        named = [v for v in parts_of(statement, Vector) if v.term in data and v.origin]
+        self._data = {v.term: v.notation for v in named if not v.notation.anonymous}
         promised = [
             p.about for p in problem.promises.values() if p.kind in ("invertible", "metric")
         ]

@@ -5,13 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from gelfand.algebra.origin import arguments
 from gelfand.algebra.vectors import Vector
+from gelfand.logic.statements import parts_of
 from gelfand.printing import notation
 from gelfand.printing.notation import Notation, Printable
-from gelfand.terms.walk import postorder
 
-RULE_LAWS = {"compute": "components", "square": "gram_semidefinite", "root": "sqrt_comp_sqrt"}
+RULE_LAWS = {"compute": "components", "square": "gram_semidefinite"}
 """The law behind a rule of inference."""
 
 MILESTONES = {
@@ -100,7 +99,7 @@ def in_order(reasons: set[str]) -> tuple[str, ...]:
 
 def expansions(written: Vector[Any] | None, *, structural: bool) -> set[str]:
     """What brings an expression to normal form. A `structural` law must not cite itself."""
-    vectors = [n for n in postorder(written, arguments) if isinstance(n, Vector)]
+    vectors = parts_of(written, Vector)
     names = {v.origin.operation.__name__ for v in vectors if v.origin}
     laws = {n: law for n, law in _EXPANSIONS.items() if not structural or law == "linearity"}
     return {laws.get(name, f"definition of {name}") for name in names - _UNCHANGED}

@@ -14,20 +14,18 @@ from itertools import pairwise
 from typing import Any, overload
 
 from gelfand.algebra.constructors import Hom
-from gelfand.algebra.origin import arguments
 from gelfand.algebra.spaces import VectorSpace
 from gelfand.algebra.vectors import Vector
 from gelfand.logic.certificates import Certificate, task_of
 from gelfand.logic.formulas import Formulas, product, signed_sum
 from gelfand.logic.lines import MEANINGS, MILESTONES, RULE_LAWS, Line, expansions, in_order, remark
-from gelfand.logic.statements import Statement
+from gelfand.logic.statements import Statement, parts_of
 from gelfand.printing import notation
 from gelfand.printing.notation import Notation, Printable
 from gelfand.proof.kernel.checker import RULES, Checker
 from gelfand.proof.kernel.factors import Map
 from gelfand.proof.kernel.tensors import MAX_WORK, Tensor, combination, number
 from gelfand.proof.kernel.theory import Fact
-from gelfand.terms.walk import postorder
 
 _MAX_CHAIN = 5
 _MAX_LEMMAS = 5
@@ -156,7 +154,7 @@ class _Narrator:
 
     def _written_sides(self) -> Iterator[tuple[Vector[Any] | None, ...]]:
         """For each goal, the vectors that the user wrote for its two sides."""
-        vectors = [n for n in postorder(self.statement.claim, arguments) if isinstance(n, Vector)]
+        vectors = parts_of(self.statement.claim, Vector)
         by_term = {vector.term: vector for vector in vectors}
         for condition in self.statement.conditions:
             yield by_term.get(condition.left), by_term.get(condition.right)

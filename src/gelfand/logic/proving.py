@@ -8,14 +8,13 @@ from dataclasses import replace
 from typing import Any
 
 from gelfand.algebra.instances import Instances
-from gelfand.algebra.origin import arguments
 from gelfand.algebra.vectors import Vector
 from gelfand.errors import GelfandError, InvalidData, TooLarge
 from gelfand.logic import encoding
 from gelfand.logic.certificates import Certificate, Hint, task_of
 from gelfand.logic.formulas import Formulas
 from gelfand.logic.narration import Steps
-from gelfand.logic.statements import Statement, implies, listed
+from gelfand.logic.statements import Statement, implies, listed, parts_of
 from gelfand.logic.verdicts import Assumption, Verdict
 from gelfand.printing import notation
 from gelfand.printing.notation import Template
@@ -23,11 +22,10 @@ from gelfand.proof.kernel.theory import Fact, Promise
 from gelfand.proof.kernel.translation import Problem
 from gelfand.proof.search.strategy import Search
 from gelfand.terms.legs import Atom, Index
-from gelfand.terms.walk import postorder
 
-_WORK = 1_000_000  # of the search for a proof
+_WORK = 900_000  # of the search for a proof
 _SURVEY = 100_000  # of the search for a contradiction, where no instance of the hypotheses is seen
-_TURNS = ((0, 600), (1, 4000), (2, 12_000), (4, 40_000))  # its rounds, and evaluations of instances
+_TURNS = ((0, 600), (1, 4000), (2, 12_000), (4, 30_000))  # its rounds, and evaluations of instances
 
 _PROMISES = {
     "invertible": "is invertible",
@@ -151,7 +149,7 @@ class _Attempt:
         )
 
     def _implied(self, problem: Problem, used: list[Any] | None) -> Iterable[Assumption]:
-        vectors = [n for n in postorder(self.statement, arguments) if isinstance(n, Vector)]
+        vectors = parts_of(self.statement, Vector)
         written = {vector.term: vector for vector in reversed(vectors)}
         # A length is the root of what is never negative.
         lengths = {

@@ -7,13 +7,13 @@ is a semidefinite matrix. Like a vector it remembers how it was written, so `sub
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from gelfand.algebra.arithmetic import alike, as_scalar
 from gelfand.algebra.constructors import Hom
 from gelfand.algebra.maps import require_endomorphism, require_in
 from gelfand.algebra.metrics import gram_of
-from gelfand.algebra.origin import Origin, Written, operation
+from gelfand.algebra.origin import Origin, Written, arguments, operation
 from gelfand.algebra.spaces import Scalars, VectorSpace, require_space, same
 from gelfand.algebra.subspaces import Subspace, whole
 from gelfand.algebra.substitution import substitute
@@ -25,6 +25,9 @@ from gelfand.proof.kernel.data import evaluated
 from gelfand.proof.kernel.translation import Condition
 from gelfand.terms import wiring
 from gelfand.terms.nodes import Field, Inverse, Term
+from gelfand.terms.walk import postorder
+
+Part = TypeVar("Part")
 
 
 class Statement(Written):
@@ -104,6 +107,11 @@ class Statement(Written):
         False
         """
         return substitute(self, values)
+
+
+def parts_of(expression: Any, kind: type[Part]) -> list[Part]:
+    """The spaces or the vectors that an expression was written with, each after its own parts."""
+    return [node for node in postorder(expression, arguments) if isinstance(node, kind)]
 
 
 def require_statement(value: Any, role: str) -> Statement:
@@ -195,9 +203,8 @@ def lies_in(vector: Vector[Any], subspace: Any) -> Statement:
 
 def _inner_inverse(f: Vector[Any]) -> Term:
     """f⁺ in coordinates. With symbols among its entries it is left open, and so assumes nothing."""
-    facts, split = f.term.facts, len(f.domain.legs)
-    has_numbers = facts.concrete and facts.field is not Field.SYMBOLIC
-    return inverses.pseudo_inverse(f.term, split) if has_numbers else Inverse(f.term, split)
+    is_generic = f.term.facts.field is Field.SYMBOLIC
+    return (Inverse if is_generic else inverses.pseudo_inverse)(f.term, len(f.domain.legs))
 
 
 @operation(_property("injective"))

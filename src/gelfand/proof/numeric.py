@@ -92,7 +92,7 @@ class Point:
                 raise Undefined
             case nodes.Data():
                 if term.field is Field.FLOAT:
-                    return term.array
+                    return np.asarray(term.array)
                 if not all(evaluate(condition, self.numbers) for condition in term.conditions):
                     raise Undefined
                 return np.array([evaluate(x, self.numbers) for x in term.array.flat], dtype=float)
@@ -158,7 +158,7 @@ class Test:
 
     def __init__(self, condition: Condition) -> None:
         self.condition = condition
-        whole = nodes.Sum(((1, condition.left), (1, condition.right)), condition.left.legs)
+        whole: Term = nodes.Sum(((1, condition.left), (1, condition.right)), condition.left.legs)
         self.order = list(postorder(whole, children))[:-1]
         self.symbols = [(t, symbol_key(t)) for t in self.order if isinstance(t, nodes.Symbol)]
 

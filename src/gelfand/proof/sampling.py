@@ -6,6 +6,7 @@ squares. Where no member fits, the conditions that are linear in the symbol are 
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from math import prod
 from random import Random
@@ -37,7 +38,7 @@ class Families:
 
     def diagonal(self, m: int, n: int) -> Array:
         entries = self.random.choice([(0, 1), (0, 1), (1,), (1, 4, 9), (0, 1, 4), (-1, 1)])
-        return np.eye(m, n) * np.array(self.random.choices(entries, k=n))
+        return np.asarray(np.eye(m, n) * self.random.choices(entries, k=n))
 
     def isometry(self, m: int, n: int) -> Array:
         """Part of a reflection, after a permutation."""
@@ -85,6 +86,7 @@ class Families:
 
     def kinds(self, m: int, n: int) -> list[Callable[[int, int], Array]]:
         """The families with members of this shape."""
+        found: list[Callable[[int, int], Array]]
         found = [self.generic, self.low_rank, self.diagonal, self.isometry, self.related]
         if 1 < m == n <= _MAX_UNKNOWNS:
             found += [self.symmetric, self.skew, self.nilpotent, self.gram, self.square]
@@ -100,7 +102,7 @@ class Sampler:
     ) -> None:
         self.symbols, self.given, self.random = symbols, given, random
         self._families = Families(random)
-        self._successes: dict[tuple[Hashable, str], int] = {}
+        self._successes: Counter[tuple[Hashable, str]] = Counter()
 
     def draw(self, point: Point, *, generic: bool = False) -> dict[Hashable, Array]:
         """One array per symbol. `Undefined` if this try came to nothing."""
@@ -130,22 +132,21 @@ class Sampler:
         split = len(getattr(getattr(symbol.sort, "domain", None), "legs", shape[:1]))
         m, n = prod(shape[:split]), prod(shape[split:])
         kinds = families.kinds(m, n)
-        weights = [1 + min(4, self._successes.get((key, kind.__name__), 0)) for kind in kinds]
+        weights = [1 + min(4, self._successes[key, kind.__name__]) for kind in kinds]
         weights[0] += 0 if due else 1000 if generic else len(kinds)
         point.work += 3 + m * n // 50
         equations = [t for t in due if not t.condition.positive]
+        can_solve = bool(equations) and m * n <= _MAX_UNKNOWNS
         for attempt, kind in enumerate(self.random.choices(kinds, weights, k=_TRIES)):
             arrays[key] = kind(m, n).reshape(shape)
-            if _hold(due, point, arrays):
-                if due and arrays[key].any():
-                    own = (key, kind.__name__)
-                    self._successes[own] = self._successes.get(own, 0) + 1
-            elif not (attempt in (1, _TRIES - 1) and equations and m * n <= _MAX_UNKNOWNS) or not (
-                _solve(key, point, arrays, equations) and _hold(due, point, arrays)
-            ):
-                continue
-            families.earlier = [*families.earlier[-3:], arrays[key].reshape(m, n)]
-            return
+            fits = _hold(due, point, arrays)
+            if fits and due and arrays[key].any():
+                self._successes[key, kind.__name__] += 1
+            if not fits and can_solve and attempt in (1, _TRIES - 1):
+                fits = _solve(key, point, arrays, equations) and _hold(due, point, arrays)
+            if fits:
+                families.earlier = [*families.earlier[-3:], arrays[key].reshape(m, n)]
+                return
         raise Undefined
 
 

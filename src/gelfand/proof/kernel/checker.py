@@ -1,6 +1,6 @@
 """The rules of inference, and `verify`, which replays a proof that is given as plain data.
 
-    proof    {"definitions": [[kind, tensor, split], …], "argument": argument}
+    proof    {"definitions": [[tensor, split], …], "argument": argument}
     argument {"steps": [step, …], "goals": [fact, …]}, or with "cases": [scalar, zero, nonzero]
     step     [rule, arguments…]; each adds one fact, and a fact is cited by its number
     tensor   [legs, [[coefficient, [[box, labels], …], output], …]]
@@ -136,12 +136,6 @@ class Checker:
         self._equation(zero, p.then(a, b, half(a)) - p.then(b, a, half(a)))
         return Fact(True, p.then(a, b, half(a)))
 
-    def root(self, cited: Any, squared: Any) -> Fact:
-        """p ≥ 0 has a root r: r r = p, and r ≥ 0."""
-        p, of = self.problem, self._positive(cited)
-        r = p.root(of)
-        return Fact(False, p.then(r, r, half(r)) - of) if squared else Fact(True, r)
-
     def _operator(self, evidence: Any) -> Tensor:
         """A map that is diagonalizable with no negative eigenvalue.
 
@@ -229,14 +223,10 @@ class Checker:
             self._equation(nonzero[1], p.then(p.dims[leg], self.tensor(nonzero[0]), 0) - number(1))
         return Fact(fact.positive, halves[1])
 
-    def define(self, kind: Any, data: Any, split: Any) -> None:
-        """Name an auxiliary term. Every map has a pseudo-inverse; a root has no axioms yet."""
+    def define(self, data: Any, split: Any) -> None:
+        """Bring in the pseudo-inverse of a map, which always exists, with its four equations."""
         t = self.tensor(data)
-        _require(kind in ("pinv", "root"), "an unknown kind of definition")
-        if kind == "pinv":
-            self.problem.pinv(Map(t, _index(split, len(t.legs) + 1)))
-        else:
-            self.problem.root(t)
+        self.problem.pinv(Map(t, _index(split, len(t.legs) + 1)))
 
     def argument(self, data: Any, depth: int = 0) -> None:
         """Check that an argument reaches the goals."""
@@ -264,7 +254,7 @@ RULES: dict[str, Callable[..., Fact]] = {
     rule.__name__: rule
     for rule in (
         *(Checker.substitute, Checker.compute, Checker.symmetric, Checker.square, Checker.add),
-        *(Checker.cancel, Checker.commuting, Checker.root, Checker.roots, Checker.monotone),
+        *(Checker.cancel, Checker.commuting, Checker.roots, Checker.monotone),
         *(Checker.rank, Checker.nilpotent, Checker.peel),
     )
 }

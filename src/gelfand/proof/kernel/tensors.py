@@ -156,7 +156,7 @@ class Signature:
     ) -> Tensor:
         outer = [labels for _, labels in factors]
         mentioned = {i: legs[i] for labels in (*outer, loops) for i in labels}
-        found = []
+        found: list[tuple[Diagram, Rational]] = []
         for choice in product(*(tensor.terms.items() for tensor, _ in factors)):
             glued = self._glue([d for d, _ in choice], outer, output, mentioned)
             if len(found) > limit:

@@ -142,13 +142,10 @@ class Theory(Calculus):
             self.state(self.asymmetry(g), "pinv_adjoint")
         return g.times(1 / Fraction(c))
 
-    def root(self, of: Tensor, metric: Tensor | None = None) -> Tensor:
-        """The positive root of a map, if that is semidefinite. No axiom is stated."""
-        return self.box((of, metric), Box("root", of.legs, half(of), (of, metric)))[0]
-
     def state_root(self, of: Tensor, metric: Tensor | None, promise: Promise) -> Tensor:
         """The positive root of a map that is promised to be semidefinite."""
-        r, count = self.root(of, metric), half(of)
+        count = half(of)
+        r, _ = self.box((of, metric), Box("root", of.legs, count, (of, metric)))
         self.state(self.then(r, r, count) - of, "sqrt_comp_sqrt", promise)
         for t, law in ((r, "sqrt_semidefinite"), (of, "semidefinite")):
             self.state(self.then(t, metric, count) if metric else t, law, promise, positive=True)

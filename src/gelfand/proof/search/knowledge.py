@@ -73,6 +73,7 @@ class Knowledge:
         self.known: list[Known] = []
         self.written: list[Equation] = []  # the equations as they came, before any rewriting
         self.bounds: list[Bound] = []
+        self.dimensions: list[Known] = []  # that they are not negative: kept until it may matter
         self._loaded = 0
         self._seen: set[Hashable] = set()
 
@@ -88,15 +89,18 @@ class Knowledge:
         self._loaded = len(self.problem.facts)
         facts.sort(key=lambda item: "pinv" in item[1].law)
         for k, fact in facts:
-            self.add(Known(fact.tensor, Step("fact", [k]), fact.positive))
+            known = Known(fact.tensor, Step("fact", [k]), fact.positive)
+            if fact.law == "sign" and fact.tensor in self.problem.dims:
+                self.dimensions.append(known)
+            else:
+                self.add(known)
 
-    def define(self, kind: str, t: Tensor, split: int = 0) -> Tensor:
-        """Name a pseudo-inverse or a root."""
-        if (kind, t, split) not in self.definitions:
-            self.definitions.append((kind, t, split))
-        defined = self.problem.pinv(Map(t, split)) if kind == "pinv" else self.problem.root(t)
+    def define(self, t: Tensor, split: int = 0) -> None:
+        """Bring in the pseudo-inverse of a map."""
+        if (t, split) not in self.definitions:
+            self.definitions.append((t, split))
+        self.problem.pinv(Map(t, split))
         self.load()
-        return defined
 
     def add(self, known: Known, split: int | None = None) -> None:
         """Take in a fact."""

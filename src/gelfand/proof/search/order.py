@@ -11,6 +11,7 @@ from gelfand.proof.kernel.factors import Map, cut
 from gelfand.proof.kernel.tensors import Tensor
 from gelfand.proof.search.alphabet import minus, times
 from gelfand.proof.search.knowledge import Knowledge, Known
+from gelfand.proof.search.rewriting import ratio
 from gelfand.proof.search.squares import Squares
 from gelfand.proof.search.steps import Step
 from gelfand.proof.search.structure import has_traces
@@ -85,7 +86,7 @@ def below_traces(k: Knowledge) -> None:
 def products(k: Knowledge) -> None:
     """The products of two stated semidefinite maps that commute."""
     problem = k.problem
-    stated = [b for b in k.bounds if b.step.rule in ("fact", "root", "peel")][:8]
+    stated = [b for b in k.bounds if b.step.rule in ("fact", "peel")][:8]
     for a, b in combinations(stated, 2):
         if a.space == b.space:
             count = len(a.space)
@@ -94,26 +95,29 @@ def products(k: Knowledge) -> None:
                 k.add(Known(ab, Step("commuting", [a.step, b.step, zero]), True))
 
 
-def name_roots(k: Knowledge) -> None:
-    """Bring in the root of each map that a hypothesis makes semidefinite."""
-    for bound in k.bounds[:4]:
-        if bound.step.rule == "fact" and bound.space and k.is_new("root", bound.tensor):
-            r = k.define("root", bound.tensor)
-            square = k.problem.then(r, r, half(r)) - bound.tensor
-            k.add(Known(square, Step("root", [bound.step, 1])))
-            k.add(Known(r, Step("root", [bound.step, 0]), True))
+def inverted(k: Knowledge, size: int) -> None:
+    """Learn which of the maps that are inverted are semidefinite, and how they are ordered."""
+    boxes = [box for box in k.problem.boxes if box.kind == "pinv" and box.legs]
+    maps = [b.about.of for b in boxes if b.legs[: b.split] == b.legs[b.split :]][:4]
+    gaps = [a - b for a, b in combinations(maps, 2) if a.legs == b.legs]
+    for t in [*maps, *gaps]:
+        if k.zero(k.problem.asymmetry(t), half(t)) and k.is_new("inverted", t):
+            for signed in (t, t.times(-1)):
+                if step := semidefinite(k, signed, size, 0):
+                    k.add(Known(signed, step, True))
+                    break
 
 
 def _operator(k: Knowledge, t: Tensor, metric: Tensor | None, size: int) -> Operator | None:
     if metric is None:
         step = semidefinite(k, t, size, 0)
-        return step and Operator(t, step)
+        return Operator(t, step) if step else None
     problem, count = k.problem, half(t)
     for inverse in _inverses(k, metric):
         if unit := k.zero(problem.then(metric, inverse, count) - problem.identity(t.legs[:count])):
             form = semidefinite(k, problem.then(t, metric, count), size, 0)
             positive = form and semidefinite(k, metric, size, 0)
-            return positive and Operator(t, [t, form, positive, inverse, unit])
+            return Operator(t, [t, form, positive, inverse, unit]) if positive else None
     return None
 
 
@@ -141,7 +145,7 @@ def _rivals(k: Knowledge, r: Tensor) -> Iterator[tuple[Tensor, Tensor]]:
             yield left, right
             rest = k.tensor(k.rewrite(goal.tensor, half(r))[0])
             if c := rest.terms.get(root):
-                yield r.times(abs(c)), r.times(abs(c)) - rest.times(1 if c > 0 else -1)
+                yield r, r - rest.times(ratio(1, c))
 
 
 def roots(k: Knowledge, size: int) -> None:
@@ -153,10 +157,12 @@ def roots(k: Knowledge, size: int) -> None:
             continue
         metric = box.about[1]
         operators.append(_operator(k, r, metric, size))
-        for a, b in _rivals(k, r):
-            same = k.zero(problem.then(a, a, count) - problem.then(b, b, count), count)
-            p = same and _operator(k, a, metric, size)
-            if p and (q := _operator(k, b, metric, size)):
+        for left, right in _rivals(k, r):
+            same = k.zero(
+                problem.then(left, left, count) - problem.then(right, right, count), count
+            )
+            p = same and _operator(k, left, metric, size)
+            if p and (q := _operator(k, right, metric, size)):
                 _intertwine(k, p, q, problem.identity(r.legs[:count]))
     operators += [Operator(b.tensor, b.step) for b in k.bounds if b.step.rule == "fact"]
     distinct = list({o.tensor: o for o in operators if o}.values())[:8]

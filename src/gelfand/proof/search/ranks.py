@@ -131,8 +131,8 @@ def _found(
     yield from ([part] for part in matches(f.poly))
     for value, part in [entry for own in table.values() for entry in own]:
         for c in {ratio(f.poly[m], e) for m, e in value.items() if m in f.poly}:
-            first = part._replace(x=_scaled(part.x, c))
-            yield from ([first, other] for other in matches(total([(1, f.poly), (-c, value)])))
+            term = part._replace(x=_scaled(part.x, c))
+            yield from ([term, other] for other in matches(total([(1, f.poly), (-c, value)])))
 
 
 def _idempotent(k: Knowledge, f: Ranked) -> tuple[Tensor, Step] | None:

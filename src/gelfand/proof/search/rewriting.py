@@ -26,6 +26,7 @@ from gelfand.proof.search.alphabet import (
     Poly,
     R,
     merge,
+    minus,
     times,
     total,
     word,
@@ -94,7 +95,7 @@ class System:
         self._mentions: dict[str, list[Equation]] = {}  # the rules with a scalar in their lead
         self._found: dict[str, list[str]] = {}
         self._examined: dict[str, tuple[int, int]] = {}
-        self._applied: set[tuple[str, Equation, int, str]] = set()
+        self._applied: set[tuple[str, Equation, str]] = set()
         self._prefixes: dict[str, list[Equation]] = {}
         self._suffixes: dict[str, list[Equation]] = {}
         self._waiting: list[tuple[int, int, Callable[[], Equation | None]]] = []
@@ -119,9 +120,11 @@ class System:
                     left, _, right = w.partition(lead)
                     return Use(c, rest, left, rule, right)
         for rule in self._on_empty:
-            fits = rule.is_scalar or rule.source == source
-            if fits and (rest := _without(scalars, rule.lead[2])) is not None:
-                return Use(c, rest, "", rule, w)
+            if (rest := _without(scalars, rule.lead[2])) is not None:
+                stops = [source, *(self.alphabet.letters[name].target for name in w)]
+                if rule.is_scalar or rule.source in stops:
+                    n = 0 if rule.is_scalar else stops.index(rule.source)
+                    return Use(c, rest, w[:n], rule, w[n:])
         for s in scalars:
             for rule in self._on_scalar.get(s, ()):
                 if (rest := _without(scalars, rule.lead[2])) is not None:
@@ -186,24 +189,33 @@ class System:
         """The trace of a rule, for each place around a scalar's word where one applies."""
         alphabet = self.alphabet
         for w in dict.fromkeys(v for own in alphabet.cycles[s] for v in (own, alphabet.flip(own))):
+            source, uses = alphabet.letters[w[0]].source, list[Use]()
+            self._spend(6)
+            rest = (
+                self.reduce(word(w), source, uses)
+                if self._leads_in(w) or self._on_empty
+                else word(w)
+            )
+            if uses:
+                yield self.traced(self.derived(minus(word(w), rest), source, source, uses))
+                if source and all(m[0] < len(w) for m in rest):
+                    return  # It is now a combination of shorter ones.
             around = w + w[:-1]
-            rules = [r for v in self._leads_in(around) if len(v) <= len(w) for r in self.rules[v]]
-            # One rule that shortens the word settles it.
-            short = [
-                r for r in rules if not r.lead[2] and sum(m[0] == r.lead[0] for m in r.poly) == 1
-            ]
-            for rule in short[:1] or rules:
+            for rule in [
+                r for v in self._leads_in(around) if len(v) <= len(w) for r in self.rules[v]
+            ]:
                 start = around.find(rule.lead[1])
-                if (s, rule, start, w) not in self._applied:
-                    self._applied.add((s, rule, start, w))
-                    rest = (w[start:] + w[:start])[rule.lead[0] :]
-                    yield self.traced(self.multiple("", rule, rest))
-            if short:
-                return
+                is_done = rule.lead[1] in w and not rule.lead[2]
+                if not is_done and (s, rule, w) not in self._applied:
+                    self._applied.add((s, rule, w))
+                    yield self.traced(
+                        self.multiple("", rule, (w[start:] + w[:start])[rule.lead[0] :])
+                    )
 
     def traced(self, equation: Equation) -> Equation:
         """The trace of an equation from an object to itself."""
         source, theory = equation.source, self.alphabet.theory
+        theory.spend(20)
 
         def arguments() -> list[object]:
             return [(), [(equation.step, theory.identity(source).times(equation.scale))]]
@@ -339,8 +351,8 @@ class System:
                     self._pair(
                         Use(1, "", "", first, b[shared:]), Use(-1, "", a[:-shared], second, "")
                     )
-        if not w or THROUGH_R.search(w) or (scalars and not rule.source):
-            for closer in self._closers(rule.target, bool(w)):
+        if THROUGH_R.search(w) or (scalars and not rule.source):
+            for closer in self._closers(rule.target):
                 self.postpone(len(w) + len(closer), partial(self._closed_by, rule, closer))
         if not w:
             self.postpone(len(scalars), partial(self.traced, rule))
@@ -353,13 +365,13 @@ class System:
             parts.append((c, times(word(CLOSED.sub("", v), s), *scalars)))
         return replace(equation, poly=total(parts))
 
-    def _closers(self, source: Object, into_scalars: bool) -> list[str]:
-        """Letters from an object. Into ℝ, also the ends of the words of the first scalars."""
+    def _closers(self, source: Object) -> list[str]:
+        """Words from an object into ℝ: letters, and the ends of the words of the first scalars."""
         letters, cycles = self.alphabet.letters, self.alphabet.cycles
         words = [w for s in islice(cycles, 12) for w in cycles[s] if not letters[w[0]].source]
         ends = [v[n:] for w in words for v in (w, self.alphabet.flip(w)) for n in range(1, len(v))]
         found = [w for w in dict.fromkeys([*letters, *ends]) if letters[w[0]].source == source]
-        return [w for w in found if not into_scalars or letters[w[-1]].target == R]
+        return [w for w in found if letters[w[-1]].target == R]
 
     def _pair(self, a: Use, b: Use) -> None:
         w = a.equation.lead[1] + a.right

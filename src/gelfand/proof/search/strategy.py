@@ -103,7 +103,9 @@ class Branch:
 
     def _tactics(self, plan: Round) -> Iterator[Callable[[], object]]:
         k, size = self.k, plan.size
-        counting = structure.has_traces(k, self._stated)
+        counting = size > 8 or structure.has_traces(k, self._stated)
+        for known in k.dimensions if counting else ():
+            k.add(known)
         numbers = [f.poly for f in self._rests.values() if not f.source and not f.target]
         yield lambda: k.system.settle([s for p in self._stated for m in p for s in m[2]])
         yield lambda: structure.dimensions(k)
@@ -113,8 +115,11 @@ class Branch:
             yield lambda: structure.nilpotents(k, size)
         yield lambda: order.products(k)
         yield lambda: self._bounds(size)
+        if size > 4 and any(k.goals[i].positive for i in self._rests):
+            yield lambda: order.inverted(k, 4)
+            yield lambda: self._bounds(size)
         yield lambda: order.roots(k, size)
-        wide = size if size > (4 if counting else 14) else 0
+        wide = size if size > (4 if structure.has_traces(k, self._stated) else 14) else 0
         yield lambda: ranks.ranks(k, wide, numbers if counting else None)
         yield lambda: self._bounds(size)
         yield lambda: Squares(k, size, list(self._rests.values())).vanish(counting)
@@ -126,7 +131,6 @@ class Branch:
         if size > 4:
             yield lambda: structure.cayley_hamilton(k, size)
         if plan.auxiliary:
-            yield lambda: order.name_roots(k)
             yield self._name_inverses
 
     def _within(self, work: int, job: Callable[[], object]) -> None:
@@ -151,15 +155,18 @@ class Branch:
                 self._reach(i, Known(goal.tensor, step, True))
 
     def _name_inverses(self) -> None:
-        """Bring in the pseudo-inverses of the factors of what is inverted."""
+        """Bring in the pseudo-inverses of the factors of what is inverted or under a root."""
         k = self.k
-        for f, _ in list(k.inverses())[:3]:
+        rooted = [
+            k.arrow(b.about[0], b.split) for b in k.problem.boxes if b.kind == "root" and b.legs
+        ]
+        for f in [*(f for f, _ in k.inverses()), *rooted][:3]:
             for _, w, _ in list(f.poly)[:2]:
                 for v in dict.fromkeys([w[:1], w[-1:], w[:-1], w[1:]]) if len(w) > 1 else ():
                     source = k.alphabet.letters[v[0]].source
                     if len(k.definitions) < 6:
                         part = Arrow(word(v), source, k.alphabet.target(v, source))
-                        k.define("pinv", k.tensor(part), len(source))
+                        k.define(k.tensor(part), len(source))
 
     def start(self) -> bool:
         """Whether the goals follow from the facts as they are written."""
@@ -224,10 +231,13 @@ class Branch:
     def survey(self) -> None:
         """Look further for a contradiction, or a space that has to be zero."""
         k = self.k
+        for known in k.dimensions:
+            k.add(known)
         for plan in ROUNDS[:2]:
             for _ in range(plan.rules):
                 k.system.advance(plan.degree)
             structure.traces(k, 1, plan.size)
+            structure.nilpotents(k, plan.size)
             ranks.ranks(k, 0, [])
             Squares(k, plan.size // 2, []).vanish(True)
             structure.dimensions(k)
@@ -250,7 +260,7 @@ class Search:
         branch = self._branches[cases]
         scalars = branch.undecided_scalars(only_dimensions=only_dimensions)
         if len(cases) < MAX_CASES and (s := next(scalars, None)):
-            branch.k.define("pinv", s)
+            branch.k.define(s)
             self._splits[cases] = s
 
     def _solve(self, cases: tuple[Tensor, ...], rounds: int) -> bool:

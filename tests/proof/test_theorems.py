@@ -1,0 +1,40 @@
+"""Verdicts on the reference theorems and on the textbook statements."""
+
+import pytest
+from proof import exercises, theorems
+
+import gelfand as gf
+
+# True, but beyond the search. They must never be refuted.
+OPEN = {"modular", "meet_assoc", "rank_frobenius", "sqrt_tensor", "tr_ab_le", "ridge_minimum"}
+
+
+def assert_refuted(verdict):
+    assert verdict.status == "refuted" and not verdict
+    instance = verdict.statement.subs(verdict.counterexample)
+    assert all(hypothesis.on_data() for hypothesis in instance.given)
+    assert instance.claim.on_data() is False
+
+
+def assert_proved(verdict):
+    assert verdict.status == "proved" and verdict
+    assert gf.check(verdict.certificate.to_json()) == verdict.statement
+    assert verdict.steps and verdict.steps.to_latex()
+
+
+def test_reference_theorems(reference):
+    for theorem in theorems.load(reference):
+        verdict = gf.prove(*theorems.read(theorem))
+        assert verdict.status == ("proved" if theorem["truth"] else "refuted"), theorem["id"]
+        (assert_proved if theorem["truth"] else assert_refuted)(verdict)
+
+
+# Every third true statement, to keep the suite quick. The benchmark runs them all.
+@pytest.mark.parametrize("name", [name for name in exercises.TRUE if name not in OPEN][::3])
+def test_true_statement(name):
+    assert_proved(gf.prove(exercises.TRUE[name]))
+
+
+@pytest.mark.parametrize("name", exercises.FALSE)
+def test_false_statement(name):
+    assert_refuted(gf.prove(exercises.FALSE[name]))
