@@ -6,7 +6,7 @@ from proof import exercises, theorems
 import gelfand as gf
 
 # True, but beyond the search. They must never be refuted.
-OPEN = {"modular", "meet_assoc", "rank_frobenius", "sqrt_tensor", "tr_ab_le", "ridge_minimum"}
+OPEN = {"modular", "meet_assoc", "rank_frobenius"}
 
 
 def assert_refuted(verdict):

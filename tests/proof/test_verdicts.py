@@ -62,10 +62,12 @@ def test_a_space_forced_to_be_zero_is_reported(given):
 
 
 def test_a_hint_finishes_a_proof_and_is_stored():
-    u, v, w, x = (V.symbol(name) for name in "uvwx")
-    a, b, c = (gf.inner(s, s) for s in (u + 5 * v, v + 7 * w, w + 3 * x))
-    claim = gf.Le(0, a + b + c)
-    assert prove(claim)
+    claim = gf.Le(10 * gf.trace(A**3), gf.trace(A**4 + 25 * A**2))
+    unaided = prove(claim, gf.self_adjoint(A))
+    assert unaided.status == "unknown" and not unaided and "the search derived" in str(unaided)
+    for hint in (A @ A - 5 * A, gf.positive_semidefinite((A @ A - 5 * A) ** 2)):
+        verdict = prove(claim, gf.self_adjoint(A), hint)
+        assert gf.check(verdict.certificate.to_json()).claim == claim
 
 
 def test_a_hint_assumes_nothing():

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from gelfand.algebra.vectors import Vector
+from gelfand.algebra.vectors import Vector, is_symbol
 from gelfand.logic.statements import parts_of
 from gelfand.printing import notation
 from gelfand.printing.notation import Notation, Printable
@@ -100,6 +100,12 @@ def in_order(reasons: set[str]) -> tuple[str, ...]:
 def expansions(written: Vector[Any] | None, *, structural: bool) -> set[str]:
     """What brings an expression to normal form. A `structural` law must not cite itself."""
     vectors = parts_of(written, Vector)
-    names = {v.origin.operation.__name__ for v in vectors if v.origin}
+    origins = [v.origin for v in vectors if v.origin]
+    # The transpose of a symbol stays as it is written.
+    names = {
+        name
+        for name, args in ((origin.operation.__name__, origin.args) for origin in origins)
+        if structural or name not in ("adjoint", "dual_map") or not is_symbol(args[0])
+    }
     laws = {n: law for n, law in _EXPANSIONS.items() if not structural or law == "linearity"}
     return {laws.get(name, f"definition of {name}") for name in names - _UNCHANGED}

@@ -77,7 +77,7 @@ class _Attempt:
         try:
             self.problem = self.task.problem()
             lemmas = [c for h in self.hints if isinstance(h, Statement) for c in h.conditions]
-            search = Search(self.problem, _WORK * effort, lemmas)
+            search = Search(self.problem, _WORK, lemmas, effort)
         except TooLarge as limit:
             self.notes.append(f"No proof was looked for: {limit}.")
         for rounds, samples in _TURNS:

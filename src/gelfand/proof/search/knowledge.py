@@ -74,6 +74,7 @@ class Knowledge:
         self.written: list[Equation] = []  # the equations as they came, before any rewriting
         self.bounds: list[Bound] = []
         self.dimensions: list[Known] = []  # that they are not negative: kept until it may matter
+        self.zeros: dict[Tensor, Step] = {}
         self._loaded = 0
         self._seen: set[Hashable] = set()
 
@@ -108,6 +109,8 @@ class Knowledge:
         if not t.terms or not self.is_new("fact", t, known.positive, split):
             return
         self.known.append(known)
+        if not known.positive:
+            self.zeros.setdefault(t, step)
         if peeled := self.peeled(known):
             self.add(peeled)
         elif known.positive:
@@ -211,8 +214,8 @@ class Knowledge:
     def zero(self, t: Tensor, split: int | None = None) -> Step | None:
         """A proof that a tensor is zero by the rules so far."""
         rest, step = self.rewrite(t, split)
-        if not rest.poly:
-            return step
+        if not rest.poly or t in self.zeros:
+            return self.zeros[t] if rest.poly else step
         if len(t.legs) < 2 or all(letter.plain for letter in self.alphabet.letters.values()):
             return None
         left, step = self.rewrite_strands(t)

@@ -52,8 +52,8 @@ class Findings(NamedTuple):
 class Branch:
     """The search under the hypotheses and some cases."""
 
-    def __init__(self, k: Knowledge, cases: Sequence[Tensor]) -> None:
-        self.k = k
+    def __init__(self, k: Knowledge, cases: Sequence[Tensor], effort: int = 1) -> None:
+        self.k, self._effort = k, effort
         self.steps: dict[int, Step] = {}
         self._goals = [k.arrow(g.tensor, half(g.tensor) if g.positive else None) for g in k.goals]
         self._rests = dict(enumerate(self._goals))
@@ -68,7 +68,8 @@ class Branch:
         for i, rest in list(self._rests.items()):
             self._rests[i] = rest = k.normal(rest)
             goal = k.goals[i]
-            if (thorough or not rest.poly) and (step := self._zero(goal, thorough)):
+            likely = thorough or not rest.poly or goal.tensor in k.zeros
+            if likely and (step := self._zero(goal, thorough)):
                 self._reach(i, Known(goal.tensor, step))
         return all(i in self.steps for i in range(len(k.problem.goals)))
 
@@ -94,7 +95,7 @@ class Branch:
 
     def _complete(self, plan: Round) -> bool:
         def advance() -> None:
-            for _ in range(plan.rules):
+            for _ in range(plan.rules * self._effort):
                 if self._done() or not self.k.system.advance(plan.degree):
                     break
 
@@ -111,7 +112,7 @@ class Branch:
         yield lambda: structure.dimensions(k)
         yield lambda: structure.wiring(k)
         if counting:
-            yield lambda: structure.traces(k, 1 + (size > 4) + (size > 14), 3 * size)
+            yield lambda: structure.traces(k, *((3, 6 * size) if size > 4 else (1, 12)))
             yield lambda: structure.nilpotents(k, size)
         yield lambda: order.products(k)
         yield lambda: self._bounds(size)
@@ -136,7 +137,7 @@ class Branch:
     def _within(self, work: int, job: Callable[[], object]) -> None:
         """Run a job on a share of the budget, so that it cannot starve the others."""
         problem = self.k.problem
-        reserve = max(0, problem.work - work)
+        reserve = max(0, problem.work - work * self._effort)
         problem.work -= reserve
         try:
             job()
@@ -246,8 +247,10 @@ class Branch:
 class Search:
     """The search for one problem. `attempt` goes on from where the last call stopped."""
 
-    def __init__(self, problem: Problem, work: int, lemmas: Sequence[Condition] = ()) -> None:
-        self._work = work
+    def __init__(
+        self, problem: Problem, work: int, lemmas: Sequence[Condition] = (), effort: int = 1
+    ) -> None:
+        self._work, self._effort = work * effort, effort
         self.problem = problem
         self._lemmas = lemmas
         self._definitions: list[Any] = []
@@ -266,7 +269,7 @@ class Search:
     def _solve(self, cases: tuple[Tensor, ...], rounds: int) -> bool:
         if cases not in self._branches:
             k = Knowledge(self.problem, self._definitions, self._lemmas)
-            self._branches[cases] = Branch(k, cases)
+            self._branches[cases] = Branch(k, cases, self._effort)
             if self._branches[cases].start():
                 self._solved.add(cases)
             else:
