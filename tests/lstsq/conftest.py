@@ -17,7 +17,8 @@ def rounded(M):
 class Oracle:
     """Least squares for independent float columns, in rational arithmetic."""
 
-    def __init__(self, A, B, metric=None):
+    def __init__(self, A, B, metric=None, inverted=False):
+        self.inverted = inverted
         self.A, self.B, self.metric = rational(A), rational(B), metric
         self.weighed = self.weigh(self.A)
         self.gram = self.weighed.transpose() * self.A
@@ -30,7 +31,7 @@ class Oracle:
         if self.metric is None:
             return Z
         if self.metric.ndim == 2:
-            return rational(self.metric) * Z
+            return rational(self.metric).solve(Z) if self.inverted else rational(self.metric) * Z
         weights = rational(self.metric[:, None]).entries()
         return fmpq_mat([[w * z for z in row] for w, row in zip(weights, Z.tolist(), strict=True)])
 

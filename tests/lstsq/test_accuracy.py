@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
+import gelfand as gf
 from gelfand.backends.lstsq import factor, take_in
 from gelfand.errors import InvalidData
 
@@ -41,8 +42,9 @@ def check_fit(oracle, A, B, metric=None):
         factors = factor(A, metric, EPS)
     exact, solution = oracle(A, B, metric), factors.fit(B)
     assert len(factors.pivots) == A.shape[1]
-    assert solution.digits >= 12
-    assert exact.error(solution.coefficients) <= 10**-solution.digits
+    # The count for a full metric also allows for the inversion that gave it.
+    assert solution.digits >= 12 or metric.ndim == 2
+    assert exact.error(solution.coefficients) <= 10 ** -max(solution.digits, 12)
     assert_allclose(solution.squares.diagonal(), exact.squares().diagonal(), rtol=1e-12)
     return factors, exact
 
@@ -87,6 +89,46 @@ def test_offsets(oracle, m, offset):
     rng = np.random.default_rng(2)
     A = np.column_stack([np.ones(m), offset + rng.normal(size=(m, 2))])
     check_fit(oracle, A, offset + rng.normal(size=(m, 1)))
+
+
+@pytest.mark.parametrize("kind", ["plain", "weights"])
+@pytest.mark.parametrize("ones", [0, 2])
+@pytest.mark.parametrize("m", [100, 9000])
+def test_means_beside_an_intercept_need_no_extended_precision(oracle, m, ones, kind):
+    rng = np.random.default_rng(17)
+    A = rng.normal([50, 2, 30, 100, -80, 0], size=(m, 6))
+    A[:, ones] = 1
+    B = A @ rng.normal(size=(6, 2)) + rng.normal(size=(m, 2))
+    factors, exact = check_fit(oracle, A, B, metric_of(kind, rng, m))
+    assert factors.fit(B).method.startswith("Cholesky")
+    assert gap(factors.residual(B), exact.residual()) < 1e-12
+    assert_allclose(factors.gram_inverse().diagonal(), exact.gram_inverse().diagonal(), rtol=1e-13)
+    assert_allclose(factors.variances(A[:5].T), exact.variances(A[:5].T), rtol=1e-12)
+
+
+@pytest.mark.parametrize("trap", ["not all ones", "heavy row", "dependent"])
+def test_a_sample_that_misleads_about_the_origin(oracle, trap):
+    rng = np.random.default_rng(18)
+    A, w = np.column_stack([np.ones(3000), 40 + rng.normal(size=(3000, 2))]), np.ones(3000)
+    B = A @ rng.normal(size=(3, 1)) + rng.normal(size=(3000, 1))
+    if trap == "dependent":  # The ones come after another constant, so they are no pivot.
+        _, Y, factors = take_in(np.column_stack([3 * A[:, 0], A]), B, None, EPS)
+        X = factors.fit(Y).coefficients[[0, 2, 3]]
+        assert oracle(A * [3, 1, 1], B).error(X) < 1e-12
+        return
+    A[1], w[1] = ([2, 40, 40], 1) if trap == "not all ones" else ([1, 0.001, 0], 1e9)
+    check_fit(oracle, A, B, w)
+
+
+@pytest.mark.parametrize("nugget", [1, 1e-3, 1e-7, 1e-11])
+def test_the_count_allows_for_inverting_a_covariance(oracle, nugget):
+    t = np.linspace(0, 1, 30)
+    covariance = np.exp(-9 * np.subtract.outer(t, t) ** 2) + nugget * np.eye(30)
+    A = np.vander(t, 3)
+    y = A @ [1, 2, 3] + np.linalg.cholesky(covariance) @ np.random.default_rng(19).normal(size=30)
+    fit = gf.least_squares(A, y, covariance=covariance)
+    error = oracle(A, y[:, None], covariance, inverted=True).error(fit.params[:, None])
+    assert error <= 10**-fit.digits <= 1e-12 / nugget
 
 
 @pytest.mark.parametrize("noise", [0, 1e-13, 1e-8, 1e-5])

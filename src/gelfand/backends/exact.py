@@ -53,14 +53,18 @@ class ExactFactorization:
     def _covectors(self) -> Array:
         return self._lowered(self._basis).T
 
+    def _moments(self, B: Array) -> Array:
+        """AᵀM B, for the independent columns of A."""
+        return self._backend.matmul(self._covectors, B)
+
     @cached_property
     def _gram(self) -> Array:
-        return self._backend.matmul(self._covectors, self._basis)
+        return self._moments(self._basis)
 
     def _coordinates(self, B: Array) -> Array:
         if self._is_onto:
             return self._backend.solve(self._basis, B)
-        return self._backend.solve(self._gram, self._backend.matmul(self._covectors, B))
+        return self._backend.solve(self._gram, self._moments(B))
 
     def _padded(self, rows: Array) -> Array:
         full = self._backend.zeros((self._width, rows.shape[1]))
@@ -91,7 +95,7 @@ class ExactFactorization:
 
     def fit(self, B: Array) -> Solution:
         matmul = self._backend.matmul
-        moments = matmul(self._covectors, B)
+        moments = self._moments(B)
         coordinates = self._backend.solve(self._gram, moments)
         squares = matmul(B.T, self._lowered(B)) - matmul(moments.T, coordinates)
         return Solution(self._padded(coordinates), squares, "exact normal equations", inf)
@@ -100,7 +104,7 @@ class ExactFactorization:
         rank = len(self.pivots)
         if any(entry != 0 for i, j in enumerate(self.pivots) for entry in self._relations[i, :j]):
             raise Undecided("which symbolic column depends on which is a matter of their values")
-        table = np.hstack([self._gram, self._backend.matmul(self._covectors, B)])
+        table = np.hstack([self._gram, self._moments(B)])
         squares = self._backend.zeros((rank, B.shape[1]))
         for k in range(rank):
             pivot, row = table[k, k], table[k]

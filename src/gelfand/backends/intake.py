@@ -33,11 +33,14 @@ class Entries(NamedTuple):
     array: Array
     field: Field
     precision: float = EPSILON
+    conditions: frozenset[Any] = frozenset()
 
     def on(self, legs: Legs) -> Data:
         """These entries, in row-major order, as a term."""
         require_room(shape(legs), self.field, self.array.size)
-        return Data(self.array.reshape(shape(legs)), legs, self.field, precision=self.precision)
+        return Data(
+            self.array.reshape(shape(legs)), legs, self.field, self.conditions, self.precision
+        )
 
 
 def is_sympy(value: Any) -> bool:
@@ -185,12 +188,15 @@ def refuse(what: str, place: Iterable[Any], fault: str, fix: str) -> NoReturn:
 
 def _read_objects(array: Array, what: str, exact: bool) -> Entries:
     values = list(array.flat) if array.dtype.kind == "f" else array.ravel().tolist()
-    fields, precision = {Field.RATIONAL}, EPSILON
+    fields, precision, conditions = {Field.RATIONAL}, EPSILON, frozenset[Any]()
     for k, value in enumerate(values):
         if type(value) is int or type(value) is Fraction:
             continue
         if isinstance(value, np.floating | np.ndarray) and not exact:
             precision = max(precision, precision_of(value.dtype))
+        elif hasattr(value, "as_entry") and isinstance(value.term, Data):  # one of our own scalars
+            precision = max(precision, value.term.precision)
+            conditions |= value.term.conditions
         try:
             values[k], field = _entry(value, exact)
         except _Fault as fault:
@@ -204,7 +210,7 @@ def _read_objects(array: Array, what: str, exact: bool) -> Entries:
                 place = np.unravel_index(k, array.shape)
                 refuse(what, place, f"is {value}, which would lose digits among floats", fix)
     clean = np.fromiter(values, object, len(values)).reshape(array.shape)
-    return Entries(backend(field).convert(clean), field, precision)
+    return Entries(backend(field).convert(clean), field, precision, conditions)
 
 
 def _is_float(value: int) -> bool:
@@ -216,6 +222,8 @@ class _Fault(Exception):
 
 
 def _entry(value: Any, exact: bool) -> tuple[Any, Field]:
+    if is_sympy(value) and value.is_Rational:  # The checks for expressions are slow.
+        return value, Field.RATIONAL
     if hasattr(value, "as_entry"):
         value = value.as_entry()
     elif isinstance(value, np.ndarray) and value.ndim == 0:

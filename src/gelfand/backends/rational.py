@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cached_property
+from itertools import starmap
+from operator import methodcaller
 from typing import Any
 
 import numpy as np
@@ -31,11 +36,27 @@ def from_flint(M: Any) -> Array:
     return np.fromiter(M.entries(), object, rows * columns).reshape(rows, columns)
 
 
+class RationalFactorization(ExactFactorization):
+    """It hands the columns to FLINT once, since that costs more than multiplying them."""
+
+    @cached_property
+    def _flint_covectors(self) -> Any:
+        return to_flint(self._covectors.T).transpose()
+
+    def _moments(self, B: Array) -> Array:
+        left = self._flint_covectors
+        is_same = B is self._basis and self._metric is None
+        return from_flint(left * (left.transpose() if is_same else to_flint(B)))
+
+
 class RationalBackend:
     """Rationals."""
 
     def convert(self, array: Array) -> Array:
-        entries = map(rational, array.ravel().tolist())
+        values = array.ravel().tolist()
+        entries: Iterator[Any] = map(rational, values)
+        if set(map(type, values)) <= {int, Fraction}:  # The usual case needs no Python call here.
+            entries = starmap(fmpq, map(methodcaller("as_integer_ratio"), values))
         return np.fromiter(entries, object, array.size).reshape(array.shape)
 
     def zeros(self, shape: tuple[int, ...]) -> Array:
@@ -48,7 +69,7 @@ class RationalBackend:
         return array
 
     def factor(self, A: Array, metric: Array | None, precision: float | Array) -> Factorization:
-        return ExactFactorization(self, A, metric)
+        return RationalFactorization(self, A, metric)
 
     def is_definite(self, A: Array) -> bool:
         if A.ndim == 1:

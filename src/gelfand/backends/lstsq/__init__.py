@@ -6,13 +6,10 @@ which columns are independent. `solvers` then picks the quickest method that is 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from gelfand.backends.lstsq.design import moments
 from gelfand.backends.lstsq.factorization import FloatFactorization, quietly
-from gelfand.backends.lstsq.floats import FOR_BLAS, blocks
+from gelfand.backends.lstsq.moments import moments
 from gelfand.backends.protocol import Array, Factorization
 
 __all__ = ["factor", "take_in"]
@@ -54,21 +51,18 @@ def take_in(
         A, B = parts = [np.empty((m, p)), np.empty((m, k))]
     copies = [(B, Y)] if private else [(A, X), (B, Y)]
 
-    def copied() -> Iterator[tuple[slice, list[Array]]]:
-        for rows in blocks(m, p + k, FOR_BLAS):
-            for copy, source in copies:
-                copy[rows] = source[rows]
-            yield rows, [part[rows] for part in parts]
+    def copied(rows: slice) -> list[Array]:
+        for copy, source in copies:
+            copy[rows] = source[rows]
+        return [part[rows] for part in parts]
 
     taken, plainly_finite = None, False
-    if m > p:
-        known = moments(copied(), p, weights)
+    if m > p > 0:
+        known = moments(X, weights, copied)
         taken = B, known
-        squares = known.gram.diagonal().tolist() + known.squares.diagonal().tolist()
-        plainly_finite = sum(squares) < np.inf
+        plainly_finite = sum(known.plain.diagonal().tolist()) < np.inf
     else:
-        for copy, source in copies:
-            copy[...] = source
+        copied(slice(None))
     if not (plainly_finite or (np.isfinite(A).all() and np.isfinite(B).all())):
         raise FloatingPointError("the data hold a NaN or an infinity")
     return A, B, FloatFactorization(A, weights, precision, taken)

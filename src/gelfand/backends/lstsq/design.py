@@ -1,15 +1,13 @@
-"""What the solvers share: the matrix under its metric, its float Gram matrix, and an answer."""
+"""What the solvers share: the matrix under its metric, a root of its Gram matrix, and an answer."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from itertools import combinations_with_replacement
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from scipy.linalg import lapack
 
-from gelfand.backends.lstsq.floats import FOR_BLAS, blocks, exponent, finite, inner, largest, scaled
+from gelfand.backends.lstsq.floats import blocks, exponent, finite, largest, scaled
 from gelfand.backends.lstsq.slices import Rows
 from gelfand.backends.protocol import Array
 
@@ -18,39 +16,6 @@ GOAL = 2.0**-40
 
 FEW = 32
 """So many right-hand sides always get full accuracy, whatever it costs."""
-
-
-class Moments(NamedTuple):
-    """Inner products in float64, under weights W, of a design A and responses B."""
-
-    gram: Array
-    """Aᵀ W A."""
-    cross: Array
-    """Aᵀ W B."""
-    squares: Array
-    """Bᵀ W B."""
-
-
-def moments(
-    pieces: Iterable[tuple[slice, Sequence[Array]]], p: int, weights: Array | None
-) -> Moments:
-    """Add up over blocks of rows. Each comes as A's and B's, or as one matrix of both."""
-    total: list[Array] = []
-    for rows, parts in pieces:
-        if weights is not None:
-            root = np.sqrt(weights[rows, None])
-            parts = [part * root for part in parts]
-        products = [inner(a, b) for a, b in combinations_with_replacement(parts, 2)]
-        total = list(map(np.add, total, products)) if total else products
-    if len(total) == 1:
-        return Moments(total[0][:p, :p], total[0][:p, p:], total[0][p:, p:])
-    return Moments(*total)
-
-
-def gram_of(A: Array, weights: Array | None) -> Array:
-    """Aᵀ W A."""
-    m, p = A.shape
-    return moments(((rows, [A[rows]]) for rows in blocks(m, p, FOR_BLAS)), p, weights).gram
 
 
 def in_range(squares: Array) -> bool:
@@ -140,22 +105,22 @@ class Root(NamedTuple):
     """H⁻¹."""
     growth: float
     """A bound on ‖H⁻¹‖, which is about the square of the columns' condition number."""
+    centred: Root | None = None
+    """The root for the centred columns, if this one was derived from it and is as accurate."""
 
     @staticmethod
-    def of(T: Array) -> Root:
+    def of(T: Array, centred: Root | None = None) -> Root:
         """Complete T."""
         inverse = T @ T.T
         growth = float(np.maximum.reduce(np.add.reduce(abs(inverse))))
         if growth > 64:  # Both norms bound the largest eigenvalue; the second is then the closer.
             growth = min(growth, float(np.linalg.norm(inverse)))
-        return Root(T, inverse, growth)
+        return Root(T, inverse, growth, centred)
 
 
-def cholesky_root(gram: Array, norms: Array, shift: float = 0.0) -> Root | None:
-    """The root for a Gram matrix with this shift on its diagonal, if that is definite."""
+def cholesky_root(gram: Array, norms: Array) -> Root | None:
+    """The root for a Gram matrix, if that is definite in float64."""
     H = gram / (norms * norms[:, None])
-    if shift:
-        H += shift * np.eye(len(H))
     R, failed = lapack.dpotrf(H.T, overwrite_a=True)
     if failed:
         return None

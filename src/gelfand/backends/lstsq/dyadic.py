@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from math import isqrt
 
 import numpy as np
 
@@ -65,6 +66,24 @@ class Dyadic:
         entries = (fmpz_mat(A.tolist()) * fmpz_mat(B.tolist())).entries()
         product = np.fromiter(map(int, entries), dtype=object, count=len(entries))
         return Dyadic(product.reshape(len(A), -1), self.exponent + other.exponent)
+
+    def inverse_root(self, bits: int) -> Dyadic | None:
+        """An upper triangular T with Tᵀ G T ≈ 1, by Cholesky's method with so many binary places.
+
+        None if G is not definite at this precision.
+        """
+        p = len(self.integers)
+        # Eliminating G = Rᵀ R turns an identity below it into R⁻¹.
+        table = np.zeros((2 * p, p), dtype=object)
+        table[:p] = self.on_grid(-2 * bits).integers
+        np.fill_diagonal(table[p:], 1 << 2 * bits)
+        for j in range(p):
+            rows = table[j : p + j + 1]
+            column = rows[:, j] - rows[:, :j] @ table[j, :j] if j else rows[:, 0]
+            if column[0] <= 1 << bits:
+                return None
+            rows[:, j] = column // isqrt(column[0])
+        return Dyadic(table[p:], -bits)
 
     def on_grid(self, exponent: int) -> Dyadic:
         """The nearest multiples of 2^exponent."""

@@ -1,7 +1,7 @@
 """The normal equations, formed and solved with as many bits as their condition calls for.
 
-The Gram matrix G comes from slices, and is often exact. A triangular T with Tᵀ G T ≈ 1 is built
-from float64 Cholesky factors, and X ← X + T Tᵀ (C − G X) runs in exact arithmetic.
+The Gram matrix G comes from slices, and is often exact. Cholesky's method in long integers gives a
+triangular T with Tᵀ G T ≈ 1, and X ← X + T Tᵀ (C − G X) runs in exact arithmetic.
 """
 
 from __future__ import annotations
@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gelfand.backends.lstsq.design import Answer, Columns, Design, Root, cholesky_root
+from gelfand.backends.lstsq.design import Answer, Columns, Design, Root
 from gelfand.backends.lstsq.dyadic import Dyadic
 from gelfand.backends.lstsq.floats import EPS, exponent, lengths, scaled, two_product
-from gelfand.backends.lstsq.slices import FIRST_SLICE, SLICE_BITS, Cross, Rows, cross, cross_error
+from gelfand.backends.lstsq.slices import FIRST_SLICE, Cross, Rows, cross, cross_error
 from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData
 
@@ -28,7 +28,8 @@ _FULL_DEPTH = 6  # Enough for any matrix of full rank, unless its rows differ wi
 _MAX_DEPTH = 48
 _MOST_EXTRA = 600  # Slices beyond this would underflow.
 _DIRECT = 2**11  # So few multiplications are quicker one by one than in slices.
-_STEP_BITS = 46  # What one correction gains.
+_STEP_BITS = 96  # What one correction gains: Tᵀ G T is 1 to at least so many bits.
+_MOST_GROWTH = 960  # In bits.
 
 
 class _Factors(NamedTuple):
@@ -90,16 +91,8 @@ class Exact:
         """Tᵀ A₁ᵀ M B: the coordinates of B's projection in the orthonormal basis A₁ T."""
         units = _units(B.norms)
         factors, products = self._prepare(max(self._depth, _FULL_DEPTH), B.values, units, False)
-        T, G = factors.T, factors.gram.value
-        bits = max(92, 56 + max(math.log2(factors.root.growth), self._stiffness) / 2)
-        identity = Dyadic.of(np.eye(len(self._units)))
-        # Tᵀ G T = 1 + Δ, and a large effect would leak into the others through Δ.
-        for _ in range(math.ceil(bits / _STEP_BITS) - 1):
-            excess = (T.T @ (G @ T) - identity).floats()
-            T -= T @ Dyadic.of(np.triu(excess) - np.diag(excess.diagonal() / 2))
-            T = T.on_grid(-math.ceil(bits) - 16)
-        effects = (T.T @ products.value[: len(self._units)]).floats()
-        effects[abs(effects) < 2.0**-bits] = 0
+        effects = (factors.T.T @ products.value[: len(self._units)]).floats()
+        effects[abs(effects) < 2.0 ** (4 - _needed(factors.root.growth, self._stiffness))] = 0
         return scaled(effects, units)
 
     def normal(self, C: Array) -> tuple[list[Array], float]:
@@ -120,10 +113,13 @@ class Exact:
         return [np.ldexp(term, -self._units[:, None]) for term in terms], extra
 
     def gram_inverse(self) -> Array:
-        m, p = self._design.shape
+        (m, p), factors = self._design.shape, self._factored()
+        inverse = factors.root.inverse
         if m * p <= 64:  # Small examples are read digit by digit, so round them correctly.
-            return self.normal(np.eye(p))[0][0]
-        return scaled(self._factored().root.inverse, -self._units - self._units[:, None])
+            inverse = (factors.T @ factors.T.T).floats()
+            sizes = np.sqrt(inverse.diagonal())
+            inverse[abs(inverse) < 2.0**-_STEP_BITS * sizes * sizes[:, None]] = 0
+        return scaled(inverse, -self._units - self._units[:, None])
 
     def _factored(self) -> _Factors:
         nothing = np.empty((self._design.shape[0], 0))
@@ -140,7 +136,7 @@ class Exact:
         joint = len(units) if squares or len(units) <= p else 0
         while True:
             value, error = self._products(B[:, :joint], units[:joint], p + joint, 0, depth)
-            self._factors = factors = _factor(Cross(value[:p, :p], error), depth)
+            self._factors = factors = _factor(Cross(value[:p, :p], error), depth, self._stiffness)
             if factors is not None:
                 break
             depth = _deeper(depth if error else _MAX_DEPTH)
@@ -233,28 +229,19 @@ def _weighed(metric: Array, Z: Array, depth: int) -> Cross:
     return Cross(Dyadic.of(np.ones((m, 1)), half + room) * whole, error * 4.0**room)
 
 
-def _factor(gram: Cross, depth: int) -> _Factors | None:
-    """Find T with Tᵀ G T = 1 to float64's precision, unless G's error hides its least direction.
+def _needed(growth: float, stiffness: float) -> float:
+    """To how many bits Tᵀ G T must be 1, lest a large effect leak into a small one."""
+    return max(_STEP_BITS, 60 + max(math.log2(growth), stiffness) / 2)
 
-    Each round factors the rounded Tᵀ G T, shifted if need be, and gains about 13 digits.
-    """
-    H, T = gram.value, None
-    for _ in range(_MAX_DEPTH * SLICE_BITS // 44):
-        rounded = H.floats()
-        if not (rounded.diagonal() > 0).all():
-            return None
-        norms = np.sqrt(rounded.diagonal())
-        root = cholesky_root(rounded, norms)
-        if root is None or root.growth > 2.0**48:
-            root = cholesky_root(rounded, norms, shift=8 * EPS * len(norms))
-        if root is None:
-            return None
-        factor = Dyadic.of(root.T / norms[:, None])
-        T = (factor if T is None else T @ factor).on_grid(-64)
-        whole = Root.of(T.floats())
-        if not whole.growth * gram.error <= _GOAL or whole.growth > 2.0**960:
-            return None
-        if root.growth < 2:
-            return _Factors(gram, depth, T, whole)
-        H = T.T @ (gram.value @ T)
+
+def _factor(gram: Cross, depth: int, stiffness: float) -> _Factors | None:
+    """G with its root, unless G's error hides its least direction."""
+    most = min(_MOST_GROWTH, math.log2(_GOAL / gram.error)) if gram.error else _MOST_GROWTH
+    for allowed in (min(bits, most) for bits in (96, 256, _MOST_GROWTH)):
+        room = 8 + 2 * len(gram.value.integers).bit_length()
+        T = gram.value.inverse_root(math.ceil(allowed + _needed(2.0**allowed, stiffness)) + room)
+        if T is not None and (root := Root.of(T.floats())).growth <= 2.0**allowed:
+            return _Factors(gram, depth, T, root)
+        if allowed == most:
+            break
     return None

@@ -9,18 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from gelfand.backends.lstsq.design import (
-    FEW,
-    Answer,
-    Columns,
-    Design,
-    Moments,
-    Root,
-    cholesky_root,
-    diagonal,
-    gram_of,
-)
+from gelfand.backends.lstsq.design import FEW, Answer, Columns, Design, Root, diagonal
 from gelfand.backends.lstsq.floats import EPS, blocks, exponent, finite, out_of_range, scaled
+from gelfand.backends.lstsq.moments import Moments, moments
 from gelfand.backends.lstsq.rank import Rank
 from gelfand.backends.lstsq.slices import Multiplier
 from gelfand.backends.lstsq.solvers import Solvers
@@ -101,19 +92,20 @@ class FloatFactorization:
         return self._leading if in_front else Square(self._matrix[:, self.pivots])
 
     @cached_property
-    def _whole(self) -> tuple[Columns, Array | None, Root | None]:
-        return self._measure(self._matrix, self._taken[1].gram if self._taken else None)
+    def _whole(self) -> tuple[Columns, Moments | None, Root | None]:
+        return self._measure(self._matrix, self._taken[1] if self._taken else None)
 
-    def _measure(self, A: Array, gram: Array | None) -> tuple[Columns, Array | None, Root | None]:
-        """A in range, its Gram matrix under weights, and the root of that if float64 finds one."""
+    def _measure(
+        self, A: Array, known: Moments | None
+    ) -> tuple[Columns, Moments | None, Root | None]:
+        """A in range, its moments under weights, and their root if float64 finds one."""
         if self._metric is not None and self._metric.ndim == 2:
             return Columns.of(A, self._metric.diagonal()), None, None
-        if gram is None:
-            gram = gram_of(A, self._metric)
-        columns = Columns.of(A, self._metric, gram.diagonal())
+        known = known or moments(A, self._metric)
+        columns = Columns.of(A, self._metric, known.plain.diagonal()[: known.p])
         if columns.shifts is not None:
-            gram = gram_of(columns.values, self._metric)
-        return columns, gram, cholesky_root(gram, columns.norms)
+            known = moments(columns.values, self._metric)
+        return columns, known, known.root(columns.norms)
 
     @cached_property
     def _tall(self) -> tuple[Solvers, Array | None]:
@@ -123,11 +115,11 @@ class FloatFactorization:
             (values, norms, shifts), _, root = self._whole
             return Solvers(Design(values, None, norms, self._metric), root), shifts
         pivots = np.array(self.pivots)
-        if m <= 4 * p:
+        if m <= 4 * p and self._taken is None:
             (values, norms, shifts), _, root = self._measure(self._matrix[:, pivots], None)
             return Solvers(Design(values, None, norms, self._metric), root), shifts
-        (values, norms, shifts), gram, _ = self._whole
-        root = None if gram is None else cholesky_root(gram[np.ix_(pivots, pivots)], norms[pivots])
+        (values, norms, shifts), known, _ = self._whole
+        root = None if known is None else known.only(pivots).root(norms[pivots])
         design = Design(values, pivots, norms[pivots], self._metric)
         return Solvers(design, root), None if shifts is None else shifts[pivots]
 
@@ -135,16 +127,17 @@ class FloatFactorization:
 
     def _answer(self, B: Array, squares: bool) -> tuple[Answer, Columns]:
         """Least squares for B, with both it and A₁ brought into range."""
-        solvers, shifts = self._tall
+        solvers = self._tall[0]
         if self._taken is None or not _is_same(B, self._taken[0]):
             columns = Columns.of(B, diagonal(self._metric))
             return solvers.answer(columns, squares or B.shape[1] <= FEW), columns
         if self._taken_answer is None:
             known = self._taken[1]
-            columns = Columns.of(B, self._metric, known.squares.diagonal())
-            if len(self.pivots) < len(known.cross):
-                known = known._replace(cross=known.cross[list(self.pivots)])
-            usable = columns.shifts is None and shifts is None
+            columns = Columns.of(B, self._metric, known.plain.diagonal()[known.p :])
+            # The solvers' root must have come from these very moments.
+            usable = columns.shifts is None and self._whole[1] is known
+            if len(self.pivots) < known.p:
+                known = known.only(np.array(self.pivots))
             self._taken_answer = solvers.answer(columns, True, known if usable else None), columns
         return self._taken_answer
 
@@ -225,7 +218,8 @@ class FloatFactorization:
         if columns.shifts is not None:
             squares = _restored_products(squares, columns.shifts, "the residual sum of squares")
         X = self._coefficients(answer, columns).copy()
-        return Solution(X, squares, answer.method, _digits(answer.error))
+        error = answer.error + self._tall[0].metric_error(answer)
+        return Solution(X, squares, answer.method, _digits(error))
 
     @quietly
     def sequential_squares(self, B: Array) -> Array:

@@ -11,7 +11,7 @@ import math
 import numpy as np
 from scipy.linalg import cholesky, lapack, qr
 
-from gelfand.backends.lstsq.design import GOAL, Answer, Columns, Design, Moments, Root, is_bulk
+from gelfand.backends.lstsq.design import GOAL, Answer, Columns, Design, Root, is_bulk
 from gelfand.backends.lstsq.floats import (
     EPS,
     blocks,
@@ -21,11 +21,9 @@ from gelfand.backends.lstsq.floats import (
     two_product,
     two_sum,
 )
+from gelfand.backends.lstsq.moments import Moments
 from gelfand.backends.lstsq.slices import Multiplier
 from gelfand.backends.protocol import Array
-
-WELL_CONDITIONED = 2.0**12
-"""The largest growth at which the inverse of a float64 Gram matrix has about 12 digits."""
 
 _SMALL = 4096  # With so few entries, exact arithmetic is as quick as slices.
 _TINY = 2.0**-1000  # Keeps 0 / 0 at 0.
@@ -56,12 +54,17 @@ class _Triangular:
 class Cholesky(_Triangular):
     """The normal equations in float64, corrected when cancellation calls for it."""
 
+    @staticmethod
+    def suits(root: Root) -> bool:
+        """Whether 12 digits are left: the Gram matrix costs the growth, and using T its root."""
+        return (root.centred or root).growth <= 2.0**12 and root.growth <= 2.0**22
+
     def answer(self, B: Columns, squares: bool, known: Moments | None = None) -> Answer | None:
         (m, p), growth, norms = self._design.shape, self._root.growth, self._norms
-        cross = (self._cross(B.values) if known is None else known.cross) / norms
-        X = self._root.inverse @ cross  # For columns of length 1, until it is divided by norms.
-        if known is not None and (answer := self._uncorrected(X, cross, known.squares)):
+        if known is not None and (answer := self._uncorrected(known)):
             return answer
+        cross = (self._cross(B.values) if known is None else known.plain[:p, p:]) / norms
+        X = self._apply(cross)  # For columns of length 1, until it is divided by norms.
         size = lengths(X) + _TINY
         scale = size + B.norms
         # The residuals are this much smaller than the numbers whose difference they are.
@@ -69,13 +72,14 @@ class Cholesky(_Triangular):
         drop = min((left / (scale * scale + _TINY) + (B.norms == 0)).tolist())
         bulk = not squares and is_bulk(m, p, len(size))
         extra = 0 if bulk or drop > 2.0**-24 else 20 if drop > 2.0**-38 else 44
-        if extra and m * p <= _SMALL:
+        hopeless = growth > 2.0**12 and ((growth * EPS) ** 2 * left > (GOAL * size) ** 2).any()
+        if (extra and m * p <= _SMALL) or (hopeless and not bulk):
             return None
         X /= norms
         for _ in range(2):
             slope, noise, products, sums = self._residuals(B.values, X, extra, squares)
             slope /= norms
-            step = self._root.inverse @ slope
+            step = self._apply(slope)
             previous, X = X, X + step / norms
             if not extra:
                 break
@@ -93,20 +97,27 @@ class Cholesky(_Triangular):
         terms = [X, (previous - X) + step / norms] if extra else [X]
         return Answer(terms, products, error, extra, "Cholesky, refined")
 
-    def _uncorrected(self, X: Array, cross: Array, squares: Array) -> Answer | None:
-        """X as it stands, if neither it nor the residual is small beside the responses."""
-        rest, error = squares - X.T @ cross, 0.0
-        columns = zip(
-            X.T.tolist(), squares.diagonal().tolist(), rest.diagonal().tolist(), strict=True
-        )
-        for x, total, left in columns:
-            size = math.hypot(*x) + _TINY
-            scale = size + math.sqrt(total)
-            error = max(error, 32 * EPS * self._root.growth * scale / size)
-            if error > GOAL / 16 or 256 * left < scale * scale:
+    def _uncorrected(self, known: Moments) -> Answer | None:
+        """The first solution, if neither it nor the residual is small beside the responses."""
+        p, root, origin = known.p, self._root.centred or self._root, known.origin
+        spreads = self._norms if origin is None else np.sqrt(known.centred.diagonal()[:p, None])
+        cross = known.centred[:p, p:] / spreads
+        centred = root.inverse @ cross
+        rest = known.centred[p:, p:] - centred.T @ cross
+        X = known.uncentred(centred / spreads)
+        if origin is not None:
+            X[origin.ones] += origin.means[p:]
+        growth, error = math.sqrt(root.growth * self._root.growth), 0.0
+        for j, x in enumerate((X * self._norms).T.tolist()):
+            size, left = math.hypot(*x) + _TINY, rest.item(j, j)
+            scale = math.hypot(*centred[:, j].tolist()) + math.sqrt(
+                known.centred.item(p + j, p + j)
+            )
+            whole = size + math.sqrt(known.plain.item(p + j, p + j))
+            error = max(error, EPS * (32 * growth * scale + 4 * whole) / size)
+            if error > GOAL / 4 or 256 * left < scale * scale or 2.0**20 * left < whole * whole:
                 return None
-        rest = rest if len(rest) == 1 else (rest + rest.T) / 2
-        return Answer([X / self._norms], rest, error, 0, "Cholesky")
+        return Answer([X], rest if len(rest) == 1 else (rest + rest.T) / 2, error, 0, "Cholesky")
 
     def _cross(self, B: Array) -> Array:
         design = self._design

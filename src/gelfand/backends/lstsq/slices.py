@@ -24,6 +24,7 @@ SLICE_BITS = 22
 _FIRST_BITS = 26  # By Cauchy–Schwarz, columns of length 2²⁶ have exact inner products.
 FIRST_SLICE = 2.0**_FIRST_BITS
 _EXACT_ROWS = 2000  # Up to 2¹¹ products of two later slices still add up exactly.
+_RUN_ENTRIES = 2**15  # Cut at once: few enough for the cache, and enough to be worth a call.
 _USUAL_DEPTH = 3  # So many slices hold all of a float, unless it is small for its column.
 
 
@@ -129,9 +130,10 @@ def cross(read: Reader, count: int, depth: int) -> Cross:
     left, right = read(slice(0, 1))
     shape = len(left), len(right[0] if right else left)
     size = _EXACT_ROWS // max(len(right), 1)
+    size *= max(_RUN_ENTRIES // (size * max(*shape, 1)), 1)
     runs: list[Rows] = [slice(first, first + size) for first in range(0, count, size)]
     levels, done = np.zeros((2 * depth, *shape)), 0
-    if depth > _USUAL_DEPTH and len(right) < 2 and count > size:
+    if depth > _USUAL_DEPTH and len(right) < 2 and count > _EXACT_ROWS:
         # Few rows need the later slices, so those rows alone pay for them.
         rows = np.flatnonzero(_accumulate(levels, read, runs, _USUAL_DEPTH, 0))
         runs = [rows[first : first + size] for first in range(0, len(rows), size)]
@@ -165,12 +167,14 @@ def _accumulate(levels: Array, read: Reader, runs: Sequence[Rows], depth: int, d
             if right:
                 np.rint(R[-1], out=R[-1])
         L, R = _stacked(L), _stacked(R)
-        products = L @ R.T
-        products *= 2.0**-SLICE_BITS
-        carry = np.rint(products)
-        carried[: len(L), : len(R)] += carry
-        products -= carry
-        kept[: len(L), : len(R)] += products
+        size = _EXACT_ROWS // max(len(right), 1)
+        for first in range(0, L.shape[1], size):
+            products = L[:, first : first + size] @ R[:, first : first + size].T
+            products *= 2.0**-SLICE_BITS
+            carry = np.rint(products)
+            carried[: len(L), : len(R)] += carry
+            products -= carry
+            kept[: len(L), : len(R)] += products
     sums[:, : done * p, : done * q] = 0
     kept *= 2.0**SLICE_BITS
     for offset, part in enumerate(sums):

@@ -5,12 +5,13 @@ from __future__ import annotations
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import solve_triangular
+from scipy.linalg import lapack, solve_triangular
 
-from gelfand.backends.lstsq.design import FEW, Answer, Columns, Design, Moments, Root, Solver
+from gelfand.backends.lstsq.design import FEW, Answer, Columns, Design, Root, Solver
 from gelfand.backends.lstsq.exact import FULL_EXTRA, Exact
-from gelfand.backends.lstsq.floats import blocks, exponent
-from gelfand.backends.lstsq.refined import WELL_CONDITIONED, Cholesky, Householder, householder_root
+from gelfand.backends.lstsq.floats import EPS, blocks, exponent, lengths
+from gelfand.backends.lstsq.moments import Moments
+from gelfand.backends.lstsq.refined import Cholesky, Householder, householder_root
 from gelfand.backends.lstsq.slices import Multiplier
 from gelfand.backends.protocol import Array
 
@@ -32,9 +33,7 @@ class Solvers:
     def __init__(self, design: Design, root: Root | None) -> None:
         self.design, self._root = design, root
         self._growth = np.inf if root is None else root.growth
-        self._cholesky = None
-        if root is not None and root.growth <= WELL_CONDITIONED:
-            self._cholesky = Cholesky(design, root)
+        self._cholesky = Cholesky(design, root) if root and Cholesky.suits(root) else None
 
     @cached_property
     def _householder(self) -> Householder | None:
@@ -71,6 +70,19 @@ class Solvers:
             return answer._replace(squares=(products + products.T) / 2)
         return answer
 
+    def metric_error(self, answer: Answer) -> float:
+        """How far coefficients may move, since a full metric is a covariance's rounded inverse.
+
+        A relative change δ in M moves them by up to δ · √growth · ‖E‖, and δ is EPS · cond M.
+        """
+        metric, norms = self.design.metric, self.design.norms
+        if metric is None or metric.ndim == 1 or answer.squares is None:
+            return 0.0
+        growth = norms**2 @ self.best().gram_inverse().diagonal()
+        sizes = lengths(answer.terms[0] * norms[:, None]) + 2.0**-1000
+        moved = EPS * np.sqrt(growth * answer.squares.diagonal()) / sizes
+        return float(moved.max()) / _nearness(metric)
+
     def effects(self, B: Columns) -> Array:
         """The coordinates of B's projection in the basis that Gram–Schmidt makes of A₁."""
         solver = self.best() if self.design.shape[1] > EXACT_COLUMNS else self._exact
@@ -92,3 +104,11 @@ class Solvers:
                 block[abs(block) <= 2.0 ** -(29 + extra) * (abs(A) @ abs(terms[0]))] = 0
             result[rows] = block
         return result
+
+
+def _nearness(metric: Array) -> float:
+    """About 1 over the condition number of a metric, once its diagonal is 1."""
+    roots = np.sqrt(metric.diagonal())
+    balanced = metric / roots / roots[:, None]
+    R, failed = lapack.dpotrf(balanced)
+    return EPS if failed else max(float(lapack.dpocon(R, abs(balanced).sum(axis=0).max())[0]), EPS)
