@@ -62,6 +62,18 @@ def test_centred_data_are_orthogonal_to_the_constants_at_any_offset(n):
     assert not gf.isclose(gf.norm(centred), 0)
 
 
+@pytest.mark.parametrize(("n", "rank"), [(3, 2), (10, 8), (10**5, 3)])
+def test_gram_schmidt_by_hand_stops_at_the_rank(n, rank):
+    rng, found = np.random.default_rng(0), []
+    for row in rng.normal(size=(rank + 2, rank)) @ rng.normal(size=(rank, n)):
+        v = (gf.R**n).vector(row)
+        for u in found:
+            v = v - gf.inner(u, v) * u
+        if not gf.isclose(gf.norm(v), 0):
+            found.append(v / gf.norm(v))
+    assert len(found) == rank
+
+
 def test_an_ill_conditioned_inverse_is_invertible():
     V = gf.Space("V", 10)
     hilbert = gf.linear_map(V, V, 1 / (1 + np.add.outer(np.arange(10), np.arange(10))))

@@ -100,9 +100,16 @@ def test_structure_is_kept_where_a_matrix_would_not_fit():
     for _ in range(300):
         square = square @ P
     assert square.rank == (2 * P).rank == 1
+    assert gf.solve(P, u).dim == n - 1
+    ones = gf.repeat(gf.R, n)(1)
+    slanted = gf.oblique_projection(gf.span(u), gf.perp(gf.span(ones)))
+    other = gf.oblique_projection(gf.perp(gf.span(ones)), gf.span(u))
+    assert gf.isclose(slanted(ones), u * 2 / (n - 1)) and gf.isclose(other(u), 0)
+    assert gf.DirectSum(u.space, u.space).projection(0).kernel.dim == n
+    assert gf.pair(P, u.space.identity()).rank == n
     D = gf.diagonal(u)
     assert D.kernel.dim == gf.solve(D, u).dim == 1
-    assert u in D.image and gf.repeat(gf.R, n)(1) not in D.image
+    assert u in D.image and ones not in D.image
 
 
 def test_an_entry_of_a_computed_sequence_costs_its_own_size():

@@ -1,5 +1,7 @@
 """Symbolic results say where they hold, and `subs` respects that."""
 
+import math
+
 import numpy as np
 import pytest
 import sympy
@@ -22,6 +24,7 @@ def test_what_cancels_in_an_entry_is_no_dimension():
     f = gf.linear_map(V, V, [[a - b, 0], [0, 1]])
     assert f.subs({a: 0.1 + 0.2, b: 0.3}).rank == 1
     assert f.subs({a: 2e-30, b: 1e-30}).rank == 2
+    assert V.vector([a, 1]).subs({a: 0.0}) == V.vector([0, 1])
 
 
 def test_a_value_must_be_what_its_symbol_was_declared():
@@ -32,6 +35,11 @@ def test_a_value_must_be_what_its_symbol_was_declared():
 
 def test_a_basis_says_where_its_denominators_vanish():
     assert a in gf.conditions(V.dual.vector([a, b]).kernel.basis())
+
+
+def test_conditions_survive_as_coordinates_and_in_print():
+    assert gf.conditions(V.vector([gf.R.vector(a) / a, 0])) == [a]
+    assert "provided" in repr(gf.first_isomorphism(gf.linear_map(V, V, [[a, 1], [1, a]])))
 
 
 def test_no_solution_comes_with_its_condition():
@@ -57,5 +65,9 @@ def test_zero_belongs_to_every_space():
     assert result.space == A and result == 0
 
 
-def test_sympy_functions_take_scalars():
+def test_scalars_act_as_numbers():
+    large = gf.R.vector(10**20 + 1) + gf.R.vector(1) / 2
+    assert (math.floor(large), math.ceil(large)) == (10**20 + 1, 10**20 + 2)
+    with pytest.raises(gf.NotInvertible):
+        gf.R.vector(0) ** -sympy.pi
     assert sympy.sqrt(gf.R.vector(4)) == 2 and sympy.cos(gf.R.vector(0)) == 1

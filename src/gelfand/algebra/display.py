@@ -7,7 +7,7 @@ from typing import Any
 from gelfand import algebra
 from gelfand.algebra.constructors import Hom, Power
 from gelfand.algebra.origin import arguments
-from gelfand.algebra.spaces import Euclidean, Scalars, Space, VectorSpace, same
+from gelfand.algebra.spaces import Euclidean, Form, Scalars, Space, VectorSpace, same
 from gelfand.algebra.vectors import Vector
 from gelfand.backends import compare
 from gelfand.errors import SpaceMismatch, TooLarge
@@ -71,9 +71,11 @@ def describe(vector: Vector[Any]) -> Notation:
     is_result = not isinstance(vector.space, Hom) and formula.text != "0"
     wanted = formula.anonymous or is_named or is_result
     is_stored = isinstance(vector.term, Data) and vector.space.is_free
-    value = formula
+    value, conditions = formula, compare.conditions(vector.term)
     if wanted and (is_stored or _has_entries(vector, _WORTH_FORMING)):
         value = _entries(vector)
+        if chart := vector.space.form(Form.COBASIS):
+            conditions |= compare.conditions(chart)
         if is_named:
             gap = "\n" if "\n" in value.text else " "
             value = Notation(
@@ -81,7 +83,7 @@ def describe(vector: Vector[Any]) -> Notation:
             )
     if not (is_scalar and vector.term.facts.concrete):
         value = _with_type(value, vector.space)
-    return notation.provided(value, sorted(compare.conditions(vector.term), key=str))
+    return notation.provided(value, sorted(conditions, key=str))
 
 
 def typed(vector: Vector[Any]) -> str:

@@ -8,8 +8,10 @@ from gelfand.algebra.constructors import A, Hom
 from gelfand.algebra.maps import inverse
 from gelfand.algebra.metrics import E, Metric, gram_of
 from gelfand.algebra.origin import operation
+from gelfand.algebra.spaces import R
 from gelfand.algebra.subspaces import Subspace, inside, require_subspace
 from gelfand.algebra.vectors import Map, Vector, element
+from gelfand.backends.evaluate import transpose
 from gelfand.errors import InvalidData, NotInvertible
 from gelfand.printing import notation
 from gelfand.printing.notation import Notation, postfix
@@ -57,10 +59,22 @@ def oblique_projection(onto: Subspace[A], along: Subspace[A]) -> Map[A, A]:
     [0   0] : V → V
     """
     V = require_subspace(onto, "oblique_projection")
-    classes = (V / along).projection
+    along = onto._peer(along, "project along")
+    has_data = V.is_free and onto.span.is_concrete and along.span.is_concrete
+    if has_data and onto.span.complement and not along.span.complement:
+        return V.identity() - oblique_projection(along, onto)
+    into: Vector[Any]
+    classes: Vector[Any]
+    if has_data and along.span.complement and not onto.span.complement:
+        # S and V / T may be far smaller than V, so go through their coordinates.
+        basis, equations = (span.basis().term for span in (onto.span, along.span.orthogonal()))
+        into = element(Hom(R ** basis.legs[0].dim, V), basis)
+        classes = element(Hom(V, R ** equations.legs[0].dim), transpose(equations, 1))
+    else:
+        into, classes = onto.inclusion, (V / along).projection
     try:
         # S meets each class modulo T exactly once.
-        return onto.inclusion @ inverse(classes @ onto.inclusion) @ classes
+        return into @ inverse(classes @ into) @ classes
     except NotInvertible:
         raise InvalidData(
             f"the subspaces are not complementary: they have dimensions {onto.dim} and {along.dim} "

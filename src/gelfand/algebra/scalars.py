@@ -142,7 +142,7 @@ def power(base: Vector[Any], exponent: Any) -> Vector[Any]:
             raise InvalidData(f"a map has whole powers only, not {k}; see sqrt")
         base = algebra.maps.inverse(base) if k < 0 else base
         return _repeated(base, abs(k), base.domain.identity(), algebra.maps.compose)
-    if not intake.is_sympy(k) and k < 0:
+    if k.is_negative if intake.is_sympy(k) else k < 0:
         return power(1 / base, -k)
     if isinstance(k, int):
         return _repeated(base, k, as_scalar(1), algebra.arithmetic.scale)

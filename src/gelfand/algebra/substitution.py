@@ -163,7 +163,9 @@ class Substitution:
                 k: self.numbers[k] * (1 + _NUDGE * s) for k, s in zip(floats, steps, strict=True)
             }
             with suppress(InvalidData):  # at the edge of an expression's domain
-                change = np.abs(at(self.numbers | moved).array - data.array)
+                change = np.abs(
+                    fields.entries_in(data.field, at(self.numbers | moved)) - data.array
+                )
                 data.age, data.floor = 1, np.asarray(change * (EPSILON / _NUDGE))
         return data
 

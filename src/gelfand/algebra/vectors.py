@@ -216,6 +216,12 @@ class Vector(Written, Generic[S]):
     def __round__(self: Vector[Scalars], digits: int | None = None) -> Any:
         return round(algebra.scalars.value(self), digits)
 
+    def __floor__(self: Vector[Scalars]) -> int:
+        return int(algebra.scalars.value(self) // 1)
+
+    def __ceil__(self: Vector[Scalars]) -> int:
+        return -(-self).__floor__()
+
     def __abs__(self: Vector[Scalars]) -> Vector[Scalars]:
         return algebra.scalars.absolute(self)
 

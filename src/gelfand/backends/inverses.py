@@ -17,7 +17,7 @@ from gelfand.backends.fields import as_matrix, backend, computed, unit_of, zeros
 from gelfand.errors import Undecided
 from gelfand.terms import wiring
 from gelfand.terms.legs import Dim, Index, Legs, size
-from gelfand.terms.nodes import Data, Field, Inverse, Labels, Projector, Solver, Sum, Term
+from gelfand.terms.nodes import Blocks, Data, Field, Inverse, Labels, Projector, Solver, Sum, Term
 from gelfand.terms.separate import Part, separate
 
 
@@ -116,8 +116,31 @@ def _rank(part: Part) -> tuple[Dim, frozenset[Any]] | None:
         return int(np.count_nonzero(weights.array)), weights.conditions
     if not part.term.facts.concrete:
         return None
+    if found := _rank_by_blocks(part):
+        return found
     factors = _factors(part)
     return len(factors.factors.pivots), factors.traits.conditions
+
+
+def _rank_by_blocks(part: Part) -> tuple[Dim, frozenset[Any]] | None:
+    """The rank of a block map, if it has one block or one that is just wires and of full rank."""
+    (blocks, labels), *others = part.term.factors or [(part.term, ())]
+    output = part.term.output
+    if others or not isinstance(blocks, Blocks) or sorted(labels) != sorted(output):
+        return None
+    if len(set(labels)) != len(labels):
+        return None
+    is_input = labels[0] in output[: part.split]
+    most = size(part.term.legs[part.split :] if is_input else part.term.legs[: part.split])
+    for _, block in blocks.parts:
+        if len(blocks.parts) == 1 or not held(block):
+            own = wiring.span(len(part.term.wires), len(block.legs) - len(blocks.rest))
+            order = [j for i in output for j in (own if i == labels[0] else (i,))]
+            split = part.split + is_input * (len(own) - 1)
+            found = rank(simplify(wiring.network([(block, own + labels[1:])], order)), split)
+            if found and (len(blocks.parts) == 1 or found[0] == most):
+                return found
+    return None
 
 
 def projector(term: Term, split: int, metric: Term | None, *, complement: bool = False) -> Term:
@@ -251,6 +274,9 @@ def least_squares_inverse(term: Term, split: int, metric: Term | None = None) ->
     def invert(part: Part) -> Term:
         if not _is_known(part.term, part.codomain_metric):
             return Solver(part.term, part.split, part.codomain_metric)
+        onto = _projector_in(part)
+        if onto and onto.metric is part.codomain_metric is None:
+            return onto
         if part.split == len(part.outputs) and diagonal_of(part.term):
             return _pseudo_inverse(part)
         return _solver(realize(simplify(part.term)), part.split, part.codomain_metric)

@@ -44,6 +44,7 @@ _SHAKE = 4  # units in the last place
 _DRIFT = 0.25  # the share of that which computed entries have in common, as equal ones round alike
 _MARGIN = 16  # how far above its noise a value must stand
 _SAMPLE = 32
+_LONG = 2**12  # entries beyond which a look at a sample of them costs next to nothing
 
 
 def _arrays(term: Term, entries: int) -> list[Data]:
@@ -64,9 +65,11 @@ def _arrays(term: Term, entries: int) -> list[Data]:
 def _mapped(term: Term, change: Callable[[Term], Term]) -> Term:
     match term:
         case Network():
-            return replace(term, factors=tuple((_mapped(t, change), i) for t, i in term.factors))
+            return Network(
+                tuple([(_mapped(t, change), i) for t, i in term.factors]), term.output, term.wires
+            )
         case Sum():
-            return replace(term, terms=tuple((c, _mapped(t, change)) for c, t in term.terms))
+            return Sum(tuple([(c, _mapped(t, change)) for c, t in term.terms]), term.over)
         case Blocks():
             return replace(term, parts=tuple((i, _mapped(t, change)) for i, t in term.parts))
     return change(term)
@@ -100,7 +103,7 @@ def part(data: Data, place: int | slice, legs: Legs) -> Data:
         return result
     if data.array.size + data.burden <= _budget(result):
         return remember_derived(result, itemgetter(place), data)
-    result.floor += data.precision * _gross(data, place)
+    result.floor = data.precision * _gross(data, place)
     return result
 
 
@@ -147,7 +150,9 @@ def _cut_short(result: Data, history: History, steps: int) -> None:
         if type(source) is not Data:
             return source
         if source.history:
-            past, source = source.history, replace(source, history=None, age=1, burden=0)
+            floor = _cancelled(source) if steps == 1 and source.array.size > _LONG else source.floor
+            past, known = source.history, (source.conditions, source.precision, floor)
+            source = Data(source.array, source.legs, source.field, *known, age=1)
             if share:
                 _cut_short(source, past, share)
         result.age += source.age
@@ -166,6 +171,18 @@ def _cut_short(result: Data, history: History, steps: int) -> None:
         result.history = _mapped(history, recent)
 
 
+def _cancelled(data: Data) -> Any:
+    """A floor to stand in for its history, if a sample shows that many digits cancelled there."""
+    place = tuple(slice(None, None, max(1, dim // _SAMPLE)) for dim in data.array.shape)
+    if (_gross(data, place) > 2**20 * _sizes(data, place)).mean() < 0.5:
+        return data.floor
+    return data.precision * _gross(data, ...)
+
+
+def _sizes(data: Data, place: Any) -> Array:
+    return np.asarray(np.abs(backend(Field.FLOAT).convert(np.asarray(data.array[place]))))
+
+
 def _gross(data: Data, place: Any) -> Array:
     """How large some entries were before anything cancelled. Their rounding is relative to that."""
     match data.history:
@@ -175,7 +192,9 @@ def _gross(data: Data, place: Any) -> Array:
                 return np.asarray(sum(sizes))
         case (Data(legs=()) as c, Data() as scaled):
             return np.asarray(_gross(c, ()) * _gross(scaled, place))
-    return np.asarray(np.abs(backend(Field.FLOAT).convert(np.asarray(data.array[place]))))
+    floor = 0.0 if isinstance(data.floor, Sum) else data.floor
+    blur = np.broadcast_to(floor, data.array.shape)[place]
+    return np.asarray(_sizes(data, place) + blur / data.precision)
 
 
 def _sampled_floor(term: Term) -> Term | float:
@@ -208,8 +227,7 @@ def _sample(data: Data, steps: tuple[int, ...]) -> tuple[Array, Array]:
     cache = data.cache = {} if data.cache is None else data.cache
     if key not in cache:
         place = tuple(slice(None, None, step) for step in steps)
-        sizes = _gross(replace(data, history=None), place)
-        cache[key] = sizes, np.asarray(EPSILON / 2 * _gross(data, place))
+        cache[key] = _sizes(data, place), np.asarray(EPSILON / 2 * _gross(data, place))
     found: tuple[Array, Array] = cache[key]
     return found
 

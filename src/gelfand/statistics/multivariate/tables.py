@@ -152,6 +152,6 @@ def _joined(named: dict[str, Any], what: str) -> Table:
         array, field = np.array([column.array for column in columns]).T, Field.FLOAT
     else:
         mixed = np.array([column.array.astype(object) for column in columns]).T
-        array, field, _ = intake.read(mixed, what)
+        array, field, *_ = intake.read(mixed, what)
     precision = np.array([max(column.precision, EPSILON) for column in columns])
     return Table(array, field, precision, tuple(named), indexes[0] if indexes else None)
