@@ -56,13 +56,15 @@ def well_conditioned():
     X, y = problem(10**6, 10)
     yield against_all("Least squares, 10⁶ × 10, by columns", np.asfortranarray(X), y, 0.4)
     yield against_all("Least squares, 10⁶ × 3", *problem(10**6, 3), 0.4)
+    shifted = np.column_stack([X[:, 0], X[:, 1:] + 50])
+    yield against_all("Least squares, 10⁶ × 10, means of 50", shifted, y, 0.4)
     X[:, 1] = X[:, 1] > 0
     X[:, 2] = 1 - X[:, 1]
     yield against_numpy("Least squares, 10⁶ × 10, dependent dummies", X, y)
 
 
 def ill_conditioned():
-    for n, p in [(10**6, 10), (200_000, 50)]:
+    for n, p in [(10**6, 10), (200_000, 50), (20_000, 50)]:
         for condition in (1e3, 1e12):
             task = f"Least squares, {n} × {p}, condition {condition:.0e}"
             yield against_numpy(task, *problem(n, p, condition=condition))

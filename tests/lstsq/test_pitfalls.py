@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import sympy
 from numpy.testing import assert_allclose, assert_array_equal
 
 import gelfand as gf
@@ -75,3 +76,10 @@ def test_decimals():
 def test_weighted_projection():
     fit = gf.least_squares(np.ones((3, 1)), np.array([1.0, 2, 4]), weights=np.array([1.0, 2, 3]))
     assert_array_equal(fit.fittedvalues, [17 / 6] * 3)
+
+
+def test_sympy_rationals_stay_exact():
+    X = sympy.Matrix([[1, sympy.Rational(k, 3)] for k in (0, 1, 5, 7)])
+    y = sympy.Matrix([1, sympy.Rational(2, 7), 4, 3])
+    fit = gf.least_squares(X, list(y))
+    assert list(fit.estimate.to_sympy()) == list(X.solve_least_squares(y))

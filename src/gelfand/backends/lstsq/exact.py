@@ -237,11 +237,10 @@ def _needed(growth: float, stiffness: float) -> float:
 def _factor(gram: Cross, depth: int, stiffness: float) -> _Factors | None:
     """G with its root, unless G's error hides its least direction."""
     most = min(_MOST_GROWTH, math.log2(_GOAL / gram.error)) if gram.error else _MOST_GROWTH
-    for allowed in (min(bits, most) for bits in (96, 256, _MOST_GROWTH)):
-        room = 8 + 2 * len(gram.value.integers).bit_length()
-        T = gram.value.inverse_root(math.ceil(allowed + _needed(2.0**allowed, stiffness)) + room)
-        if T is not None and (root := Root.of(T.floats())).growth <= 2.0**allowed:
+    room = 8 + 2 * len(gram.value.integers).bit_length()
+    # The precision must cover the growth, which is known only afterwards.
+    for growth in sorted({min(bits, most) for bits in (max(96, 32 + stiffness), 320, most)}):
+        T = gram.value.inverse_root(math.ceil(growth + _needed(2.0**growth, stiffness)) + room)
+        if T is not None and (root := Root.of(T.floats())).growth <= 2.0**growth:
             return _Factors(gram, depth, T, root)
-        if allowed == most:
-            break
     return None
