@@ -68,6 +68,8 @@ def test_zero_belongs_to_every_space():
 def test_scalars_act_as_numbers():
     large = gf.R.vector(10**20 + 1) + gf.R.vector(1) / 2
     assert (math.floor(large), math.ceil(large)) == (10**20 + 1, 10**20 + 2)
+    nothing = gf.Space("Z", 0)
+    assert gf.trace(gf.Hom(nothing, nothing).vector([])) ** 2 == 0
     with pytest.raises(gf.NotInvertible):
         gf.R.vector(0) ** -sympy.pi
     assert sympy.sqrt(gf.R.vector(4)) == 2 and sympy.cos(gf.R.vector(0)) == 1

@@ -40,6 +40,8 @@ def select(piece: Piece, output: Labels) -> Piece:
     legs = tuple([data.legs[labels.index(i)] for i in output])
     if len(output) == len(labels):
         return view(data, array, legs), output
+    if not data.array.size:  # NumPy's empty sum is a Python int
+        array = zeros(shape(legs), data.field)
     return computed(array, legs, data.field, [data]), output
 
 
@@ -88,7 +90,9 @@ def contract(first: Piece, second: Piece, keep: Collection[int]) -> Piece:
         return array.reshape([prod([leg[i].dim for i in group]) for group in groups])
 
     A, B = grouped(a, left, batch, rows, summed), grouped(b, right, batch, summed, columns)
-    if not summed:
+    if not A.shape[2]:
+        result = zeros(shape(legs), field)
+    elif not summed:
         result = in_range(np.multiply, A, B)
     elif not batch:
         result = backend(field).matmul(A[0], B[0])

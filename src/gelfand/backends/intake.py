@@ -77,7 +77,7 @@ def as_array(values: Any, what: str) -> Array:
         return np.array(values.as_explicit().tolist(), dtype=object).reshape(values.shape)
     if isinstance(values, Mapping | Set):
         raise InvalidData(f"{what} must be a list or an array, not a {type(values).__name__}")
-    if hasattr(values, "__array__") and not hasattr(values, "free_symbols"):
+    if hasattr(values, "__array__") and not hasattr(type(values), "free_symbols"):
         return _columns_of(values) if hasattr(values, "columns") else np.asarray(values)
     if hasattr(values, "tolist") and hasattr(values, "shape"):
         return np.array(values.tolist(), dtype=object).reshape(values.shape)

@@ -98,7 +98,8 @@ def _plain(values: Any, what: str) -> Table:
     array = intake.as_array(values, what)
     if array.dtype.char in "fd":
         return Table(array, Field.FLOAT, intake.precision_of(array.dtype))
-    return Table(*intake.read(array, what))
+    entries = intake.read(array, what)
+    return Table(entries.array, entries.field, entries.precision)
 
 
 _NAMELESS = ("", "Unnamed: 0")  # what Polars and pandas call a first column with no header
