@@ -29,8 +29,8 @@ def test_reference_theorems(reference):
         (assert_proved if theorem["truth"] else assert_refuted)(verdict)
 
 
-# Every third true statement, to keep the suite quick. The benchmark runs them all.
-@pytest.mark.parametrize("name", [name for name in exercises.TRUE if name not in OPEN][::3])
+# Every fourth true statement, to keep the suite quick. The benchmark runs them all.
+@pytest.mark.parametrize("name", [name for name in exercises.TRUE if name not in OPEN][::4])
 def test_true_statement(name):
     assert_proved(gf.prove(exercises.TRUE[name]))
 

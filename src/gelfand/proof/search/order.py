@@ -97,7 +97,7 @@ def products(k: Knowledge) -> None:
 
 def inverted(k: Knowledge, size: int) -> None:
     """Learn which of the maps that are inverted are semidefinite, and how they are ordered."""
-    boxes = [box for box in k.problem.boxes if box.kind == "pinv" and box.legs]
+    boxes = [box for box in k.problem.boxes if box.kind == "pinv"]
     maps = [b.about.of for b in boxes if b.legs[: b.split] == b.legs[b.split :]][:4]
     gaps = [a - b for a, b in combinations(maps, 2) if a.legs == b.legs]
     for t in [*maps, *gaps]:

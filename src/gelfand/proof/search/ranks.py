@@ -207,8 +207,10 @@ def ranks(k: Knowledge, size: int, goals: Sequence[Poly] | None) -> None:
     if goals is not None:
         chosen = {frozenset(slack.items()): j for j, slack in reversed(list(enumerate(slacks)))}
         columns = [slacks[j] for j in chosen.values()]
-        columns += [k.system.normal(b.poly, R) for b in k.bounds if b.space == R]
+        known = [k.system.normal(b.poly, R) for b in k.bounds if b.space == R]
+        columns += known
         targets = [total([(c, k.system.normal(p, R))]) for p in goals for c in (1, -1)]
+        targets += [total([(-1, p)]) for p in known[:2]]
         for target in [*filter(None, targets), *[dict[Monomial, Rational]()] * 4]:
             for j in cone.combination(columns, target, k.problem.spend) or ():
                 if j < len(chosen):
