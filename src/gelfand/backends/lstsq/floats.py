@@ -28,11 +28,18 @@ def blocks(count: int, width: int, entries: int = 2**17) -> Iterator[slice]:
 
 def inner(A: Array, B: Array) -> Array:
     """Aᵀ B, in short sums. Roundings pile up in a long sum of like terms, as in sorted data."""
-    if len(A) < 2 * RUN or not A.size or not B.size or min(A.shape[1], B.shape[1]) > 1:
+    if not A.size or not B.size or min(A.shape[1], B.shape[1]) > 1:
         return A.T @ B  # BLAS itself keeps the sums short in a product of two matrices.
-    runs, rest = divmod(len(A), RUN)
+    return in_runs(A, B, RUN)
+
+
+def in_runs(A: Array, B: Array, run: int) -> Array:
+    """Aᵀ B, by one call of BLAS for each run of so many rows."""
+    runs, rest = divmod(len(A), run)
+    if runs < 2:
+        return A.T @ B
     end = len(A) - rest
-    parts = A[:end].reshape(runs, RUN, -1).transpose(0, 2, 1) @ B[:end].reshape(runs, RUN, -1)
+    parts = A[:end].reshape(runs, run, -1).transpose(0, 2, 1) @ B[:end].reshape(runs, run, -1)
     total: Array = np.add.reduce(parts)
     return total + A[end:].T @ B[end:] if rest else total
 

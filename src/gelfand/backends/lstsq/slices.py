@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from gelfand.backends.lstsq.dyadic import Dyadic
-from gelfand.backends.lstsq.floats import EPS, exponent, largest, scaled, two_sum
+from gelfand.backends.lstsq.floats import EPS, exponent, in_runs, largest, scaled, two_sum
 from gelfand.backends.protocol import Array
 
 Rows: TypeAlias = "slice | Array"
@@ -25,6 +25,7 @@ _FIRST_BITS = 26  # By Cauchy–Schwarz, columns of length 2²⁶ have exact inn
 FIRST_SLICE = 2.0**_FIRST_BITS
 _EXACT_ROWS = 2000  # Up to 2¹¹ products of two later slices still add up exactly.
 _RUN_ENTRIES = 2**15  # Cut at once: few enough for the cache, and enough to be worth a call.
+_ONE_THREAD = 250_000  # BLAS shares out more multiplications, and its threads then mostly wait.
 _USUAL_DEPTH = 3  # So many slices hold all of a float, unless it is small for its column.
 
 
@@ -168,8 +169,10 @@ def _accumulate(levels: Array, read: Reader, runs: Sequence[Rows], depth: int, d
                 np.rint(R[-1], out=R[-1])
         L, R = _stacked(L), _stacked(R)
         size = _EXACT_ROWS // max(len(right), 1)
+        run = _ONE_THREAD // max(len(L) * len(R), 1)
         for first in range(0, L.shape[1], size):
-            products = L[:, first : first + size] @ R[:, first : first + size].T
+            exact = slice(first, first + size)
+            products = in_runs(L.T[exact], R.T[exact], run if run >= 50 else size)
             products *= 2.0**-SLICE_BITS
             carry = np.rint(products)
             carried[: len(L), : len(R)] += carry
