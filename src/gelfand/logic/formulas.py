@@ -75,6 +75,9 @@ class Formulas:
         self._inverted = {
             box for term in promised for box in self._inverses(problem.values[term.of])
         }
+        # The inverse of a map that is symmetric as written is shown with no transpose.
+        mirrored = [fact.tensor for fact in problem.facts if fact.law == "pinv_adjoint"]
+        self._symmetric = {box for t in mirrored for factors, _ in t.terms for box, _ in factors}
         self._names: dict[int, Notation] = {}
         for number in range(len(problem.boxes) if len(problem.boxes) < 500 else 0):
             self._box(number)  # in order, so that no depth of nesting makes it recurse
@@ -148,7 +151,7 @@ class Formulas:
         elif own[0] + own[1] != labels or (len(labels) == 1 and len(own[0]) != split):
             if own[1] + own[0] != labels:
                 return self._indexed(diagram)
-            name = self.transposed(name)
+            name = name if box in self._symmetric else self.transposed(name)
         elif split in (0, len(labels)) and len(own[0]) == len(labels) - split:
             name = self.transposed(name)
         row = inputs if own[0] else outputs
@@ -164,7 +167,7 @@ class Formulas:
         if not cycles:
             return self._indexed(diagram) if diagram[0][0][1] else self._box(diagram[0][0][0])
         options = [product(self._word(w)) for w in (cycles[0], self.alphabet.flip(cycles[0]))]
-        inside = min(options, key=lambda option: len(option.text))
+        inside = min(options, key=lambda option: (len(option.text), option.text))
         is_trace = self.alphabet.letters[cycles[0][0]].source
         return notation.call("tr")(inside) if is_trace else inside
 
@@ -204,6 +207,9 @@ class Formulas:
         """A tensor as a map from its first `split` legs, composed from right to left."""
         split = self.alphabet.best_split(t) if split is None else split
         terms = sorted(t.terms.items(), key=lambda item: (len(item[0][0]), item[1] < 0))
-        return signed_sum(
-            [(c, self._diagram(d, t.legs, split)) for d, c in terms[: _MAX_TERMS + 1]]
-        )
+        shown: dict[Notation, Rational] = {}
+        for diagram, c in terms[: 4 * _MAX_TERMS]:
+            formula = self._diagram(diagram, t.legs, split)
+            shown[formula] = shown.get(formula, 0) + c
+        rest = [(1, _DOTS)] * (len(terms) > 4 * _MAX_TERMS)
+        return signed_sum([*((c, formula) for formula, c in shown.items() if c), *rest])

@@ -24,7 +24,7 @@ from gelfand.printing import notation
 from gelfand.printing.notation import Notation, Printable
 from gelfand.proof.kernel.checker import RULES, Checker
 from gelfand.proof.kernel.factors import Map
-from gelfand.proof.kernel.tensors import MAX_WORK, Tensor, combination, number
+from gelfand.proof.kernel.tensors import MAX_WORK, Rational, Tensor, combination, number
 from gelfand.proof.kernel.theory import Fact
 
 _MAX_CHAIN = 5
@@ -77,6 +77,9 @@ class _Narrator:
         self.reasons = [
             {f"[{f.source + 1}]" if type(f.source) is int else f.law} for f in self.facts
         ]
+        self.mirrors = {k for k, fact in enumerate(self.facts) if fact.law == "pinv_adjoint"}
+        for k in self.mirrors:  # Formulas do not show these transposes.
+            self.reasons[k] = set()
         self.steps: dict[int, tuple[list[Any], set[int]]] = {}
         self.moves: dict[int, list[tuple[Tensor, int]]] = {}
         self.labels = 0
@@ -132,8 +135,9 @@ class _Narrator:
             (rule, *_), premises = self.steps[k]
             reasons = {reason for premise in premises for reason in self.reasons[premise]}
             reasons |= {law for law in (RULE_LAWS.get(rule), MILESTONES.get(rule)) if law}
-            is_short = len(self.facts[k].tensor.terms) <= 4
-            if rule in MILESTONES or (k in cited and len(reasons) > 1 and spare > 0 and is_short):
+            is_derived = len(premises - self.mirrors) > 1 or len(reasons) > 1
+            is_short = len(self.facts[k].tensor.terms) <= 6
+            if rule in MILESTONES or (k in cited and is_derived and spare > 0 and is_short):
                 spare -= 1
                 self.labels += 1
                 self.lines.append(self._lemma(self.facts[k], reasons, f"({self.labels})"))
@@ -201,24 +205,31 @@ class _Narrator:
                 for side in (0, 1)
             ]
 
-            def cost(option: tuple[Tensor, int, int]) -> tuple[bool, bool, int]:
+            def cost(option: tuple[Tensor, int, int]) -> tuple[bool, bool, bool, int]:
                 new, side, i = option
                 cancels = not ends[side].terms.keys() <= new.terms.keys()
-                return (
-                    not cancels,
-                    moves[i][1] != halves[side][-1][1],
-                    _weight(new) - _weight(ends[side]),
-                )
+                is_tidying = moves[i][1] <= {"sqrt_comp_sqrt"}
+                goes_on = moves[i][1] == halves[side][-1][1]
+                return not cancels, not is_tidying, not goes_on, _weight(new) - _weight(ends[side])
 
             new, side, i = min(options, key=cost)
             ends[side], reasons = new, moves.pop(i)[1]
-            if halves[side][-1][1] == reasons:
-                halves[side].pop()
-            halves[side].append((ends[side], reasons))
+            if not reasons:
+                reasons = halves[side].pop()[1]
+            halves[side].append((new, reasons))
         back = [(t, reasons) for (t, _), (_, reasons) in pairwise(halves[1])]
-        chain = [*halves[0][1:], *reversed(back)]
-        while len(chain) > _MAX_CHAIN:  # Leave out the longest formula.
-            i = max(range(len(chain) - 1), key=lambda i: _weight(chain[i][0]))
+        chain = halves[0][:1]
+        for t, reasons in [*halves[0][1:], *reversed(back)]:  # Detours are left out.
+            met = [earlier for earlier, _ in chain]
+            chain = chain[: met.index(t) + 1] if t in met else [*chain, (t, reasons)]
+        del chain[0]
+        while (
+            len(chain) > _MAX_CHAIN
+        ):  # Join two uses of one law, or leave out the longest formula.
+            i = max(
+                range(len(chain) - 1),
+                key=lambda i: (chain[i][1] == chain[i + 1][1], _weight(chain[i][0])),
+            )
             chain[i : i + 2] = [(chain[i + 1][0], chain[i][1] | chain[i + 1][1])]
         return chain
 
@@ -243,13 +254,15 @@ class _Narrator:
             _, k, summands = self.steps[k][0]
             parts = [(Fraction(*c) if type(c) is list else c, cited) for c, cited in summands]
             shown = [(1, self.formulas.tensor(right, split))] * bool(right.terms)
-            total = signed_sum([*shown, *((c, self._square(cited)) for c, cited in parts)])
+            total = signed_sum([*shown, *(self._square(c, cited) for c, cited in parts)])
             right += combination([(c, self.facts[cited].tensor) for c, cited in parts], right.legs)
             reasons = {reason for _, cited in parts for reason in self.reasons[cited]}
             end = [("=", total, {"linearity"}), ("≥", b, reasons or {"definition"})]
         elif positive and self.facts[k].positive:
             self.lines.append(Line(a, "≥", b, in_order(self.reasons[k])))
             return
+        if any(cited in self.mirrors for _, cited in self.moves[k]):
+            laws[0].add("adjoint_inverse" if self.problem.promises else "pinv_adjoint")
         chain = [(left, laws[0]), *self._chain(left, right, k, sign)]
         rows = [*(("=", self.formulas.tensor(t, split), reasons) for t, reasons in chain), *end]
         if len(chain) == 1 and "↦" in rows[0][1].text:  # Index notation would explain nothing.
@@ -272,12 +285,18 @@ class _Narrator:
         spaces = [v.space for v in written if v is not None and isinstance(v.space, Hom)]
         return len(spaces[0].domain.legs) if spaces else self.formulas.alphabet.best_split(t)
 
-    def _square(self, k: int) -> Notation:
-        """A square as a product, not multiplied out."""
+    def _square(self, c: Rational, k: int) -> tuple[Rational, Notation]:
+        """A multiple of a square, with any common factor of its terms taken out."""
         if self._rule(k) != "square":
-            return self.formulas.tensor(self.facts[k].tensor)
+            return c, self.formulas.tensor(self.facts[k].tensor)
         _, data, count, weights = self.steps[k][0]
-        s, formulas = self.checker.tensor(data), self.formulas
+        s = self.checker.tensor(data)
+        unit = min((abs(Fraction(e)) for e in s.terms.values()), default=Fraction(1))
+        return c * unit**2, self._product(s.times(1 / unit), count, weights)
+
+    def _product(self, s: Tensor, count: int, weights: list[int]) -> Notation:
+        """s† q s, not multiplied out."""
+        formulas = self.formulas
         qs = [formulas.tensor(self.facts[cited].tensor) for cited in weights]
         is_trace = not count and len(s.legs) > 1
         if is_trace and (len(s.legs) > 2 or qs):

@@ -1,6 +1,6 @@
 """Writing a polynomial as a combination of others with no negative coefficient.
 
-Floats choose the support, and the coefficients are then confirmed exactly.
+Floats choose the support, and the coefficients are then solved for exactly.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from gelfand.proof.search.alphabet import Monomial, Poly, total
+from gelfand.proof.search.alphabet import Monomial, Poly
 
 _MAX_CELLS = 400_000
 _SUM: Monomial = (-1, "", "")  # the row that keeps a combination from being empty
@@ -51,6 +51,21 @@ def combination(
         x = nnls(A, b)[0]
     except (RuntimeError, OverflowError):
         return None
-    found = {j: Fraction(c).limit_denominator(10**5) for j, c in enumerate(x) if c > 1e-7}
-    exact = total((c, chosen[j]) for j, c in found.items()) == goal
-    return {alive[j]: c for j, c in found.items() if c} if exact else None
+    support = [j for j, c in enumerate(x) if c > 1e-9]
+    exact = _solved([chosen[j] for j in support], goal)
+    if exact is None or min(exact, default=-1) < 0:
+        return None
+    return {alive[j]: c for j, c in zip(support, exact, strict=True) if c}
+
+
+def _solved(columns: Sequence[Poly], target: Poly) -> list[Fraction] | None:
+    """The coefficients with which independent columns sum to the target."""
+    import flint
+
+    everything, count = [*columns, target], len(columns)
+    rows = list(dict.fromkeys(m for column in everything for m in column))
+    entries = [flint.fmpq(*p.get(m, 0).as_integer_ratio()) for m in rows for p in everything]
+    reduced, rank = flint.fmpq_mat(len(rows), count + 1, entries).rref()
+    if rank != count or not all(reduced[j, j] == 1 for j in range(count)):
+        return None
+    return [Fraction(int(reduced[j, count].p), int(reduced[j, count].q)) for j in range(count)]
