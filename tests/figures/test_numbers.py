@@ -228,3 +228,9 @@ def test_scree_and_biplot():
     assert trace(frame, "share")["y"] == approx(peer.explained_variance_ratio_)
     scores = points(next(t for t in frame.traces if "hovertext" in t))
     assert np.abs(scores) == approx(np.abs(peer.transform(data)[:, [0, 2]]))
+
+
+def test_diagnostics_count_rows_as_the_caller_does():
+    design = np.column_stack([np.ones(6, dtype=int), np.arange(6)])
+    fit = gf.least_squares(design, [1, 2, 3.5, 4, 5, 20], weights=[0, 1, 1, 1, 1, 1])
+    assert figures.diagnostics(fit).frame.numbers["most influential row"] == "5"

@@ -47,7 +47,8 @@ def diagnostics(fit: Any = None, response: str | int | None = None) -> Figure:
     '20'
     """
     fit = require_fit(fit, "diagnostics")
-    k, n, labels = _place_of(response, fit.layout.responses), fit.nobs, fit.layout.rows
+    k, n = _place_of(response, fit.layout.responses), fit.nobs
+    labels = fit.layout.places if fit.layout.rows is None else fit.layout.rows
     fitted, residuals, standardized, studentized, cook = (
         np.asarray(values).reshape(n, -1)[:, k]
         for values in (

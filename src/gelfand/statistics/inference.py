@@ -162,7 +162,7 @@ class Inference(Estimation[A, E]):
         whole = diagonal_entries(null.solve(y).squares)
         if self.anchor is not None and not centred:
             whole = np.nan * whole  # the constraints leave no null model to measure against
-        model = whole - self._squares
+        model = whole - diagonal_entries(self.residual_products)
         if self.anchor is None and (8 * model < whole).any():
             # A small difference of two sums has lost digits, which the projection itself has not.
             model = diagonal_entries(problem.products(null.residual(y) - columns(self.residual)))
@@ -192,7 +192,8 @@ class Inference(Estimation[A, E]):
     def _F(self) -> Array:
         is_nested = self.anchor is None  # otherwise the null model breaks the constraints
         model = mean_square(self._explained.model, self.df_model if is_nested else 0)
-        return np.asarray(ratio(model, self._noise))
+        noise = mean_square(diagonal_entries(self.residual_products), self.error_df)
+        return np.asarray(ratio(model, noise))
 
     @property
     def fvalue(self) -> Any:

@@ -96,6 +96,8 @@ class Layout:
     """Effects by position, with the part of their span that an unrelated earlier one owns."""
     precisions: Array | None = None
     """Of each column, if some were shorter floats than the design's own type."""
+    places: Array | None = None
+    """Where each trial stood among the caller's rows, if some rows left."""
 
     @property
     def coefficients(self) -> tuple[str, ...]:

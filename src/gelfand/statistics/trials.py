@@ -67,7 +67,10 @@ def fit(
     """The fit of y − offset to X. Nobody else may hold an X that is `private` or has precisions."""
     V, W, n = layout.V, layout.W, len(X)
     require_one_metric(weights, covariance)
-    is_float = not exact and X.dtype.char in "fd" and X.size > 0 and y.size > 0
+    fits_floats = X.dtype.char in "fd" or (
+        X.dtype.kind in "biu" and not intake.has_large_integers(X)
+    )
+    is_float = not exact and fits_floats and X.size > 0 and y.size > 0
     if weights is not None:
         weights = _not_negative(weights, n, "the weights", exact, is_float)
         if not (kept := entries(weights) != 0).all():
@@ -83,7 +86,7 @@ def fit(
         outputs = intake.read(y, "y")
         y = outputs.array if outputs.field is Field.FLOAT else y
     if is_float and y.dtype.char in "fd" and covariance is None and _is_float(weights):
-        quick = FactoredFit(layout, X, y, weights, private)
+        quick = FactoredFit(layout, X, y, weights, private and X.dtype == np.float64)
         return quick if known is None else Fit(quick.experiment, quick.observed, layout, known)
     xs = from_entries(V**n, intake.read(X, "X", exact=exact))
     ys = from_entries(W**n, intake.read(y, "y", exact=exact))
@@ -121,9 +124,10 @@ def _rows_of(values: Array, kept: Array, what: str, exact: bool) -> Array:
     return np.asarray(values[kept])
 
 
-def _layout_of(layout: Layout, kept: Any, note: str) -> Layout:
+def _layout_of(layout: Layout, kept: Array, note: str) -> Layout:
     rows = None if layout.rows is None else layout.rows[kept]
-    return replace(layout, rows=rows, notes=(*layout.notes, note))
+    before = np.arange(len(kept)) if layout.places is None else layout.places
+    return replace(layout, rows=rows, places=before[kept], notes=(*layout.notes, note))
 
 
 def _covariance(values: Array, exact: bool, among_floats: bool) -> Vector[Any]:
@@ -158,7 +162,7 @@ def _under_covariance(
     free = Fit(
         Experiment(some_entries(xs, noisy), W, covariance=rest),
         some_entries(ys, noisy),
-        _layout_of(layout, noisy, note),
+        _layout_of(layout, np.isin(np.arange(n), noisy), note),
         None if offset is None else some_entries(offset, noisy),
     )
     return constrained(free, inputs, values)

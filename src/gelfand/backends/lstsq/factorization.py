@@ -128,11 +128,19 @@ class FloatFactorization:
     def _answer(self, B: Array, squares: bool) -> tuple[Answer, Columns]:
         """Least squares for B, with both it and A₁ brought into range."""
         solvers = self._tall[0]
-        if self._taken is None or not _is_same(B, self._taken[0]):
-            columns = Columns.of(B, diagonal(self._metric))
-            return solvers.answer(columns, squares or B.shape[1] <= FEW), columns
+        if self._taken is not None and _is_same(B, self._taken[0]):
+            answer, columns = self._first_answer(*self._taken)
+            # One pass leaves a sum of squares 13 digits: enough for the standard errors that
+            # `take_in` is for, but an F ratio can have all 15.
+            if B is self._taken[0] or not squares or answer.method != "Cholesky":
+                return answer, columns
+        columns = Columns.of(B, diagonal(self._metric))
+        return solvers.answer(columns, squares or B.shape[1] <= FEW), columns
+
+    def _first_answer(self, B: Array, known: Moments) -> tuple[Answer, Columns]:
+        """Least squares for the responses that came in with the matrix."""
         if self._taken_answer is None:
-            known = self._taken[1]
+            solvers = self._tall[0]
             columns = Columns.of(B, self._metric, known.plain.diagonal()[known.p :])
             # The solvers' root must have come from these very moments.
             usable = columns.shifts is None and self._whole[1] is known
