@@ -35,8 +35,9 @@ def semidefinite(k: Knowledge, t: Tensor, size: int, depth: int = 2) -> Step | N
     if f.poly and (step := _by_factors(k, t, size)):
         return step
     traces = has_traces(k, [written.poly, f.poly])
-    step = Squares(k, size, [written, f]).semidefinite(t, traces)
-    return step or (_by_squaring(k, t, size, depth) if depth else None)
+    squared = _by_squaring(k, t, size, depth) if depth and not f.source else None
+    step = squared or Squares(k, size, [written, f]).semidefinite(t, traces)
+    return step or (_by_squaring(k, t, size, depth) if depth and f.source else None)
 
 
 def _by_factors(k: Knowledge, t: Tensor, size: int) -> Step | None:

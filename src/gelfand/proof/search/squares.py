@@ -244,7 +244,7 @@ class Squares:
         return found + [
             s._replace(value=k.system.normal(times(s.value, bound.poly), source), scalar=bound)
             for n, bound in enumerate(b for b in self._bounds if b.space == R)
-            for s in (plain if n < 4 and len(bound.poly) <= 3 else units)
+            for s in (plain if n < 4 and len(bound.poly) <= 2 else units)
         ]
 
     def _arguments(self, square: Square) -> tuple[Tensor, int, list[Bound]]:
