@@ -44,7 +44,9 @@ def decide(a: Vector[Any], b: Vector[Any]) -> bool | None:
     for rounds, samples in _TURNS:
         if search and (proof := search.attempt(rounds)):
             task.check(proof)
-            return True
+            found = search.findings(doubtful=not instances.is_plausible())
+            # Anything follows from a term that is never defined, such as x / (c − c).
+            return None if found.contradictory or found.vanishing else True
         if any(_differ(a, b, values) for values in instances.draw(samples)):
             return False
     return None

@@ -7,8 +7,9 @@ from typing import Any
 
 from gelfand import algebra
 from gelfand.algebra.arithmetic import alike
-from gelfand.algebra.vectors import S, Scalar, Vector, is_symbol
-from gelfand.backends import compare
+from gelfand.algebra.spaces import R
+from gelfand.algebra.vectors import S, Scalar, Vector, element, is_symbol
+from gelfand.backends import compare, intake
 from gelfand.backends.compare import Likeness
 from gelfand.errors import InvalidData, Undecided
 from gelfand.printing import notation
@@ -72,8 +73,12 @@ class GenericInt(int):
 
 def provided(count: Any, needed: frozenset[Any]) -> Any:
     """A count that carries its conditions, if it has any."""
-    if not needed or not isinstance(count, int):
+    if not needed:
         return count
+    if not isinstance(count, int):  # A SymPy expression has nowhere to keep them.
+        data = intake.scalar(count)
+        data.conditions = needed
+        return element(R, data)
     result = GenericInt(count)
     result.conditions = tuple(sorted(needed, key=str))
     return result

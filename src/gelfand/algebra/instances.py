@@ -79,6 +79,7 @@ class Instances:
         written = dict.fromkeys(t for test in self._claims for t in test.order if _is_partial(t))
         defined = [Test(Condition(False, t, t)) for t in list(written)[:_MAX_PROMISES]]
         self._sampler = Sampler(own, [*self._given, *defined], self._random)
+        self._is_constrained = bool(given or defined)
         self._draws = 0
         self._points: dict[Hashable, Point] = {}
         self._dims, self._scalars = _sympy_symbols(expressions)
@@ -139,8 +140,10 @@ class Instances:
                     )
                 yield values
 
-    def is_plausible(self, work: int) -> bool:
+    def is_plausible(self, work: int = 1000) -> bool:
         """Whether, in floats, the hypotheses are seen to hold where no space is zero."""
+        if not self._is_constrained:
+            return True
         for sizes in cycle(((1,), (2,), (1, 2, 3))):
             with suppress(Undefined):
                 point = Point(self._numbers(sizes))

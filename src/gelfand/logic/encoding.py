@@ -34,6 +34,7 @@ MAX_NODES = 200_000
 MAX_ENTRIES = 200_000  # of one vector
 MAX_BITS = 10_000  # of one number
 MAX_EXPONENT = 10_000
+_MAX_COMPARED = 100  # symbols and binary digits under Min or Max, where SymPy compares every pair
 
 _HOMES = ("gelfand.algebra", "gelfand.statistics")  # where operations are defined
 _FUNCTIONS = {
@@ -167,6 +168,11 @@ def _read_number(data: Any) -> Any:
     operands = [sympy.sympify(_read_number(part), strict=True) for part in parts]
     if kind == "Pow" and operands[1].is_Rational:
         _require_small(_bits(operands[0]) * abs(operands[1].p))
+    if kind in ("Pow", "exp") and operands[-1].has(sympy.log):  # exp(k log x) becomes xᵏ
+        largest = max((abs(k.p) for k in operands[-1].atoms(sympy.Rational)), default=1)
+        _require_small(largest * sum(map(_bits, operands)))
+    if kind in ("Min", "Max") and sum(map(_bits, operands)) > _MAX_COMPARED:
+        raise InvalidData("a minimum or maximum is too long")
     value = getattr(sympy, kind)(*operands)
     _require_small(_bits(value))
     return value

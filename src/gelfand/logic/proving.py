@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from gelfand.algebra.equality import GenericInt
 from gelfand.algebra.instances import Instances
 from gelfand.algebra.vectors import Vector
 from gelfand.errors import GelfandError, InvalidData, TooLarge
@@ -17,14 +18,13 @@ from gelfand.logic.narration import Steps
 from gelfand.logic.statements import Statement, implies, listed, parts_of
 from gelfand.logic.verdicts import Assumption, Verdict
 from gelfand.printing import notation
-from gelfand.printing.notation import Template
+from gelfand.printing.notation import Notation, Template
 from gelfand.proof.kernel.theory import Fact, Promise
 from gelfand.proof.kernel.translation import Problem
 from gelfand.proof.search.strategy import Search
 from gelfand.terms.legs import Atom, Index
 
 _WORK = 900_000  # of the search for a proof
-_SURVEY = 100_000  # of the search for a contradiction, where no instance of the hypotheses is seen
 _TURNS = ((0, 600), (1, 4000), (2, 12_000), (4, 30_000))  # its rounds, and evaluations of instances
 
 _PROMISES = {
@@ -34,8 +34,18 @@ _PROMISES = {
     "nonnegative": "is not negative",
     "metric": "is positive definite",
     "entry": "is positive",
+    "dimension": "is not negative",
+    "real": "is real",
 }
-_EVIDENT = {"nonzero": "is_nonzero", "nonnegative": "is_nonnegative", "entry": "is_positive"}
+# The promises about SymPy expressions. These are used without being cited: SymPy cancels by itself,
+# and data with symbolic entries were computed under their conditions.
+_EVIDENT = {
+    "nonzero": "is_nonzero",
+    "nonnegative": "is_nonnegative",
+    "entry": "is_positive",
+    "dimension": "is_nonnegative",
+    "real": "is_real",
+}
 
 
 def prove(
@@ -108,13 +118,12 @@ class _Attempt:
 
     def _is_consistent(self, search: Search) -> bool:
         """Whether no contradiction shows. One is noted, and so is a space that has to be zero."""
-        doubtful = self.statement.given and not self.instances.is_plausible(1000)
-        found = search.findings(_SURVEY if doubtful else 0)
+        found = search.findings(doubtful=not self.instances.is_plausible())
         if found.contradictory:
             self.notes.append("The assumptions are contradictory: nothing satisfies them all.")
             return False
         for leg in found.vanishing:
-            if isinstance(leg, Atom | Index) and leg.dim != 0:
+            if isinstance(leg, Atom | Index):
                 what = (
                     f"{leg.name} to be the zero space"
                     if isinstance(leg, Atom)
@@ -143,6 +152,12 @@ class _Attempt:
         ]
         if self.problem and self.problem.promises:
             assumptions += self._implied(self.problem, used)
+        # A rank of symbolic entries is a number by now, but holds only under its conditions.
+        generic = {c for count in parts_of(self.written, GenericInt) for c in count.conditions}
+        generic -= {p.about for p in self.problem.promises.values()} if self.problem else set()
+        for condition in sorted(generic, key=str):
+            formula = _said(notation.number(condition), _PROMISES["nonzero"])
+            assumptions.append(Assumption(formula, True, None if used is None else True))
         notes = tuple(self.notes) if status != "refuted" else ()
         return Verdict(
             status, self.written, tuple(assumptions), Steps(None), None, counterexample, notes
@@ -169,13 +184,16 @@ class _Attempt:
             needed = (
                 None
                 if used is None
-                else cited or promise.kind == "entry" or (weighted and promise.kind == "metric")
+                else cited or promise.kind in _EVIDENT or (weighted and promise.kind == "metric")
             )
             words = _PROMISES[promise.kind]
             if promise.kind in ("invertible", "root") and not promise.about.legs:
                 words = _PROMISES["nonzero" if promise.kind == "invertible" else "nonnegative"]
-            template = Template(f"{{0}} {words}", rf"{{0}} \text{{{{ {words}}}}}")
-            yield Assumption(template(self._subject(problem, promise, written)), True, needed)
+            if promise.kind == "invertible" and promise.about.of not in written:
+                units = [problem.value(unit) for unit in promise.about.units]
+                if any(u != problem.identity(u.legs[: len(u.legs) // 2]) for u in units):
+                    words += " between its subspaces"
+            yield Assumption(_said(self._subject(problem, promise, written), words), True, needed)
 
     def _subject(self, problem: Problem, promise: Promise, written: dict[Any, Any]) -> Any:
         if promise.kind in _EVIDENT:
@@ -183,6 +201,10 @@ class _Attempt:
         if (vector := written.get(promise.about.of)) is not None:
             return vector.notation
         return Formulas(problem, self.statement).tensor(problem.value(promise.about.of))
+
+
+def _said(subject: Notation, words: str) -> Notation:
+    return Template(f"{{0}} {words}", rf"{{0}} \text{{{{ {words}}}}}")(subject)
 
 
 def _as_stored(statement: Statement, hints: tuple[Hint, ...]) -> tuple[Statement, tuple[Hint, ...]]:

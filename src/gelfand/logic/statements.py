@@ -19,7 +19,7 @@ from gelfand.algebra.subspaces import Subspace, whole
 from gelfand.algebra.substitution import substitute
 from gelfand.algebra.vectors import Vector, hom_of
 from gelfand.backends import evaluate, inverses
-from gelfand.errors import InvalidData, SpaceMismatch, Undecided
+from gelfand.errors import InvalidData, SpaceMismatch, TooLarge, Undecided
 from gelfand.printing.notation import Level, Notation, Template
 from gelfand.proof.kernel.data import evaluated
 from gelfand.proof.kernel.translation import Condition
@@ -28,6 +28,8 @@ from gelfand.terms.nodes import Field, Inverse, Term
 from gelfand.terms.walk import postorder
 
 Part = TypeVar("Part")
+
+MAX_CONDITIONS = 10_000
 
 
 class Statement(Written):
@@ -335,7 +337,10 @@ def all_of(*statements: Statement) -> Statement:
     >>> gf.all_of(gf.injective(f), gf.surjective(f))
     f is injective and f is surjective
     """
-    return Statement(c for s in statements for c in require_statement(s, "each part").conditions)
+    parts = [require_statement(s, "each part") for s in statements]
+    if sum(len(part.conditions) for part in parts) > MAX_CONDITIONS:
+        raise TooLarge(f"a statement has at most {MAX_CONDITIONS:,} parts")
+    return Statement(c for part in parts for c in part.conditions)
 
 
 @operation(Template("if {0}, then {1}", r"\text{{if }} {0} \text{{, then }} {1}", Level.SUM))

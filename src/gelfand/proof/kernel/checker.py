@@ -26,6 +26,7 @@ from gelfand.proof.kernel.translation import Problem
 MAX_CASE_DEPTH = 8
 MAX_LEGS = 200
 COMPUTE_WORK = 600_000
+STEP_WORK = 40  # what even an empty step costs
 
 
 def _require(holds: bool, what: str) -> None:
@@ -233,6 +234,7 @@ class Checker:
         p, start = self.problem, len(self.facts)
         for rule, *arguments in data["steps"]:
             _require(rule in RULES, "an unknown rule")
+            p.spend(STEP_WORK)
             self.facts.append(RULES[rule](self, *arguments)._replace(law=rule))
         if "cases" in data:
             _require(depth < MAX_CASE_DEPTH, "the cases are nested too deeply")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from gelfand.backends import compare
+from gelfand.backends import compare, inverses
 from gelfand.backends.compare import Likeness
 from gelfand.backends.evaluate import realize
 from gelfand.errors import TooLarge, Undecided
@@ -15,21 +15,35 @@ from gelfand.terms.nodes import Data, Field, Term
 MAX_ROWS = 60  # rows of a matrix whose sign is found exactly
 
 
+def _exactly(data: Data, rows: int) -> Any:
+    """Rationals or floats as a matrix of fractions."""
+    import flint
+
+    ratios = [
+        x.as_integer_ratio() if isinstance(x, float) else (x.numerator, x.denominator)
+        for x in data.array.ravel().tolist()
+    ]
+    columns = len(ratios) // rows if rows else 0
+    return flint.fmpq_mat(rows, columns, [flint.fmpq(*ratio) for ratio in ratios])
+
+
+def has_rank_from_rounding(data: Data) -> bool:
+    """Whether floats, read as exact fractions, have a higher rank than the rank rule gives them."""
+    return data.field is Field.FLOAT and any(
+        (found := inverses.rank(data, split)) is not None
+        and found[0] < _exactly(data, size(data.legs[:split])).rank()
+        for split in range(1, len(data.legs))
+    )
+
+
 def is_semidefinite(data: Data) -> bool | None:
     """Whether a matrix is symmetric with no negative eigenvalue. Floats are taken as they stand."""
     rows = size(data.legs[: len(data.legs) // 2])
     if rows > MAX_ROWS:
         return None
-    entries = data.array.ravel().tolist()
     if data.field in (Field.CONSTANT, Field.SYMBOLIC):
-        return _by_elimination(rows, entries)
-    import flint
-
-    ratios = [
-        x.as_integer_ratio() if isinstance(x, float) else (x.numerator, x.denominator)
-        for x in entries
-    ]
-    matrix = flint.fmpq_mat(rows, rows, [flint.fmpq(*ratio) for ratio in ratios])
+        return _by_elimination(rows, data.array.ravel().tolist())
+    matrix = _exactly(data, rows)
     # det(t + A) has no positive root exactly when it has no negative coefficient.
     return matrix == matrix.transpose() and all(c >= 0 for c in (-matrix).charpoly().coeffs())
 

@@ -71,6 +71,8 @@ class Theory(Calculus):
                 dim = self.scalar(leg.dim)
                 if any(labels for d in dim.terms for _, labels in d[0]):
                     raise TypeError("a dimension is a number or a SymPy expression")
+                if not (isinstance(leg, Union) or type(leg.dim) is int or leg.dim.is_nonnegative):
+                    self.promise("dimension", leg.dim, leg.dim)
                 self._legs[leg] = len(self.legs)
                 self.legs.append(leg)
                 self.dims.append(dim)
@@ -180,6 +182,8 @@ class Theory(Calculus):
                 base = self._state_nonzero(base, self.promise("nonzero", x.base, x.base))
             return self.contract([(base, ())] * abs(x.exp.p), ())
         atom, new = self.box(x, Box("scalar", (), 0, x))
+        if new and not _is_real(x):
+            self.promise("real", x, x)
         if new and (x.is_nonnegative or x.is_nonpositive):
             self.state(atom.times(1 if x.is_nonnegative else -1), "sign", positive=True)
         if new and x.is_nonzero:
@@ -187,6 +191,14 @@ class Theory(Calculus):
         if new and x.is_positive and x.is_integer:
             self.state(atom - number(1), "sign", positive=True)
         return atom
+
+
+def _is_real(x: Any) -> bool:
+    """Whether a SymPy expression is real at all real values of its symbols, as log(t) is not."""
+    import sympy
+
+    reals = {s: sympy.Dummy(real=True) for s in x.free_symbols if s.is_real is None}
+    return bool(x.xreplace(reals).is_real)
 
 
 def _turned(positions: Labels, split: int) -> Labels:

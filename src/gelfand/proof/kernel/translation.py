@@ -15,7 +15,7 @@ from gelfand.backends import inverses
 from gelfand.backends.evaluate import realize
 from gelfand.errors import InvalidData, TooLarge
 from gelfand.proof.kernel.calculus import half
-from gelfand.proof.kernel.data import evaluated, is_semidefinite
+from gelfand.proof.kernel.data import evaluated, has_rank_from_rounding, is_semidefinite
 from gelfand.proof.kernel.diagrams import Labels
 from gelfand.proof.kernel.factors import Map
 from gelfand.proof.kernel.tensors import MAX_WORK, Box, Tensor, combination, number
@@ -25,7 +25,7 @@ from gelfand.terms.legs import Union, size
 from gelfand.terms.nodes import Field, Term
 from gelfand.terms.walk import postorder
 
-MAX_ENTRIES = 256  # larger data are opaque
+MAX_ENTRIES = 256  # larger data are opaque, as are floats whose rank rounding has raised
 _MAX_DESCRIBED = 3600  # entries of a map that is factored
 _MAX_EXPANSION = 3000  # beyond this many terms, the sums in a product are named instead
 
@@ -59,16 +59,10 @@ class Problem(Theory):
                     self.state(number(1), "given", k)
         self.goals = [Fact(c.positive, self._difference(c)) for c in claims]
         self.sides = [(self.value(c.left), self.value(c.right)) for c in claims]
-        promised, legs = len(self.promises), len(self.legs)
+        promised = len(self.promises)
         for hint in hints:
             self.value(hint)
-        # A space whose dimension is an expression would assume that this is not negative.
-        unknown = [
-            leg
-            for leg in self.legs[legs:]
-            if not isinstance(leg, Union) and type(leg.dim) is not int
-        ]
-        if len(self.promises) > promised or unknown:
+        if len(self.promises) > promised:
             raise InvalidData(
                 "a hint has an inverse, root, metric or space that the statement does not have, "
                 "so it would assume more. Write pinv in the hint, or add to `given`."
@@ -206,7 +200,7 @@ class Problem(Theory):
             )
         if not legs:
             return self.scalar(array.item())
-        if array.size > MAX_ENTRIES:
+        if array.size > MAX_ENTRIES or has_rank_from_rounding(data):
             return self._opaque(data, legs)
         entries = np.array([*map(self.scalar, array.ravel().tolist()), None], dtype=object)[:-1]
         entries = entries.reshape(array.shape)

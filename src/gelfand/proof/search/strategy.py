@@ -25,6 +25,7 @@ from gelfand.proof.search.steps import Step, argument, plain, substitute
 from gelfand.terms.legs import Leg
 
 MAX_CASES = 3
+_SURVEY = 100_000  # work on the search for a contradiction
 
 
 class Round(NamedTuple):
@@ -316,18 +317,20 @@ class Search:
         self._work = self.problem.work
         return None
 
-    def findings(self, survey: int = 0) -> Findings:
-        """What has been seen of the hypotheses, after this much further work on them."""
+    def findings(self, *, doubtful: bool = False) -> Findings:
+        """What has been seen of the hypotheses. `doubtful` ones get some further work first."""
         root, problem = self._branches.get(()), self.problem
-        problem.work = survey or MAX_WORK // 100
+        problem.work = _SURVEY if doubtful else MAX_WORK // 100
         with suppress(TooLarge):
             root = root or Branch(Knowledge(problem, [], ()), ())
-            if survey:
+            if doubtful:
                 root.survey()
         if root is None:
             return Findings(False, (), 0, self._work <= 0)
         problem.work = MAX_WORK
         reduce = root.k.system.reduce
-        empty = tuple(leg for i, leg in enumerate(problem.legs) if not reduce(ONE, (i,)))
+        legs = [(i, leg) for i, leg in enumerate(problem.legs) if leg.dim != 0]
+        empty = tuple(leg for i, leg in legs if not reduce(ONE, (i,)))
+        impossible = any(type(leg.dim) is int or leg.dim.is_positive for leg in empty)
         rules = sum(branch.k.system.version for branch in self._branches.values())
-        return Findings(not reduce(ONE, R), empty, rules, self._work <= 0)
+        return Findings(impossible or not reduce(ONE, R), empty, rules, self._work <= 0)
