@@ -57,14 +57,16 @@ def practice() -> Iterator[str]:
 
 def shell() -> None:
     """A REPL with every public name loaded."""
-    names = {"gf": gf, **{name: getattr(gf, name) for name in gf.__all__}}
+    names = {"gf": gf, **{name: getattr(gf, name) for name in dir(gf)}}
     with suppress(ImportError):  # Windows has no readline
         import readline
         import rlcompleter
 
         readline.set_completer(rlcompleter.Completer(names).complete)
         readline.parse_and_bind("tab: complete")
-    banner = 'gelfand: its names are loaded, also as gf.*. Try V = Space("V"); Hom(V, V).symbol("f")'
+    banner = (
+        'gelfand: its names are loaded, also as gf.*. Try V = Space("V"); Hom(V, V).symbol("f")'
+    )
     code.interact(banner, local=names, exitmsg="")
 
 

@@ -182,9 +182,9 @@ class Instances:
 
 def _sympy_symbols(expressions: tuple[Any, ...]) -> tuple[list[Any], list[Any]]:
     """The SymPy symbols in dimensions, and the others."""
-    dims, everything = set(), set()
+    dims, everything = set[Any](), set[Any]()
     for node in postorder(expressions, parts):
-        found = [node]
+        found: list[Any] = [node]
         if isinstance(node, Vector) and isinstance(node.term, nodes.Data):
             symbolic = node.term.field is nodes.Field.SYMBOLIC
             found = [*node.term.conditions, *(node.term.array.flat if symbolic else ())]

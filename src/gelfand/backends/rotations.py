@@ -129,7 +129,7 @@ def _flat(Y: Array, weights: Array, firmness: Array) -> Array:
     def means(terms: Callable[[Array, Array], Array]) -> Array:
         parts = (terms(Y[:, run], np.tanh(Y[:, run])) for run in blocks(n, 2 * r))
         total: Array = sum(parts, np.zeros((r, r)))
-        return (total + total.T) / n
+        return np.asarray((total + total.T) / n)
 
     def slopes(y: Array, t: Array) -> Array:
         terms: Array = np.vecdot((a + b * t) * t, y) - ((a + 2 * b * t) * (1 - t * t)) @ (y * y).T

@@ -182,7 +182,8 @@ def _sequential(fit: Estimation[Any, Any], effects: Sequence[Effect]) -> Iterato
 
 def _marginal(fit: Estimation[Any, Any], effects: Sequence[Effect]) -> Iterator[Piece]:
     """Each term after all others that do not contain it."""
-    problem, spans = fit.experiment.scalar_problem, [list(e.coordinates) for e in effects]
+    problem: LeastSquares[Any, Any] = fit.experiment.scalar_problem
+    spans = [list(e.coordinates) for e in effects]
     for k, margin in fit.layout.margins:
         count = problem.f.domain.dim
         problem = LeastSquares(copair(problem.f, columns(margin)), problem.metric)

@@ -10,7 +10,7 @@ from gelfand.algebra.coordinates import entries, from_entries
 from gelfand.algebra.vectors import Vector
 from gelfand.backends import intake
 from gelfand.backends.intake import Entries
-from gelfand.backends.protocol import Array, Solution
+from gelfand.backends.protocol import Array, Factorization, Solution
 from gelfand.statistics.experiment import Experiment
 from gelfand.statistics.fit import Fit
 from gelfand.statistics.layout import Layout
@@ -37,7 +37,7 @@ class FactoredFit(Fit[Any, Any]):
         self._weights, self._types = weights, (X.dtype, y.dtype)
         w, Y = None if weights is None else entries(weights), y.reshape(len(y), -1)
         try:
-            taken = _engine().take_in(X, Y, w, _precision(X.dtype), private)
+            taken: tuple[Array, Array, Factorization] = _engine().take_in(X, Y, w, _precision(X.dtype), private)
         except FloatingPointError:
             intake.require_finite(X, "X")
             intake.require_finite(y, "y")
