@@ -82,6 +82,7 @@ def test_a_mismatch_names_both_types_and_the_fix():
 def test_exact_stays_exact_and_floats_are_catching():
     assert V.vector([Decimal("0.1"), Fraction(1, 3)]).to_sympy() == sympy.Matrix([3, 10]) / 30
     assert V.vector(np.array([2**60 + 1, 1])).to_sympy()[0] == 2**60 + 1
+    assert gf.R.vector(sympy.Float("1.00000000000000000000001", 40)) > 1
     assert (v / 3).to_sympy()[0] == sympy.Rational(1, 3)
     assert (v + V.vector([0.5, 0])).to_sympy()[0].is_Float
     assert V.vector(np.array([1, 2])).to_sympy()[0].is_Float

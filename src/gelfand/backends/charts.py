@@ -124,14 +124,12 @@ def _cholesky(gram: Term) -> tuple[Term, Term]:
 
 
 def _factor(gram: Term, split: int) -> tuple[Term, Term]:
-    from scipy.linalg import cholesky, lapack
-
     known_as = rounded(0)
     if weights := diagonal_of(gram):
         data = realize(simplify(weights))
         roots = derived(np.sqrt(np.abs(entries_in(Field.FLOAT, data))), data.legs, known_as)
         return wiring.diagonal(roots), wiring.diagonal(reciprocal(roots))
     G = as_matrix(entries_in(Field.FLOAT, realize(gram)), split)
-    L = cholesky(G, lower=True, check_finite=False)
-    inverse = lapack.dtrtri(L, lower=1)[0] if L.size else L
+    L = np.linalg.cholesky(G)
+    inverse = np.linalg.inv(L.T).T  # an upper triangle needs no pivoting, so it stays one
     return derived(L, gram.legs, known_as), derived(inverse, gram.legs, known_as)

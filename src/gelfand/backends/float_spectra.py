@@ -2,6 +2,9 @@
 
 LAPACK's quick methods err by a little of the largest value. Where the small values matter and the
 units of the rows are to blame, Jacobi's method finds each to its own relative accuracy.
+
+NumPy's LAPACK is used where it will do. SciPy's has its own threads, and on few cores they slow
+down the NumPy products that come next.
 """
 
 from __future__ import annotations
@@ -12,7 +15,6 @@ from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg
 from scipy.linalg import lapack
 
 from gelfand.backends import rounding
@@ -101,7 +103,7 @@ def _jacobi(A: Array) -> tuple[Array, Array, Array]:
 def singular(given: Measured, rank: Callable[[], int]) -> Decomposition:
     """The singular values that are not zero. The rank rule says how many those are."""
     A = given.matrix
-    left, values, rows = linalg.svd(A, full_matrices=False, check_finite=False)
+    left, values, rows = np.linalg.svd(A, full_matrices=False)
     right, errors, is_graded = rows.T, np.full(len(values), given.slack(values)), False
     count = len(values)
     if count and values[-1] <= max(_SMALL * values[0], _GRADED * errors[0]):
@@ -118,7 +120,7 @@ def singular(given: Measured, rank: Callable[[], int]) -> Decomposition:
 def symmetric(given: Measured, rank: Callable[[], int]) -> Decomposition:
     """The eigenvalues of a symmetric matrix. Those that are only rounding are zero."""
     A = given.matrix
-    values, vectors = linalg.eigh(A, driver="evd", check_finite=False)
+    values, vectors = np.linalg.eigh(A)
     sizes, slack = np.abs(values), given.slack(values)
     is_graded = bool(A.size) and sizes.min() <= _SMALL * sizes.max() and _is_graded(A)
     if is_graded:
@@ -172,7 +174,7 @@ def congruence(given: Measured) -> tuple[Array, Array]:
     balanced = Measured(
         A * both, given.precision, None if given.blur is None else given.blur * both
     )
-    values, vectors = linalg.eigh(balanced.matrix, driver="evd", check_finite=False)
+    values, vectors = np.linalg.eigh(balanced.matrix)
     values[np.abs(values) <= balanced.slack(values)] = 0
     return values, vectors * scale[:, None]
 

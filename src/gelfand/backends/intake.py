@@ -266,8 +266,9 @@ def _expression(value: Any, exact: bool) -> tuple[Any, Field]:
         raise _Fault(f"is not finite ({value})", "Check for a division by zero.")
     if value.is_real is False or value.has(sympy.I) or not value.is_commutative:
         raise _Fault(f"is not a real number ({value})", _REAL)
-    if exact:
-        value = value.xreplace({x: sympy.Rational(str(x)) for x in value.atoms(sympy.Float)})
+    # A SymPy float with more digits than float64 holds is the decimal that it prints as.
+    decimals = [x for x in value.atoms(sympy.Float) if exact or x._prec > 53]
+    value = value.xreplace({x: sympy.Rational(str(x)) for x in decimals})
     return value, narrowest(np.array([value], dtype=object))
 
 

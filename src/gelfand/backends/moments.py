@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import lapack, solve_triangular
+from scipy.linalg import lapack
 
 from gelfand.backends import intake, lstsq
 from gelfand.backends.fields import require_room
@@ -212,5 +212,6 @@ class Cloud:
     def coroot(self) -> Array:
         """A matrix T with R T = 1, which reads the pivot columns only."""
         T = np.zeros(self.root.T.shape)
-        T[self.pivots] = solve_triangular(self.root[:, self.pivots], np.eye(len(self.pivots)))
+        # NumPy's LAPACK, not SciPy's, whose threads would spin through the products that follow.
+        T[self.pivots] = np.linalg.inv(self.root[:, self.pivots])
         return T

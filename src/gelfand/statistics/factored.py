@@ -37,7 +37,9 @@ class FactoredFit(Fit[Any, Any]):
         self._weights, self._types = weights, (X.dtype, y.dtype)
         w, Y = None if weights is None else entries(weights), y.reshape(len(y), -1)
         try:
-            taken: tuple[Array, Array, Factorization] = _engine().take_in(X, Y, w, _precision(X.dtype), private)
+            taken: tuple[Array, Array, Factorization] = _engine().take_in(
+                X, Y, w, _precision(X.dtype), private
+            )
         except FloatingPointError:
             intake.require_finite(X, "X")
             intake.require_finite(y, "y")

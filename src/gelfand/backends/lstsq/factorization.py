@@ -56,8 +56,8 @@ class FloatFactorization:
             coarsest = float(coarsest.max())
         if m <= p:
             return self._leading.nearness > max(256 * coarsest, 2.0**-26 if m < p else 0)
-        if self._taken is None and m > 64 * (p + 128):
-            return False  # A sample of the rows is cheaper than the Gram matrix.
+        if self._taken is None and p > 64 and m > 64 * (p + 128):
+            return False  # A sample of the rows is much cheaper than a wide Gram matrix.
         root = self._whole[2]
         return root is not None and root.growth**0.5 * max(2**10 * coarsest, 2.0**-20) < 1
 
