@@ -44,10 +44,8 @@ def large():
     yield race("2,000²: apply", lambda: f(v), {"NumPy": lambda: A @ x}, 1.2)
     yield race("2,000²: scale", lambda: 2.5 * f, {"NumPy": lambda: 2.5 * A}, 1.2)
     yield race("2,000²: f − f†", lambda: f - gf.adjoint(f), {"NumPy": lambda: A - A.T}, 1.2)
-    peers = {"NumPy": lambda: A @ A @ A.T}
-    yield race(
-        "2,000²: (f ⊗ f)(t)", lambda t=gf.Tensor(V, V).vector(A): gf.tensor(f, f)(t), peers, 1.2
-    )
+    t, peers = gf.Tensor(V, V).vector(A), {"NumPy": lambda: A @ A @ A.T}
+    yield race("2,000²: (f ⊗ f)(t)", lambda: gf.tensor(f, f)(t), peers, 1.2)
     X, B = rng.normal(size=(10**6, 8)), rng.normal(size=(3, 8))
     U, W = gf.Space("U", 8), gf.Euclidean("W", 3)
     design, b = gf.design((U ** len(X)).vector(X), W), gf.linear_map(U, W, B)
