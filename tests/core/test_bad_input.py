@@ -178,3 +178,16 @@ def test_habits_from_arrays_are_pointed_the_way():
 def test_a_space_is_one_of_its_subspaces():
     S = gf.span(v)
     assert V & S == S == sum([S, S]) and V + S == V and 0 in V
+
+
+def test_numpy_reads_coordinates_and_never_an_opaque_object():
+    assert np.asarray(f).tolist() == [[1, 2], [3, 4]] and np.asarray(v).tolist() == [1, 2]
+    with pytest.raises(gf.InvalidData, match="abstract"):
+        np.asarray(V.symbol("x"))
+
+
+def test_the_same_labels_in_another_order_make_another_space():
+    ab, ba = (gf.Euclidean("W", labels=list(labels)) for labels in ("ab", "ba"))
+    assert ab == W == ba
+    with pytest.raises(gf.SpaceMismatch, match="order of labels"):
+        ab.vector([1, 2]) + ba.vector([2, 1])

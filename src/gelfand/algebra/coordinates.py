@@ -17,7 +17,7 @@ import numpy as np
 from gelfand import algebra
 from gelfand.algebra.constructors import Hom, Power
 from gelfand.algebra.spaces import Form, R, Scalars, VectorSpace
-from gelfand.algebra.vectors import Numeric, S, Vector, element
+from gelfand.algebra.vectors import S, Vector, element
 from gelfand.backends import evaluate, intake
 from gelfand.backends.fields import backend, require_room
 from gelfand.backends.floating import require_finite
@@ -201,9 +201,8 @@ def ufunc(function: Any, method: str, operands: tuple[Any, ...], options: dict[s
         if number and isinstance(first, np.floating):  # a float32 is known to fewer digits
             number = algebra.arithmetic.as_scalar(first)
         return _OPERATORS[function](number, *rest)
-    if any(
-        isinstance(operand, Vector) and not isinstance(operand, Numeric) for operand in operands
-    ):
+    # A scalar is a number and a sequence a table. Entries of anything else depend on a basis.
+    if any(isinstance(x, Vector) and not isinstance(x.space, Scalars | Power) for x in operands):
         raise SpaceMismatch(
             f"np.{function.__name__} works on arrays. Take coordinates with to_numpy(), "
             "or put the array into a space with V.vector(...)."

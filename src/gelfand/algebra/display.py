@@ -115,7 +115,7 @@ def _hint(found: VectorSpace, wanted: VectorSpace) -> str:
         for first, second in pairs:
             if first != second:
                 return f"They print alike, but one has {first} and the other {second}."
-        return "They print alike, but their Gram matrices or their data differ."
+        return "They print alike, but their Gram matrices, data or order of labels differ."
     if found.has_inner_product and same(found.dual, wanted):
         return f"{a} has an inner product, so you may mean to apply flat({a}) in between."
     if wanted.has_inner_product and same(found, wanted.dual):

@@ -33,11 +33,16 @@ def perp(subspace: Subspace[Any], metric: Vector[Any] | None = None) -> Subspace
     return Subspace(V, inside(V, span._replace(complement=not span.complement)))
 
 
+def _write_projection(subspace: Notation, *metric: Notation) -> Notation:
+    index = notation.Template("{all}", "{all}")(subspace, *metric) if metric else subspace
+    return notation.lowered(Notation("P", "P", anonymous=index.anonymous), index)
+
+
 @overload
 def projection(subspace: Subspace[E], metric: None = None) -> Map[E, E]: ...
 @overload
 def projection(subspace: Subspace[A], metric: Metric[A]) -> Map[A, A]: ...
-@operation(lambda S, *metric: notation.lowered(Notation("P", "P", anonymous=S.anonymous), S))
+@operation(_write_projection)
 def projection(subspace: Subspace[Any], metric: Vector[Any] | None = None) -> Map[Any, Any]:
     """P : V → V, the orthogonal projection onto S. Its matrix is formed only on request.
 

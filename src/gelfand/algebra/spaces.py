@@ -279,6 +279,14 @@ class Space(VectorSpace, Generic[Name]):
         self._define((Atom(name, dim),), ("Space", name, dim, len(metric)), origin)
         self.__dict__.update(name=name, labels=labels, has_inner_product=bool(metric))
 
+    def _matches(self, other: VectorSpace) -> bool:
+        if self.labels and other.labels and self.labels != other.labels:
+            pairs = zip(self.labels, other.labels, strict=False)
+            moved = [pair for pair in pairs if pair[0] != pair[1]]
+            if {a for a, _ in moved} & {b for _, b in moved}:
+                return False  # one label at two places: position would pair unlike coordinates
+        return super()._matches(other)
+
 
 class Euclidean(Space[Name]):
     """A named space with an inner product, whose matrix in the reference basis is `gram`.
@@ -306,7 +314,7 @@ class Euclidean(Space[Name]):
         self.__dict__.update(gram=None if gram is None or _is_identity(gram) else gram)
 
     def _matches(self, other: VectorSpace) -> bool:
-        if not isinstance(other, Euclidean) or self._key != other._key:
+        if not isinstance(other, Euclidean) or not super()._matches(other):
             return False
         if self.gram is None or other.gram is None or self.gram is other.gram:
             return self.gram is other.gram

@@ -143,6 +143,11 @@ class Vector(Written, Generic[S]):
     def __rpow__(self: Vector[Scalars], base: Number) -> Vector[Scalars]:
         return algebra.scalars.power(algebra.arithmetic.as_scalar(base), self)
 
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        if dtype == np.dtype(object):
+            return np.array(algebra.coordinates.entries(self), dtype)
+        return np.asarray(self.to_numpy(), dtype)
+
     def __array_ufunc__(self, ufunc: Any, method: str, *operands: Any, **options: Any) -> Any:
         return algebra.coordinates.ufunc(ufunc, method, operands, options)
 
@@ -360,18 +365,7 @@ else:
         __class_getitem__ = classmethod(GenericAlias)
 
 
-class Numeric(Vector[Any]):
-    """A scalar is a number and an element of Wⁿ a table of observations, so NumPy may read them."""
-
-    __slots__ = ()
-
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
-        if dtype == np.dtype(object):
-            return np.array(algebra.coordinates.entries(self), dtype)
-        return np.asarray(self.to_numpy(), dtype)
-
-
-class _Sequence(Numeric):
+class _Sequence(Vector[Any]):
     """An element of Wⁿ has a length."""
 
     __slots__ = ()
@@ -380,7 +374,7 @@ class _Sequence(Numeric):
         return algebra.sums.length(self)
 
 
-_CLASSES: dict[type, Any] = {Hom: LinearMap, Power: _Sequence, Scalars: Numeric}
+_CLASSES: dict[type, Any] = {Hom: LinearMap, Power: _Sequence}
 _set_metric, _set_origin, _set_space, _set_term = (
     vars(Vector)[slot].__set__ for slot in Vector.__slots__
 )

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple, NoReturn
 import numpy as np
 
 from gelfand.backends.fields import MAX_EXACT, backend, require_room
-from gelfand.backends.protocol import Array, Factorization
+from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData, TooLarge
 from gelfand.terms.legs import Legs, shape
 from gelfand.terms.nodes import EPSILON, Data, Field
@@ -64,7 +64,7 @@ def as_array(values: Any, what: str) -> Array:
             place = np.argwhere(np.ma.getmaskarray(values))[0]
             refuse(what, place, "is masked", "Drop that row, or fill it in.")
         return np.asarray(values.data)
-    if hasattr(values, "as_entry") and hasattr(values, "__array__"):  # one of our own vectors
+    if hasattr(values, "as_entry"):  # one of our own vectors
         return np.asarray(values, dtype=float if values.term.facts.field is Field.FLOAT else object)
     if hasattr(values, "toarray"):
         if prod(values.shape) > MAX_SPARSE:
@@ -108,7 +108,8 @@ def _columns_of(frame: Any) -> Array:
     array = np.asarray(frame)
     if array.dtype != np.float64 or not array.size:
         return array
-    parts = frame.iter_columns() if hasattr(frame, "iter_columns") else dict(frame.items()).values()
+    is_polars = hasattr(frame, "iter_columns")
+    parts = frame.iter_columns() if is_polars else (column for _, column in frame.items())
     columns = [np.asarray(column) for column in parts]
     if any(column.dtype == np.float32 or has_large_integers(column) for column in columns):
         return np.array([list(column) for column in columns], dtype=object).T
@@ -143,26 +144,6 @@ def read(values: Any, what: str, *, exact: bool = False) -> Entries:
         copy = array.astype(np.float64)
     require_finite(copy, what)
     return Entries(copy, Field.FLOAT, precision_of(array.dtype))
-
-
-def with_factors(
-    X: Array, y: Array, weights: Array | None, private: bool = False
-) -> tuple[Entries, Entries, Factorization]:
-    """Float inputs and outputs, copied and checked in the same pass that factors the inputs.
-
-    A `private` X is float64 and held by nobody else, so it is not copied.
-    """
-    from gelfand.backends import lstsq
-
-    Y = y.reshape(len(y), -1)
-    try:
-        A, B, factors = lstsq.take_in(X, Y, weights, precision_of(X.dtype), private)
-    except FloatingPointError:
-        require_finite(X, "X")
-        require_finite(y, "y")
-        raise
-    inputs = Entries(A, Field.FLOAT, precision_of(X.dtype))
-    return inputs, Entries(B.reshape(y.shape), Field.FLOAT, precision_of(y.dtype)), factors
 
 
 def require_finite(array: Array, what: str) -> None:
