@@ -21,7 +21,7 @@ from gelfand.backends.floating import in_range, require_finite
 from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData, TooLarge, Undecided
 from gelfand.printing import notation
-from gelfand.printing.notation import Level, Template
+from gelfand.printing.notation import ROOT, Template
 from gelfand.terms.nodes import Data, Field, Root
 
 MAX_EXACT_EXPONENT = 10**6
@@ -113,7 +113,7 @@ def _nonnegative(scalar: Vector[Scalars]) -> Vector[Scalars]:
     raise InvalidData(f"{number} is negative, so it has no real root")
 
 
-@operation(Template("√{0}", r"\sqrt{{{0}}}", Level.APPLICATION, (Level.ATOM,)))
+@operation(ROOT)
 def root(scalar: Vector[Scalars]) -> Vector[Scalars]:
     """√c, for c ≥ 0."""
     if not scalar.term.facts.concrete:

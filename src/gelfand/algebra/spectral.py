@@ -27,7 +27,7 @@ from gelfand.backends.protocol import Array
 from gelfand.backends.spans import Span
 from gelfand.errors import InvalidData, Undecided
 from gelfand.printing import notation, tables
-from gelfand.printing.notation import Level, Notation, Printable, Template
+from gelfand.printing.notation import ROOT, Level, Notation, Printable, Template
 from gelfand.terms import wiring
 from gelfand.terms.legs import Index
 from gelfand.terms.nodes import EPSILON, Data, Field, Root, Term
@@ -307,16 +307,13 @@ def eigh(f: Map[Any, Any], metric: Vector[Any] | None = None) -> Spectrum[Any]:
     return Spectrum(f, gram_of(f.domain, metric, "eigh"))
 
 
-_ROOT = Template("√{0}", r"\sqrt{{{0}}}", Level.APPLICATION, (Level.ATOM,))
-
-
 @overload
 def sqrt(f: Map[E, E], metric: None = None) -> Map[E, E]: ...
 @overload
 def sqrt(f: Map[A, A], metric: Metric[A]) -> Map[A, A]: ...
 @overload
 def sqrt(f: Scalar, metric: None = None) -> Vector[Scalars]: ...
-@operation(lambda f, *metric: _ROOT(f))
+@operation(lambda f, *metric: ROOT(f))
 def sqrt(f: Any, metric: Vector[Any] | None = None) -> Vector[Any]:
     """√f : V → V, the one semidefinite map whose square is f; or the root of a scalar.
 
@@ -340,7 +337,7 @@ def sqrt(f: Any, metric: Vector[Any] | None = None) -> Vector[Any]:
 def pinv_sqrt(f: Map[E, E], metric: None = None) -> Map[E, E]: ...
 @overload
 def pinv_sqrt(f: Map[A, A], metric: Metric[A]) -> Map[A, A]: ...
-@operation(lambda f, *metric: notation.postfix("⁺", "+")(_ROOT(f)._replace(level=Level.PRODUCT)))
+@operation(lambda f, *metric: notation.postfix("⁺", "+")(ROOT(f)._replace(level=Level.PRODUCT)))
 def pinv_sqrt(f: Map[Any, Any], metric: Vector[Any] | None = None) -> Map[Any, Any]:
     """(√f)⁺ : V → V, which is 1 / √λ on each eigenspace, and zero on the kernel.
 

@@ -10,7 +10,7 @@ from gelfand.algebra.spaces import Space
 from gelfand.algebra.vectors import Vector
 from gelfand.logic.statements import Statement, parts_of
 from gelfand.printing import notation
-from gelfand.printing.notation import Level, Notation, Template, postfix
+from gelfand.printing.notation import ROOT, Level, Notation, Template, postfix
 from gelfand.proof.kernel.diagrams import Diagram, pieces
 from gelfand.proof.kernel.factors import cut
 from gelfand.proof.kernel.tensors import Rational, Tensor
@@ -26,7 +26,6 @@ _ONE = Notation("1", "1")
 _DOTS = Notation("…", r"\cdots")
 _TIMES = Template("{0} {1}", r"{0}\,{1}", Level.PRODUCT, (Level.PRODUCT,))
 _BESIDE = notation.infix("⊗", r"\otimes", Level.SUM, Level.PRODUCT)
-_ROOT = Template("√{0}", r"\sqrt{{{0}}}", Level.APPLICATION, (Level.ATOM,))
 
 
 def product(factors: Sequence[Notation]) -> Notation:
@@ -106,7 +105,7 @@ class Formulas:
                 unnamed = notation.lowered(self._names[number], notation.number(count + 1))
                 return self._data.get(box.about[0], unnamed)
             case "root":
-                return _ROOT(self.tensor(box.about[0], box.split))
+                return ROOT(self.tensor(box.about[0], box.split))
             case "sum":
                 return self.tensor(box.about).within(Level.ATOM)
         f = box.about

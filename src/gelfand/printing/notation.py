@@ -70,6 +70,9 @@ class Template:
         return Notation(text, latex, self.level, any(part.anonymous for part in parts), joint)
 
 
+ROOT = Template("√{0}", r"\sqrt{{{0}}}", Level.APPLICATION, (Level.ATOM,))
+
+
 def call(function: str) -> Template:
     """function(a, b, …)."""
     return Template(
