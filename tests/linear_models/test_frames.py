@@ -233,7 +233,7 @@ def test_times_are_counted_in_seconds_and_lose_nothing():
         (["12%", "15%", "3%", "9%"], "'12%'"),
         (["2020-01-01", "2020-01-02", "2020-01-03", "2020-01-05"], "'2020-01-01'"),
         (["ctrl", "Ctrl", "trt", "trt"], "'Ctrl', 'ctrl'"),
-        (["ctrl", "ctrl ", "trt", "trt"], "'ctrl', 'ctrl '"),
+        (["no drug", "no  drug", "trt", "trt"], "'no  drug', 'no drug'"),
         (["ctrl", "ctrl.", "trt", "trt"], "'ctrl', 'ctrl.'"),
         (["0", "1"] * 8 + ["n/a", "?"], "'n/a'"),
         ([f"{k} kg" for k in range(12)] * 2, "'0 kg'"),

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 from scipy.signal import lfilter
 from statsmodels.tsa.api import VAR
-from statsmodels.tsa.ar_model import AutoReg
+from statsmodels.tsa.ar_model import AutoReg, ar_select_order
 from statsmodels.tsa.stattools import acf, pacf
 
 import gelfand as gf
@@ -28,15 +28,15 @@ def growth():
 
 def criteria_by_definition(X, most, price):
     X = X.reshape(len(X), -1)
-    (n, q), values = X.shape, []
+    (n, q), values = X[most:].shape, []
     for k in range(most + 1):
-        A = np.hstack([np.ones((n - k, 1)), *(X[k - j : n - j] for j in range(1, k + 1))])
-        E = X[k:] - A @ np.linalg.lstsq(A, X[k:])[0]
-        values.append(n * np.linalg.slogdet(E.T @ E / (n - k))[1] + price * q * (1 + q * k))
+        A = np.hstack([np.ones((n, 1)), *(X[most - j : -j] for j in range(1, k + 1))])
+        E = X[most:] - A @ np.linalg.lstsq(A, X[most:])[0]
+        values.append(n * np.linalg.slogdet(E.T @ E / n)[1] + price * q * (1 + q * k))
     return np.array(values) - min(values)
 
 
-@pytest.mark.parametrize(("name", "order"), [("ar_lh", None), ("ar_lh_3", 3)])
+@pytest.mark.parametrize(("name", "order"), [("ar_lh", 1), ("ar_lh_3", 3)])
 def test_ar_ols(from_r, name, order):
     expected, frame = from_r(name)
     model = gf.autoregression(frame["lh"], order)
@@ -50,10 +50,20 @@ def test_ar_ols(from_r, name, order):
     assert_allclose(centred, expected["x_intercept"], rtol=1e-9)
 
 
-def test_criteria_are_those_of_ar_ols(from_r):
-    expected, frame = from_r("ar_lh")
-    criteria = gf.autoregression(frame["lh"], max_order=16).criteria
-    assert_allclose(criteria, expected["aic_delta"], atol=1e-9)
+@pytest.mark.parametrize("criterion", ["aic", "bic"])
+def test_criteria_are_those_of_statsmodels(series, growth, criterion):
+    scores = getattr(ar_select_order(series, 9, criterion), criterion)
+    expected = np.array([scores[tuple(range(1, k + 1)) or 0] for k in range(10)])
+    found = gf.autoregression(series, max_order=9, criterion=criterion).criteria
+    assert_allclose(found, expected - expected.min(), atol=1e-8)
+    expected = (len(growth) - 5) * np.array(VAR(growth).select_order(5).ics[criterion])
+    found = gf.autoregression(growth, max_order=5, criterion=criterion).criteria
+    assert_allclose(found, expected - expected.min(), atol=1e-8)
+
+
+def test_an_early_outlier_does_not_raise_the_order(series):
+    series[8] += 50
+    assert gf.autoregression(series, criterion="bic").order == 2
 
 
 def test_one_series_agrees_with_statsmodels(series):

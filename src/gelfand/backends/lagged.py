@@ -114,17 +114,15 @@ def _window_root(X: Array, order: int) -> Array:
 def log_determinants(X: Array, most: int, noise: Array) -> Array:
     """For each order up to `most`, log det of the mean square of its residuals.
 
-    X is centred, and `noise` is the absolute error of each column. Each order is fitted to all the
-    times that it can be. Residuals that are only rounding count as equal, whatever the order.
+    X is centred, and `noise` is the absolute error of each column. All are fitted to the times
+    from `most` on. Residuals that are only rounding count as equal, whatever the order.
     """
     n, q = X.shape
     R, result = _window_root(X, most), np.zeros(most + 1)
     floor = 2 * noise + 2**9 * EPS * np.sqrt((X * X).mean(axis=0))
     for order in range(most, -1, -1):
-        residuals = np.abs(R.diagonal()[-q:]) / np.sqrt(n - order)
+        residuals = np.abs(R.diagonal()[-q:]) / np.sqrt(n - most)
         result[order] = 2 * np.log(np.maximum(residuals, floor)).sum()
         if order:
-            # One lag fewer, and so one time more.
-            shorter = np.delete(R, slice(-2 * q, -q), axis=1)
-            R = triangle([shorter, _with_present(X[:order], order - 1)])
+            R = triangle([np.delete(R, slice(-2 * q, -q), axis=1)])  # one lag fewer
     return result

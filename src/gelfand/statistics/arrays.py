@@ -7,12 +7,12 @@ from importlib.util import find_spec
 from typing import Any
 
 from gelfand.algebra.spaces import Euclidean, R, VectorSpace
-from gelfand.backends import intake
 from gelfand.errors import InvalidData
 from gelfand.statistics import trials
+from gelfand.statistics.cells import spelled
 from gelfand.statistics.fit import Fit
 from gelfand.statistics.layout import Layout, aligned, extra, index_of
-from gelfand.statistics.precisions import Matrix, from_frame
+from gelfand.statistics.tables import is_table, numbers
 
 
 def least_squares(
@@ -27,14 +27,13 @@ def least_squares(
     >>> gf.least_squares([[1, 0], [1, 1], [1, 2]], [1, 2, 4]).params.round(3)
     array([0.833, 1.5  ])
     """
-    rows = None
-    for part in (weights, y, X):
-        rows = part.index if hasattr(part, "iloc") else rows
-    columns, responses = _names(X), _names(y)
-    if index_of(y) is not None and rows is not None and len(y) == len(rows):
+    name, (X, precisions, columns, rows) = _name(X), numbers(X, "X", exact=exact)
+    columns = columns or name
+    rows = next((x for x in (rows, index_of(y), index_of(weights)) if x is not None), None)
+    if index_of(y) is not None and len(y) == len(rows):
         y = aligned(y, rows, "y")
-    X, precisions = Matrix(intake.as_array(X, "X")) if exact else from_frame(X, "X")
-    y = intake.as_array(y, "y")
+    name, (y, _, responses, _) = _name(y), numbers(y, "y", exact=exact)
+    responses = responses or name
     X = X[:, None] if X.ndim == 1 else X
     if X.ndim != 2 or y.ndim not in (1, 2) or len(X) != len(y):
         raise InvalidData(
@@ -53,12 +52,10 @@ def least_squares(
     return trials.fit(layout, X, y, weights, covariance, exact)
 
 
-def _names(values: Any) -> tuple[str, ...] | None:
-    """The names of a frame's columns, or of a series."""
-    if hasattr(values, "columns"):
-        return tuple(map(str, values.columns))
-    name = getattr(values, "name", None)
-    return None if name is None or name == "" else (str(name),)
+def _name(values: Any) -> tuple[str] | None:
+    """That of a series."""
+    name = None if is_table(values) else getattr(values, "name", None)
+    return None if name is None or name == "" else (spelled(name),)
 
 
 @lru_cache(maxsize=16)

@@ -7,9 +7,7 @@ survives, so nothing overflows. A date or a duration is a number of days or of s
 from __future__ import annotations
 
 import datetime
-import unicodedata
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
@@ -21,7 +19,10 @@ import numpy as np
 from gelfand.backends import intake
 from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData
-from gelfand.statistics.layout import aligned, extra, index_of
+from gelfand.statistics import tables
+from gelfand.statistics.cells import Cells, Coded, cells_of, spelled, spread
+from gelfand.statistics.frames.times import TYPES_OF_TIMES, Clock, as_times
+from gelfand.statistics.layout import extra
 from gelfand.terms.nodes import EPSILON
 
 SECOND, DAY = 1, 86_400
@@ -45,9 +46,7 @@ class Factor:
         """The distinct values in rising order."""
         codes, distinct = extra("pandas", "lm").factorize(values)
         found = list(distinct)
-        by_value = all(map(_is_number, found))
-        order = map(label, sorted(found)) if by_value else sorted(map(label, found))
-        return Factor.coded(codes, found, declared, order)
+        return Factor.coded(codes, found, declared, _rising(found))
 
     @staticmethod
     def coded(codes: Array, values: Any, declared: bool, order: Any = None) -> Factor:
@@ -87,7 +86,13 @@ class Factor:
 
 
 def _is_number(value: Any) -> bool:
-    return isinstance(value, Real | Decimal)
+    return isinstance(value, Real | Decimal) and not isinstance(value, np.timedelta64)
+
+
+def _rising(values: Sequence[Any]) -> Iterable[str]:
+    """The names of some values: numbers and durations by size, and the rest as text."""
+    is_sized = all(isinstance(x, Real | Decimal | datetime.timedelta) for x in values)
+    return map(label, sorted(values)) if is_sized else sorted(map(label, values))
 
 
 def label(value: Any) -> str:
@@ -95,13 +100,17 @@ def label(value: Any) -> str:
 
     As in R, floats are equal if they agree to 15 digits, so that 0.1 + 0.2 is the level 0.3.
     """
+    if isinstance(value, str):
+        return spelled(value)
     if isinstance(value, np.datetime64 | datetime.date):
         return str(extra("pandas", "lm").Timestamp(value)).removesuffix(" 00:00:00")
+    if isinstance(value, np.timedelta64 | datetime.timedelta):
+        return str(extra("pandas", "lm").Timedelta(value)).removesuffix(" 00:00:00")
     if _is_number(value) and not isinstance(value, bool):
         if abs(value) < np.inf and value == int(value):
             return str(int(value))
         return f"{float(value):.15g}"
-    return unicodedata.normalize("NFC", str(value))
+    return spelled(value)
 
 
 class Column(NamedTuple):
@@ -109,14 +118,29 @@ class Column(NamedTuple):
 
     values: Any
     precision: float = EPSILON
+    clock: Clock | None = None
 
     @property
     def is_time(self) -> bool:
-        return not isinstance(self.values, Factor) and self.values.dtype.kind in "mM"
+        return self.clock is not None
+
+    @property
+    def kind(self) -> str:
+        """What it holds. New data must hold the same."""
+        if isinstance(self.values, Factor):
+            return "truths" if self.values.is_logical else "labels"
+        return "numbers" if self.clock is None else self.clock.kind
+
+    def shown_like(self, clock: Clock | None) -> Column:
+        """The same instants, named in the zone of another clock of their kind."""
+        return self._replace(clock=clock) if clock and clock.kind == self.kind else self
 
     @property
     def as_printed(self) -> Any:
-        """The values, in which a short float is the decimal that it prints as."""
+        """The values. A short float is the decimal that it prints as, and a time is a level."""
+        if self.clock is not None:
+            codes, distinct = extra("pandas", "lm").factorize(self.values, sort=True)
+            return Factor.coded(codes, self.clock.shown(distinct), declared=True)
         if self.precision == EPSILON:
             return self.values
         short = np.float32 if self.precision == np.finfo(np.float32).eps else np.float16
@@ -143,7 +167,7 @@ def counted(times: Array, seconds: int, exact: bool) -> Array:
         return np.asarray(whole + rest / unit)
     finest = np.result_type(spans, unit)
     ticks, scale = (x.astype(finest).astype(np.int64) for x in (spans, unit))
-    return _spread(fractions(ticks[spans == spans]) / int(scale), spans != spans)
+    return spread(fractions(ticks[spans == spans]) / int(scale), spans != spans)
 
 
 def fractions(values: Any) -> Array:
@@ -158,167 +182,90 @@ def fractions(values: Any) -> Array:
     return np.fromiter(map(exactly, array.flat), object, array.size).reshape(array.shape)
 
 
-def _spread(present: Array, missing: Array) -> Array:
-    if not missing.any():
-        return present
-    whole = np.full(len(missing), np.nan, dtype=present.dtype)
-    whole[~missing] = present
-    return whole
-
-
 def read(values: Any, name: str, exact: bool = False) -> Column:
-    """A pandas or Polars series, an array or a list."""
-    pandas = extra("pandas", "lm")
-    if hasattr(values, "null_count") and hasattr(values, "to_physical"):
-        return _read_polars(values, name, exact)
-    dtype = getattr(values, "dtype", None)
-    if isinstance(dtype, pandas.CategoricalDtype):
-        found = pandas.Categorical(values)
-        return Column(Factor.coded(found.codes, found.categories, declared=True))
-    if isinstance(dtype, pandas.StringDtype):
-        return Column(Factor.of(values, declared=False))
-    if isinstance(dtype, pandas.PeriodDtype):
-        return Column(pandas.PeriodIndex(values).to_timestamp().to_numpy())
-    if dtype is not None and not isinstance(dtype, np.dtype) and hasattr(values, "dropna"):
-        if getattr(dtype, "tz", None):
-            return Column(pandas.DatetimeIndex(values).tz_convert(None).to_numpy())
-        return _read(np.asarray(values.dropna()), np.asarray(values.isna()), name, exact)
-    masked = np.ma.getmaskarray(values) if isinstance(values, np.ma.MaskedArray) else None
-    array = intake.as_array(values if masked is None else values.data, f"column {name!r}")
-    if array.ndim != 1:
-        raise InvalidData(f"column {name!r} must have one value a row, not shape {array.shape}")
-    missing = np.zeros(len(array), dtype=bool) if masked is None else masked
-    if array.dtype == object:
-        missing = missing | pandas.isna(array)
-    return _read(array[~missing] if missing.any() else array, missing, name, exact)
+    """A pandas or Polars series, an Arrow or NumPy array, or a list."""
+    return _column(cells_of(values, f"column {name!r}"), name, exact)
 
 
-def _read_polars(series: Any, name: str, exact: bool) -> Column:
-    polars = extra("polars", "a Polars frame")
-    if series.dtype in (polars.String, polars.Categorical, polars.Enum):
-        coded, order = series, None
-        if series.dtype != polars.Enum:
-            text = series.cast(polars.String)
-            coded = text.cast(polars.Enum(text.drop_nulls().unique()))
-            order = sorted(map(label, coded.dtype.categories))
-        codes = coded.to_physical().cast(polars.Int64).fill_null(-1).to_numpy()
-        declared = series.dtype != polars.String
-        return Column(Factor.coded(codes, coded.dtype.categories, declared, order))
-    present = series.drop_nulls()
-    array = present.to_numpy() if series.dtype != polars.Int128 else np.array(list(present), object)
-    return _read(array, series.is_null().to_numpy(), name, exact)
-
-
-def _read(present: Array, missing: Array, name: str, exact: bool) -> Column:
-    """From the values that are there, and the rows where none is."""
+def _column(cells: Cells, name: str, exact: bool) -> Column:
+    if isinstance(cells, Coded):
+        _refuse_compound(set(map(type, cells.values)), name)
+        order = None if cells.in_order else _rising(cells.values)
+        return Column(Factor.coded(cells.codes, cells.values, cells.declared, order))
+    present, missing = cells.present, cells.missing
     if present.dtype == object:
-        present = _typed(present, name)
+        absent, missing = extra("pandas", "lm").isna(present), missing.copy()
+        missing[~missing] = absent
+        present = _typed(present[~absent], name)
+    if timed := as_times(cells._replace(present=present), name):
+        return Column(spread(timed[0], missing), clock=timed[1])
     kind = present.dtype.kind
-    if kind in "mM":
-        times = np.full(len(missing), "NaT", dtype=present.dtype)
-        times[~missing] = present
-        return Column(times)
-    if kind == "c" or present.ndim != 1:
+    if kind == "c":
         raise InvalidData(f"column {name!r} must hold real numbers, one a row: spaces are real")
-    if kind in "bUSTV":
+    is_exact = kind == "O" and isinstance(present[0], Real | Decimal | np.bool_)
+    if kind not in "iuf" and not is_exact:
         found = Factor.logical(present) if kind == "b" else Factor.of(present, declared=False)
         codes = np.full(len(missing), -1)
         codes[~missing] = found.codes
         return Column(replace(found, codes=codes))
-    if exact or kind == "O" or (kind != "f" and intake.has_large_integers(present)):
-        return Column(_spread(fractions(present), missing))
+    if exact or is_exact or intake.has_large_integers(present):
+        return Column(spread(fractions(present), missing))
     numbers = present.astype(np.float64, copy=False)
-    return Column(_spread(numbers, missing), intake.precision_of(present.dtype))
+    return Column(spread(numbers, missing), intake.precision_of(present.dtype))
 
 
 def _typed(objects: Array, name: str) -> Array:
-    """Python objects as an array of the type that they share. Only exact numbers stay objects."""
-    pandas, kinds = extra("pandas", "lm"), set(map(type, objects))
+    """Python objects as an array of the type that they share. Exact numbers and times stay so."""
+    kinds = set(map(type, objects))
 
-    def all_are(*wanted: Any) -> bool:
-        return bool(kinds) and all(issubclass(kind, wanted) for kind in kinds)
+    def all_are(*wanted: type) -> bool:
+        return all(issubclass(kind, wanted) for kind in kinds)
 
+    if not kinds:
+        return objects.astype(np.float64)
     if all_are(bool, np.bool_):
         return objects.astype(bool)
-    if all_are(datetime.date, np.datetime64):
-        return np.asarray(pandas.to_datetime(objects, utc=True).tz_convert(None))
-    if all_are(datetime.time):
-        objects = np.array([pandas.Timedelta(t.replace(tzinfo=None).isoformat()) for t in objects])
-        kinds = {datetime.timedelta}
-    if all_are(datetime.timedelta, np.timedelta64):
-        return np.asarray(pandas.to_timedelta(objects))
+    if any(all_are(*types) for types in TYPES_OF_TIMES):
+        return objects
     if all_are(np.float32):
         return objects.astype(np.float32)
-    if not kinds or all_are(Real, Decimal, np.bool_):
+    if all_are(Real, Decimal, np.bool_):
         is_exact = not any(issubclass(kind, float | np.floating) for kind in kinds)
         if is_exact and Decimal in kinds and not all(map(_is_modest, objects)):
             is_exact = False
         large = any(type(x) is int and abs(x) > 2**53 for x in objects) if int in kinds else False
         return objects if is_exact or large else objects.astype(np.float64)
+    _refuse_compound(kinds, name)
+    return np.array([*map(label, objects)], np.dtypes.StringDType())
+
+
+def _refuse_compound(kinds: set[type], name: str) -> None:
     for kind in kinds:
         if issubclass(kind, complex | np.complexfloating | list | tuple | dict | set | np.ndarray):
             raise InvalidData(f"column {name!r} holds a {kind.__name__}, not a real number or text")
-    return np.array(objects if all_are(str) else [*map(label, objects)], np.dtypes.StringDType())
 
 
 def _is_modest(value: Any) -> bool:
     return not isinstance(value, Decimal) or (value.is_finite() and abs(value.adjusted()) < 10_000)
 
 
-def _is_single(value: Any) -> bool:
-    return isinstance(value, str) or not hasattr(value, "__len__")
-
-
-class Table:
-    """A pandas or Polars frame, or a dict of columns. Each column is read when first used.
-
-    A single value in a dict stands for a constant column.
-    """
+class Table(tables.Table):
+    """A table as a formula sees it. It remembers the columns that were used."""
 
     def __init__(self, data: Any, exact: bool = False) -> None:
-        if not (isinstance(data, Mapping) or hasattr(data, "iloc") or hasattr(data, "get_column")):
-            raise InvalidData(
-                "the data must be a pandas or Polars DataFrame or a dict of columns, not a "
-                f"{type(data).__name__}. Read a file with pandas.read_csv, collect a lazy frame, "
-                "or see least_squares for arrays."
-            )
-        keys = list(data.columns if hasattr(data, "columns") else data.keys())
-        self.names = [unicodedata.normalize("NFC", str(key)).strip() for key in keys]
-        self._keys, self._counts = dict(zip(self.names, keys, strict=True)), Counter(self.names)
-        self._data, self.exact = data, exact
+        super().__init__(data)
+        self.refuse_totals()
+        self.exact = exact
         self.used: dict[str, Column] = {}
-        self.rows = index_of(data) if hasattr(data, "columns") else None
-        self._length = len(data) if hasattr(data, "columns") else None
-
-    def __contains__(self, name: str) -> bool:
-        return name in self._keys
-
-    def __len__(self) -> int:
-        if self._length is None:
-            given = (self._data[key] for key in self._keys.values())
-            self._length = next((len(x) for x in given if not _is_single(x)), int(bool(self.names)))
-        return self._length
 
     def __getitem__(self, name: str) -> Column:
         if name not in self.used:
-            if self._counts[name] > 1:
-                raise InvalidData(f"{self._counts[name]} columns are called {name!r}; rename them")
-            values = self._data[self._keys[name]]
-            self.used[name] = self.beside(
-                [values] * len(self) if _is_single(values) else values, name
-            )
+            self.used[name] = _column(self.cells(name), name, self.exact)
         return self.used[name]
 
     def beside(self, values: Any, name: str) -> Column:
         """Any values as a column of this table, matched by label if they have labels."""
-        self.rows = index_of(values) if self.rows is None else self.rows
-        column = read(aligned(values, self.rows, repr(name)), name, self.exact)
-        self._length = len(column.values) if self._length is None else self._length
-        if len(column.values) != self._length:
-            raise InvalidData(
-                f"{name!r} has {len(column.values)} rows, but the other data have {self._length}"
-            )
-        return column
+        return _column(self.cells_beside(values, name), name, self.exact)
 
     def precision(self, names: Iterable[str]) -> float:
         """That of the shortest floats among these columns."""

@@ -19,6 +19,10 @@ _NUMBER_LIKE = re.compile(
     r"[-+−(<>~'$€£¥\s]*[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?[-%)$€£¥\s]*"  # 1,5  $1,200  (3)  12%
     r"|\s*\d{1,4}([-/.:]\d{1,4}){2}([\sT][\d:.+\-Z\sAPM]*)?|\s*\d{1,2}:\d\d"  # dates and times
 )
+_MISSING = re.compile(
+    r"NA|na|nan|NaN|NaT|<NA>|\\N|[-−–—.?]+|-9{2,}"  # but Na is sodium, and Nan a name
+    r"|(?i:n/a|n\.a\.?|\(?null\)?|#n/a|#[a-z/0]+[!?])"  # the last is a spreadsheet's error
+)
 
 
 def is_numeral(factor: Factor) -> bool:
@@ -65,6 +69,13 @@ def _doubt(factor: Factor) -> str | None:
     skeletons = {level: _skeleton(level) for level in levels}
     if blank := [level for level in levels if not skeletons[level]]:
         return f"has blank values ({some(blank)}). Make them missing."
+    signs = {"-", "−", "–"} if any("+" in level for level in levels) else set()
+    if marks := [x for x in levels if _MISSING.fullmatch(x) and not set(x) <= signs]:
+        return (
+            f"has {some(marks)}, which may mark missing values. If so, make them missing, for "
+            "example with na_values= and skipinitialspace=True in pandas.read_csv, or "
+            "null_values= in polars.read_csv."
+        )
     counts = Counter(skeletons.values())
     if alike := [level for level in levels if counts[skeletons[level]] > 1]:
         shown = sorted(alike, key=skeletons.__getitem__)

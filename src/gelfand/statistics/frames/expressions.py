@@ -26,6 +26,7 @@ from gelfand.statistics.frames.bases import MAX_DEGREE
 from gelfand.statistics.frames.columns import DAY, SECOND, Factor, Table, label
 from gelfand.statistics.frames.doubts import check_levels
 from gelfand.statistics.frames.formula import Variable, mentioned
+from gelfand.statistics.frames.times import Clock, conversion, require_comparable
 from gelfand.statistics.frames.values import (
     alike,
     conjunction,
@@ -66,6 +67,7 @@ class Memory:
     seconds: int = DAY
     """The unit of time."""
     kinds: dict[str, str] = field(default_factory=dict)
+    clocks: dict[str, Clock | None] = field(default_factory=dict)
     learned: dict[ast.AST, Any] = field(default_factory=dict)
     summaries: dict[ast.AST, Any] = field(default_factory=dict)
 
@@ -81,6 +83,10 @@ class Scope:
         used = [self.table[name] for name in sorted(mentioned(variables)) if name in self.table]
         in_days = all(columns.in_whole_days(column.values) for column in used if column.is_time)
         self.memory.seconds = DAY if in_days else SECOND
+        for variable in variables:
+            own = {k: self.table[k].clock for k in sorted(mentioned([variable])) if k in self.table}
+            require_comparable(own, variable.name)
+            self.memory.clocks |= own
 
     def value(self, variable: Variable) -> Any:
         """One value, or one row of a block, for each row of the table."""
@@ -155,14 +161,11 @@ class Scope:
     def _column(self, name: str) -> Any:
         column = self.table[name]
         values = column.values
-        kind = "times" if column.is_time else "labels" if isinstance(values, Factor) else "numbers"
-        if isinstance(values, Factor) and values.is_logical:
-            kind = "truths"
-        wanted = self.memory.kinds.setdefault(name, kind)
+        kind, wanted = column.kind, self.memory.kinds.setdefault(name, column.kind)
         if wanted == "labels":
             if not self.is_new:
                 check_levels(values, name)
-            return values if isinstance(values, Factor) else Factor.of(column.as_printed)
+            return values if isinstance(values, Factor) else self._levels(name)
         if kind != wanted and gaps(values).all():
             return np.full(len(values), np.nan)
         if (wanted, kind) == ("numbers", "truths"):
@@ -170,10 +173,18 @@ class Scope:
         if (wanted, kind) == ("truths", "numbers") and np.isin(floats(values), (0, 1)).all():
             return Factor.logical(floats(values) == 1)
         if kind != wanted:
-            raise InvalidData(f"column {name!r} held {wanted} in the fit, but holds {kind} here")
+            raise InvalidData(
+                f"column {name!r} held {wanted} in the fit, but holds {kind} here. "
+                f"{conversion(self.memory.clocks.get(name))}"
+            )
         if column.is_time:
             return columns.counted(values, self.memory.seconds, self.table.exact)
         return values
+
+    def _levels(self, name: str) -> Factor:
+        """A column as categories. Times are named in the zone that they had in the fit."""
+        found = self.table[name].shown_like(self.memory.clocks.get(name)).as_printed
+        return found if isinstance(found, Factor) else Factor.of(found)
 
     def _named(self, name: str) -> Any:
         known = {**functions.constants(), **self.memory.context}
@@ -220,6 +231,9 @@ class Scope:
         return result
 
     def _argument(self, function: str, place: int, node: ast.expr) -> Any:
+        takes_levels = function in (*functions.DECLARING, "interaction", "relevel")
+        if takes_levels and self._is_column(node) and self.table[node.id].is_time:
+            return self._levels(node.id)
         if place == 0 and function in (*functions.DECLARING, "is.na") and self._is_column(node):
             return self.table[node.id].as_printed
         sorts = function in ("%in%", "cut", "interaction", "relevel")

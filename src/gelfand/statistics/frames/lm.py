@@ -17,6 +17,7 @@ from gelfand.backends import intake
 from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData
 from gelfand.statistics import trials
+from gelfand.statistics.cells import spelled
 from gelfand.statistics.fit import Fit
 from gelfand.statistics.frames import formula as formulas
 from gelfand.statistics.frames.coding import Coding
@@ -28,6 +29,7 @@ from gelfand.statistics.frames.values import alike, floats, gaps, is_float, numb
 from gelfand.statistics.layout import Layout, NewTrials, extra, some
 from gelfand.statistics.precisions import if_coarse
 from gelfand.statistics.strata import Blocks, StratifiedFit
+from gelfand.statistics.tables import is_table
 
 Values = dict[Variable, Any]
 
@@ -239,8 +241,8 @@ def _precisions(coding: Coding, table: Table) -> Array | None:
 def _notes(scope: Scope, values: Values, weightless: int) -> tuple[str, ...]:
     unit = "days" if scope.memory.seconds == DAY else "seconds"
     notes = [trials.weightless_note(weightless)] if weightless else []
-    for name, kind in scope.memory.kinds.items():
-        if kind == "times":
+    for name in scope.memory.kinds:
+        if scope.table[name].is_time:
             origin = " since 1970-01-01" * (scope.table[name].values.dtype.kind == "M")
             notes.append(f"{name} is counted in {unit}{origin}.")
     for variable, value in values.items():
@@ -259,9 +261,9 @@ class FormulaLayout(Layout):
     exact: bool
 
     def new_trials(self, new: Any) -> NewTrials:
-        if not (hasattr(new, "columns") or hasattr(new, "keys") or hasattr(new, "to_frame")):
+        if not (is_table(new) or hasattr(new, "to_frame") or hasattr(new, "collect")):
             return self._from_design(new)
-        is_column = hasattr(new, "to_frame") and getattr(new, "name", None) in self._columns
+        is_column = hasattr(new, "to_frame") and spelled(getattr(new, "name", "")) in self._columns
         table = Table(new.to_frame() if is_column else new, self.exact)
         scope = Scope(table, self.memory, is_new=True)
         values = {v: scope.value(v) for v in [*self.coding.variables, *self.offsets]}

@@ -34,7 +34,7 @@ from gelfand.statistics.layout import Layout, table
 from gelfand.statistics.multivariate.observations import Observations
 from gelfand.statistics.multivariate.options import one_of, whole_number
 from gelfand.statistics.multivariate.sample import measured, sample_of
-from gelfand.statistics.multivariate.series import usual_lags
+from gelfand.statistics.multivariate.series import in_time, usual_lags
 from gelfand.terms.nodes import Field
 
 _MARGIN = 1e-7  # Rounding moves a double root by the square root of the precision.
@@ -87,7 +87,7 @@ class Autoregression(Printable):
             raise NotEstimable(
                 f"the past values depend on one another, so no single model of order {order} fits "
                 "best. A series may be constant, be a combination of the others, or follow a "
-                "shorter recurrence exactly: drop it, or lower the order."
+                "shorter recurrence exactly: leave out that column, or lower the order."
             )
 
     # Maps
@@ -201,10 +201,13 @@ def _longest(series: Observations) -> int:
 
 
 def _criteria(series: Observations, most: int, criterion: str) -> Array:
-    """n log det(mean square of the residuals) + a price for each parameter, less its minimum."""
+    """n log det(mean square of the residuals) + a price for each parameter, less its minimum.
+
+    Likelihoods compare only on the same outputs, so every order is fitted to the same n times.
+    """
     from gelfand.backends.lagged import log_determinants
 
-    x, n, q = sample_of(series), series.n, series.V.dim
+    x, n, q = sample_of(series), series.n - most, series.V.dim
     price = 2.0 if criterion == "aic" else np.log(n)
     fits = log_determinants(table(x.deviations), most, x.noise)
     values = n * fits + price * q * (1 + q * np.arange(most + 1))
@@ -227,7 +230,7 @@ def autoregression(
     ⟨21, 34, 55⟩ ∈ ℝ³
     """
     chosen = one_of(criterion, "the criterion", "aic", "bic")
-    x = Observations(series, "the series").in_time()
+    x = in_time(series)
     require_inner_product(x.V, "an autoregression")
     x.require_data()
     x.require_rows(x.V.dim + 1)

@@ -5,8 +5,9 @@ An array or a frame gives a Euclidean space whose columns are orthonormal. A fla
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,10 +19,43 @@ from gelfand.algebra.sums import entrywise, power_of, sequence
 from gelfand.algebra.vectors import Vector
 from gelfand.backends import intake, rounding
 from gelfand.backends.evaluate import realize
+from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData
+from gelfand.statistics.cells import spelled
 from gelfand.statistics.layout import aligned, index_of
-from gelfand.statistics.multivariate import tables
+from gelfand.statistics.tables import Numbers, numbers
 from gelfand.terms.nodes import Field
+
+
+class _Table(NamedTuple):
+    """Floats may be the caller's own array, not yet checked for NaN."""
+
+    array: Array
+    field: Field
+    precision: float | Array
+    """Of all the columns, or of each."""
+
+
+def _in_a_field(found: Numbers, what: str) -> _Table:
+    if found.values.ndim not in (1, 2):
+        raise InvalidData(
+            f"{what} must have a row per observation and a column per variable, "
+            f"not shape {found.values.shape}"
+        )
+    if found.values.dtype.char in "fd":
+        table = _Table(found.values, Field.FLOAT, intake.precision_of(found.values.dtype))
+    else:
+        table = _Table(*intake.read(found.values, what)[:3])
+    return table if found.precisions is None else table._replace(precision=found.precisions)
+
+
+def _as_rows(data: Any, width: int, names: Sequence[str] | None) -> Any:
+    """One observation of several variables as a table of one row. A table stays as it is."""
+    if index_of(data) is not None and data.ndim == 1 and names and width > 1:
+        return {name: [value] for name, value in data.items()}
+    is_flat = isinstance(data, list | tuple) or getattr(data, "ndim", None) == 1
+    is_row = is_flat and width > 1 and len(data) == width and all(map(intake.is_number, data))
+    return [data] if is_row else data
 
 
 class Observations:
@@ -37,13 +71,13 @@ class Observations:
     def __init__(self, data: Any, what: str = "the data", space: VectorSpace | str = "V") -> None:
         self.what, self.rows = what, None
         name = getattr(data, "name", None) if hasattr(data, "to_frame") else None
-        self.name = name if isinstance(name, str) else None
-        self._table: tables.Table | None = None
+        self.name = spelled(name) if isinstance(name, str) else None
+        self._table: _Table | None = None
         if isinstance(data, list | tuple) and data and isinstance(data[0], Vector):
             data = sequence(data)
         if not isinstance(space, str):
             is_one = isinstance(data, Vector) and data.space == space
-            data = sequence([data]) if is_one else tables.as_rows(data, space.dim, space.labels)
+            data = sequence([data]) if is_one else _as_rows(data, space.dim, space.labels)
             data = _in_the_order_of(space, data)
         if isinstance(data, Vector):
             power = power_of(data, "a statistic")
@@ -53,9 +87,10 @@ class Observations:
                 require_in(space**self.n, data, f"take this as {what}")
             return
         names = None if isinstance(space, str) else space.labels
-        self._table = table = tables.read(data, what, names)
+        found = data if isinstance(data, Numbers) else numbers(data, what, names)
+        self._table = table = _in_a_field(found, what)
         self.n, *width = table.array.shape
-        self.rows = table.rows
+        self.rows = found.rows
         if not isinstance(space, str):
             if (width or [1]) != [space.dim]:
                 raise InvalidData(
@@ -64,13 +99,13 @@ class Observations:
                 )
             self.V = space
         else:
-            self.V = Euclidean[Any](space, width[0], labels=table.columns) if width else R
+            self.V = Euclidean[Any](space, width[0], labels=found.columns) if width else R
 
     @cached_property
     def sequence(self) -> Vector[Power[Any]]:
         """x itself."""
         assert self._table is not None
-        array, field, precision, *_ = self._table
+        array, field, precision = self._table
         if field is Field.FLOAT:
             array = intake.read(array, self.what).array
         return from_entries(self.V**self.n, intake.Entries(array, field, float(np.max(precision))))
@@ -98,6 +133,11 @@ class Observations:
         if self.field is Field.SYMBOLIC:
             raise InvalidData(f"this needs numbers, and {self.what} has symbols in it; see subs")
 
+    def require_finite(self) -> None:
+        """Name a NaN now, which is otherwise found when the entries are used."""
+        if self._table is not None and self.field is Field.FLOAT:
+            intake.require_finite(self._table.array, self.what)
+
     def require_rows(self, least: int) -> None:
         """Refuse fewer observations than a statistic needs."""
         if self.V.dim == 0:
@@ -107,16 +147,6 @@ class Observations:
                 f"at least {least} observations are needed, one per row, but {self.what} "
                 f"{'has only ' + str(self.n) if self.n else 'is empty'}"
             )
-
-    def in_time(self) -> Observations:
-        """Themselves, as a series. Rows that are labelled by dates must run forward."""
-        is_dated = type(self.rows).__name__ in ("DatetimeIndex", "PeriodIndex", "TimedeltaIndex")
-        if is_dated and not (self.rows.is_monotonic_increasing and self.rows.is_unique):
-            raise InvalidData(
-                f"the rows of {self.what} must be in order of time, the earliest first, with no "
-                "time twice. Use .sort_index()."
-            )
-        return self
 
     def beside(self, other: Any, what: str, name: str) -> Observations:
         """More variables, observed on the same n occasions. Labelled rows are paired by label."""

@@ -16,10 +16,29 @@ from gelfand.algebra.sums import length
 from gelfand.algebra.vectors import Map, Vector
 from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData
+from gelfand.statistics.layout import index_of
+from gelfand.statistics.multivariate import clock
 from gelfand.statistics.multivariate.observations import Observations
 from gelfand.statistics.multivariate.options import whole_number
 from gelfand.statistics.multivariate.sample import measured, sample_of
+from gelfand.statistics.tables import DROP_THE_ROW, Table, is_table
 from gelfand.terms.nodes import EPSILON, Field
+
+
+def in_time(series: Any) -> Observations:
+    """Observations whose rows follow one another evenly, with none missing."""
+    what = "the series"
+    try:
+        if is_table(series):
+            table = Table(series, what)
+            return Observations(table.numbers(clock.without_times(table)), what)
+        clock.require_even_index(index_of(series), what)
+        x = Observations(series, what)
+        x.require_finite()
+    except InvalidData as error:
+        # What mends a sample would splice a series.
+        raise InvalidData(str(error).replace(DROP_THE_ROW, clock.UNBROKEN)) from None
+    return x
 
 
 def usual_lags(n: int) -> int:
@@ -33,13 +52,13 @@ def autocovariance(series: Any, lag: int) -> Map[Any, Any]:
     >>> gf.autocovariance([1, -2, 2, -2, 2, -1], 1)
     [-16/5] : ℝ* → ℝ
     """
-    x = sample_of(Observations(series, "the series").in_time())
+    x = sample_of(in_time(series))
     lag, d = whole_number(lag, "the lag", 0, length(x.deviations) - 1), x.deviations
     return x.pairing(d[lag:], d[: x.n - lag])
 
 
 def _centred(series: Any, lags: int | None) -> tuple[Array, int]:
-    x = sample_of(Observations(series, "the series").in_time())
+    x = sample_of(in_time(series))
     if x.V.dim != 1:
         raise InvalidData(
             f"this takes one series, not {x.V.dim}. Select a column, or see autocovariance."

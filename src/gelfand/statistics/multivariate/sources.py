@@ -24,6 +24,7 @@ from gelfand.statistics.multivariate.observations import Observations
 from gelfand.statistics.multivariate.options import is_many, whole_number
 from gelfand.statistics.multivariate.principal import principal_whitening
 from gelfand.statistics.multivariate.sample import measured, sample_of
+from gelfand.statistics.multivariate.series import in_time
 
 if TYPE_CHECKING:
     from gelfand.backends.rotations import Progress, Rotation
@@ -78,8 +79,8 @@ def _whitened(observed: Observations, components: int | None) -> Components:
     if x.n <= white.space.dim + 1:
         raise InvalidData(
             f"{x.n} observations cannot separate {white.space.dim} sources. There must be a row "
-            "per observation, and many more rows than sources: transpose the data, or set "
-            "components to a smaller number."
+            "per observation, and many more rows than sources. If the rows are the variables, "
+            "transpose the data. Otherwise set components to a smaller number."
         )
     return white
 
@@ -143,7 +144,7 @@ def sobi(
     from gelfand.backends.rotations import uncorrelated
 
     limit = whole_number(max_iterations, "max_iterations", 1)
-    white = _whitened(Observations(data).in_time(), components)
+    white = _whitened(in_time(data), components)
     most = white.sample.n - 2
     if lags is None:
         lags = min(_LAGS, max(1, white.sample.n // 4))

@@ -1,0 +1,195 @@
+"""When the rows of a series were observed. A lag is a count of rows, so they must run evenly.
+
+The times are in a column of dates or years, in saved row labels, or in a pandas index. Without any
+of these the rows are taken as they come.
+"""
+
+from __future__ import annotations
+
+import datetime
+import re
+from collections.abc import Iterator
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from gelfand.backends.protocol import Array
+from gelfand.errors import InvalidData
+from gelfand.statistics.cells import Cells, Coded, cells_of, spelled, spread
+from gelfand.statistics.layout import extra, some
+from gelfand.statistics.tables import Table
+
+UNBROKEN = "Take a stretch of the series that has no gap: to drop rows would join distant times."
+
+_UNEVEN = 1.25
+"""The longest step over the shortest. Half months reach 16 / 13, and a missing time gives 2."""
+_YEARS = 1000, 2500
+"""Nameless labels in this range are taken for years, and others for row numbers."""
+_NAMES = ("year", "date")
+_MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_DATE = re.compile(
+    r"\b\d+[-/:]W?\d|\d\.\d+\.\d"  # 2024-01, 2024-W05, 1/31/24, 9:30, 31.01.2024
+    r"|\b\d{4}\W?[QMH]\d|\b[QH]\d\W+\d"  # 2024Q1, Q1 2024
+    rf"|\b({_MONTH})[a-z]{{,6}}\W+\d|\d\W*({_MONTH})",
+    re.IGNORECASE,
+)
+_AS_THEY_COME = "pass the values alone, as with .to_numpy()"
+
+
+def without_times(table: Table) -> list[str]:
+    """The variables of a series. The column that holds its times is checked, and left out."""
+    dated = [name for name in table.names if _holds_times(table.cells(name), name)]
+    if len(dated) > 1:
+        raise InvalidData(f"{table.what} has times in the columns {some(dated)}; keep only one")
+    for name in dated or table.saved_labels:
+        _require_even(table.cells(name), f"column {name!r} of {table.what}", bool(dated))
+    if not dated:
+        require_even_index(table.rows, table.what)
+    return [name for name in table.names if name not in dated]
+
+
+def require_even_index(index: Any, what: str) -> None:
+    """Check a pandas index, if there is one."""
+    if index is None or _is_regular(index):
+        return
+    where = f"the index of {what}"
+    levels = [cells_of(index.get_level_values(k), where) for k in range(index.nlevels)]
+    if index.nlevels == 1:
+        _require_even(levels[0], where, is_named=index.name is not None)
+    elif [dtype.kind for dtype in index.dtypes] == ["i", "i"]:  # a year, and a part of it
+        years, parts = (index.get_level_values(k).to_numpy() for k in (0, 1))
+        if fault := _fault(years * (np.ptp(parts) + 1) + parts, index, where):
+            raise InvalidData(fault)
+    else:
+        dated = [x for x in levels if _holds_times(x, "")]
+        named = [x for x, k in zip(levels, index.names, strict=True) if _holds_times(x, k)]
+        for level in (dated or named)[:1]:
+            _require_even(level, where, is_named=True)
+
+
+def _is_regular(index: Any) -> bool:
+    """Whether pandas itself keeps it rising evenly. The `freq` of periods is only their length."""
+    step = None if hasattr(index, "to_timestamp") else getattr(index, "freq", None)
+    return bool(getattr(step, "n", getattr(index, "step", 0)) > 0) or len(index) < 2
+
+
+def _holds_times(column: Cells, name: object) -> bool:
+    if spelled(name).casefold() in _NAMES:
+        return True
+    if isinstance(column, Coded):
+        sample = column.values[:: 1 + len(column.values) // 9]
+        return 2 * sum(bool(_DATE.search(str(x))) for x in sample) > len(sample)
+    is_time = any(isinstance(x, datetime.date | datetime.time) for x in column.present[:1])
+    return is_time or column.present.dtype.kind == "M"
+
+
+def _require_even(column: Cells, where: str, is_named: bool) -> None:
+    """Refuse times that skip, repeat or run backwards, under every way to read them."""
+    first = None
+    for times, shown in _readings(column, where, is_named):
+        if not (fault := _fault(times, shown, where)):
+            return
+        first = first or fault
+    if first:
+        raise InvalidData(first)
+
+
+def _readings(column: Cells, where: str, is_named: bool) -> Iterator[tuple[Array, Array]]:
+    """The times as they may be meant, each with the labels to show. Mere names give none."""
+    if isinstance(column, Coded):
+        values = np.array([*map(spelled, column.values), "nan"], dtype=object)[column.codes]
+        is_numeric = all(spelled(x).replace(".", "", 1).isdecimal() for x in column.values)
+    else:
+        values = spread(column.present.astype(_with_nan(column.present.dtype)), column.missing)
+        is_numeric = values.dtype.kind == "f" or all(isinstance(x, Real | None) for x in values)
+    if values.dtype.kind in "mM":
+        local = values if isinstance(column, Coded) else _on_the_wall(values, column.zone)
+        yield from ((times, local) for times in (*_working_days(local), values))
+    elif is_numeric:
+        yield _counted(values.astype(float), is_named)
+    elif _holds_times(column, ""):
+        yield from _parsed(values.astype(str), where)
+
+
+def _with_nan(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    return np.dtype(float) if dtype.kind in "biu" else dtype
+
+
+def _on_the_wall(times: Array, zone: Any) -> Array:
+    """Times in UTC, as the clocks of their zone show them."""
+    if zone is None:
+        return times
+    utc = extra("pandas", "a time zone").DatetimeIndex(times, tz="UTC")
+    return np.asarray(utc.tz_convert(zone).tz_localize(None))
+
+
+def _counted(numbers: Array, is_named: bool) -> tuple[Array, Array]:
+    """Numbers as times. Row numbers show gaps but no order, since sorting by time shuffles them."""
+    is_years = ((_YEARS[0] <= numbers) & (numbers <= _YEARS[1])).all()
+    is_whole = (numbers == np.round(numbers)).all()
+    times = numbers if is_named or is_years or not is_whole else np.unique(numbers)
+    return times, times
+
+
+def _parsed(texts: Array, where: str) -> Iterator[tuple[Array, Array]]:
+    """01/02/2024 has two readings. We need only the order and the spacing, so either will do."""
+    pandas = extra("pandas", "reading dates")
+    for is_day_first in (False, True):
+        dates = pandas.to_datetime(texts, "coerce", is_day_first, utc=True, format="mixed")
+        if dates.hasnans:
+            raise InvalidData(
+                f"{where} looks like dates, but {some(texts[dates.isna()], 3)} cannot be read as "
+                "such. Convert them with pandas.to_datetime, giving their format. If they are not "
+                f"times, {_AS_THEY_COME}."
+            )
+        utc = dates.tz_convert(None).to_numpy()
+        yield from ((times, texts) for times in (*_working_days(utc), utc))
+
+
+def _working_days(times: Array) -> list[Array]:
+    """Dates counted without weekends, if none falls on one."""
+    if times.dtype.kind != "M":
+        return []
+    days = times.astype("M8[D]")
+    is_daily = np.is_busday(days).all() and (days[1:] != days[:-1]).all()
+    return [np.busday_count(np.datetime64(0, "D"), days)] if is_daily else []
+
+
+def _fault(times: Array, shown: Any, where: str) -> str | None:
+    """Why these times are not evenly spaced and rising, if they are not."""
+    for row in np.flatnonzero(~np.isfinite(times))[:1]:
+        return f"row {row} has no time in {where}. Give it one, or drop it if it is no observation."
+    if len(times) < 2:
+        return None
+    steps = np.diff(times)
+
+    def step(k: np.intp) -> str:
+        return f"{_text(shown[k])} is followed by {_text(shown[k + 1])}"
+
+    zero = steps[0] - steps[0]
+    if (steps <= zero).any() and len(np.unique(times)) < len(times):
+        return (
+            f"{where} has the same time twice, as where {step(np.argmax(steps <= zero))}. If the "
+            "rows hold several series, give each its own column. If they differ in month or hour, "
+            "make that part of the time."
+        )
+    if (steps < zero).any():
+        return (
+            f"the rows must be in order of time, the earliest first, but in {where} "
+            f"{step(np.argmax(steps < zero))}. Sort the rows by time, after converting any dates "
+            f"that are text. If these are not times, {_AS_THEY_COME}."
+        )
+    if steps.max() / steps.min() > _UNEVEN:
+        return (
+            f"the rows must be evenly spaced in time, but in {where} {step(steps.argmin())}, and "
+            f"{step(steps.argmax())}. {UNBROKEN} Only if nothing is missing, as on a market's "
+            f"holidays, {_AS_THEY_COME}."
+        )
+    return None
+
+
+def _text(time: Any) -> str:
+    if isinstance(time, np.datetime64):
+        return str(np.datetime_as_string(time, "auto"))
+    return ", ".join(map(str, time)) if isinstance(time, tuple) else str(time).removesuffix(".0")
