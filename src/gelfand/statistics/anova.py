@@ -27,9 +27,10 @@ from gelfand.statistics.layout import (
     Effect,
     Layout,
     diagonal_entries,
-    distinct,
     extra,
+    renamed,
     rows_of,
+    some,
     table,
 )
 from gelfand.statistics.report import Grid, Report, Reported
@@ -79,7 +80,8 @@ class Piece:
 
     def multivariate(self, statistic: str) -> manova.Statistic:
         """The test for all responses at once."""
-        assert self.error
+        if self.error is None:
+            raise InvalidData("the residuals are what terms are tested against; choose a term")
         H, E = self.products.to_numpy(), self.error.products.to_numpy()
         return manova.test(statistic, H, self.df, E, self.error.df)
 
@@ -200,19 +202,21 @@ def decompose(fit: Estimation[Any, Any], type: int | str) -> Decomposition:
     if str(type) not in methods:
         raise InvalidData(
             f"type must be 1 (sequential) or 2 (marginal), not {type!r}. A type III row depends on "
-            "the coding of the factors; state the hypothesis that you mean with fit.test."
+            "the coding of the factors. Type 2 tests the same terms, and does not."
         )
     if fit.experiment.known is not None:
         raise InvalidData(
             "under constraints or zero variances, the terms are not subspaces of the model. "
             "Use fit.test, or compare two fits."
         )
-    terms = effects_of(fit)
-    names = distinct([RESIDUALS, *(term.name for term in terms)])[1:]
-    effects = [term._replace(name=name) for term, name in zip(terms, names, strict=True)]
+    effects = renamed(effects_of(fit), RESIDUALS)
     pieces = [*methods[str(type)](fit, effects), error_piece(fit)]
     shown = [e.name for e, piece in zip(effects, pieces, strict=False) if e.variables and piece.df]
     return Decomposition({piece.name: piece for piece in pieces}, [*shown, RESIDUALS], fit.layout)
+
+
+class _NoSuchPiece(InvalidData, KeyError):
+    """A mapping answers `in` and `get` by way of a KeyError."""
 
 
 class Decomposition(Mapping[Any, Subspace[Any]], Reported):
@@ -231,6 +235,8 @@ class Decomposition(Mapping[Any, Subspace[Any]], Reported):
         self.pieces, self._shown, self._layout = pieces, shown, layout
 
     def __getitem__(self, name: Any) -> Subspace[Any]:
+        if not isinstance(name, str | tuple) or name not in list(self.pieces):
+            raise _NoSuchPiece(f"there is no piece {name!r}; they are {some(list(self.pieces))}")
         return self.pieces[name].space
 
     def __iter__(self) -> Iterator[Any]:
@@ -251,7 +257,7 @@ class Decomposition(Mapping[Any, Subspace[Any]], Reported):
 
     def report(self) -> Report:
         lost = [p.name for key, p in self.pieces.items() if not p.df and key not in self._shown]
-        notes = [f"{name} adds no dimension to the terms before it." for name in lost]
+        notes = [f"{name} adds no dimension to the terms that it is taken after." for name in lost]
         return Report([self._grid(), *notes])
 
     def to_frame(self) -> Any:

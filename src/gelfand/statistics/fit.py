@@ -10,6 +10,7 @@ from gelfand.printing import notation, tables
 from gelfand.printing.notation import Notation, Printable
 from gelfand.statistics import hypotheses, regularized
 from gelfand.statistics.anova import Decomposition, decompose
+from gelfand.statistics.conditions import conditions
 from gelfand.statistics.inference import Inference
 from gelfand.statistics.layout import table
 from gelfand.statistics.report import Report
@@ -58,14 +59,15 @@ class Fit(Printable, Inference[A, E]):
         """
         from gelfand.statistics.constraints import constrained
 
-        return constrained(self, *hypotheses.conditions(self, hypothesis, value))
+        return constrained(self, *conditions(self, hypothesis, value))
 
     def test(self, hypothesis: Any, value: Any = None) -> hypotheses.Test:
         """The F test of a linear hypothesis, which must be estimable.
 
         A hypothesis is a subspace of [V, W] that holds f, or of Wⁿ that holds the mean of y. It may
         also be given by inputs at which f is `value` (0 by default): vectors or a subspace of V,
-        rows of coefficients, the name of a term, or equations such as "a = b, c = 1".
+        rows of coefficients, names of terms, or equations such as "a = b = 0, c = -1". A term is
+        refused where its coefficients depend on the coding of another, as a's do beside a:b.
 
         >>> gf.least_squares([[1, 0], [1, 1], [1, 2]], [1, 2, 4]).test([0, 1]).F
         27.0

@@ -6,37 +6,29 @@ Equally, it says what f is at some inputs. It can be tested when the trials dete
 
 from __future__ import annotations
 
-import re
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gelfand.algebra.constructors import Hom
 from gelfand.algebra.equality import isclose
-from gelfand.algebra.least_squares import LeastSquares, some_columns
-from gelfand.algebra.spaces import R
-from gelfand.algebra.subspaces import Subspace
-from gelfand.algebra.sums import columns, copair, length, repeat
-from gelfand.algebra.vectors import Vector, element
-from gelfand.backends import intake
-from gelfand.errors import InvalidData, NotEstimable, SpaceMismatch
+from gelfand.algebra.least_squares import LeastSquares
+from gelfand.algebra.subspaces import Subspace, span_of
+from gelfand.algebra.sums import columns, copair
+from gelfand.algebra.vectors import Vector
+from gelfand.errors import InvalidData, NotEstimable
 from gelfand.statistics import manova
 from gelfand.statistics.anova import Piece, Step, error_piece
+from gelfand.statistics.conditions import conditions
 from gelfand.statistics.distributions import ratio, t_critical, t_tails
 from gelfand.statistics.estimation import Estimation
 from gelfand.statistics.layout import (
     Layout,
     combination,
     diagonal_entries,
-    extra,
     rows_of,
-    some,
     table,
 )
 from gelfand.statistics.report import Grid, Report, Reported
-from gelfand.terms import wiring
-from gelfand.terms.nodes import Field
 
 if TYPE_CHECKING:
     from gelfand.statistics.fit import Fit
@@ -125,6 +117,13 @@ def compare(small: Fit[Any, Any], large: Fit[Any, Any]) -> Test:
     """
     if not (isinstance(small, Estimation) and isinstance(large, Estimation)):
         raise InvalidData("compare takes two fits, the smaller first")
+    _ = small.error_df  # which refuses a fit with Error(), whose strata the test would ignore
+    require_nested(small, large)
+    return _between(small, large)
+
+
+def require_nested(small: Estimation[Any, Any], large: Estimation[Any, Any]) -> None:
+    """Refuse fits unless they have the same data, and the second can fit all that the first can."""
     if small.nobs != large.nobs or not _agree(small.observed, large.observed):
         raise InvalidData(
             f"the fits have different outputs ({small.nobs} and {large.nobs} trials), so they are "
@@ -143,7 +142,6 @@ def compare(small: Fit[Any, Any], large: Fit[Any, Any]) -> Test:
             "the models are not nested: the first can fit something that the second cannot, so no "
             f"F test compares them.{hint or ' Their aic or bic can be compared.'}"
         )
-    return _between(small, large)
 
 
 def _agree(u: Vector[Any], v: Vector[Any]) -> bool:
@@ -159,142 +157,35 @@ def _lies_in(small: Estimation[Any, Any], large: Estimation[Any, Any]) -> bool:
     return isclose(first, second) or columns(first - second).image <= space
 
 
-def test(fit: Fit[Any, Any], hypothesis: Any, value: Any) -> Test:
+def test(fit: Fit[Any, Any], hypothesis: object, value: object) -> Test:
     """The test of a hypothesis in any of its forms."""
     inputs, values = conditions(fit, hypothesis, value)
     _require_estimable(fit, inputs)
     return _between(fit.subject_to(inputs, values), fit)
 
 
-def contrast(fit: Fit[Any, Any], given: Any, alpha: float) -> Any:
+def contrast(fit: Fit[Any, Any], given: object, alpha: float) -> Any:
     """Estimates of f(x) − value, each with its t test."""
     inputs, values = conditions(fit, given, None)
-    names = _require_estimable(fit, inputs)
+    _require_estimable(fit, inputs)
     estimate = table(fit.at_each(inputs) - values)
     variances = table(fit.experiment.scalar_problem.variances(inputs))
+    if (known := fit.experiment.known) is not None:
+        # What constraints fix has no variance, but rounding would leave it a little to divide by.
+        fixed = span_of(known)
+        variances[[inputs[k] in fixed for k in range(len(variances))]] = 0
     se = np.sqrt(variances * error_piece(fit).mean_squares)
     t = np.where(variances > 0, ratio(estimate, se), np.nan)
     margin = t_critical(alpha, fit.error_df) * se
     parts = {"estimate": estimate, "se": se, "t": t, "p": t_tails(t, fit.error_df)}
     limits = {"lower": estimate - margin, "upper": estimate + margin}
+    # Only an equation gives a value here, and it gives the same one for every response.
+    rows = zip(rows_of(inputs), rows_of(values), strict=True)
+    names = [combination([*c, -d[:1].sum()], [*fit.layout.coefficients, ""]) for c, d in rows]
     return fit.layout.side_by_side(parts | limits, names)
 
 
-def _require_estimable(fit: Fit[Any, Any], inputs: Vector[Any]) -> list[str]:
-    """Refuse inputs at which f is not determined, and name the others by their coefficients."""
-    names = [combination(list(row), fit.layout.coefficients) for row in rows_of(inputs)]
-    fit.require_estimable(inputs, names.__getitem__)
-    return names
-
-
-def conditions(fit: Fit[Any, Any], hypothesis: Any, value: Any) -> tuple[Vector[Any], Vector[Any]]:
-    """A hypothesis as f(cⱼ) = dⱼ: the sequences c ∈ Vᵏ and d ∈ Wᵏ."""
-    layout, W = fit.layout, fit.experiment.W
-    if isinstance(hypothesis, Subspace):
-        inputs = _vanishing_inputs(fit, hypothesis)
-    elif isinstance(hypothesis, str) or _is_text(hypothesis):
-        inputs, stated = _read(fit, [hypothesis] if isinstance(hypothesis, str) else hypothesis)
-        if (stated != 0).any():
-            if value is not None:
-                raise InvalidData("give the values in the equations or as value=, not both")
-            value = np.repeat(stated[:, None], W.dim, axis=1)
-    elif isinstance(hypothesis, Mapping):
-        names = layout.coefficients
-        if unknown := [key for key in hypothesis if key not in names]:
-            raise InvalidData(f"there is no coefficient {some(unknown)}; they are {some(names)}")
-        inputs = (layout.V**1).vector([[hypothesis.get(name, 0) for name in names]])
-    else:
-        inputs = Layout.new_trials(layout, hypothesis).inputs
-    fields = (inputs.term.facts.field, fit.experiment.inputs.term.facts.field)
-    if fields == (Field.FLOAT, Field.RATIONAL) and not (table(inputs) % 1).any():
-        # Whole numbers are exact, and so an exact fit stays exact.
-        inputs = inputs.space.vector(np.vectorize(int, [object])(table(inputs)))
-    outputs = W ** length(inputs)
-    if value is None:
-        return inputs, outputs.zero()
-    if intake.is_number(value):
-        return inputs, outputs.vector([[value] * W.dim] * length(inputs))
-    if isinstance(value, Vector) and value.space == W:
-        return inputs, repeat(W, length(inputs))(value)
-    return inputs, outputs.vector(value)
-
-
-def _is_text(hypothesis: Any) -> bool:
-    is_list = isinstance(hypothesis, list | tuple) and len(hypothesis) > 0
-    return is_list and all(isinstance(item, str) for item in hypothesis)
-
-
-def _read(fit: Fit[Any, Any], statements: list[str]) -> tuple[Vector[Any], Any]:
-    """Names of terms, and equations in the coefficients, as rows and their right-hand sides."""
+def _require_estimable(fit: Fit[Any, Any], inputs: Vector[Any]) -> None:
+    """Refuse inputs at which f is not determined, naming the first by its coefficients."""
     names = fit.layout.coefficients
-    terms = {_unordered(name): range(k, k + 1) for k, name in enumerate(names)}
-    terms |= {_unordered(effect.name): effect.coordinates for effect in fit.layout.effects or ()}
-    blocks = []
-    for text in statements:
-        if (owned := terms.get(_unordered(text))) is None:
-            blocks.append(_equations(text, names))
-        else:
-            blocks.append(np.eye(len(owned), len(names) + 1, owned.start))
-    rows = np.vstack(blocks)
-    stated = intake.read(rows[:, -1], "the hypothesis", exact=True).array
-    return (fit.layout.V ** len(rows)).vector(rows[:, :-1]), stated
-
-
-def _unordered(term: str) -> tuple[str, ...]:
-    return tuple(sorted(part.strip() for part in term.split(":")))
-
-
-def _equations(text: str, names: tuple[str, ...]) -> Any:
-    parser = extra("formulaic.utils.constraints", "a hypothesis given as text").LinearConstraints
-    hidden = {name: f"_{k}" for k, name in enumerate(names)}
-    either = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    plain = re.sub(rf"(?<![\w.])`?({either})`?(?![\w.])", lambda name: hidden[name[1]], text)
-    try:
-        found = parser.from_spec(plain, list(hidden.values()))
-        return np.column_stack([found.constraint_matrix, found.constraint_values])
-    except Exception:  # the parser's errors have no common base
-        raise InvalidData(
-            f"cannot read {text!r} as a term, or as linear equations such as 'a = b, c = 1' in the "
-            f"coefficients {some(names, 12)}"
-        ) from None
-
-
-def _vanishing_inputs(fit: Fit[Any, Any], hypothesis: Subspace[Any]) -> Vector[Any]:
-    """A basis of the inputs at which the maps of a hypothesis vanish."""
-    experiment, V, W = fit.experiment, fit.experiment.V, fit.experiment.W
-    if hypothesis.ambient == V:
-        return hypothesis.basis().vectors
-    if hypothesis.ambient == experiment.observation_space:
-        return _vanishing_combinations(fit, hypothesis)
-    if hypothesis.ambient != experiment.parameter_space:
-        raise SpaceMismatch(
-            f"a hypothesis is a subspace of {experiment.parameter_space}, of "
-            f"{experiment.observation_space} or of {V}, not of {hypothesis.ambient}"
-        )
-    common = _scalar_parts(hypothesis, V.dual, W).dual
-    found = LeastSquares(common).relations
-    return element(V**found.domain.dim, found.term)
-
-
-def _scalar_parts(hypothesis: Subspace[Any], X: Any, W: Any) -> Vector[Any]:
-    """ℝᵏ → X, a basis of the S ≤ X for which a subspace of X ⊗ W is S ⊗ W."""
-    basis = hypothesis.basis().vectors.term
-    turned = wiring.regroup(basis, (1, len(X.legs), len(W.legs)), (0, 2, 1))
-    parts = LeastSquares(element(Hom(W.dual**hypothesis.dim, X), turned))
-    if parts.rank * W.dim != hypothesis.dim:
-        raise InvalidData(
-            "the hypothesis must say the same of every response. To test a combination of the "
-            "responses, fit that combination."
-        )
-    return some_columns(parts.f, parts.pivots)
-
-
-def _vanishing_combinations(fit: Fit[Any, Any], hypothesis: Subspace[Any]) -> Vector[Any]:
-    """For H ≤ Wⁿ: the inputs Σ aᵢ xᵢ at which all maps with x^^(f) ∈ H vanish."""
-    experiment = fit.experiment
-    if not hypothesis <= experiment.estimation_space:
-        raise InvalidData("the hypothesis is not nested: it does not lie in the estimation space")
-    problem = LeastSquares(columns(experiment.inputs))
-    maps = problem.solve(_scalar_parts(hypothesis, R**experiment.n, experiment.W)).point
-    found = LeastSquares(copair(maps, problem.relations).dual).relations
-    return element(experiment.V**found.domain.dim, found.term)
+    fit.require_estimable(inputs, lambda k: combination(list(rows_of(inputs)[k]), names))

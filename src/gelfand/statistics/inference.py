@@ -20,6 +20,7 @@ from gelfand.errors import InvalidData
 from gelfand.statistics.distributions import f_tail, mean_square, ratio, t_critical, t_tails
 from gelfand.statistics.estimation import Estimation
 from gelfand.statistics.layout import NewTrials, diagonal_entries, table
+from gelfand.statistics.multivariate.options import one_of
 
 _WHOLLY = 1 - 2.0**-40  # a leverage above this is 1, up to rounding
 
@@ -50,7 +51,10 @@ class Inference(Estimation[A, E]):
     @property
     def _variances(self) -> Array:
         """The design's variance at each vector of V's reference basis."""
-        return diagonal_entries(self.experiment.dispersion)
+        variances, known = diagonal_entries(self.experiment.dispersion), self.experiment.known
+        if known is not None:  # what the constraints alone determine has none, not even rounding
+            variances[LeastSquares(columns(known)).determined] = 0
+        return variances
 
     def _if_estimable(self, values: Array) -> Array:
         if self.rank < len(values):
@@ -78,7 +82,7 @@ class Inference(Estimation[A, E]):
     def llf(self) -> Any:
         """The greatest Gaussian log-likelihood of each response."""
         n, volume = self.error_df + self.rank, self.experiment.log_volume
-        with np.errstate(divide="ignore"):
+        with np.errstate(divide="ignore", invalid="ignore"):
             spread = np.log(2 * np.pi * self._squares / n)
         return self.layout.per_response(volume - n / 2 * (spread + 1))
 
@@ -90,7 +94,7 @@ class Inference(Estimation[A, E]):
     @property
     def bic(self) -> Any:
         """Schwarz's criterion. As in R, the variance counts as a parameter."""
-        return float(np.log(self.nobs)) * (self.rank + 1) - 2 * self.llf
+        return -2 * self.llf + float(np.log(self.nobs or np.nan)) * (self.rank + 1)
 
     # Coefficients
 
@@ -272,8 +276,9 @@ class Inference(Estimation[A, E]):
         >>> fit.predict([[1, 4]], interval="prediction").round(2)
         array([[6.5 , 4.35, 8.65]])
         """
-        if interval not in (None, "confidence", "prediction"):
-            raise InvalidData(f"interval must be 'confidence' or 'prediction', not {interval!r}")
+        kind = (
+            None if interval is None else one_of(interval, "interval", "confidence", "prediction")
+        )
         experiment, layout = self.experiment, self.layout
         if new is None:
             trials, mean = NewTrials(experiment.inputs, rows=layout.rows), table(self.fitted)
@@ -282,10 +287,10 @@ class Inference(Estimation[A, E]):
             self.require_estimable(trials.inputs, trials.label, trials.precisions)
             values = self.at_each(trials.inputs)
             mean = trials.spread(table(values if trials.offset is None else values + trials.offset))
-        if interval is None:
+        if kind is None:
             return layout.by_response(mean, trials.rows)
         variance = trials.spread(table(experiment.scalar_problem.variances(trials.inputs)))
-        if interval == "prediction":
+        if kind == "prediction":
             variance = variance + 1 / self._new_weights(trials, weights, new is None)
         margin = t_critical(alpha, self.error_df) * np.sqrt(variance * self._noise)
         limits = {"fit": mean, "lower": mean - margin, "upper": mean + margin}

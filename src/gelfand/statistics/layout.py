@@ -19,11 +19,13 @@ from gelfand.algebra.spaces import Scalars, VectorSpace
 from gelfand.algebra.sums import length, sequence
 from gelfand.algebra.vectors import Vector
 from gelfand.backends import intake
+from gelfand.backends.fields import backend
 from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData, MissingExtra
 from gelfand.printing import notation
 from gelfand.printing.notation import Level
 from gelfand.statistics.precisions import Matrix, from_columns, from_frame
+from gelfand.terms.nodes import Field
 
 
 def extra(module: str, user: str) -> Any:
@@ -68,16 +70,24 @@ class NewTrials(NamedTuple):
         """A column of positive weights: one for all rows, or one for each."""
         count = length(self.inputs) if self.complete is None else len(self.complete)
         found = intake.read(aligned(given, self.rows, "the weights"), "the weights").array
+        found = backend(Field.FLOAT).convert(found)
         if found.shape not in ((), (count,)) or not (found > 0).all():
             raise InvalidData(f"the weights must be one positive number, or {count} of them")
-        return found.astype(float).reshape(-1, 1)
+        return found.reshape(-1, 1)
+
+
+def size_of(space: VectorSpace) -> int:
+    """The dimension of a space whose coordinates are to be listed."""
+    if not isinstance(space.dim, int):
+        raise InvalidData(f"this needs numbers, but {space} has dimension {space.dim}; give it one")
+    return space.dim
 
 
 def names_of(space: VectorSpace, letter: str) -> tuple[str, ...]:
     """The labels of a space's reference basis, or x0, x1, … if it has none."""
     if isinstance(space, Scalars):
         return (letter,)
-    return space.labels or tuple(f"{letter}{k}" for k in range(space.dim))
+    return space.labels or tuple(f"{letter}{k}" for k in range(size_of(space)))
 
 
 @dataclass(frozen=True)
@@ -150,6 +160,10 @@ class Layout:
         return self.labelled(values.reshape(len(values), len(columns)), index, columns)
 
     def new_trials(self, new: Any) -> NewTrials:
+        """The trials at which to predict."""
+        return self.inputs_from(new, "the new inputs")
+
+    def inputs_from(self, new: Any, what: str) -> NewTrials:
         """Inputs from vectors, from rows of coordinates, or from columns matched by name."""
         if isinstance(new, list | tuple) and new and isinstance(new[0], Vector):
             new = sequence(new)
@@ -157,21 +171,21 @@ class Layout:
             many = isinstance(new.space, Power) and new.space != self.V
             xs = new if many else sequence([new])
             return NewTrials(require_in(self.V ** length(xs), xs, "take these as inputs"))
-        rows, (values, precisions) = self._as_matrix(new)
-        found = intake.read(values, "the new inputs")
+        rows, (values, precisions) = self._as_matrix(new, what)
+        found = intake.read(values, what)
         shape = found.array.shape
         count = shape[0] if len(shape) > 1 else found.array.size if self.V.dim == 1 else 1
-        inputs = from_entries(self.V**count, found, "the new inputs")
+        inputs = from_entries(self.V**count, found, what)
         return NewTrials(inputs, rows=rows, precisions=precisions)
 
-    def _as_matrix(self, new: Any) -> tuple[Any, Matrix]:
+    def _as_matrix(self, new: Any, what: str) -> tuple[Any, Matrix]:
         """The labels of the rows, and their numbers. A series is one row, unless V is a line."""
         is_row = index_of(new) is not None and new.ndim == 1 and self.V.dim != 1
         if self.V.labels and (is_row or isinstance(new, Mapping)):
             return _from_dict(new, by_name(self.V.labels, new.keys()))
         if self.V.labels and hasattr(new, "columns"):
             new = new[by_name(self.V.labels, new.columns)]
-        return None if is_row else index_of(new), from_frame(new, "the new inputs")
+        return None if is_row else index_of(new), from_frame(new, what)
 
 
 def _from_dict(new: Any, keys: list[Any]) -> tuple[Any, Matrix]:
@@ -204,7 +218,7 @@ def aligned(values: Any, rows: Any, what: str) -> Any:
     own = index_of(values)
     if own is None or rows is None or own.equals(rows):
         return values
-    fix = "Give them the same index, or pass .to_numpy() to match rows by position."
+    fix = "Give them the same index. Only if the rows are in the same order, pass .to_numpy()."
     if not (own.is_unique and rows.is_unique):
         raise InvalidData(f"{what} cannot be matched to the data, since labels repeat. {fix}")
     places = own.get_indexer(rows)
@@ -235,6 +249,12 @@ def distinct(names: Iterable[str]) -> list[str]:
     return list(taken)
 
 
+def renamed(effects: Sequence[Effect], *taken: str) -> list[Effect]:
+    """The terms under distinct names: a column may be called Intercept or Residuals."""
+    names = distinct([*taken, *(effect.name for effect in effects)])[len(taken) :]
+    return [effect._replace(name=name) for effect, name in zip(effects, names, strict=True)]
+
+
 def rows_of(vector: Vector[Any]) -> Array:
     """A sequence in Vⁿ as a matrix of its own entries, exact or float, with one row per trial."""
     return entries(vector).reshape(vector.space.n, vector.space.base.dim)
@@ -251,14 +271,15 @@ def diagonal_entries(form: Vector[Any]) -> Array:
 
 
 def combination(coordinates: Sequence[Any], names: Sequence[str], most: int = 24) -> str:
-    """a − 2·b + c."""
+    """a − 2·b + c. A coordinate whose name is empty is a constant."""
     parts = []
     for coordinate, name in zip(coordinates, names, strict=True):
         if coordinate != 0:
             is_negative = not getattr(coordinate, "free_symbols", None) and bool(coordinate < 0)
             size = notation.number(-coordinate if is_negative else coordinate)
-            factor = size.within(Level.PRODUCT).text.removesuffix(".0") + "·"
-            parts.append(f"{'−' if is_negative else '+'} {factor * (factor != '1·')}{name}")
+            factor = size.within(Level.PRODUCT).text.removesuffix(".0")
+            term = factor if not name else name if factor == "1" else f"{factor}·{name}"
+            parts.append(f"{'−' if is_negative else '+'} {term}")
     text = " ".join(parts[:most]) + " + …" * (len(parts) > most)
     return text.removeprefix("+ ") or "0"
 

@@ -13,8 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from gelfand.backends.protocol import Array
-from gelfand.errors import InvalidData, NotEstimable
+from gelfand.errors import NotEstimable
 from gelfand.statistics.distributions import f_tail
+from gelfand.statistics.multivariate.options import one_of
 
 STATISTICS = ("Pillai", "Wilks", "Hotelling-Lawley", "Roy")
 
@@ -45,21 +46,22 @@ def _roots(H: Array, E: Array, df: int, df_resid: int) -> Array:
 
 def test(name: str, H: Array, df: int, E: Array, df_resid: int) -> Statistic:
     """One of the four statistics, for a piece of dimension `df` per response."""
-    if name not in STATISTICS:
-        raise InvalidData(f"the statistic must be one of {', '.join(STATISTICS)}, not {name!r}")
+    name = one_of(name, "the statistic", *map(str.lower, STATISTICS))
+    if not (df and df_resid and len(E)):  # nothing to test, or nothing to test it against
+        return Statistic(math.nan, math.nan, len(E) * df, math.nan, math.nan)
     roots, q = _roots(H, E, df, df_resid), len(E)
     s, larger = min(q, df), max(q, df)
     df1: float = q * df
     df2: float
-    if name == "Pillai":
+    if name == "pillai":
         value = (roots / (1 + roots)).sum()
         odds, df2 = value / (1 / (1 + roots)).sum(), s * (df_resid - q + s)
-    elif name == "Wilks":
+    elif name == "wilks":
         logarithm = np.log1p(roots).sum()
         t = math.sqrt((df1**2 - 4) / (q**2 + df**2 - 5)) if q**2 + df**2 > 5 else 1
         value, odds = math.exp(-logarithm), math.expm1(logarithm / t)
         df2 = (df_resid - (q - df + 1) / 2) * t - (df1 - 2) / 2
-    elif name == "Hotelling-Lawley":
+    elif name == "hotelling-lawley":
         value = roots.sum()
         odds, df2 = value / s, s * (df_resid - q - 1) + 2
     else:

@@ -24,6 +24,7 @@ from gelfand.algebra.vectors import Map, Vector, element
 from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData, Undecided
 from gelfand.statistics.layout import table
+from gelfand.statistics.multivariate.options import whole_number
 from gelfand.statistics.report import Grid, Report, Reported
 from gelfand.statistics.summary import remarks
 from gelfand.terms.nodes import Field
@@ -149,8 +150,7 @@ def truncated_svd(fit: Fit[A, E], rank: int) -> Regularized[A, E]:
     """Least squares over the span of the design's first `rank` right singular vectors."""
     _require_free(fit, "truncated_svd")
     experiment = fit.experiment
-    if not hasattr(rank, "__index__") or not 0 <= rank <= fit.rank:
-        raise InvalidData(f"the rank must be a whole number from 0 to {fit.rank}, not {rank!r}")
+    rank = whole_number(rank, "the rank", 0, fit.rank)
     values, directions = experiment.scalar_problem.singular_directions()
     if 0 < rank < fit.rank and values[rank - 1] - values[rank] <= 2.0**-40 * values[rank - 1]:
         raise Undecided(

@@ -42,8 +42,8 @@ class Report:
     def __init__(self, blocks: Sequence[str | Grid]) -> None:
         self.blocks = blocks
 
-    def __contains__(self, text: str) -> bool:
-        return text in repr(self)
+    def __contains__(self, text: object) -> bool:
+        return isinstance(text, str) and text in repr(self)
 
     def __repr__(self) -> str:
         parts = []

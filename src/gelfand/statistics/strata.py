@@ -23,15 +23,13 @@ from gelfand.algebra.vectors import Vector
 from gelfand.errors import InvalidData, NotEstimable
 from gelfand.statistics.anova import RESIDUALS, Decomposition, Piece, Step, space_of_columns
 from gelfand.statistics.fit import Fit
-from gelfand.statistics.layout import Effect, diagonal_entries
+from gelfand.statistics.hypotheses import Test
+from gelfand.statistics.layout import Effect, diagonal_entries, renamed
 from gelfand.statistics.report import Report
 from gelfand.statistics.summary import heading, remarks
 
 _SLACK = 1e-9  # how far from 0 or 1 rounding may move an efficiency
-_SEVERAL = (
-    "with Error() each stratum has its own variance, and this needs a single one. See fit.anova(), "
-    "or fit the blocks as an ordinary term."
-)
+_WITHIN = "Within"
 
 
 class Blocks(NamedTuple):
@@ -66,18 +64,44 @@ class StratifiedFit(Fit[A, E]):
 
     @property
     def error_df(self) -> Any:
-        raise NotEstimable(_SEVERAL)
+        raise self._several_variances()
 
     def subject_to(self, hypothesis: Any, value: Any = None) -> Fit[A, E]:
-        raise NotEstimable(_SEVERAL)
+        raise self._several_variances()
+
+    def test(self, hypothesis: Any, value: Any = None) -> Test:
+        raise self._several_variances()
+
+    def contrast(self, inputs: Any, alpha: float = 0.05) -> Any:
+        raise self._several_variances()
+
+    def _several_variances(self) -> NotEstimable:
+        return NotEstimable(
+            "with Error() each stratum has its own variance, and this needs a single one. "
+            f"fit.anova() tests each term in its own stratum. {self._within_blocks()}"
+        )
+
+    def _within_blocks(self) -> str:
+        """A fit with one variance that is safe. The smallest blocks come first, each as a single
+        factor, so they absorb any treatment of whole blocks and it gets no test."""
+        effects = self.blocks.effects
+        smallest = [e for e in effects if not any(e.variables < o.variables for o in effects)]
+        factors = [
+            f"interaction({e.name.replace(':', ', ')})" if len(e.variables) > 1 else e.name
+            for e in smallest
+        ]
+        return (
+            "For only those treatments that vary within the smallest blocks, drop Error() and put "
+            f"these first: ~ {' + '.join(factors)} + …"
+        )
 
     def _strata(self) -> Iterator[_Stratum]:
         W, metric = self.experiment.W, self.experiment.given_metric
-        for name, _, owned in self.blocks.effects:
+        for name, _, owned in renamed(self.blocks.effects, _WITHIN):
             step = Step(self._blocks, range(owned.start), owned)
             yield _Stratum(name, step.df, step.project, partial(step.space, W))
         yield _Stratum(
-            "Within",
+            _WITHIN,
             self.nobs - self._blocks.rank,
             self._blocks.residual,
             lambda: perp(space_of_columns(self._blocks.f, W), metric),
@@ -96,8 +120,9 @@ class StratifiedFit(Fit[A, E]):
             raise InvalidData(
                 f"the design is not orthogonal: {name} lies partly in the stratum {stratum.name}, "
                 f"with efficiency up to {efficiencies[efficiencies < 1 - _SLACK].max():.3g}. A "
-                "missing plot, an incomplete block or a covariate does this. Fit the blocks as an "
-                "ordinary term instead of in Error()."
+                "missing plot, an incomplete block or a covariate does this. To test a treatment "
+                "of whole blocks then takes a mixed model, such as R's lmer or statsmodels' "
+                f"MixedLM. {self._within_blocks()}"
             )
         chosen = qr(both, mode="r", pivoting=True)[1][: round(efficiencies.sum())]
         return some_columns(inside, sorted(chosen))
@@ -106,7 +131,7 @@ class StratifiedFit(Fit[A, E]):
         experiment, problem = self.experiment, self.experiment.scalar_problem
         y = stratum.project(columns(self.unexplained))
         shares = {}
-        for name, _, owned in self.layout.effects or ():
+        for name, _, owned in renamed(self.layout.effects or (), RESIDUALS):
             step = Step(problem, range(owned.start), owned)
             if step.df and (basis := self._share(stratum, name, step)).domain.dim:
                 shares[name] = LeastSquares(basis, experiment.trial_metric)
@@ -132,8 +157,12 @@ class StratifiedFit(Fit[A, E]):
     def decomposition(self, type: int | str = 1) -> Decomposition:
         """The subspaces behind `anova`, by stratum and term."""
         if str(type) not in ("1", "I"):
-            raise InvalidData("with Error() the analysis is sequential within each stratum")
-        shown = [key for key in self._pieces if "Intercept" not in key]
+            raise InvalidData("with Error() the analysis is sequential within each stratum: type 1")
+        means = [
+            {e.name for e in effects if not e.variables}
+            for effects in (self.blocks.effects, self.layout.effects or ())
+        ]
+        shown = [key for key in self._pieces if key[0] not in means[0] and key[1] not in means[1]]
         return Decomposition(self._pieces, shown, self.layout)
 
     def summary(self) -> Report:
