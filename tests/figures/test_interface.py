@@ -108,6 +108,10 @@ REFUSED = {
     "one of square": lambda: figures.pseudoinverse("thin"),
     "3 entries": lambda: figures.pseudoinverse("tall", [1, 2]),
     "draws a Fit": lambda: figures.diagnostics(X),
+    "different outputs": lambda: figures.fit_geometry(*(gf.least_squares(X, y) for y in (X, Y))),
+    "differ in their offsets": lambda: figures.fit_geometry(
+        *(gf.lm(f"y ~ {terms}", {"x": X, "y": Y}) for terms in ("x", "offset(x)"))
+    ),
     "fit is exact": lambda: figures.diagnostics(gf.least_squares(np.eye(2), [1, 2])),
     "which response": lambda: figures.diagnostics(gf.least_squares(X, np.column_stack([Y, Y]))),
     "result of pca": lambda: figures.scree(np.eye(3)),

@@ -72,6 +72,8 @@ class Diagram(Drawable):
 
     def transformed(self, change: Callable[[AnyMap], AnyMap], *, reverse: bool = False) -> Diagram:
         """The same shape with every map changed, and perhaps every arrow turned round."""
+        if not callable(change) or not isinstance(reverse, bool):
+            raise InvalidData("transformed takes a function of a map, and reverse=True or False")
         maps = [*self.dashed, *(f for cell in self.cells for path in cell for f in path)]
         new = {id(f): change(f) for f in maps}
         order = slice(None, None, -1 if reverse else 1)
@@ -116,6 +118,10 @@ class Diagram(Drawable):
 
     def drawn_as(self, picture: Picture) -> Diagram:
         """The same claim, with a picture of one's own."""
+        if not isinstance(picture, Picture):
+            raise InvalidData(
+                f"drawn_as needs a picture, as from diagrams.arrows, not {type(picture).__name__}"
+            )
         diagram = self._pasted(self.cells, self.dashed)
         diagram.picture = picture
         return diagram

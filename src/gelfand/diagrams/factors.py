@@ -115,7 +115,8 @@ def _spans(inputs: Vector[Any], effects: Sequence[Effect]) -> Iterator[tuple[str
         if a.variables & b.variables not in terms:
             raise InvalidData(
                 f"{a.name} and {b.name} share a margin that is not a term, so their columns do not "
-                "tell them apart. Add that margin to the formula."
+                "tell them apart. Add that margin to the formula, and check that the rank stays "
+                "the same. If it grows, the model is another one: give hasse the subspaces by name."
             )
     X, constants = columns(inputs), repeat(R, inputs.space.n).image
     has_mean = constants <= X.image

@@ -21,9 +21,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from gelfand.algebra.coordinates import from_entries
+from gelfand.algebra.spaces import R
+from gelfand.backends import intake
 from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData, MissingExtra
 from gelfand.figures.panels import Panel, Trace
+from gelfand.statistics.multivariate.options import whole_number
 
 if TYPE_CHECKING:
     from gelfand.figures.widget import Widget
@@ -69,7 +73,8 @@ class Slider:
         """Refuse a value off the slider. One between two stops is fine."""
         first, last = self.values[0], self.values[-1]
         if isinstance(first, str):
-            fits, wanted = value in self.values, "one of " + ", ".join(self.values)
+            fits = isinstance(value, str) and value in self.values
+            wanted = "one of " + ", ".join(self.values)
         else:
             kind, noun = (Integral, "whole number") if isinstance(first, int) else (Real, "number")
             fits = isinstance(value, kind) and first <= value <= last
@@ -125,6 +130,8 @@ class Page:
 
     def save(self, path: str | PathLike[str]) -> Path:
         """Write `to_html()` to a file whose name ends in .html."""
+        if not isinstance(path, str | PathLike):
+            raise InvalidData(f"save needs the name of a file, such as 'figure.html', not {path!r}")
         target = Path(path)
         if target.suffix.lower() not in (".html", ".htm"):
             raise InvalidData(
@@ -210,11 +217,12 @@ class Figure(Page):
         1.0
         """
         handles = self.frame.handles
-        if self.dragging is None or handle not in range(len(handles)):
-            raise InvalidData(f"this figure has {len(handles)} handles, so none is {handle!r}")
-        if np.shape(position) != handles[handle].shape or not np.isfinite(position).all():
-            raise InvalidData(f"a position here is {handles.shape[1]} numbers, not {position!r}")
-        changes = self.dragging.move(self.state, handle, np.subtract(position, handles[handle]))
+        if self.dragging is None:
+            raise InvalidData("this figure has nothing to drag; move its sliders with set")
+        handle = whole_number(handle, f"a choice among {len(handles)} handles", 0, len(handles) - 1)
+        what = f"the position, which is {handles.shape[1]} numbers here,"
+        target = from_entries(R ** handles.shape[1], intake.read(position, what), what).to_numpy()
+        changes = self.dragging.move(self.state, handle, target - handles[handle])
         return self._become(self.draw(**self.state | changes), changes)
 
     def _become(self, frame: Frame, changes: State) -> Figure:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from gelfand.algebra.equality import isclose
 from gelfand.algebra.evaluation import design
 from gelfand.algebra.metrics import angle, inner, norm
 from gelfand.algebra.projections import projection
@@ -30,6 +31,7 @@ from gelfand.figures.panels import (
 from gelfand.figures.samples import PLANE
 from gelfand.statistics.arrays import least_squares
 from gelfand.statistics.fit import Fit
+from gelfand.statistics.hypotheses import require_nested
 
 
 def require_fit(fit: Any, user: str) -> Fit[Any, Any]:
@@ -43,6 +45,8 @@ def require_fit(fit: Any, user: str) -> Fit[Any, Any]:
             f"{user} draws a Fit, from lm, least_squares or Experiment.fit, "
             f"not {type(fit).__name__}"
         )
+    if not (fit.experiment.has_data and fit.observed.term.facts.concrete):
+        raise InvalidData(f"{user} needs numbers, but this fit is abstract; fit data, or use subs")
     return fit
 
 
@@ -93,9 +97,13 @@ def fit_geometry(fit: Any = None, smaller: Any = None) -> Figure:
         ones = (R**experiment.n).vector(np.ones(experiment.n))
         base, has_base = design(ones, experiment.W).image, experiment.has_constants
     else:
-        base, has_base = require_fit(smaller, "fit_geometry").experiment.estimation_space, True
-        if not base <= model:
-            raise InvalidData("the smaller model is not nested in the fit; swap them, or add terms")
+        require_nested(require_fit(smaller, "fit_geometry"), fit)
+        base, has_base = smaller.experiment.estimation_space, True
+        if not isclose(smaller.unexplained, y):
+            raise InvalidData(
+                "the fits differ in their offsets or constraints, so no picture has one origin for "
+                "both. Draw them one by one; compare(smaller, fit) gives their test."
+            )
     mean = projection(base, metric)(y) if has_base else 0 * y
     parts = (mean, y - fit.residual - mean, fit.residual)
     # The three parts are orthogonal, so their lengths are their coordinates.

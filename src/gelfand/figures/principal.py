@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from gelfand.figures.figure import Figure, Frame, shown
 from gelfand.figures.panels import BLUE, INK, RED, SKY, Panel, around_zero, arrange, literal, tint
 from gelfand.figures.samples import left_out, thinned
 from gelfand.statistics.layout import names_of
+from gelfand.statistics.multivariate.options import is_many, whole_number
 from gelfand.statistics.multivariate.principal import PrincipalComponents, pca
 
 _MOST_BARS, _MOST_ARROWS = 40, 15
@@ -67,22 +67,17 @@ def _label_places(tips: Array, names: Sequence[str], span: float) -> Array:
 
 def _biplot(found: PrincipalComponents, pair: Sequence[int], number: int) -> tuple[Panel, Frame]:
     count = found.space.dim
-    if not (
-        np.shape(pair) == (2,)
-        and all(isinstance(k, Integral) and 0 <= k < count for k in pair)
-        and pair[0] != pair[1]
-    ):
-        raise InvalidData(
-            f"a biplot needs two different components, counted from 0, not {pair!r}; "
-            f"this PCA has {count}"
-        )
-    chosen = list(pair)
+    why = f"A biplot needs two different components, counted from 0; this PCA has {count}."
+    listed = pair if is_many(pair) else [pair]
+    chosen = [whole_number(k, "a component", 0, count - 1, why) for k in listed]
+    if len(chosen) != 2 or chosen[0] == chosen[1]:
+        raise InvalidData(f"cannot draw the components {pair!r}. {why}")
     scores, arrows = np.asarray(found.scores)[:, chosen], found.axes.to_numpy()[:, chosen]
     rows, lengths = thinned(scores), np.hypot(*arrows.T)
     longest = np.argsort(-lengths, kind="stable")[:_MOST_ARROWS]
     stretch = float(f"{0.75 * np.abs(scores[rows]).max() / lengths.max():.1g}")
     shares = np.asarray(found.proportions)
-    axes = [f"PC{k + 1} ({shares[k]:.1%})" for k in pair]
+    axes = [f"PC{k + 1} ({shares[k]:.1%})" for k in chosen]
     reach = around_zero(scores[rows], 1.3 * stretch * arrows)
     panel = Panel(axes, [reach, reach], 1, "Biplot", number)
     labels = found.sample.observed.rows

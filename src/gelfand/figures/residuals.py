@@ -13,18 +13,18 @@ from gelfand.figures.geometry import require_fit
 from gelfand.figures.panels import BLUE, GREY, RED, Panel, Trace, arrange, extent, literal, tint
 from gelfand.figures.samples import thinned
 from gelfand.statistics.layout import some
+from gelfand.statistics.multivariate.options import whole_number
 
 _MARKED = 3
 
 
 def _place_of(response: Any, names: tuple[str, ...]) -> int:
-    if response in names:
+    if isinstance(response, str) and response in names:
         return names.index(response)
     if response is None and len(names) == 1:
         return 0
-    if isinstance(response, int) and 0 <= response < len(names):
-        return response
-    raise InvalidData(f"say which response to draw, by position or as one of {some(names)}")
+    why = f"Say which response to draw, by position or as one of {some(names)}."
+    return whole_number(response, "the response's position", 0, len(names) - 1, why)
 
 
 def _normal_quantiles(values: Array) -> Array:
@@ -41,7 +41,7 @@ def diagnostics(fit: Any = None, response: str | int | None = None) -> Figure:
     """Residuals against fitted values, a normal quantile plot, scale and location, and leverage.
 
     The three trials of greatest Cook's distance are marked. Hover over a point for its row: its
-    label, or for a fit of plain arrays its position in `fit.resid`.
+    label, or for a fit of plain arrays its position in those arrays.
 
     >>> gf.figures.diagnostics().numbers()["most influential row"]
     '20'
@@ -50,7 +50,7 @@ def diagnostics(fit: Any = None, response: str | int | None = None) -> Figure:
     k, n = _place_of(response, fit.layout.responses), fit.nobs
     labels = fit.layout.places if fit.layout.rows is None else fit.layout.rows
     fitted, residuals, standardized, studentized, cook = (
-        np.asarray(values).reshape(n, -1)[:, k]
+        np.asarray(values).reshape(n, len(fit.layout.responses))[:, k]
         for values in (
             fit.fittedvalues,
             fit.resid,

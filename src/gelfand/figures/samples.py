@@ -160,11 +160,11 @@ def name_of(values: Any, otherwise: str) -> str:
 
 def read(x: Any, y: Any, names: Sequence[str] | None, default: Sample, least: int = 2) -> Sample:
     """The user's points, or the default if there are none."""
-    if names is not None and (isinstance(names, str) or len(names) != 2):
+    if names is not None and intake.as_array(names, "names").shape != (2,):
         raise InvalidData(f"names must be a pair, for x and for y, not {names!r}")
     if (x is None) != (y is None):
         raise InvalidData("give both x and y, or neither for the default data")
-    first, second = map(str, names or (name_of(x, "x"), name_of(y, "y")))
+    first, second = map(str, (name_of(x, "x"), name_of(y, "y")) if names is None else names)
     if x is None:
         return Sample(default.points, (first, second))
     columns = column(x, first, least), column(aligned(y, index_of(x), second), second, least)
@@ -173,9 +173,10 @@ def read(x: Any, y: Any, names: Sequence[str] | None, default: Sample, least: in
             f"{first} has {len(columns[0])} rows and {second} has {len(columns[1])}; "
             "give one of each for every point"
         )
-    if not np.ptp(columns[0]):
+    sample = Sample(np.column_stack(columns), (first, second))
+    if sample.fit.rank < 2:
         raise InvalidData(f"{first} is constant, so no line is determined; give values that vary")
-    return Sample(np.column_stack(columns), (first, second))
+    return sample
 
 
 def cloud(n: int, correlation: float = 0.7, middle: ArrayLike = (0, 0)) -> Sample:

@@ -177,6 +177,8 @@ def correlation_distance(series: Any = None, name: str | None = None) -> Figure:
     >>> round(gf.figures.correlation_distance().numbers(noise=0)["correlation r"], 9)
     1.0
     """
+    if not isinstance(name, str | None):
+        raise InvalidData(f"the name of the series must be text, not {type(name).__name__}")
     if series is None:
         series, name = macro()["cpi"][::4], name or "US consumer prices, 1959–2009"
     name = name or name_of(series, "series")
