@@ -93,7 +93,7 @@ def test_several_series_agree_with_statsmodels(growth):
 def test_order_selection_follows_its_definition(series, growth, rng):
     smooth = rng.normal(size=400).cumsum().cumsum().cumsum()
     for X, tolerance in ((series, 1e-8), (growth.to_numpy(), 1e-8), (smooth, 1e-4)):
-        for criterion, price in (("aic", 2), ("bic", np.log(len(X)))):
+        for criterion, price in (("aic", 2), ("bic", np.log(len(X) - 6))):
             model = gf.autoregression(X, max_order=6, criterion=criterion)
             assert_allclose(model.criteria, criteria_by_definition(X, 6, price), atol=tolerance)
     assert gf.autoregression(series, criterion="bic").order == 2

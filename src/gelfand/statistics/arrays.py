@@ -30,7 +30,7 @@ def least_squares(
     name, (X, precisions, columns, rows) = _name(X), numbers(X, "X", exact=exact)
     columns = columns or name
     rows = next((x for x in (rows, index_of(y), index_of(weights)) if x is not None), None)
-    if index_of(y) is not None and len(y) == len(rows):
+    if index_of(y) is not None and rows is not None and len(y) == len(rows):
         y = aligned(y, rows, "y")
     name, (y, _, responses, _) = _name(y), numbers(y, "y", exact=exact)
     responses = responses or name

@@ -5,6 +5,7 @@ No such library is imported: a column is asked only through its own methods.
 
 from __future__ import annotations
 
+import datetime
 import unicodedata
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -28,6 +29,12 @@ class Plain(NamedTuple):
     zone: Any = None
     period: str | None = None
 
+    @property
+    def is_dated(self) -> bool:
+        """Whether it holds dates or times of day."""
+        is_date = any(isinstance(x, datetime.date | datetime.time) for x in self.present[:1])
+        return is_date or self.present.dtype.kind == "M"
+
 
 class Coded(NamedTuple):
     """Text or categories: for each row the position of its value, or −1."""
@@ -50,6 +57,8 @@ def spelled(name: object) -> str:
 
 def cells_of(values: Any, what: str) -> Cells:
     """The contents of a column."""
+    if hasattr(type(values), "columns") or type(values).__name__ == "Expr":
+        raise InvalidData(f"{what} must have one value a row, but is a {type(values).__name__}")
     if hasattr(values, "to_physical"):
         found = _from_polars(values)
     elif hasattr(values, "is_null") and hasattr(values, "type"):
@@ -147,8 +156,9 @@ def _without_missing(column: Coded) -> Coded:
 
 def _unpadded(text: Coded) -> Cells:
     """Numerals with spaces around them are numbers, which only the spaces hid from a reader."""
-    with suppress(ValueError, TypeError):
-        numbers, missing = np.array(text.values, dtype=float), text.codes < 0
+    with suppress(ValueError):
+        numbers = np.fromiter((float(spelled(x) or "nan") for x in text.values), float)
+        missing = text.codes < 0
         is_padded = any(isinstance(x, str) and x != x.strip() for x in text.values)
         if is_padded and not (abs(numbers) >= 2**53).any():  # Longer integers would lose digits.
             return Plain(numbers[text.codes[~missing]], missing)

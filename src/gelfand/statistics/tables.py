@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from os import PathLike
 from typing import Any, NamedTuple, NoReturn
@@ -55,6 +56,11 @@ def _is_single(value: Any) -> bool:
     return isinstance(value, str) or not (hasattr(value, "__len__") and np.iterable(value))
 
 
+def _needs_array(values: Any) -> bool:
+    """Whether it is a column that does not know its length."""
+    return isinstance(values, Iterator | Vector) or hasattr(values, "toarray")
+
+
 def _refuse_unread(data: Any, what: str) -> None:
     if isinstance(data, str | PathLike):
         raise InvalidData(f"{what} must be a table, not a name. Read a file with pandas or Polars.")
@@ -77,7 +83,7 @@ class Table:
                 f"columns, not a {type(data).__name__}. For arrays, see least_squares."
             )
         if isinstance(data, Mapping):
-            unsized = [key for key in keys if isinstance(data[key], Iterator | Vector)]
+            unsized = [key for key in keys if _needs_array(data[key])]
             data = {**data, **{key: intake.as_array(data[key], repr(key)) for key in unsized}}
         spellings = list(map(spelled, keys))
         self._keys, self._counts = dict(zip(spellings, keys, strict=True)), Counter(spellings)
@@ -107,18 +113,22 @@ class Table:
         return [k for k in suspects if len(self._keys) > 1 and self._labels_rows(k)]
 
     def _labels_rows(self, name: str) -> bool:
-        column = self._peek(name)
-        if isinstance(column, Coded) or column.present.dtype.kind in "mM":
-            return name not in _ROW_NUMBERS and not self._is_padding(name)
-        if not all(isinstance(x, int) for x in column.present[:1].tolist()) or column.missing.any():
+        if self._counts[name] > 1 or self._is_padding(name):
             return False
-        distinct = set(column.present.tolist())
-        is_count = name not in _ROW_NUMBERS or distinct == set(range(len(column.missing)))
-        return is_count and len(distinct) == len(column.missing)
+        column = self._peek(name)
+        if isinstance(column, Coded) or column.is_dated:
+            return name not in _ROW_NUMBERS and (bool(name) or next(iter(self._keys)) == "")
+        if column.missing.any() or not all(type(x) is int for x in column.present[:1].tolist()):
+            return False
+        found = np.sort(column.present.astype(float))
+        if name in _ROW_NUMBERS:
+            return np.array_equal(found, np.arange(len(found)))
+        return bool((np.diff(found) > 0).all())
 
     def _is_padding(self, name: str) -> bool:
         """Whether it is what a separator at the end of each line leaves."""
-        return bool(_NO_HEADER.fullmatch(name)) and _is_empty(self._peek(name))
+        is_nameless = _NO_HEADER.fullmatch(name) and self._counts[name] == 1
+        return bool(is_nameless) and _is_empty(self._peek(name))
 
     def _given(self, name: str) -> Any:
         if self._counts[name] > 1:
@@ -168,13 +178,17 @@ class Table:
         if not names:
             raise InvalidData(f"{self.what} has no columns of numbers")
         self.refuse_totals()
-        if (block := self._block(names)) is not None:
-            return Numbers(block, None, tuple(names), self.rows)
-        columns = [
-            _numeric(self.cells(spelled(name)), f"column {name!r} of {self.what}", exact)
-            for name in names
-        ]
-        matrix = from_columns([column.array for column in columns]).values
+        if (matrix := self._block(names)) is None:
+            columns = [
+                _numeric(self.cells(spelled(name)), f"column {name!r} of {self.what}", exact)
+                for name in names
+            ]
+            matrix = from_columns([column.array for column in columns]).values
+        else:
+            columns = []
+        # With fewer rows or one column it may be chance, or a design: a, b, and both together.
+        if len(names) > 1 and all(_ends_in_its_sum(column, 5, 1e-9) for column in matrix.T):
+            raise self._total(names[0])
         precisions = if_coarse([column.precision for column in columns])
         return Numbers(matrix, precisions, tuple(names), self.rows)
 
@@ -190,28 +204,40 @@ class Table:
         return block if np.isfinite(block).all() else None
 
     def refuse_totals(self) -> None:
-        """Refuse a last row that is called a total, by its label or its first cell, and is one."""
-        if not self._keys or len(self) < 3 or max(self._counts.values()) > 1:
+        """Refuse a last row that is called a total, by its label or an early cell, and is one."""
+        if len(self) < 3 or max(self._counts.values(), default=0) > 1:
             return
-        columns = (self.rows, self._given(next(iter(self._keys))))
-        ends = (getattr(x, "iloc", x)[-1] for x in columns if _has_end(x))
-        if not any(_TOTAL.fullmatch(spelled(end)) for end in ends):
-            return
-        for name in self.names:
-            column = self._peek(name)
-            if isinstance(column, Plain) and column.present.dtype.kind in "iuf":
-                *parts, last = column.present.tolist() or [0]
+        early = (self.rows, *map(self._given, list(self._keys)[:4]))
+        if any(_TOTAL.fullmatch(spelled(_last(column))) for column in early):
+            for name in self.names:
+                column = self._peek(name)
                 # The parts may have been rounded for the file after they were added.
-                if last and np.isclose(np.nansum(parts), last, rtol=1e-3, atol=0):
-                    raise InvalidData(
-                        f"the last row of {self.what} is the total of the others, as in column "
-                        f"{name!r}, and no observation. Leave it out."
-                    )
+                if isinstance(column, Plain) and _ends_in_its_sum(column.present, 2, 1e-3):
+                    raise self._total(name)
+
+    def _total(self, name: str) -> InvalidData:
+        return InvalidData(
+            f"the last row of {self.what} is the total of the others, as in column {name!r}. "
+            "Leave it out, or move it up if it is an observation."
+        )
 
 
-def _has_end(values: Any) -> bool:
-    is_indexed = hasattr(values, "__getitem__") and not isinstance(values, Mapping)
-    return is_indexed and not _is_single(values) and len(values) > 0
+def _ends_in_its_sum(values: Array, least: int, tolerance: float) -> bool:
+    """Whether the last number is the sum of the others, at least so many of which are not 0."""
+    if values.dtype.kind not in "iufO" or not len(values):
+        return False
+    with suppress(TypeError, OverflowError), np.errstate(all="ignore"):
+        parts, last = values[:-1].astype(float, copy=False), float(values[-1])
+        is_sum = abs(parts.sum(where=parts == parts) - last) < tolerance * abs(last)
+        return bool(is_sum and np.count_nonzero(parts) >= least)
+    return False
+
+
+def _last(values: Any) -> Any:
+    is_column = isinstance(values, Sequence) or hasattr(values, "__array__")
+    if not is_column or _is_single(values) or is_table(values) or not len(values):
+        return None
+    return getattr(values, "iloc", values)[-1]
 
 
 def _is_empty(column: Cells) -> bool:

@@ -59,16 +59,13 @@ def _doubt(factor: Factor) -> str | None:
         return (
             f"holds numbers or dates stored as text, with values such as {some(shown, 5)}. Convert "
             "it, for example with the decimal=, thousands=, na_values= or parse_dates= option of "
-            "read_csv."
+            "read_csv, and skipinitialspace=True if the file has spaces after its commas."
         )
     if not factor.declared and len(levels) > max(FEW, 3 * len(factor) // 4):
         return (
             f"has {len(levels):,} different values in {len(factor):,} rows, such as "
             f"{some(levels, 3)}, so it looks like an identifier. Convert it or leave it out."
         )
-    skeletons = {level: _skeleton(level) for level in levels}
-    if blank := [level for level in levels if not skeletons[level]]:
-        return f"has blank values ({some(blank)}). Make them missing."
     signs = {"-", "−", "–"} if any("+" in level for level in levels) else set()
     if marks := [x for x in levels if _MISSING.fullmatch(x) and not set(x) <= signs]:
         return (
@@ -76,6 +73,9 @@ def _doubt(factor: Factor) -> str | None:
             "example with na_values= and skipinitialspace=True in pandas.read_csv, or "
             "null_values= in polars.read_csv."
         )
+    skeletons = {level: _skeleton(level) for level in levels}
+    if blank := [level for level in levels if not skeletons[level]]:
+        return f"has blank values ({some(blank)}). Make them missing."
     counts = Counter(skeletons.values())
     if alike := [level for level in levels if counts[skeletons[level]] > 1]:
         shown = sorted(alike, key=skeletons.__getitem__)

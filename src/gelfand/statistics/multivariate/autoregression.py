@@ -209,7 +209,8 @@ def _criteria(series: Observations, most: int, criterion: str) -> Array:
 
     x, n, q = sample_of(series), series.n - most, series.V.dim
     price = 2.0 if criterion == "aic" else np.log(n)
-    fits = log_determinants(table(x.deviations), most, x.noise)
+    # The floor keeps the logarithm finite for a series that is exactly constant.
+    fits = log_determinants(table(x.deviations), most, x.noise + np.finfo(float).tiny)
     values = n * fits + price * q * (1 + q * np.arange(most + 1))
     return np.asarray(values - values.min())
 

@@ -6,14 +6,13 @@ of these the rows are taken as they come.
 
 from __future__ import annotations
 
-import datetime
 import re
 from collections.abc import Iterator
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
+from gelfand.backends.intake import is_number
 from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData
 from gelfand.statistics.cells import Cells, Coded, cells_of, spelled, spread
@@ -24,8 +23,6 @@ UNBROKEN = "Take a stretch of the series that has no gap: to drop rows would joi
 
 _UNEVEN = 1.25
 """The longest step over the shortest. Half months reach 16 / 13, and a missing time gives 2."""
-_YEARS = 1000, 2500
-"""Nameless labels in this range are taken for years, and others for row numbers."""
 _NAMES = ("year", "date")
 _MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _DATE = re.compile(
@@ -34,6 +31,7 @@ _DATE = re.compile(
     rf"|\b({_MONTH})[a-z]{{,6}}\W+\d|\d\W*({_MONTH})",
     re.IGNORECASE,
 )
+_QUARTER = re.compile(r"(\d{4})\W?[Qq]([1-4])")
 _AS_THEY_COME = "pass the values alone, as with .to_numpy()"
 
 
@@ -43,7 +41,9 @@ def without_times(table: Table) -> list[str]:
     if len(dated) > 1:
         raise InvalidData(f"{table.what} has times in the columns {some(dated)}; keep only one")
     for name in dated or table.saved_labels:
-        _require_even(table.cells(name), f"column {name!r} of {table.what}", bool(dated))
+        _require_even(
+            table.cells(name), f"column {name!r} of {table.what}", name if dated else None
+        )
     if not dated:
         require_even_index(table.rows, table.what)
     return [name for name in table.names if name not in dated]
@@ -56,7 +56,7 @@ def require_even_index(index: Any, what: str) -> None:
     where = f"the index of {what}"
     levels = [cells_of(index.get_level_values(k), where) for k in range(index.nlevels)]
     if index.nlevels == 1:
-        _require_even(levels[0], where, is_named=index.name is not None)
+        _require_even(levels[0], where, index.name)
     elif [dtype.kind for dtype in index.dtypes] == ["i", "i"]:  # a year, and a part of it
         years, parts = (index.get_level_values(k).to_numpy() for k in (0, 1))
         if fault := _fault(years * (np.ptp(parts) + 1) + parts, index, where):
@@ -65,7 +65,7 @@ def require_even_index(index: Any, what: str) -> None:
         dated = [x for x in levels if _holds_times(x, "")]
         named = [x for x, k in zip(levels, index.names, strict=True) if _holds_times(x, k)]
         for level in (dated or named)[:1]:
-            _require_even(level, where, is_named=True)
+            _require_even(level, where, "")
 
 
 def _is_regular(index: Any) -> bool:
@@ -80,14 +80,13 @@ def _holds_times(column: Cells, name: object) -> bool:
     if isinstance(column, Coded):
         sample = column.values[:: 1 + len(column.values) // 9]
         return 2 * sum(bool(_DATE.search(str(x))) for x in sample) > len(sample)
-    is_time = any(isinstance(x, datetime.date | datetime.time) for x in column.present[:1])
-    return is_time or column.present.dtype.kind == "M"
+    return column.is_dated
 
 
-def _require_even(column: Cells, where: str, is_named: bool) -> None:
+def _require_even(column: Cells, where: str, name: object) -> None:
     """Refuse times that skip, repeat or run backwards, under every way to read them."""
     first = None
-    for times, shown in _readings(column, where, is_named):
+    for times, shown in _readings(column, where, name):
         if not (fault := _fault(times, shown, where)):
             return
         first = first or fault
@@ -95,20 +94,20 @@ def _require_even(column: Cells, where: str, is_named: bool) -> None:
         raise InvalidData(first)
 
 
-def _readings(column: Cells, where: str, is_named: bool) -> Iterator[tuple[Array, Array]]:
+def _readings(column: Cells, where: str, name: object) -> Iterator[tuple[Array, Array]]:
     """The times as they may be meant, each with the labels to show. Mere names give none."""
     if isinstance(column, Coded):
         values = np.array([*map(spelled, column.values), "nan"], dtype=object)[column.codes]
         is_numeric = all(spelled(x).replace(".", "", 1).isdecimal() for x in column.values)
     else:
         values = spread(column.present.astype(_with_nan(column.present.dtype)), column.missing)
-        is_numeric = values.dtype.kind == "f" or all(isinstance(x, Real | None) for x in values)
+        is_numeric = values.dtype.kind == "f" or all(x is None or is_number(x) for x in values)
     if values.dtype.kind in "mM":
         local = values if isinstance(column, Coded) else _on_the_wall(values, column.zone)
         yield from ((times, local) for times in (*_working_days(local), values))
     elif is_numeric:
-        yield _counted(values.astype(float), is_named)
-    elif _holds_times(column, ""):
+        yield from _counted(values.astype(float), is_named=name is not None)
+    elif _holds_times(column, name):
         yield from _parsed(values.astype(str), where)
 
 
@@ -124,22 +123,35 @@ def _on_the_wall(times: Array, zone: Any) -> Array:
     return np.asarray(utc.tz_convert(zone).tz_localize(None))
 
 
-def _counted(numbers: Array, is_named: bool) -> tuple[Array, Array]:
+def _counted(numbers: Array, is_named: bool) -> Iterator[tuple[Array, Array]]:
     """Numbers as times. Row numbers show gaps but no order, since sorting by time shuffles them."""
-    is_years = ((_YEARS[0] <= numbers) & (numbers <= _YEARS[1])).all()
-    is_whole = (numbers == np.round(numbers)).all()
-    times = numbers if is_named or is_years or not is_whole else np.unique(numbers)
-    return times, times
+    is_whole = np.isfinite(numbers).all() and (numbers == np.round(numbers)).all()
+    if is_whole and _are_years(numbers // 100):  # 202401
+        yield 12 * (numbers // 100) + numbers % 100, numbers
+    if is_whole and _are_years(numbers // 10_000):  # 20240131
+        codes = numbers.astype(int)
+        months = 12 * (codes // 10_000 - 1970) + codes // 100 % 100 - 1
+        dates = months.astype("M8[M]").astype("M8[D]") + codes % 100 - 1
+        yield from ((times, numbers) for times in (*_working_days(dates), dates))
+    times = numbers if is_named or _are_years(numbers) or not is_whole else np.unique(numbers)
+    yield times, times
+
+
+def _are_years(numbers: Array) -> bool:
+    """Row numbers seldom stay within this range."""
+    return bool(((numbers >= 1000) & (numbers <= 2500)).all())
 
 
 def _parsed(texts: Array, where: str) -> Iterator[tuple[Array, Array]]:
     """01/02/2024 has two readings. We need only the order and the spacing, so either will do."""
     pandas = extra("pandas", "reading dates")
-    for is_day_first in (False, True):
-        dates = pandas.to_datetime(texts, "coerce", is_day_first, utc=True, format="mixed")
-        if dates.hasnans:
+    plain = [_QUARTER.sub(lambda x: f"{x[1]}-{3 * int(x[2]):02}", text) for text in texts.tolist()]
+    has_day_first = any(re.match(r"(1[3-9]|2\d|3[01])[-/.]", text) for text in plain)
+    for is_day_first in (True,) if has_day_first else (False, True):
+        dates = pandas.to_datetime(plain, "coerce", is_day_first, utc=True, format="mixed")
+        if (unread := dates.isna() & ~np.isin(texts, ("", "nan", "None"))).any():
             raise InvalidData(
-                f"{where} looks like dates, but {some(texts[dates.isna()], 3)} cannot be read as "
+                f"{where} looks like dates, but {some(texts[unread], 3)} cannot be read as "
                 "such. Convert them with pandas.to_datetime, giving their format. If they are not "
                 f"times, {_AS_THEY_COME}."
             )

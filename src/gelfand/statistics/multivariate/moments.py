@@ -169,6 +169,8 @@ def mahalanobis(data: Any, points: Any = None, *, weights: Any = None) -> Vector
     ⟨0, 2⟩ ∈ ℝ²
     """
     x = sample_of(Observations(data), weights)
+    if not isinstance(x.V.dim, int):
+        x.observed.require_data()
     new = x.observed if points is None else Observations(points, "the points", x.V)
     if isinstance(x, FloatSample) or Field.FLOAT in (new.field, x.mean.term.facts.field):
         white = x.scores(x.coroot, None if points is None else new)
@@ -187,7 +189,8 @@ def _require_in_the_flat(is_inside: bool) -> None:
     if not is_inside:
         raise NotEstimable(
             "the data lie in a flat of lower dimension, and a point lies outside it, where the "
-            "covariance gives no distance. Drop the columns that depend on others."
+            "covariance gives no distance: it breaks a linear relation that all the data obey. "
+            "Check that point. Without one of the related columns it would look ordinary."
         )
 
 

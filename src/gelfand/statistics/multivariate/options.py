@@ -31,4 +31,4 @@ def one_of(value: Any, what: str, *choices: str) -> str:
 
 def is_many(value: Any) -> TypeGuard[Iterable[Any]]:
     """Whether it lists values, rather than being one."""
-    return np.iterable(value) and not isinstance(value, str)
+    return isinstance(value, Iterable) and np.iterable(value) and not isinstance(value, str)

@@ -21,13 +21,15 @@ from gelfand.algebra.spaces import Form, R, Scalars, require_inner_product
 from gelfand.algebra.vectors import Map, Vector
 from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData, Undecided
-from gelfand.statistics.layout import by_name, index_of
+from gelfand.statistics.cells import spelled
+from gelfand.statistics.layout import by_name
 from gelfand.statistics.multivariate.axes import first_axes, scaling, singular
 from gelfand.statistics.multivariate.components import Components
 from gelfand.statistics.multivariate.moments import standardizer
 from gelfand.statistics.multivariate.observations import Observations
 from gelfand.statistics.multivariate.options import one_of
 from gelfand.statistics.multivariate.sample import Sample, measured, sample_of
+from gelfand.statistics.tables import Table, is_table
 
 _TINY = 2.0**-16
 
@@ -101,10 +103,19 @@ def _measuring(V: Any, metric: Any, standardized: bool) -> tuple[Map[Any, Any], 
     if metric is None:
         require_inner_product(V, "PCA")
         return V.identity(), V.identity()
-    if V.labels and index_of(metric) is not None and metric.ndim == 2:
-        metric = metric.loc[by_name(V.labels, metric.index), by_name(V.labels, metric.columns)]
+    if is_table(metric):
+        metric = _by_names(Table(metric, "the metric"), V.labels)
     measuring = Metrized(V, metric)
     return measuring.enter, measuring.leave
+
+
+def _by_names(metric: Table, labels: Sequence[str] | None) -> Array:
+    """Its matrix in the order of some labels. Rows without an index are named as its columns."""
+    gram = metric.numbers(labels or metric.names).values
+    rows = metric.names if metric.rows is None else [*map(spelled, metric.rows)]
+    if not labels or len(rows) != len(gram):
+        return gram
+    return gram[[rows.index(label) for label in by_name(labels, rows)]]
 
 
 def pca(

@@ -11,7 +11,11 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from inspect import signature
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from gelfand.algebra.constructors import Hom
 from gelfand.algebra.coordinates import entries
@@ -89,7 +93,16 @@ def _reporter(progress: bool | Callable[[int, float], None]) -> Progress | None:
     def report(step: int, change: float) -> None:
         print(f"step {step}: the sources turned by {change:.1e} radians", file=sys.stderr)
 
-    return progress if callable(progress) else report if progress else None
+    if isinstance(progress, int | np.bool_ | None):
+        return report if progress else None
+    try:
+        with suppress(ValueError):  # Some built-in functions do not tell their arguments.
+            signature(progress).bind(1, 0.0)
+    except TypeError:
+        raise InvalidData(
+            "progress is True, False, or a function of the step's number and its change"
+        ) from None
+    return progress
 
 
 def ica(
