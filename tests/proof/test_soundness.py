@@ -1,8 +1,12 @@
-"""No false statement is proved: not by the search, and not by a forged proof."""
+"""No verdict is wrong, and no false statement is proved: not by the search, nor by a forgery.
+
+`run_soundness.py` runs the random claims in longer batches.
+"""
 
 import pytest
 import sympy
 from proof import claims, exercises
+from proof.soundness import batch, families
 
 import gelfand as gf
 from gelfand.logic.certificates import task_of
@@ -41,9 +45,18 @@ def test_the_search_proves_no_false_exercise():
     assert not [name for name, statement in exercises.FALSE.items() if claims.proof_of(statement)]
 
 
-def test_random_claims_that_are_proved_hold_on_instances():
-    counts = claims.campaign(range(90))
-    assert counts["proved"] >= 15 and counts["instances"] >= 2 * counts["proved"]
+def test_what_the_search_alone_proves_holds_on_instances():
+    counts = claims.campaign(range(45))
+    assert counts["proved"] >= 8 and counts["instances"] >= 2 * counts["proved"]
+
+
+@pytest.mark.parametrize("family", dict.fromkeys(families.FAMILIES), ids=lambda f: f.__name__)
+def test_no_verdict_on_a_random_claim_is_wrong(family):
+    seeds, faults = [seed for seed in range(270) if families.family_of(seed) is family], []
+    (counts,) = batch.campaign(seeds, 0.5, faults.append).values()
+    assert not faults, "\n".join(faults)
+    assert counts["proved"] + counts["refuted"] >= len(seeds) / 4
+    assert counts["instances"] >= counts["proved"] > 0
 
 
 def forge(statement, steps):
