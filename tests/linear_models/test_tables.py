@@ -79,7 +79,7 @@ def test_a_nameless_column_that_may_be_a_variable_is_refused(read):
 @pytest.mark.parametrize("marker", [" NA", " N/A", " nan", " NULL", "-", "?", ".", "#REF!", "-99"])
 def test_a_marker_of_missing_values_is_no_level(read, marker):
     data = read(CLEAN.assign(site=[marker, *CLEAN.site[1:]]).to_csv(index=False))
-    with pytest.raises(gf.InvalidData, match="'site'.*may mark missing values"):
+    with pytest.raises(gf.InvalidData, match=r"'site'.*may mark missing values"):
         gf.lm("y ~ x + site", data)
     assert gf.lm("y ~ x + factor(site)", data).rank == 4
 
@@ -113,7 +113,7 @@ def test_an_arrow_dictionary_is_a_factor(values):
         assert fit.dropped == [2, 5]
         assert_allclose(fit.params, expected.params)
         for method in (gf.pca, lambda X: gf.least_squares(X, CLEAN.y)):
-            with pytest.raises(gf.InvalidData, match="'g'.*categories"):
+            with pytest.raises(gf.InvalidData, match=r"'g'.*categories"):
                 method(data)
 
 
@@ -189,6 +189,20 @@ def test_times_with_and_without_a_zone_do_not_mix():
         gf.lm("y ~ 0 + I(t - u)", {"t": TOKYO, "u": local, "y": CLEAN.y})
     with pytest.raises(gf.InvalidData, match="mixes times"):
         gf.lm("y ~ t", {"t": [*TOKYO[:4], *local[4:]], "y": CLEAN.y})
+
+
+def test_times_from_outside_the_table_are_not_counted_in_ticks():
+    with pytest.raises(gf.InvalidData, match="make it a column"):
+        gf.lm("y ~ I(t - u)", {"t": TOKYO, "y": CLEAN.y}, context={"u": pd.Series(TOKYO[::-1])})
+
+
+def test_one_row_of_a_frame_predicts():
+    fit = gf.lm("y ~ x + site", CLEAN)
+    assert_allclose(fit.predict(CLEAN.iloc[3]), fit.fittedvalues[3])
+
+
+def test_a_frame_without_columns_explains_nothing():
+    assert gf.least_squares(CLEAN[[]], CLEAN.y).rss == pytest.approx(CLEAN.y @ CLEAN.y)
 
 
 def test_dicts_need_no_extra():

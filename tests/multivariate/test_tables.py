@@ -4,6 +4,7 @@ from io import StringIO
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 from numpy.testing import assert_allclose
 
@@ -29,6 +30,7 @@ HOLDERS = {
     "nullable": lambda X: pd.DataFrame(X, columns=NAMES).convert_dtypes(),
     "arrow": lambda X: pd.DataFrame(X, columns=NAMES).convert_dtypes(dtype_backend="pyarrow"),
     "polars": lambda X: pl.DataFrame(X, schema=NAMES),
+    "arrow table": lambda X: pa.table(dict(zip(NAMES, X.T, strict=True))),
     "dict": lambda X: dict(zip(NAMES, X.T.tolist(), strict=True)),
     "records": lambda X: np.rec.fromarrays(X.T, names=NAMES),
     "exact": lambda X: X.astype(int).tolist(),
@@ -188,6 +190,11 @@ DATES = pd.date_range("2020-01-01", periods=3)
         (lambda: gf.autoregression([1, 3, 2, 5, 4], criterion="hq"), "'aic' or 'bic'"),
         (lambda: gf.autoregression([1, 3, 2, 5, 4]).forecast(0), "steps"),
         (lambda: gf.autoregression(pd.Series([1.0, 3, 2], DATES[::-1])), "order of time"),
+        (lambda: gf.ica(np.eye(9, 2), progress=np.ones(2)), "progress"),
+        (lambda: gf.sobi(np.eye(9, 2), progress=lambda step: None), "progress"),
+        (lambda: gf.mean(pl.col("a")), "Expr"),
+        (lambda: gf.mean({"a": pa.table({"b": [1, 2]})}), "one value a row"),
+        (lambda: gf.mahalanobis((gf.Euclidean("U") ** 4).symbol("x")), "symbols"),
         (lambda: gf.autocorrelation([2, 2, 2]), "constant"),
         (lambda: gf.autocorrelation(np.eye(3)), "one series"),
     ],
@@ -207,6 +214,8 @@ def test_a_labelled_metric_is_matched_by_name(cloud):
     shuffled = pd.DataFrame(gram, list("abcd"), list("abcd")).loc[list("cadb"), list("dcba")]
     expected = np.sort(np.linalg.eigvals(np.cov(cloud.T) @ gram))[::-1]
     assert np.allclose(gf.pca(frame, metric=shuffled).variances, expected)
+    unindexed = pl.from_pandas(shuffled.loc[shuffled.columns])
+    assert np.allclose(gf.pca(frame, metric=unindexed).variances, expected)
 
 
 def test_a_labelled_sequence_is_matched_by_name(cloud):

@@ -7,7 +7,9 @@ from __future__ import annotations
 
 import datetime
 import unicodedata
+from collections import defaultdict
 from contextlib import suppress
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -83,9 +85,11 @@ def _from_polars(series: Any) -> Cells:
     if kind == "Enum":
         codes = series.to_physical().cast(int).fill_null(-1).to_numpy()
         return Coded(codes, series.dtype.categories.to_list(), declared=True, in_order=True)
-    present = series.drop_nulls()
+    present, missing = series, np.zeros(len(series), dtype=bool)
+    if series.null_count():
+        present, missing = series.drop_nulls(), series.is_null().to_numpy()
     array = np.array(list(present), object) if kind.endswith("Int128") else present.to_numpy()
-    return Plain(array, series.is_null().to_numpy(), getattr(series.dtype, "time_zone", None))
+    return Plain(array, missing, getattr(series.dtype, "time_zone", None))
 
 
 def _from_arrow(array: Any) -> Cells:
@@ -132,15 +136,14 @@ def _text_coded(column: Plain, what: str) -> Cells:
     if column.present.dtype.kind not in "OUT":
         return column
     items = column.present.tolist()
-    kinds = set(map(type, items))
+    kinds = set(map(type, items if column.present.dtype == object else items[:1]))
     if not any(issubclass(kind, str) for kind in kinds):
         return column
+    places, codes = defaultdict[Any, int](count().__next__), np.full(len(column.missing), -1)
     try:
-        places = {value: k for k, value in enumerate(dict.fromkeys(items))}
+        codes[~column.missing] = np.fromiter(map(places.__getitem__, items), int, len(items))
     except TypeError:
         raise InvalidData(f"{what} must have one value a row, but has lists among text") from None
-    codes = np.full(len(column.missing), -1)
-    codes[~column.missing] = np.fromiter(map(places.__getitem__, items), int, len(items))
     return _without_missing(Coded(codes, list(places)))
 
 

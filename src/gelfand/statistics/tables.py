@@ -104,7 +104,9 @@ class Table:
     @cached_property
     def names(self) -> list[str]:
         """Those of the variables: all columns but saved row labels, and the empty nameless ones."""
-        return [k for k in self._keys if k not in self.saved_labels and not self._is_padding(k)]
+        padding = filter(self._is_padding, filter(_NO_HEADER.fullmatch, self._keys))
+        others = {*self.saved_labels, *padding}
+        return [name for name in self._keys if name not in others]
 
     @cached_property
     def saved_labels(self) -> list[str]:
@@ -176,7 +178,7 @@ class Table:
     def numbers(self, names: Sequence[str], exact: bool = False) -> Numbers:
         """These columns side by side. With `exact`, a float is the decimal that it prints as."""
         if not names:
-            raise InvalidData(f"{self.what} has no columns of numbers")
+            return Numbers(np.zeros((len(self), 0)), None, (), self.rows)
         self.refuse_totals()
         if (matrix := self._block(names)) is None:
             columns = [
@@ -207,13 +209,18 @@ class Table:
         """Refuse a last row that is called a total, by its label or an early cell, and is one."""
         if len(self) < 3 or max(self._counts.values(), default=0) > 1:
             return
-        early = (self.rows, *map(self._given, list(self._keys)[:4]))
-        if any(_TOTAL.fullmatch(spelled(_last(column))) for column in early):
+        if any(isinstance(cell, str) and _TOTAL.fullmatch(cell.strip()) for cell in self._ends()):
             for name in self.names:
                 column = self._peek(name)
                 # The parts may have been rounded for the file after they were added.
                 if isinstance(column, Plain) and _ends_in_its_sum(column.present, 2, 1e-3):
                     raise self._total(name)
+
+    def _ends(self) -> list[Any]:
+        """The label of the last row, and its first few cells."""
+        if index_of(self._data) is not None:
+            return [self.rows[-1], *self._data.iloc[-1:, :4].to_numpy(object)[0]]
+        return [_last(self._given(name)) for name in list(self._keys)[:4]]
 
     def _total(self, name: str) -> InvalidData:
         return InvalidData(
@@ -237,7 +244,8 @@ def _last(values: Any) -> Any:
     is_column = isinstance(values, Sequence) or hasattr(values, "__array__")
     if not is_column or _is_single(values) or is_table(values) or not len(values):
         return None
-    return getattr(values, "iloc", values)[-1]
+    last = getattr(values, "iloc", values)[-1]
+    return last.as_py() if hasattr(last, "as_py") else last
 
 
 def _is_empty(column: Cells) -> bool:

@@ -22,7 +22,7 @@ from gelfand.errors import InvalidData
 from gelfand.statistics import tables
 from gelfand.statistics.cells import Cells, Coded, cells_of, spelled, spread
 from gelfand.statistics.frames.times import TYPES_OF_TIMES, Clock, as_times
-from gelfand.statistics.layout import extra
+from gelfand.statistics.layout import extra, index_of
 from gelfand.terms.nodes import EPSILON
 
 SECOND, DAY = 1, 86_400
@@ -184,7 +184,14 @@ def fractions(values: Any) -> Array:
 
 def read(values: Any, name: str, exact: bool = False) -> Column:
     """A pandas or Polars series, an Arrow or NumPy array, or a list."""
-    return _column(cells_of(values, f"column {name!r}"), name, exact)
+    return _timeless(_column(cells_of(values, f"column {name!r}"), name, exact), name)
+
+
+def _timeless(column: Column, name: str) -> Column:
+    """Only the table's own times are given a unit. Any others would count their type's ticks."""
+    if column.is_time:
+        raise InvalidData(f"{name} holds {column.kind}; make it a column of the data, or numbers")
+    return column
 
 
 def _column(cells: Cells, name: str, exact: bool) -> Column:
@@ -253,7 +260,8 @@ class Table(tables.Table):
     """A table as a formula sees it. It remembers the columns that were used."""
 
     def __init__(self, data: Any, exact: bool = False) -> None:
-        super().__init__(data)
+        is_row = index_of(data) is not None and data.ndim == 1
+        super().__init__(dict(data.items()) if is_row else data)
         self.refuse_totals()
         self.exact = exact
         self.used: dict[str, Column] = {}
@@ -265,7 +273,7 @@ class Table(tables.Table):
 
     def beside(self, values: Any, name: str) -> Column:
         """Any values as a column of this table, matched by label if they have labels."""
-        return _column(self.cells_beside(values, name), name, self.exact)
+        return _timeless(_column(self.cells_beside(values, name), name, self.exact), name)
 
     def precision(self, names: Iterable[str]) -> float:
         """That of the shortest floats among these columns."""

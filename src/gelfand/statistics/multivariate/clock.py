@@ -100,7 +100,9 @@ def _readings(column: Cells, where: str, name: object) -> Iterator[tuple[Array, 
         values = np.array([*map(spelled, column.values), "nan"], dtype=object)[column.codes]
         is_numeric = all(spelled(x).replace(".", "", 1).isdecimal() for x in column.values)
     else:
-        values = spread(column.present.astype(_with_nan(column.present.dtype)), column.missing)
+        is_integer = column.present.dtype.kind in "biu"
+        present = column.present.astype(float) if is_integer else column.present
+        values = spread(present, column.missing)
         is_numeric = values.dtype.kind == "f" or all(x is None or is_number(x) for x in values)
     if values.dtype.kind in "mM":
         local = values if isinstance(column, Coded) else _on_the_wall(values, column.zone)
@@ -109,10 +111,6 @@ def _readings(column: Cells, where: str, name: object) -> Iterator[tuple[Array, 
         yield from _counted(values.astype(float), is_named=name is not None)
     elif _holds_times(column, name):
         yield from _parsed(values.astype(str), where)
-
-
-def _with_nan(dtype: np.dtype[Any]) -> np.dtype[Any]:
-    return np.dtype(float) if dtype.kind in "biu" else dtype
 
 
 def _on_the_wall(times: Array, zone: Any) -> Array:
@@ -160,12 +158,11 @@ def _parsed(texts: Array, where: str) -> Iterator[tuple[Array, Array]]:
 
 
 def _working_days(times: Array) -> list[Array]:
-    """Dates counted without weekends, if none falls on one."""
-    if times.dtype.kind != "M":
+    """Dates counted without weekends, if there is one a day and none falls on a weekend."""
+    if times.dtype.kind != "M" or len(np.unique(times[:3].astype("M8[D]"))) < 3:
         return []
     days = times.astype("M8[D]")
-    is_daily = np.is_busday(days).all() and (days[1:] != days[:-1]).all()
-    return [np.busday_count(np.datetime64(0, "D"), days)] if is_daily else []
+    return [np.busday_count(np.datetime64(0, "D"), days)] if np.is_busday(days).all() else []
 
 
 def _fault(times: Array, shown: Any, where: str) -> str | None:
@@ -174,22 +171,21 @@ def _fault(times: Array, shown: Any, where: str) -> str | None:
         return f"row {row} has no time in {where}. Give it one, or drop it if it is no observation."
     if len(times) < 2:
         return None
-    steps = np.diff(times)
+    steps = np.diff(times.view(np.int64) if times.dtype.kind in "mM" else times)
 
     def step(k: np.intp) -> str:
         return f"{_text(shown[k])} is followed by {_text(shown[k + 1])}"
 
-    zero = steps[0] - steps[0]
-    if (steps <= zero).any() and len(np.unique(times)) < len(times):
+    if steps.min() <= 0 and len(np.unique(times)) < len(times):
         return (
-            f"{where} has the same time twice, as where {step(np.argmax(steps <= zero))}. If the "
+            f"{where} has the same time twice, and {step(np.argmax(steps <= 0))}. If the "
             "rows hold several series, give each its own column. If they differ in month or hour, "
             "make that part of the time."
         )
-    if (steps < zero).any():
+    if steps.min() < 0:
         return (
             f"the rows must be in order of time, the earliest first, but in {where} "
-            f"{step(np.argmax(steps < zero))}. Sort the rows by time, after converting any dates "
+            f"{step(np.argmax(steps < 0))}. Sort the rows by time, after converting any dates "
             f"that are text. If these are not times, {_AS_THEY_COME}."
         )
     if steps.max() / steps.min() > _UNEVEN:
