@@ -201,6 +201,10 @@ def test_one_row_of_a_frame_predicts():
     assert_allclose(fit.predict(CLEAN.iloc[3]), fit.fittedvalues[3])
 
 
+def test_an_unused_entry_of_a_dict_may_have_any_length():
+    assert gf.lm("y ~ x", {"authors": ["a", "b"], **CLEAN}).nobs == 8
+
+
 def test_a_frame_without_columns_explains_nothing():
     assert gf.least_squares(CLEAN[[]], CLEAN.y).rss == pytest.approx(CLEAN.y @ CLEAN.y)
 

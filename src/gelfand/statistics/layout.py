@@ -6,9 +6,9 @@ Numbers arrive here with one column per response, and leave as floats, arrays or
 from __future__ import annotations
 
 import importlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -24,7 +24,9 @@ from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData, MissingExtra
 from gelfand.printing import notation
 from gelfand.printing.notation import Level
-from gelfand.statistics.precisions import Matrix, from_columns, from_frame
+
+if TYPE_CHECKING:
+    from gelfand.statistics.tables import Numbers
 from gelfand.terms.nodes import Field
 
 
@@ -171,33 +173,20 @@ class Layout:
             many = isinstance(new.space, Power) and new.space != self.V
             xs = new if many else sequence([new])
             return NewTrials(require_in(self.V ** length(xs), xs, "take these as inputs"))
-        rows, (values, precisions) = self._as_matrix(new, what)
+        values, precisions, _, rows = self._as_matrix(new, what)
         found = intake.read(values, what)
         shape = found.array.shape
         count = shape[0] if len(shape) > 1 else found.array.size if self.V.dim == 1 else 1
         inputs = from_entries(self.V**count, found, what)
         return NewTrials(inputs, rows=rows, precisions=precisions)
 
-    def _as_matrix(self, new: Any, what: str) -> tuple[Any, Matrix]:
-        """The labels of the rows, and their numbers. A series is one row, unless V is a line."""
-        is_row = index_of(new) is not None and new.ndim == 1 and self.V.dim != 1
-        if self.V.labels and (is_row or isinstance(new, Mapping)):
-            return _from_dict(new, by_name(self.V.labels, new.keys()))
-        if self.V.labels and hasattr(new, "columns"):
-            new = new[by_name(self.V.labels, new.columns)]
-        return None if is_row else index_of(new), from_frame(new, what)
+    def _as_matrix(self, new: Any, what: str) -> Numbers:
+        """A series is one row, unless V is a line."""
+        from gelfand.statistics.tables import numbers
 
-
-def _from_dict(new: Any, keys: list[Any]) -> tuple[Any, Matrix]:
-    """Some columns side by side, with their row labels. A single value is a constant column."""
-    rows = next((new[key].index for key in keys if index_of(new[key]) is not None), None)
-    named = [intake.as_array(aligned(new[key], rows, repr(key)), repr(key)) for key in keys]
-    shapes = {column.shape for column in named} - {()} or {(1,)}
-    if len(shapes) > 1 or len(shape := shapes.pop()) > 1:
-        raise InvalidData(
-            f"the columns {some(keys)} must have one value a row, and the same length"
-        )
-    return rows, from_columns([np.broadcast_to(column, shape) for column in named])
+        if index_of(new) is not None and new.ndim == 1 and self.V.dim != 1:
+            new = dict(new.items()) if self.V.labels else new.to_numpy()
+        return numbers(new, what, self.V.labels)
 
 
 def by_name(wanted: Sequence[str], available: Any) -> list[Any]:

@@ -7,7 +7,7 @@ independent of its parts; and at the precision of float32, a column of timestamp
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,17 +28,8 @@ def if_coarse(precisions: Sequence[float]) -> Array | None:
     return np.array(precisions) if max(precisions, default=EPSILON) > EPSILON else None
 
 
-def from_frame(values: Any, what: str) -> Matrix:
-    """From a frame, or from anything else that holds a matrix."""
-    if hasattr(values, "iter_columns") and values.width:
-        return from_columns([intake.as_array(column, what) for column in values.iter_columns()])
-    if hasattr(values, "iloc") and values.ndim == 2 and values.shape[1]:
-        return from_columns([intake.as_array(column, what) for _, column in values.items()])
-    return Matrix(intake.as_array(values, what))
-
-
 def from_columns(columns: Sequence[Array]) -> Matrix:
-    """The same from its columns. They stay objects if float64 would lose a digit."""
+    """A matrix from its columns. They stay objects if float64 would lose a digit."""
     if len({column.dtype for column in columns}) == 1:
         return Matrix(np.array(columns).T)
     among_floats = any(column.dtype.kind == "f" for column in columns)

@@ -207,7 +207,7 @@ class Table:
 
     def refuse_totals(self) -> None:
         """Refuse a last row that is called a total, by its label or an early cell, and is one."""
-        if len(self) < 3 or max(self._counts.values(), default=0) > 1:
+        if self._length == 0 or max(self._counts.values(), default=0) > 1:
             return
         if any(isinstance(cell, str) and _TOTAL.fullmatch(cell.strip()) for cell in self._ends()):
             for name in self.names:
