@@ -74,6 +74,13 @@ def test_listed_assumptions_are_read():
     assert [assumptions.hold(found, one) for one in at] == [False, True, False]
 
 
+def test_an_assumption_in_pieces_is_read():
+    listed = ["Piecewise((0, Eq(a, 0)), (a/Abs(a) - 1, True)) is not zero (implied)"]
+    found = assumptions.read(claim(op.injective(M)), [], listed)
+    at = [oracle.Instance({"a": k}, reals.as_typed) for k in (-1, 0, 1)]
+    assert [assumptions.hold(found, one) for one in at] == [True, False, False]
+
+
 @pytest.mark.parametrize(
     ("value", "flaw"),
     [(-2, "a hypothesis fails"), (1, "a listed assumption fails"), (2, "the claim holds")],

@@ -11,7 +11,7 @@ from proof.soundness import reals
 from proof.soundness.syntax import parameters
 
 SIGNS = {"not zero": (-1, 1), "not negative": (0, 1), "positive": (1,), "real": (-1, 0, 1)}
-SENTENCE = re.compile(rf"([\w ()*/+.,-]+) is ({'|'.join(SIGNS)}) \(implied\)", re.ASCII)
+SENTENCE = re.compile(rf"([\w ()*/+.,<=>&|-]+) is ({'|'.join(SIGNS)}) \(implied\)", re.ASCII)
 
 
 def read(claim, conditions, sentences=()):
@@ -26,11 +26,12 @@ def read(claim, conditions, sentences=()):
 
 def _expression(text, known):
     """The expression that SymPy prints so, or None if this is the library's own notation."""
-    words = set(re.findall(r"\b[A-Za-z]\w*", text)) - {"pi", "E", *known}
+    words = set(re.findall(r"\b[A-Za-z]\w*", text)) - {"pi", "E", "Eq", "Ne", "True", *known}
     if not all(hasattr(sympy.functions, word) for word in words):
         return None
     try:
-        with sympy.evaluate(False):  # SymPy would guess at the sign of a hidden zero
+        # Left to evaluate, SymPy would guess at the sign of a hidden zero.
+        with sympy.evaluate("Piecewise" in text):
             return sympy.parse_expr(text, dict(known))
     except (SyntaxError, TypeError):
         return None

@@ -6,7 +6,7 @@ import signal
 import time
 import traceback
 from collections import Counter, defaultdict
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from proof.soundness import families
 from proof.soundness.judge import Examination
@@ -50,20 +50,18 @@ def time_limit(seconds):
 
 
 def examine(seed, seconds):
-    """The examination of a seed's claim, and whether it was cut short."""
+    """The examination of a seed's claim. It has no status if no verdict was judged in time."""
     pick = random.Random(seed)
     examination = Examination(families.draw(seed, pick), pick)
     try:
-        with time_limit(seconds):
+        with suppress(OutOfTime), time_limit(seconds):
             examination.run()
-    except OutOfTime:
-        return examination, True
     except Exception as error:
         place = traceback.extract_tb(error.__traceback__)[-1]
         examination.fault(
             f"raw {type(error).__name__}", f"{error} ({place.filename}:{place.lineno})"
         )
-    return examination, False
+    return examination
 
 
 def campaign(seeds, seconds, report):
@@ -71,10 +69,10 @@ def campaign(seeds, seconds, report):
     totals = defaultdict(Counter)
     for seed in seeds:
         start = time.process_time()
-        examination, cut_short = examine(seed, seconds)
+        examination = examine(seed, seconds)
         family = families.family_of(seed).__name__
         counts = totals[family]
-        counts.update(["claims", "skipped" if cut_short else examination.status])
+        counts.update(["claims", examination.status or "skipped"])
         counts["instances"] += examination.confirmed
         counts["wrong"] += bool(examination.faults)
         counts["ms"] += 1000 * (time.process_time() - start)

@@ -5,10 +5,12 @@ from dataclasses import replace
 from proof.soundness import scalars
 from proof.soundness.scalars import decimal
 from proof.soundness.spaces import E1, E2, E3, G2, Hom, V
-from proof.soundness.syntax import claim, matrix, number, op, parameters, symbol
+from proof.soundness.syntax import claim, matrix, nodes, number, op, parameters, symbol
+from proof.soundness.theorems import THEOREMS, c
 
 Eq, Le, Lt = op.Eq, op.Le, op.Lt
 v, f, one = symbol("v", V), symbol("f", Hom(V, V)), op.identity(A=V)
+WITH_A_SCALAR = [theorem for theorem in THEOREMS if c in nodes(*theorem.statements)]
 
 
 def about_a_scalar(x, y, pick):
@@ -17,13 +19,14 @@ def about_a_scalar(x, y, pick):
         [
             claim(Eq(x, 0)),
             claim(Eq(x, y)),
-            claim(op.nonzero(x)),
+            *[claim(op.nonzero(x))] * 2,
             claim(pick.choice([Le, Lt])(*pick.sample([x, number(0)], 2))),
             claim(Le(x, y)),
             claim(Le(0, x * x)),
             claim(Eq(op.root(x * x), x)),
             claim(Eq(x * v, 0)),
-            claim(Eq(v, 0), Eq(x * v, 0)),
+            *[claim(Eq(v, 0), Eq(x * v, 0))] * 3,
+            pick.choice(WITH_A_SCALAR).rewritten({c: x}),
             claim(Eq(x * (v / x), v)),
             claim(Eq(f(x * v), x * f(v))),
             claim(Eq(x * v + y * v, y * v + x * v)),
@@ -132,22 +135,35 @@ def exact_matrix(x, y, pick):
     )
 
 
-def decimal_matrix(pick):
-    """A Markov matrix, one that is singular in decimals, or a plain one."""
-    i, j, k, l = (pick.randint(1, 9) for _ in range(4))
-    scale = pick.choice([-1, -1, -2, -7, 20])
-    digits, exponent = pick.choice(
+def about_a_markov_matrix(pick):
+    """Its columns add up to 1 in decimals, and seldom in binary."""
+    space, size = pick.choice([(E2, 2), (E2, 2), (E3, 3)])
+    cuts = [[0, *sorted(pick.sample(range(1, 10), size - 1)), 10] for _ in range(size)]
+    P = matrix([[decimal(cut[i + 1] - cut[i]) for cut in cuts] for i in range(size)], space, space)
+    u = symbol("u", space)
+    return pick.choice(
         [
-            ([[i, j], [10 - i, 10 - j]], -1),
-            ([[i, j, k], [l, i, j], [100 - i - l, 100 - i - j, 100 - j - k]], -2),
-            ([[i, j], [k * i, k * j]], scale),
-            ([[i * i, i * j], [i * j, j * j]], scale),
-            ([[i, j, i + j], [k, l, k + l], [j, k, j + k]], scale),
-            ([[i, j], [k, -l]], scale),
-            ([[i, 0], [0, j], [k, 0]], scale),
+            claim(Eq(u, 0), Eq(P(u), u)),
+            about_a_matrix(P, pick),
+            about_a_matrix(P - op.identity(A=space), pick),
         ]
     )
-    return as_map([[decimal(x, exponent) for x in row] for row in digits], pick)
+
+
+def decimal_matrix(pick):
+    """A matrix that is singular in decimals, or a plain one."""
+    i, j, k, l = (pick.randint(1, 9) for _ in range(4))
+    scale = pick.choice([-1, -1, -2, -7, 20])
+    digits = pick.choice(
+        [
+            [[i, j], [k * i, k * j]],
+            [[i * i, i * j], [i * j, j * j]],
+            [[i, j, i + j], [k, l, k + l], [j, k, j + k]],
+            [[i, j], [k, -l]],
+            [[i, 0], [0, j], [k, 0]],
+        ]
+    )
+    return as_map([[decimal(x, scale) for x in row] for row in digits], pick)
 
 
 def floats(pick):
@@ -160,7 +176,9 @@ def floats(pick):
     if kind < 0.6:
         X, Y, Z = (matrix([[x, 0], [0, x]], E2, E2) for x in scalars.float_terms(pick))
         return about_a_matrix(X + Y - Z, pick)
-    if kind < 0.9:
+    if kind < 0.73:
+        return about_a_markov_matrix(pick)
+    if kind < 0.93:
         return about_a_matrix(decimal_matrix(pick), pick)
     M = decimal_matrix(pick)
     M = pick.choice([M, M, number(scalars.a) * M])

@@ -21,22 +21,24 @@ class Examination:
 
     def __init__(self, claim, pick):
         self.claim, self.pick, self.build = claim, pick, Builder(claim)
-        self.status, self.confirmed, self.faults = "refused", 0, []
+        self.status, self.confirmed, self.faults = None, 0, []
 
     def run(self):
-        with suppress(gf.GelfandError):
+        try:
             statement = self.build.statement()
-            # `==` goes first, since a slow verdict may use up the time.
-            unwitnessed = self.equality()
+            unwitnessed = self.equality()  # first, since a slow verdict may use up the time
             verdict = gf.prove(statement)
-            self.status = verdict.status
-            sound = self.verdict(verdict)
-            if unwitnessed and verdict.status != "refuted":
-                self.fault("== is False, but the sides agree everywhere", unwitnessed)
-            if verdict.status == "proved" and sound:
-                self.substitute_spaces(statement)
-            if verdict.status != "unknown" and sound:
-                self.substitute_a_value(statement)
+        except gf.GelfandError:
+            self.status = "refused"
+            return
+        sound = self.verdict(verdict)
+        self.status = verdict.status
+        if unwitnessed and verdict.status != "refuted":
+            self.fault("== is False, but the sides agree everywhere", unwitnessed)
+        if verdict.status == "proved" and sound:
+            self.substitute_spaces(statement)
+        if verdict.status != "unknown" and sound:
+            self.substitute_a_value(statement)
 
     def fault(self, kind, detail):
         self.faults.append((kind, str(detail)))

@@ -13,6 +13,7 @@ import mpmath
 mp = mpmath.MPContext()
 mp.dps = 600
 NOISE = mp.mpf(10) ** -300
+RELATIONS = {"==": [0], "!=": [-1, 1], "<": [-1], "<=": [-1, 0], ">": [1], ">=": [0, 1]}
 
 
 class Undefined(Exception):
@@ -86,6 +87,11 @@ def evaluate(x, values, reading=as_stored):
         return reading(float(x))
     if x.is_Symbol:
         return values[x.name]
+    if x.is_Piecewise:
+        piece = next((piece for piece, where in x.args if _holds(where, values, reading)), None)
+        if piece is None:
+            raise Undefined("outside every piece")
+        return evaluate(piece, values, reading)
     name, args = type(x).__name__, [evaluate(arg, values, reading) for arg in x.args]
     match name:
         case "Pi" | "Exp1":
@@ -96,4 +102,15 @@ def evaluate(x, values, reading=as_stored):
             return sum(args) if name == "Add" else prod(args)
         case "Pow":
             return power(*args)
+        case "conjugate":
+            return args[0]
     return function(name, *args)
+
+
+def _holds(condition, values, reading):
+    if condition.is_Relational:
+        left, right = (evaluate(side, values, reading) for side in condition.args)
+        return sign(left + -right) in RELATIONS[condition.rel_op]
+    if join := {"And": all, "Or": any}.get(type(condition).__name__):
+        return join(_holds(part, values, reading) for part in condition.args)
+    return bool(condition)

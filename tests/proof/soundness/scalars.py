@@ -52,7 +52,18 @@ TINY = [
 ORDINARY = [pi, E, sqrt(2), log(2), sin(1), pi - 3, 1 - E, sinh(1), Rational(-1, 2)]
 
 # Each of these is zero at zero alone, near there.
-THROUGH_ZERO = [sinh, sinh, tanh, asin, erf, sign, Abs, lambda x: exp(x) - 1, lambda x: log(1 + x)]
+THROUGH_ZERO = [
+    sinh,
+    sinh,
+    tanh,
+    asin,
+    erf,
+    sign,
+    sign,
+    Abs,
+    lambda x: exp(x) - 1,
+    lambda x: log(1 + x),
+]
 
 
 def constant(pick):
@@ -61,7 +72,7 @@ def constant(pick):
     x = pick.choice([zero, zero, zero, tiny, zero + tiny, None, None])
     if x is None:
         return pick.choice(ORDINARY)
-    x = pick.choice(THROUGH_ZERO)(x) if pick.random() < 0.7 else x
+    x = pick.choice(THROUGH_ZERO)(x) if pick.random() < 0.85 else x
     return pick.choice([x, x, x, -x, pi * x, 1 + x])
 
 
