@@ -116,6 +116,14 @@ def test_labels_that_are_no_times_leave_the_order_alone():
         assert_allclose(METHODS["autoregression"](pd.Series(X, index)), expected)
 
 
+def test_neither_subjects_nor_summers_are_joined():
+    subjects = pd.MultiIndex.from_product([[1, 2], range(N // 2)], names=["subject", "t"])
+    summers = pd.MultiIndex.from_product([range(2000, 2010), [6, 7, 8, 9]])
+    for index, message in ((subjects, "same time twice"), (summers, "evenly spaced")):
+        with pytest.raises(gf.InvalidData, match=message):
+            gf.autoregression(pd.Series(X, index), 1)
+
+
 def test_holidays_must_be_declared():
     days = pd.bdate_range("2023-12-01", periods=N, freq="C", holidays=["2023-12-25"])
     assert gf.autoregression(pd.Series(X, days), 1).fit.nobs == N - 1

@@ -39,10 +39,12 @@ def _keys(data: Any) -> list[Any] | None:
     """The keys of its columns, if it is a table."""
     if isinstance(data, Mapping):
         return list(data)
-    if hasattr(data, "column_names"):
+    if hasattr(type(data), "column_names"):
         return list(data.column_names)
-    if hasattr(data, "get_column") or (index_of(data) is not None and data.ndim == 2):
+    if hasattr(type(data), "get_column"):
         return list(data.columns)
+    if index_of(data) is not None:
+        return list(data.columns.tolist()) if data.ndim == 2 else None
     fields = getattr(getattr(data, "dtype", None), "names", None)
     return list(fields) if fields else None
 
@@ -180,15 +182,14 @@ class Table:
         if not names:
             return Numbers(np.zeros((len(self), 0)), None, (), self.rows)
         self.refuse_totals()
+        columns: list[intake.Entries] = []
         if (matrix := self._block(names)) is None:
             columns = [
                 _numeric(self.cells(spelled(name)), f"column {name!r} of {self.what}", exact)
                 for name in names
             ]
             matrix = from_columns([column.array for column in columns]).values
-        else:
-            columns = []
-        # With fewer rows or one column it may be chance, or a design: a, b, and both together.
+        # With under 5 parts or one column it may be chance, or a design: a, b, and both together.
         if len(names) > 1 and all(_ends_in_its_sum(column, 5, 1e-9) for column in matrix.T):
             raise self._total(names[0])
         precisions = if_coarse([column.precision for column in columns])
@@ -219,13 +220,14 @@ class Table:
     def _ends(self) -> list[Any]:
         """The label of the last row, and its first few cells."""
         if index_of(self._data) is not None:
-            return [self.rows[-1], *self._data.iloc[-1:, :4].to_numpy(object)[0]]
+            texts = [k for k, dtype in enumerate(self._data.dtypes.array[:4]) if dtype.kind in "OU"]
+            return [self.rows[-1], *(self._data.iat[-1, k] for k in texts)]
         return [_last(self._given(name)) for name in list(self._keys)[:4]]
 
     def _total(self, name: str) -> InvalidData:
         return InvalidData(
             f"the last row of {self.what} is the total of the others, as in column {name!r}. "
-            "Leave it out, or move it up if it is an observation."
+            "Leave it out. If it is an observation, relabel it, or pass an array."
         )
 
 

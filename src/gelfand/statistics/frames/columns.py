@@ -22,7 +22,7 @@ from gelfand.errors import InvalidData
 from gelfand.statistics import tables
 from gelfand.statistics.cells import Cells, Coded, cells_of, spelled, spread
 from gelfand.statistics.frames.times import TYPES_OF_TIMES, Clock, as_times
-from gelfand.statistics.layout import extra, index_of
+from gelfand.statistics.layout import extra
 from gelfand.terms.nodes import EPSILON
 
 SECOND, DAY = 1, 86_400
@@ -260,8 +260,7 @@ class Table(tables.Table):
     """A table as a formula sees it. It remembers the columns that were used."""
 
     def __init__(self, data: Any, exact: bool = False) -> None:
-        is_row = index_of(data) is not None and data.ndim == 1
-        super().__init__(dict(data.items()) if is_row else data)
+        super().__init__(data)
         self.refuse_totals()
         self.exact = exact
         self.used: dict[str, Column] = {}

@@ -41,9 +41,8 @@ def without_times(table: Table) -> list[str]:
     if len(dated) > 1:
         raise InvalidData(f"{table.what} has times in the columns {some(dated)}; keep only one")
     for name in dated or table.saved_labels:
-        _require_even(
-            table.cells(name), f"column {name!r} of {table.what}", name if dated else None
-        )
+        where = f"column {name!r} of {table.what}"
+        _require_even(table.cells(name), where, name if dated else None)
     if not dated:
         require_even_index(table.rows, table.what)
     return [name for name in table.names if name not in dated]
@@ -54,18 +53,18 @@ def require_even_index(index: Any, what: str) -> None:
     if index is None or _is_regular(index):
         return
     where = f"the index of {what}"
-    levels = [cells_of(index.get_level_values(k), where) for k in range(index.nlevels)]
-    if index.nlevels == 1:
-        _require_even(levels[0], where, index.name)
-    elif [dtype.kind for dtype in index.dtypes] == ["i", "i"]:  # a year, and a part of it
-        years, parts = (index.get_level_values(k).to_numpy() for k in (0, 1))
-        if fault := _fault(years * (np.ptp(parts) + 1) + parts, index, where):
+    levels = [index.get_level_values(k) for k in range(index.nlevels)]
+    if [level.dtype.kind for level in levels] == ["i", "i"] and _are_years(levels[0]):
+        years, parts = map(np.asarray, levels)  # months or quarters, counted from 1 or 0
+        per_year = parts.max() + 1 - min(parts.min(), 1)
+        if fault := _fault(years * per_year + parts, index, where):
             raise InvalidData(fault)
-    else:
-        dated = [x for x in levels if _holds_times(x, "")]
-        named = [x for x, k in zip(levels, index.names, strict=True) if _holds_times(x, k)]
-        for level in (dated or named)[:1]:
-            _require_even(level, where, "")
+        return
+    columns = [(cells_of(level, where), level.name) for level in levels]
+    dated = [(column, name) for column, name in columns if _holds_times(column, None)]
+    named = [(column, name) for column, name in columns if _holds_times(column, name)]
+    column, name = (dated or named or columns)[-1]
+    _require_even(column, where, name)
 
 
 def _is_regular(index: Any) -> bool:
