@@ -53,7 +53,7 @@ def test_what_the_search_alone_proves_holds_on_instances():
 @pytest.mark.parametrize("family", dict.fromkeys(families.FAMILIES), ids=lambda f: f.__name__)
 def test_no_verdict_on_a_random_claim_is_wrong(family):
     seeds, faults = [seed for seed in range(270) if families.family_of(seed) is family], []
-    (counts,) = batch.campaign(seeds, 0.5, faults.append).values()
+    (counts,) = batch.campaign(seeds, 0.3, faults.append).values()
     assert not faults, "\n".join(faults)
     assert counts["proved"] + counts["refuted"] >= len(seeds) / 4
     assert counts["instances"] >= counts["proved"] > 0

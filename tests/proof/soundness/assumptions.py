@@ -31,8 +31,7 @@ def _expression(text, known):
         return None
     try:
         # Left to evaluate, SymPy would guess at the sign of a hidden zero.
-        with sympy.evaluate("Piecewise" in text):
-            return sympy.parse_expr(text, dict(known))
+        return sympy.parse_expr(text, dict(known), evaluate=False)
     except (SyntaxError, TypeError):
         return None
 

@@ -6,7 +6,7 @@ import signal
 import time
 import traceback
 from collections import Counter, defaultdict
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 from proof.soundness import families
 from proof.soundness.judge import Examination
@@ -28,22 +28,23 @@ class OutOfTime(BaseException):
     """No `except Exception` in the code under test can swallow this."""
 
 
-@contextmanager
-def time_limit(seconds):
-    """Raises `OutOfTime` after so much CPU time, on systems that have the timer."""
+def run_within(seconds, work):
+    """Calls `work`, and stops it after so much CPU time on systems that have the timer."""
     if not hasattr(signal, "setitimer"):
-        yield
+        work()
         return
 
     def stop(_, frame):
-        # A module that is stopped half imported would spoil the later claims.
-        if all(f.f_code.co_name != "_find_and_load" for f, _ in traceback.walk_stack(frame)):
+        # Only the work is stopped, and never in an import, which would spoil the later claims.
+        stack = [f.f_code for f, _ in traceback.walk_stack(frame)]
+        if work.__code__ in stack and all(code.co_name != "_find_and_load" for code in stack):
             raise OutOfTime
 
     previous = signal.signal(signal.SIGPROF, stop)
     signal.setitimer(signal.ITIMER_PROF, seconds, 0.1)
     try:
-        yield
+        with suppress(OutOfTime):
+            work()
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
         signal.signal(signal.SIGPROF, previous)
@@ -54,8 +55,7 @@ def examine(seed, seconds):
     pick = random.Random(seed)
     examination = Examination(families.draw(seed, pick), pick)
     try:
-        with suppress(OutOfTime), time_limit(seconds):
-            examination.run()
+        run_within(seconds, examination.run)
     except Exception as error:
         place = traceback.extract_tb(error.__traceback__)[-1]
         examination.fault(

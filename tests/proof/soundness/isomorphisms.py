@@ -82,6 +82,8 @@ def iso(A, B):
 def _on_elements(pick):
     u, v, w, t = symbol("u", U), symbol("v", V), symbol("w", W), symbol("t", Hom(Tensor(U, V), W))
     f, phi, h = symbol("f", Hom(U, V)), symbol("phi", Dual(U)), symbol("h", Hom(U, Hom(V, W)))
+    A, B = pick.choice([(R, R), (U, V), (U, R)])
+    xs, ys = symbol("xs", Power(A, n)), symbol("ys", Power(B, m))
     product, both = op.product, op.both
 
     def sends(x, y):
@@ -91,6 +93,8 @@ def _on_elements(pick):
         [
             sends(product(u, v), product(v, u)),
             sends(both(u, v), both(v, u)),
+            sends(product(xs, ys), product(ys, xs)),
+            sends(both(xs, ys), both(ys, xs)),
             sends(product(product(u, v), w), product(w, product(u, v))),
             sends(product(both(u, v), w), both(product(u, w), product(v, w))),
             sends(product(v, phi), op.as_map(v) @ phi),
@@ -102,7 +106,7 @@ def _on_elements(pick):
 
 
 def isomorphisms(pick):
-    if pick.random() < 0.25:
+    if pick.random() < 0.3:
         return claim(_on_elements(pick))
     names = pick.sample([U, V, W], pick.choice([2, 2, 2, 3]))
     A = compound(names, [m, pick.choice([n, n, TWO])], pick)

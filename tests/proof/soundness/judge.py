@@ -134,7 +134,7 @@ class Examination:
         present = sizes(self.claim)
         if not present:
             return
-        old = self.pick.choice(present)
+        old = n if {n, m} <= set(present) else self.pick.choice(present)
         exponent = old in (n, m)
         peers = [S for S in present if old != S and (S in (n, m)) == exponent]
         A, B = self.pick.choices([S for S in (U, V, W) if old != S], k=2)
