@@ -55,6 +55,7 @@ nav:
   - Statistics:
       - linear-models.md
       - anova.md
+      - formulas.md
       - data.md
       - covariance.md
       - time-series.md

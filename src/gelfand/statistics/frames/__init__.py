@@ -1,6 +1,7 @@
 """From a formula and a data frame to an experiment. This needs the `frames` extra.
 
-`formula` parses. `columns` reads the frame, and `doubts` checks its text. `expressions` evaluates
-each variable to one of `values`, with `functions`, among which are those of `factors` and `bases`.
-`coding` turns the values into inputs, and `lm` fits.
+`formula` parses, with the algebra of `terms`. `columns` reads the frame, and `doubts` checks its
+text. `expressions` evaluates each variable to one of `values`, with `foreign` functions or its own
+`functions`, among which are those of `rounding`, `factors` and `bases`. `coding` turns the values
+into inputs, and `lm` fits.
 """

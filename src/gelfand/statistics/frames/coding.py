@@ -56,7 +56,8 @@ def _coded(variable: Variable, value: Any, whole: bool) -> Coded:
     if len(levels) < 2:
         raise InvalidData(
             f"{name} has only the level {some(levels)} in the rows that are used, so there is "
-            "nothing to compare. Leave it out of the formula."
+            "nothing to compare. If you expected more, check the spelling in a condition, and "
+            "which rows have missing values. Otherwise leave it out of the formula."
         )
     if value.coding is None:
         names = [name] if value.is_logical else [f"{name}[T.{level}]" for level in levels[1:]]

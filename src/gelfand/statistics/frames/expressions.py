@@ -8,55 +8,45 @@ from __future__ import annotations
 
 import ast
 import difflib
-import operator
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import reduce
-from numbers import Real
 from typing import Any, TypeGuard
 
 import numpy as np
 
 from gelfand.backends.protocol import Array
 from gelfand.errors import GelfandError, InvalidData
-from gelfand.statistics.frames import columns, functions
-from gelfand.statistics.frames.bases import MAX_DEGREE
-from gelfand.statistics.frames.columns import DAY, SECOND, Factor, Table, label
+from gelfand.statistics.frames import columns, functions, rounding
+from gelfand.statistics.frames.columns import DAY, SECOND, Factor, Table
 from gelfand.statistics.frames.doubts import check_levels
+from gelfand.statistics.frames.foreign import Call, has_rows, taken_in
 from gelfand.statistics.frames.formula import Variable, mentioned
 from gelfand.statistics.frames.times import Clock, conversion, require_comparable
 from gelfand.statistics.frames.values import (
-    alike,
-    conjunction,
-    disjunction,
+    Listed,
+    Rounded,
+    any_gaps,
+    axes,
+    bare,
     floats,
     gaps,
-    has_labels,
-    negation,
+    is_column,
     number,
     plain,
     with_gaps,
 )
 from gelfand.statistics.layout import some
+from gelfand.terms.nodes import EPSILON
 
-_ARITHMETIC = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: operator.truediv,
-    ast.FloorDiv: operator.floordiv,
-    ast.Mod: operator.mod,
-}
-_ORDER = {
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
-}
+_SIGNS: dict[type[ast.AST], str] = {
+    ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^",
+    ast.Mod: "%%", ast.FloorDiv: "%/%", ast.UAdd: "+x", ast.USub: "-x",
+    ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=",
+    ast.Not: "!", ast.And: "&", ast.Or: "|",
+}  # fmt: skip
+"""As in R, an operator is a function with a sign for its name."""
 
 
 @dataclass
@@ -70,6 +60,9 @@ class Memory:
     clocks: dict[str, Clock | None] = field(default_factory=dict)
     learned: dict[ast.AST, Any] = field(default_factory=dict)
     summaries: dict[ast.AST, Any] = field(default_factory=dict)
+    """The value of each call that gave no column."""
+    beside: set[str] = field(default_factory=set)
+    """The names in the context that had a value for each row."""
 
 
 class Scope:
@@ -77,6 +70,7 @@ class Scope:
 
     def __init__(self, table: Table, memory: Memory, is_new: bool = False) -> None:
         self.table, self.memory, self.is_new = table, memory, is_new
+        self._declined: list[Array] = []  # where a function of the caller's gave no value
 
     def choose_unit(self, variables: list[Variable]) -> None:
         """One unit for all times, so that they can be subtracted: days if they are whole days."""
@@ -92,71 +86,59 @@ class Scope:
         """One value, or one row of a block, for each row of the table."""
         try:
             with np.errstate(all="ignore"):
-                found = self._value(variable.code)
+                found = bare(self._value(variable.code))
         except Exception as error:
             if isinstance(error, GelfandError) and isinstance(variable.code, ast.Name):
                 raise
-            cause = re.sub(r"^[\w.<>]+\(\) ", "the function ", str(error))
+            cause = re.sub(r"^[\w.<>]+\(\) ", "the function ", str(error.__cause__ or error))
             cause = "it divides by zero" if isinstance(error, ZeroDivisionError) else cause
             raise InvalidData(f"cannot evaluate {variable.name}: {cause}") from None
-        if not self._has_rows(found):
+        if not is_column(found):
             raise InvalidData(f"{variable.name} must have a value in each row of the data")
         return found
 
     def missing(self, values: Mapping[Variable, Any]) -> Array:
         """The rows in which a variable has no value for lack of data, unlike those with log(−1)."""
-        lacking = self._gaps(column.values for column in self.table.used.values())
-        made = self._gaps(x for v, x in values.items() if "NA" in mentioned([v]))
-        return made | (lacking & self._gaps(values.values())) if lacking.any() else made
-
-    def _has_rows(self, value: Any) -> bool:
-        is_column = isinstance(value, Factor) or getattr(value, "ndim", 0) in (1, 2)
-        return is_column and len(value) == len(self.table)
-
-    def _gaps(self, values: Iterable[Any]) -> Array:
-        each = (gaps(value) for value in values if self._has_rows(value))
-        return reduce(np.logical_or, each, np.zeros(len(self.table), dtype=bool))
+        count, used = len(self.table), [column.values for column in self.table.used.values()]
+        lacking = np.logical_or.reduce([any_gaps(used, count), *self._declined])
+        made = any_gaps((x for v, x in values.items() if "NA" in mentioned([v])), count)
+        return made | (lacking & any_gaps(values.values(), count)) if lacking.any() else made
 
     def _value(self, node: ast.expr) -> Any:
+        if node in self.memory.summaries:
+            return self.memory.summaries[node]
         match node:
             case ast.Constant(float() as value):
                 return Fraction(str(value))
             case ast.Constant(value):
                 return value
             case ast.Name(name):
-                return self._named(name)
+                return self._named(node, name)
             case ast.List(items) | ast.Tuple(items):
-                return [self._value(item) for item in items]
-            case ast.UnaryOp(ast.Not(), operand):
-                return negation(self._value(operand))
-            case ast.UnaryOp(ast.UAdd(), operand):
-                return number(self._value(operand))
-            case ast.UnaryOp(ast.USub(), operand):
-                return _negative(self._value(operand))
-            case ast.BoolOp(connective, operands):
-                join = conjunction if isinstance(connective, ast.And) else disjunction
-                return reduce(join, map(self._value, operands))
-            case ast.BinOp(left, ast.Pow(), right):
-                return _power(self._value(left), self._value(right))
-            case ast.BinOp(left, sign, right) if type(sign) in _ARITHMETIC:
-                return _ARITHMETIC[type(sign)](*alike(self._value(left), self._value(right)))
-            case ast.Compare(left, [relation], [right]) if type(relation) in _ORDER:
-                return _compared(self._as_printed(left), relation, self._as_printed(right))
+                return [bare(self._value(item)) for item in items]
             case ast.Attribute(owner, name):
-                return _attribute(plain(self._value(owner)), name)
+                return self._attribute(node, self._value(owner), name)
+            case ast.UnaryOp(sign, x) if type(sign) in _SIGNS:
+                found = self._own(node, _SIGNS[type(sign)], [x], [])
+            case ast.BinOp(x, sign, y) | ast.Compare(x, [sign], [y]) if type(sign) in _SIGNS:
+                found = self._own(node, _SIGNS[type(sign)], [x, y], [])
+            case ast.BoolOp(sign, operands):
+                found = self._own(node, _SIGNS[type(sign)], operands, [])
+            case ast.Call(ast.Name(name), operands, words) if self._is_own(name):
+                found = self._own(node, name, operands, words)
             case ast.Call():
-                return self._call(node)
-        raise InvalidData("a formula takes names, arithmetic, single comparisons and calls")
+                found = self._call(node)
+            case _:
+                raise InvalidData("a formula takes names, arithmetic, single comparisons and calls")
+        if not (self.is_new or is_column(found)):
+            self.memory.summaries[node] = found
+        return found
+
+    def _is_own(self, name: str) -> bool:
+        return name in functions.FUNCTIONS and name not in self.memory.context
 
     def _is_column(self, node: ast.expr) -> TypeGuard[ast.Name]:
         return isinstance(node, ast.Name) and node.id in self.table
-
-    def _as_printed(self, node: ast.expr) -> Any:
-        """The value, in which a column's float32 0.1 is the 0.1 of the formula."""
-        value = self._value(node)
-        if self._is_column(node) and value is self.table[node.id].values:
-            return self.table[node.id].as_printed
-        return value
 
     def _column(self, name: str) -> Any:
         column = self.table[name]
@@ -186,19 +168,25 @@ class Scope:
         found = self.table[name].shown_like(self.memory.clocks.get(name)).as_printed
         return found if isinstance(found, Factor) else Factor.of(found)
 
-    def _named(self, name: str) -> Any:
+    def _named(self, node: ast.expr, name: str) -> Any:
         known = {**functions.constants(), **self.memory.context}
         is_known = name in known and name not in self.memory.kinds
         if name in self.table and not (self.is_new and is_known):
             return self._column(name)
-        if is_known:
-            has_rows = np.shape(known[name]) == (len(self.table),) and hasattr(known[name], "dtype")
-            return (
-                self.table.beside(known[name], name).values if has_rows else _taken_in(known[name])
+        if self.is_new and name in self.memory.beside:
+            raise InvalidData(
+                f"{name} came from context= with a value for each row of the fit, so it has none "
+                "for new rows. Make it a column of the data, in the fit and here."
             )
+        if is_known and not self.is_new and has_rows(known[name], len(self.table)):
+            self.memory.beside.add(name)
+            value = known[name]
+            return floats(value) if value.ndim > 1 else self.table.beside(value, name).values
+        if is_known:
+            return taken_in(known[name], count=-1)
         owner, _, attribute = name.rpartition(".")
         if owner in self.table or owner.partition(".")[0] in known:
-            return _attribute(plain(self._named(owner)), attribute)
+            return self._attribute(node, self._named(node, owner), attribute)
         raise self._unknown(name)
 
     def _unknown(self, name: str) -> InvalidData:
@@ -208,39 +196,73 @@ class Scope:
         hint = f" Did you mean {close[0]!r}?" if close else ""
         return InvalidData(f"the data have no column {name!r}.{hint} They have {some(names, 12)}.")
 
-    def _call(self, node: ast.Call) -> Any:
-        if node in self.memory.summaries:
-            return self.memory.summaries[node]
-        name = node.func.id if isinstance(node.func, ast.Name) else ""
-        is_own = name in functions.FUNCTIONS and name not in self.memory.context
-        function = functions.FUNCTIONS[name] if is_own else self._foreign(node.func)
-        args = [self._argument(name, k, arg) for k, arg in enumerate(node.args)]
-        options = {str(word.arg): self._value(word.value) for word in node.keywords}
-        if not is_own:
-            spelled = {key: plain(value) for key, value in options.items()}
-            result = _taken_in(function(*plain(args), **spelled))
-        elif name in functions.LEARNING:
-            result = function(*args, **options, learned=self.memory.learned.setdefault(node, {}))
-        else:
-            result = function(*args, **options)
-        if isinstance(result, Real) or (is_own and name in functions.SUMMARIES):
-            self.memory.summaries[node] = result
-        elif self._has_rows(result) and not (is_own and name in functions.SEEING_GAPS):
-            owner = getattr(function, "__self__", None)  # the x of x.round()
-            return with_gaps(result, self._gaps([owner, *args, *options.values()]))
-        return result
-
     def _argument(self, function: str, place: int, node: ast.expr) -> Any:
         takes_levels = function in (*functions.DECLARING, "interaction", "relevel")
         if takes_levels and self._is_column(node) and self.table[node.id].is_time:
             return self._levels(node.id)
-        if place == 0 and function in (*functions.DECLARING, "is.na") and self._is_column(node):
+        if place == 0 and function in functions.DECLARING and self._is_column(node):
             return self.table[node.id].as_printed
-        sorts = function in ("%in%", "cut", "interaction", "relevel")
-        return self._as_printed(node) if sorts else self._value(node)
+        value = self._value(node)
+        if self._is_column(node) and (column := self.table[node.id]).values is value:
+            if function in functions.COMPARING:
+                return column.as_printed
+            if column.precision > EPSILON:
+                value = Rounded(value, rounding.last_place(value, column.precision))
+        if function in functions.ROW_BY_ROW and isinstance(value, list) and len(value) == 1:
+            return value[0]
+        return value if function in functions.BOUNDING else bare(value)
 
-    def _foreign(self, node: ast.expr) -> Any:
+    def _own(
+        self, node: ast.AST, name: str, nodes: list[ast.expr], words: list[ast.keyword]
+    ) -> Any:
+        """One of the formula's own functions."""
+        args = [self._argument(name, place, arg) for place, arg in enumerate(nodes)]
+        options = {str(word.arg): bare(self._value(word.value)) for word in words}
+        inputs = [*args, *options.values()]
+        most = max(map(axes, inputs), default=0)
+        if most > 1 and name not in functions.ON_BLOCKS:
+            raise InvalidData(f"{name} takes single columns, not a block of them")
+        if most and name in functions.ROW_BY_ROW and any(isinstance(x, list) for x in inputs):
+            raise InvalidData(
+                "it pairs a column with a list, whose items belong to no rows. Make the list a "
+                "column of the data, or ask whether a value is in it with %in%."
+            )
+        if most > 1 and name in functions.ARITHMETIC:  # a column goes with each column of a block
+            args = [number(x)[:, None] if axes(x) == 1 else x for x in args]
+            options = {k: number(x)[:, None] if axes(x) == 1 else x for k, x in options.items()}
+        if name in functions.LEARNING:
+            options["learned"] = self.memory.learned.setdefault(node, {})
+        result = functions.FUNCTIONS[name](*args, **options)
+        if not most:
+            return Listed(number(result).tolist()) if is_column(result) else result
+        if axes(result) != 1 or name in functions.SEEING_GAPS:
+            return result
+        return with_gaps(result, any_gaps(inputs, len(self.table)))
+
+    def _call(self, node: ast.Call) -> Any:
         """A function of the caller's or of NumPy's, or a method."""
+        function, args = self._function(node.func), [self._argument("I", 0, x) for x in node.args]
+        options = {str(word.arg): self._value(word.value) for word in node.keywords}
+        if isinstance(owner := getattr(function, "__self__", None), np.ndarray):  # x.round()
+            function = getattr(np.ndarray, function.__name__)
+            args.insert(0, taken_in(owner, len(self.table)))
+        is_bounded = isinstance(function, np.ufunc) and function in rounding.SLOPES
+        if is_bounded and not (options or any(isinstance(x, list) for x in args)):
+            return rounding.on_floats(function, *args)
+        return self._foreign(node, Call(function, args, options, len(self.table)))
+
+    def _foreign(self, node: ast.expr, call: Call) -> Any:
+        result, function = call.result(), call.function
+        is_entrywise = isinstance(function, np.ufunc) and not function.signature
+        if self.is_new and node in self.memory.learned:
+            call.require_row_by_row(result, *self.memory.learned[node])
+        elif is_column(result) and (not is_entrywise or list in map(type, call.inputs)):
+            self.memory.learned[node] = call.kept(result)
+        if is_column(result) and not is_entrywise:  # a lag has no first value, unlike a log of −1
+            self._declined.append(gaps(result) & ~any_gaps(call.inputs, call.count))
+        return result
+
+    def _function(self, node: ast.expr) -> Any:
         if not isinstance(node, ast.Name):
             return self._value(node)
         name, known = node.id, {**functions.constants(), **self.memory.context}
@@ -248,47 +270,16 @@ class Scope:
             return known[name]
         if name.partition(".")[0] in known or name.rpartition(".")[0] in self.table:
             return self._value(node)
-        own = sorted((name for name in functions.FUNCTIONS if name[0] != "%"), key=str.lower)
+        own = sorted((name for name in functions.FUNCTIONS if name[0].isalpha()), key=str.lower)
         raise InvalidData(
             f"there is no function {name}. Pass yours as context={{'{name}': ...}}, or use "
             f"one of NumPy's as np.name, or one of {', '.join(own)}."
         )
 
-
-def _attribute(owner: Any, name: str) -> Any:
-    if name.startswith("_") or not hasattr(owner, name):
-        raise InvalidData(f"there is no function, column or attribute ending in .{name}")
-    return getattr(owner, name)
-
-
-def _taken_in(value: Any) -> Any:
-    """What came from outside: columns are read as the frame's are, and the rest passes."""
-    if np.ndim(value) == 2:
-        return floats(value)
-    is_column = hasattr(value, "dtype") and np.ndim(value) == 1
-    return columns.read(value, "the result").values if is_column else value
-
-
-def _negative(value: Any) -> Any:
-    return [*map(_negative, value)] if isinstance(value, list) else -number(value)
-
-
-def _power(base: Any, exponent: Any) -> Any:
-    if isinstance(exponent, int) and abs(exponent) <= MAX_DEGREE:
-        return alike(base)[0] ** exponent
-    return floats(base) ** floats(exponent)
-
-
-def _compared(left: Any, relation: ast.cmpop, right: Any) -> Factor:
-    compare, missing = _ORDER[type(relation)], gaps(left) | gaps(right)
-    if not isinstance(relation, ast.Eq | ast.NotEq) or not (has_labels(left) or has_labels(right)):
-        return Factor.logical(np.asarray(compare(*alike(left, right))), missing)
-    if not any(isinstance(side, Factor) for side in (left, right)):
-        raise InvalidData("it compares numbers or dates with text")
-    return Factor.logical(compare(_names(left), _names(right)), missing)
-
-
-def _names(value: Any) -> Any:
-    """The name of the level of each row, or of a constant."""
-    found = Factor.of(value) if isinstance(value, np.ndarray) else value
-    return found.names if isinstance(found, Factor) else label(found)
+    def _attribute(self, node: ast.expr, owner: Any, name: str) -> Any:
+        if name.startswith("_") or not hasattr(given := plain(owner), name):
+            raise InvalidData(f"there is no function, column or attribute ending in .{name}")
+        if callable(found := getattr(given, name)) or not is_column(owner):
+            return found if callable(found) else taken_in(found, count=-1)
+        found = self._foreign(node, Call(getattr, [owner, name], {}, len(self.table)))  # x.size
+        return found if is_column(found) else self.memory.summaries.setdefault(node, found)

@@ -1,8 +1,7 @@
-"""R's formulas, parsed by formulaic.
+"""R's formulas: from the text to responses, terms, offsets and strata.
 
-formulaic splits the text into variables and operators, and expands the operators into terms. This
-adapter hides each variable behind a plain name first, so that any column name and R's spelling of
-arithmetic get through, and it sets aside offset() and Error().
+formulaic splits the text into variables and operators, and `terms` expands the operators. A
+variable is respelled as Python, with each name hidden first so that any column name gets through.
 """
 
 from __future__ import annotations
@@ -10,20 +9,17 @@ from __future__ import annotations
 import ast
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache, partial, reduce
-from operator import mul
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from gelfand.errors import InvalidData, TooLarge
+from gelfand.statistics.frames.terms import MAX_TERMS, Expansion
 from gelfand.statistics.layout import extra
-
-MAX_TERMS = 20_000
 
 _WORDS = re.compile(
     r"""(?P<text>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')
       | `(?P<quoted>[^`]+)` | Q\((?P<mark>["'])(?P<called>.+?)(?P=mark)\)
-      | (?P<first>-?\d+)\s*:\s*(?P<last>-?\d+)(?![\d.])
+      | (?P<run>(?:(?:\^|\*\*)[-+\s]*)?(?:-\s*)?\d+\s*:\s*-?\d+(?![\d.])(?:\s*(?:\^|\*\*))?)
       | (?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)L?
       | (?P<infix>%in%|%%|%/%)
       | (?P<operator>\^|&&?|\|\|?|!(?!=))
@@ -32,6 +28,7 @@ _WORDS = re.compile(
       | (?P<name>[\w.]+)""",
     re.VERBOSE,
 )
+_SPECIAL = ("offset", "Error")
 _OPERATORS = {"^": "**", "!": " not ", "&": " and ", "&&": " and ", "|": " or ", "||": " or "}
 
 
@@ -73,8 +70,9 @@ def column(name: str) -> Variable:
     return Variable(name.strip(), ast.Name(name.strip()))
 
 
-def _run(first: int, last: int) -> str:
-    """R's first:last."""
+def _run(text: str) -> str:
+    """R's first:last. With a power, which binds tighter, it is a ValueError."""
+    first, last = map(int, "".join(text.split()).split(":"))
     if abs(last - first) >= MAX_TERMS:
         raise TooLarge(f"{first}:{last} has more than {MAX_TERMS:,} numbers")
     step = 1 if first <= last else -1
@@ -103,8 +101,8 @@ def expression(text: str) -> Variable:
     def respell(word: re.Match[str]) -> str:
         if word["keyword"]:
             return word[0].replace(".", "_")
-        if word["first"]:
-            return _run(int(word["first"]), int(word["last"]))
+        if word["run"]:
+            return _run(word["run"])
         name = word["quoted"] or word["called"] or word["infix"] or word["name"]
         if name is None or word["name"] in ("and", "or", "not"):
             return word["number"] or _OPERATORS.get(word[0], word[0])
@@ -125,42 +123,8 @@ def expression(text: str) -> Variable:
     return Variable(code.id if isinstance(code, ast.Name) else " ".join(text.split()), code)
 
 
-def _limited(count: int) -> None:
-    if count > MAX_TERMS:
-        raise TooLarge(f"the formula expands to more than {MAX_TERMS:,} terms")
-
-
-@cache
-def _parser() -> Any:
-    """formulaic's parser, with R's %in%, and with products that stop before they explode."""
-    parsing = extra("formulaic.parser", "lm")
-    parser = parsing.DefaultFormulaParser(feature_flags=set())
-    table = parser.operator_resolver.operator_table
-
-    def product(operator: Any, left: Any, right: Any) -> Any:
-        _limited(len(left) * len(right) // 8)  # many of the products may coincide
-        return operator.to_terms(left, right)
-
-    def power(terms: Any, exponent: Any) -> Any:
-        order = ":".join(map(str, exponent))
-        if not order.isdigit() or (len(terms) == 1 and int(order) > 1):
-            raise InvalidData("outside I(), ^ crosses terms, as in (a + b)^2. For a power: I(x^2)")
-        return reduce(meanings["*"], [terms] * min(int(order), len(terms)), type(terms)())
-
-    def within(nested: Any, outer: Any) -> Any:
-        return type(nested)(reduce(mul, outer, term) for term in nested)
-
-    meanings: dict[str, Callable[[Any, Any], Any]] = {"^": power, "**": power, "in": within}
-    meanings |= {symbol: partial(product, table[symbol][0]) for symbol in "*:"}
-    for symbol, meaning in meanings.items():
-        precedence = 250 if symbol == "in" else table[symbol][0].precedence
-        options = {"arity": 2, "precedence": precedence, "associativity": "left"}
-        table[symbol] = [parsing.types.Operator(symbol, to_terms=meaning, **options)]
-    return parser
-
-
 def _tokens(text: str) -> list[Any]:
-    return list(extra("formulaic.parser.algos.tokenize", "lm").tokenize(text))
+    return list(extra("formulaic.parser.algos", "lm").tokenize(text))
 
 
 def _variable(token: Any) -> Variable | None:
@@ -187,30 +151,35 @@ def _terms(text: str, others: Sequence[str]) -> list[Term]:
     variables: list[Variable] = []
     places: dict[str, int] = {}
 
-    def hidden(variable: Variable) -> str:
-        place = places.setdefault(ast.dump(variable.code), len(places))
-        variables[place:] = variables[place:] or [variable]
-        return f"v{place}"
+    def place(variable: Variable) -> int:
+        found = places.setdefault(ast.dump(variable.code), len(places))
+        variables[found:] = variables[found:] or [variable]
+        return found
 
-    words = []
+    words: list[str | int] = []
     for token in _with_conditions(text):
         if variable := _variable(token):
-            words.append(hidden(variable))
+            words.append(place(variable))
         elif token.token == ".":
-            words.append(f"({' + '.join(hidden(column(name)) for name in others) or 1})")
+            summed = [word for name in others for word in ("+", place(column(name)))]
+            words += ["(", *(summed or ["1"]), ")"]
         elif "|" in token.token:
-            raise InvalidData("lm has no random effects with |; for blocks, add Error(block)")
+            raise InvalidData(
+                "lm has no random effects with |: they need a package for mixed models. Only the "
+                "blocks of a balanced design can be written as Error(block). For 'or': I(a | b)."
+            )
+        elif token.kind.value == "operator" and not token.token.isalpha():
+            words += token.token.replace("**", "^")  # formulaic joins the signs of a + -b
         else:
-            words.append("%in%" if token.token == "in" else token.token)
-    expanded = _parser().get_terms(" ".join(words)).root
-    _limited(len(expanded))
-    terms = []
-    for term in expanded:
-        found = [factor.expr for factor in term.factors if factor.expr != "1"]
-        if not all(word.startswith("v") for word in found):
-            raise InvalidData("a number in a formula is 0 or 1; put arithmetic inside I()")
-        terms.append(tuple(variables[k] for k in sorted(int(word[1:]) for word in found)))
-    return sorted(dict.fromkeys(terms), key=len)
+            words.append(
+                "%in%" if (token.kind.value, token.token) == ("operator", "in") else token.token
+            )
+    expansion = Expansion(words)
+    terms = [tuple(variables[k] for k in sorted(term)) for term in expansion.terms]
+    for variable in variables:
+        if variable.function in _SPECIAL and {t for t in terms if variable in t} != {(variable,)}:
+            raise InvalidData(f"{variable.name} must stand alone, and be added with +")
+    return [()] * expansion.has_intercept + sorted(terms, key=len)
 
 
 def _responses(text: str) -> list[Variable]:
@@ -232,10 +201,12 @@ def _unbound(variable: Variable) -> list[Variable]:
 
 
 def mentioned(variables: Iterable[Variable]) -> set[str]:
-    """The names in these variables, other than those of the functions called."""
+    """The names in these variables, other than those of functions. Of x.round() it is x."""
     nodes = [node for variable in variables for node in ast.walk(variable.code)]
     called = {node.func for node in nodes if isinstance(node, ast.Call)}
-    return {node.id for node in nodes if isinstance(node, ast.Name) and node not in called}
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    owners = {node.id.rpartition(".")[0] for node in names if node in called} - {"", "as", "is"}
+    return owners | {node.id for node in names if node not in called}
 
 
 def parse(text: str, columns: Sequence[str]) -> Formula:
@@ -244,11 +215,13 @@ def parse(text: str, columns: Sequence[str]) -> Formula:
     try:
         return _parse(unicodedata.normalize("NFC", text), columns)
     except errors.FormulaicError as error:
-        cause = re.sub(r"`v\d+`", "a term", str(error).partition("\n")[0])
+        cause = str(error).partition("\n")[0]
         raise InvalidData(
-            f"cannot read the formula {text!r}. {cause} A column name that has spaces or signs in "
-            "it goes between backticks."
+            f"cannot read the formula {text!r}. {cause} Arithmetic goes inside I(), and a column "
+            "name that has spaces or signs in it goes between backticks."
         ) from None
+    except RecursionError:
+        raise TooLarge("the formula is nested too deeply; compute a part as a column") from None
 
 
 def _parse(text: str, columns: Sequence[str]) -> Formula:
@@ -261,15 +234,15 @@ def _parse(text: str, columns: Sequence[str]) -> Formula:
     others = [name for name in columns if name not in taken]
     terms, offsets, strata = [], [], None
     for term in _terms(text[cut + 1 :], others):
-        special = [variable for variable in term if variable.function in ("offset", "Error")]
-        if not special:
+        function = term[0].function if term else None
+        if function not in _SPECIAL:
             terms.append(term)
-        elif len(term) > 1 or (strata is not None and term[0].function == "Error"):
-            raise InvalidData(f"{special[0].name} must stand alone, and Error() only once")
-        elif term[0].function == "offset":
+        elif function == "offset":
             offsets.append(term[0])
-        else:
+        elif strata is None:
             strata = _terms(term[0].name.removeprefix("Error"), others)
+        else:
+            raise InvalidData("Error() stands only once. Put all strata in it, as in Error(a / b).")
     own = {ast.dump(response.code) for response in responses}
     if repeated := [v.name for term in terms for v in term if ast.dump(v.code) in own]:
         raise InvalidData(f"the response {repeated[0]} is also on the right of ~; remove it there")

@@ -25,7 +25,7 @@ from gelfand.statistics.frames.columns import DAY, Factor, Table, fractions
 from gelfand.statistics.frames.doubts import is_numeral
 from gelfand.statistics.frames.expressions import Memory, Scope
 from gelfand.statistics.frames.formula import Variable, mentioned
-from gelfand.statistics.frames.values import alike, floats, gaps, is_float, number
+from gelfand.statistics.frames.values import alike, axes, floats, gaps, is_float, number
 from gelfand.statistics.layout import Layout, NewTrials, extra, some
 from gelfand.statistics.precisions import if_coarse
 from gelfand.statistics.strata import Blocks, StratifiedFit
@@ -57,6 +57,10 @@ def lm(
     extra("formulaic", "lm")
     if not isinstance(formula, str):
         raise InvalidData("the formula comes first, as text: lm('y ~ x', data)")
+    if not isinstance(exact, bool | np.bool_):
+        raise InvalidData(f"exact must be True or False, not a {type(exact).__name__}")
+    if not isinstance(context, Mapping | None):
+        raise InvalidData("context must be a dict from names to values, as in context={'f': f}")
     table = Table(data, exact)
     parts = formulas.parse(formula, table.names)
     scope = Scope(table, Memory(dict(context or {})))
@@ -136,6 +140,8 @@ def _beside(scope: Scope, values: Any, what: str) -> Array:
         found = scope.value(formulas.column(values) if is_column else formulas.expression(values))
     else:
         found = scope.table.beside(values, what).values
+    if axes(found) > 1:
+        raise InvalidData(f"{what} must be a single column")
     return _numbers(found, what)
 
 
@@ -176,7 +182,8 @@ def _restricted(values: Values, kept: Array, table: Table) -> tuple[Values, Any]
             wrong = np.flatnonzero(~finite.reshape(len(rows), -1).all(axis=1))
             raise InvalidData(
                 f"{variable.name} is infinite or undefined in row {some(rows[wrong], 5)}. "
-                "Drop those rows, or use a transform that is defined there."
+                "Correct the data, or use a transform that is defined there: to leave out rows "
+                "because of their values can bias the fit."
             )
     return found, rows
 
@@ -201,7 +208,7 @@ def _in_one_field(values: Values, responses: list[Variable], table: Table) -> tu
         name = large[0].name
         raise InvalidData(
             f"column {name!r} has integers above 2⁵³, which would lose digits among floats. Move "
-            f"its origin with I({name} - min({name})), round it yourself, or pass exact=True."
+            f"its origin with I({name} - min({name})), or pass exact=True."
         )
     return values | {v: fractions(x) for v, x in rounded.items()}, True
 
@@ -263,8 +270,10 @@ class FormulaLayout(Layout):
     def new_trials(self, new: Any) -> NewTrials:
         if not (is_table(new) or hasattr(new, "to_frame") or hasattr(new, "collect")):
             return self._from_design(new)
-        is_column = hasattr(new, "to_frame") and spelled(getattr(new, "name", "")) in self._columns
-        table = Table(new.to_frame() if is_column else new, self.exact)
+        if hasattr(new, "to_frame"):  # a series is one column, or else one row
+            is_row = hasattr(new, "keys") and spelled(new.name) not in self._columns
+            new = dict(new.items()) if is_row else new.to_frame()
+        table = Table(new, self.exact)
         scope = Scope(table, self.memory, is_new=True)
         values = {v: scope.value(v) for v in [*self.coding.variables, *self.offsets]}
         complete = ~scope.missing(values)

@@ -1,11 +1,15 @@
 """Values in a formula: floats, exact numbers or a `Factor`, any of which may be missing in a row.
 
 A truth is a factor with the levels False and True. In arithmetic it is 0, 1 or, if missing, NaN.
+An array is always a column, or a block of columns. Any other sequence, such as c(1, 2), is a list.
 """
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -19,6 +23,33 @@ Learned = dict[str, Any]
 """What a function found in the data of a fit, such as a mean, and applies to new data too."""
 
 
+@dataclass(frozen=True)
+class Rounded:
+    """Floats, with a bound on the error of each."""
+
+    values: Any
+    error: Any
+
+
+class Listed(list[Any]):
+    """An array that is no column, and that another library gets as an array again."""
+
+
+def bare(value: Any) -> Any:
+    """The value without a bound on its error."""
+    return value.values if isinstance(value, Rounded) else value
+
+
+def axes(value: Any) -> int:
+    """1 for a column, 2 for a block of columns, and 0 for anything else."""
+    array = value.codes if isinstance(value, Factor) else bare(value)
+    return array.ndim if isinstance(array, np.ndarray) else 0
+
+
+def is_column(value: Any) -> bool:
+    return axes(value) > 0
+
+
 def has_labels(value: Any) -> bool:
     """Whether it is text or categories, and so no number."""
     return isinstance(value, str) or (isinstance(value, Factor) and not value.is_logical)
@@ -29,7 +60,9 @@ def number(value: Any) -> Any:
     if has_labels(value):
         shown = some(value.present() if isinstance(value, Factor) else [value], 5)
         raise InvalidData(f"it needs numbers, but found text or categories such as {shown}")
-    return np.where(value.codes < 0, np.nan, value.codes) if isinstance(value, Factor) else value
+    if isinstance(value, Factor):
+        return np.where(value.codes < 0, np.nan, value.codes)[()]
+    return bare(value)
 
 
 def is_float(value: Any) -> bool:
@@ -50,19 +83,27 @@ def alike(*values: Any) -> list[Any]:
 
 
 def plain(value: Any) -> Any:
-    """An argument as another library expects it: without Fractions or Factors."""
+    """An argument as another library expects it: without Fractions or Factors, and a copy."""
     if isinstance(value, list):
-        return [plain(item) for item in value]
+        items = [plain(item) for item in value]
+        return np.array(items) if isinstance(value, Listed) else items
     if isinstance(value, Factor) and not value.is_logical:
         return value.names
-    is_numeric = isinstance(value, np.ndarray | Factor) or hasattr(value, "limit_denominator")
-    return floats(value) if is_numeric else value
+    is_numeric = isinstance(value, np.ndarray | Factor | Rounded | Fraction)
+    return floats(value).copy() if is_numeric else value
 
 
 def gaps(value: Any) -> Array:
     """For each row, whether the value is missing."""
+    value = bare(value)
     missing = np.asarray(value.codes < 0 if isinstance(value, Factor) else value != value)
     return np.asarray(missing.any(axis=1)) if missing.ndim == 2 else missing
+
+
+def any_gaps(values: Iterable[Any], count: int) -> Array:
+    """For each of `count` rows, whether one of the columns among these values is missing."""
+    each = (any_gaps(x, count) if type(x) is list else is_column(x) and gaps(x) for x in values)
+    return reduce(np.logical_or, each, np.zeros(count, dtype=bool))
 
 
 def with_gaps(value: Any, rows: Array) -> Any:
@@ -71,6 +112,8 @@ def with_gaps(value: Any, rows: Array) -> Any:
         return value
     if isinstance(value, Factor):
         return replace(value, codes=np.where(rows, -1, value.codes))
+    if isinstance(value, Rounded):
+        return replace(value, values=with_gaps(value.values, rows))
     return np.where(rows, np.nan, value.T).T
 
 
@@ -78,6 +121,12 @@ def known(value: Any) -> Array:
     """The numbers that are not missing."""
     numbers = np.asarray(number(value))
     return np.asarray(numbers[numbers == numbers])
+
+
+def mean(values: Array) -> Any:
+    """With a second pass, as in R, so that the mean of a constant is that constant."""
+    first = values.mean()
+    return first + (values - first).mean() if abs(first) < np.inf else first
 
 
 def negation(value: Any) -> Factor:
