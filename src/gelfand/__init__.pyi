@@ -13,7 +13,6 @@ from gelfand.algebra.eigen import det as det
 from gelfand.algebra.eigen import eigenspace as eigenspace
 from gelfand.algebra.eigen import eigenspaces as eigenspaces
 from gelfand.algebra.eigen import eigenvalues as eigenvalues
-from gelfand.algebra.equality import conditions as conditions
 from gelfand.algebra.equality import isclose as isclose
 from gelfand.algebra.evaluation import affine as affine
 from gelfand.algebra.evaluation import design as design
@@ -33,6 +32,7 @@ from gelfand.algebra.forms import signature as signature
 from gelfand.algebra.functions import Functions as Functions
 from gelfand.algebra.functions import FunctionSpace as FunctionSpace
 from gelfand.algebra.functions import Polynomials as Polynomials
+from gelfand.algebra.generic import conditions as conditions
 from gelfand.algebra.gradients import derivative as derivative
 from gelfand.algebra.gradients import gradient as gradient
 from gelfand.algebra.identifications import identify as identify

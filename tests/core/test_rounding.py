@@ -29,7 +29,7 @@ def test_what_cancels_has_no_rank(seed, n):
     V, W = gf.Euclidean("V", 3), gf.Euclidean("W", n)
     X = rng.normal(size=(n, 3)) * 10.0 ** rng.integers(-8, 9, 3)
     f = gf.linear_map(V, W, X)
-    g = gf.linear_map(V, W, np.column_stack([X[:, 0], rng.normal(size=n) * 1e-20, X[:, 2]]))
+    g = gf.linear_map(V, W, np.column_stack([X[:, 0], rng.normal(size=n) * 1e-30, X[:, 2]]))
     P = gf.projection(f.image)
     assert ((W.identity() - P) @ f).rank == (f - P @ f).rank == 0
     assert (g - P @ g).rank == 1

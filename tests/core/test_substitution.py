@@ -16,7 +16,7 @@ g, x = gf.Hom(A, A).symbol("g"), A.symbol("x")
 def test_a_float_may_be_put_into_a_result_with_conditions():
     back = gf.inverse(gf.linear_map(V, V, [[a, 1], [2, a]]))
     np.testing.assert_allclose(back.subs({a: 0.5}).to_numpy(), np.linalg.inv([[0.5, 1], [2, 0.5]]))
-    with pytest.raises(gf.NotInvertible, match="holds only where"):
+    with pytest.raises(gf.NotInvertible, match="has rank 1"):
         back.subs({a: 2**0.5})
 
 

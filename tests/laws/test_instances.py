@@ -78,9 +78,9 @@ def rebased(statement, values, rng):
 
 def draws(statement, seed):
     """For each choice of sizes, an instance of the hypotheses at which every term is defined."""
-    defined = [c._replace(positive=False, right=c.left) for c in statement.conditions]
-    defined += [c._replace(positive=False, left=c.right) for c in statement.conditions]
-    given = [c for hypothesis in statement.given for c in hypothesis.conditions]
+    defined = [c._replace(positive=False, right=c.left) for c in statement.relations]
+    defined += [c._replace(positive=False, left=c.right) for c in statement.relations]
+    given = [c for hypothesis in statement.given for c in hypothesis.relations]
     stream = Instances((statement,), given + defined, seed=seed)
     for sizes in SIZES:
         if (values := next(stream.draw(3000, sizes), None)) is not None:

@@ -1,12 +1,16 @@
 """The rank rule, and what it must not depend on."""
 
+from contextlib import suppress
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from lstsq.families import FAMILIES, outcome
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.linalg import hilbert
 
+import gelfand as gf
 from gelfand.backends.lstsq import factor, take_in
 
 EPS, SINGLE = 2.0**-52, 2.0**-23
@@ -33,9 +37,14 @@ def test_pivots_of_integer_matrices_in_any_units(exact_pivots, seed, m, p, inner
     assert pivots(A) == expected
     assert pivots(A, 10 ** rng.uniform(-20, 20, m)) == expected
     assert_allclose(A[:, expected] @ factor(A, None, EPS).relations(), A, atol=1e-10)
-    A *= 10 ** rng.uniform(-40, 40, (m, 1)) * 10 ** rng.uniform(-40, 40, p)
-    assert pivots(A) == expected
-    assert len(pivots(A.T)) == len(expected)
+    rows, columns = 10 ** rng.uniform(-4, 4, (m, 1)), 10 ** rng.uniform(-4, 4, p)
+    assert pivots(A * rows * columns) == expected
+    assert len(pivots((A * rows * columns).T)) == len(expected)
+    # In such units a line may be as small as rounding, unless it is known not to be that.
+    wild = A * rows**10 * columns**10
+    assert all(len(factor(B, None, EPS, True).pivots) == len(expected) for B in (wild, wild.T))
+    with suppress(gf.Undecided):
+        assert len(pivots(wild)) == len(expected)
 
 
 @pytest.mark.parametrize(
@@ -47,6 +56,51 @@ def test_products_have_the_inner_rank(m, rank, p, draw):
     A = sample(size=(m, rank)) @ sample(size=(rank, p))
     assert pivots(A) == pivots(A.T) == list(range(rank))
     assert_allclose(A[:, :rank] @ factor(A, None, EPS).relations(), A, atol=1e-7)
+
+
+@pytest.mark.parametrize("name", FAMILIES)
+def test_arrays_as_people_make_them(name):
+    assert {outcome(*FAMILIES[name](np.random.default_rng(seed))) for seed in range(5)} == {"right"}
+
+
+@pytest.mark.parametrize("transposed", [False, True])
+def test_a_line_that_may_be_rounding_or_small_units_is_left_to_the_user(transposed):
+    t = np.arange(48.0)
+    A = np.column_stack([np.ones(48), np.cos(np.pi * t), np.sin(np.pi * t)])
+    turn = np.transpose if transposed else np.asarray
+    with pytest.raises(gf.Undecided, match=r"(row|column) 2 .* set them to 0.* change to units"):
+        pivots(turn(A))
+    assert len(pivots(turn(A * [1, 1, 0]))) == 2
+    assert len(pivots(turn(A * [1, 1, 1e14]))) == 3
+
+
+def test_every_interface_doubts_the_same_column():
+    rng = np.random.default_rng(7)
+    X, y = np.c_[rng.normal(size=(500, 2)), np.sin(np.pi * np.arange(500))], rng.normal(size=500)
+    columns = [(gf.R**500).vector(column) for column in X.T]
+    for ask in (
+        lambda: gf.least_squares(X, y).params,
+        lambda: gf.least_squares(X, y, weights=np.arange(1.0, 501)).params,
+        lambda: gf.span(*columns).dim,
+        lambda: (2.5 * gf.linear_map(gf.R**3, gf.R**500, X)).kernel.dim,
+        lambda: gf.pca(X).variances,
+        lambda: gf.linear_map(gf.R**3, gf.R**3, np.cov(X.T)).rank,
+    ):
+        with pytest.raises(gf.Undecided, match="small units"):
+            ask()
+
+
+def test_every_interface_sees_through_standardizing():
+    rng = np.random.default_rng(8)
+    X = rng.normal(900, 10, (300, 3))
+    X = np.c_[X, X[:, 0] + X[:, 1]]
+    X = (X - X.mean(0)) / X.std(0)
+    V, W = gf.Euclidean("V", 4), gf.R**300
+    f = gf.linear_map(V, W, X)
+    assert gf.least_squares(X, rng.normal(size=300)).rank == len(gf.svd(f).values) == 3
+    assert len(gf.pca(X).variances) == f.dual.rank == gf.pinv(f).rank == 3
+    assert W.vector(X[:, 3]) in gf.span(W.vector(X[:, 0]), W.vector(X[:, 1]))
+    assert W.vector(X[:, 3] + 1e-9 * X[:, 2]) not in gf.span(W.vector(X[:, 0]), W.vector(X[:, 1]))
 
 
 def test_units_of_rows():

@@ -125,6 +125,6 @@ def test_equality_of_large_powers_of_sums():
 
 
 def test_rounding_is_undecided():
-    assert 0.5 * A == A / 2
+    assert 0.5 * (A + A) == 2 * (0.5 * A)
     with pytest.raises(gf.Undecided):
         bool(0.1 * A + 0.2 * A == 0.3 * A)

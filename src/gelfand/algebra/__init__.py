@@ -23,6 +23,7 @@ if TYPE_CHECKING:
         export,
         forms,
         functions,
+        generic,
         isomorphisms,
         labels,
         maps,

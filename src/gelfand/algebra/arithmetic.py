@@ -86,7 +86,7 @@ def negate(v: Vector[S]) -> Vector[S]:
 @operation(Template("{0} {1}", r"{0}\,{1}", Level.PRODUCT, (Level.COMPOSITE,)))
 def scale(c: Scalar, v: Vector[S]) -> Vector[S]:
     """c v."""
-    if isinstance(c, int | Fraction):
+    if type(c) is int or type(c) is Fraction:
         return element(v.space, simplify(Sum(((c, v.term),), v.space.legs)))
     return element(v.space, evaluate.then(as_scalar(c).term, v.term, 0))
 
@@ -94,7 +94,7 @@ def scale(c: Scalar, v: Vector[S]) -> Vector[S]:
 @operation(Template("{0} / {1}", "{0} / {1}", Level.PRODUCT, (Level.PRODUCT, Level.APPLICATION)))
 def divide(v: Vector[S], c: Scalar) -> Vector[S]:
     """v / c."""
-    if isinstance(c, int | Fraction) and c:
+    if (type(c) is int or type(c) is Fraction) and c:
         return scale(1 / Fraction(c), v)
     divisor = as_scalar(c).term
     if not divisor.facts.concrete:

@@ -22,7 +22,7 @@ from gelfand.algebra.spaces import Form, R, VectorSpace, same
 from gelfand.algebra.subspaces import Subspace
 from gelfand.algebra.sums import sequence
 from gelfand.algebra.vectors import Map, Vector, element
-from gelfand.backends import evaluate, fields, intake
+from gelfand.backends import evaluate, intake, rounding
 from gelfand.errors import InvalidData, NotInvertible, TooLarge, Undecided
 from gelfand.terms.nodes import Field
 
@@ -101,7 +101,7 @@ def tabulated(space: Hom[A, B], images: list[Vector[B]]) -> Map[A, B]:
     V, table = space.domain, evaluate.realize(sequence(images).term)
     chart = V.form(Form.COBASIS)
     inputs = V.legs if chart is None else chart.legs[: len(chart.legs) - len(V.legs)]
-    table = fields.like(table, table.array, inputs + space.codomain.legs)
+    table = rounding.rearranged(table, lambda array: array, inputs + space.codomain.legs)
     if chart is None:
         return element(space, table)
     return element(space, evaluate.then(evaluate.transpose(chart, len(inputs)), table, len(inputs)))

@@ -13,13 +13,12 @@ import numpy as np
 from gelfand.algebra.instances import Instances, admits
 from gelfand.algebra.vectors import Vector
 from gelfand.errors import GelfandError, TooLarge
-from gelfand.proof.kernel.data import evaluated
+from gelfand.proof import floats
 from gelfand.proof.kernel.tensors import Tensor
 from gelfand.proof.kernel.translation import Condition, Problem
 from gelfand.proof.prover import Task
 from gelfand.proof.search.strategy import Search
 from gelfand.terms.legs import Union
-from gelfand.terms.nodes import Field
 
 _WORK = 500_000
 _TURNS = ((0, 1500), (1, 6000), (3, 15_000))  # rounds of the search, evaluations of instances
@@ -36,8 +35,7 @@ def decide(a: Vector[Any], b: Vector[Any]) -> bool | None:
     else:
         if not problem.goals[0].tensor.terms:
             return True
-        is_exact = Field.FLOAT not in (a.term.facts.field, b.term.facts.field)
-        if is_exact and _differs_freely(problem, problem.goals[0].tensor):
+        if _differs_freely(problem, problem.goals[0].tensor):
             return False
         search = Search(problem, _WORK)
     instances = Instances((a, b), (), task.claims)
@@ -54,7 +52,7 @@ def decide(a: Vector[Any], b: Vector[Any]) -> bool | None:
 
 def _differ(a: Vector[Any], b: Vector[Any], values: dict[Any, Any]) -> bool:
     try:
-        return evaluated(False, a.subs(values).term, b.subs(values).term) is False
+        return floats.computed(Condition(False, a.subs(values).term, b.subs(values).term)) is False
     except GelfandError:
         return False
 

@@ -72,7 +72,9 @@ def describe(vector: Vector[Any]) -> Notation:
     wanted = formula.anonymous or is_named or is_result
     is_stored = isinstance(vector.term, Data) and vector.space.is_free
     value, conditions = formula, compare.conditions(vector.term)
-    if wanted and (is_stored or _has_entries(vector, _WORTH_FORMING)):
+    if (wanted or (is_stored and conditions)) and (
+        is_stored or _has_entries(vector, _WORTH_FORMING)
+    ):
         value = _entries(vector)
         if chart := vector.space.form(Form.COBASIS):
             conditions |= compare.conditions(chart)

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
 import numpy as np
 
 from gelfand import algebra
 from gelfand.algebra.constructors import A
-from gelfand.algebra.equality import isclose, provided
+from gelfand.algebra.equality import isclose
+from gelfand.algebra.generic import provided
 from gelfand.algebra.maps import require_endomorphism
 from gelfand.algebra.matrices import chart_of, field_of
 from gelfand.algebra.origin import operation
 from gelfand.algebra.spaces import R, Scalars
-from gelfand.algebra.subspaces import Subspace, span
+from gelfand.algebra.subspaces import Subspace
 from gelfand.algebra.vectors import Map, Scalar, Vector, element
-from gelfand.backends import charts, evaluate, fields
+from gelfand.backends import charts, evaluate, fields, rounding
 from gelfand.backends.charts import Chart
 from gelfand.backends.protocol import Array
 from gelfand.backends.spans import Span
@@ -65,12 +67,18 @@ def det(f: Map[A, A]) -> Vector[Scalars]:
         from gelfand.backends.float_spectra import determinant
 
         value = determinant(square.measured, lambda: f.rank)
-        error = abs(value) * data.precision * len(square.matrix)
-        return element(R, charts.derived(np.array(value), (), charts.rounded(error)))
+        result, count = fields.computed(value, (), Field.FLOAT, [data]), len(square.chart.own)
+        if value:
+            rounding.remember_function(result, partial(_determinant, count), data)
+        return element(R, result)
     from gelfand.backends import exact_spectra
 
     exact = exact_spectra.determinant(square.matrix, data.field)
     return element(R, fields.computed(np.array(exact, dtype=object), (), data.field, [data]))
+
+
+def _determinant(split: int, array: Array) -> Array:
+    return np.asarray(np.linalg.det(fields.as_matrix(array, split)))
 
 
 def characteristic_polynomial(f: Map[A, A], variable: Any) -> Any:
@@ -125,7 +133,8 @@ def eigenvalues(f: Map[A, A]) -> list[Any]:
     from gelfand.backends import exact_spectra
 
     roots = exact_spectra.eigenvalues(square.matrix, square.data.field)
-    return [root.value for root in roots for _ in range(root.multiplicity)]
+    values = [root.value for root in roots for _ in range(root.multiplicity)]
+    return provided(values, square.data.conditions)
 
 
 def eigenspace(f: Map[A, A], value: Scalar) -> Subspace[A]:
@@ -142,7 +151,7 @@ def eigenspace(f: Map[A, A], value: Scalar) -> Subspace[A]:
     # The rank rule alone does not know how far rounding may have moved an eigenvalue.
     near = [found for found in eigenspaces(1.0 * f) if isclose(found.value, value, 0)]
     if not near:
-        return span(f.domain.zero())
+        return shifted.kernel
     return min(near, key=lambda found: float(abs(found.value - value))).space
 
 
@@ -177,7 +186,7 @@ def _exact_spaces(f: Map[A, A], square: _Square) -> list[Eigenspace[A]]:
         basis = square.chart.tensors(rows.T, Data(None, (), Field.SYMBOLIC, apart | needed))
         space = Subspace(f.domain, Span(basis, 1))
         found.append(Eigenspace(R.vector(root.value), provided(root.multiplicity, apart), space))
-    return found
+    return provided(found, apart)
 
 
 def _float_spaces(f: Map[A, A], square: _Square) -> list[Eigenspace[A]]:

@@ -7,17 +7,25 @@ from typing import Any
 
 from gelfand import algebra
 from gelfand.algebra.arithmetic import alike
-from gelfand.algebra.spaces import R
-from gelfand.algebra.vectors import S, Scalar, Vector, element, is_symbol
-from gelfand.backends import compare, intake
+from gelfand.algebra.generic import conditions, exception, provided
+from gelfand.algebra.vectors import S, Scalar, Vector, is_symbol
+from gelfand.backends import compare
 from gelfand.backends.compare import Likeness
 from gelfand.errors import InvalidData, Undecided
-from gelfand.printing import notation
+
+_SEARCH = "Use prove(Eq(a, b), given=...) to search further or to add hypotheses."
 
 
 def equal(a: Vector[Any], b: Any) -> bool:
-    """Mathematical equality, or `Undecided`."""
+    """Mathematical equality, or `Undecided`. What was computed under conditions says so."""
     a, b = alike(a, b, "compare")
+    if not _generically_equal(a, b):
+        return False
+    needed = conditions((a, b))
+    return not (needed and exception(equal, a, b)) and provided(True, needed)
+
+
+def _generically_equal(a: Vector[Any], b: Vector[Any]) -> bool:
     if a.term is b.term:
         return True
     if is_symbol(a) and is_symbol(b) and a.notation.text == b.notation.text:
@@ -29,9 +37,11 @@ def equal(a: Vector[Any], b: Any) -> bool:
         return likeness is Likeness.EQUAL
     answer = algebra.decide.decide(a, b)
     if answer is None:
+        from gelfand.proof import floats
+
         raise Undecided(
             f"could neither prove nor refute {a.notation.text} = {b.notation.text}. "
-            "Use prove(Eq(a, b), given=...) to search further or to add hypotheses."
+            + (floats.NOTE if floats.has_floats([a.term, b.term]) else _SEARCH)
         )
     return answer
 
@@ -39,7 +49,7 @@ def equal(a: Vector[Any], b: Any) -> bool:
 def surely_equal(a: Vector[Any], b: Vector[Any]) -> bool:
     """Equality, where not knowing counts as no."""
     try:
-        return equal(a, b)
+        return _generically_equal(a, b)
     except Undecided:
         return False
 
@@ -57,41 +67,6 @@ def isclose(a: Vector[S] | Scalar, b: Vector[S] | Scalar, tolerance: float = 1e-
     if not isinstance(tolerance, Real) or not 0 <= tolerance < 1:
         raise InvalidData(f"the tolerance must be a number from 0 up to 1, not {tolerance!r}")
     u, v = alike(a, b, "compare")
-    if u.term.facts.concrete and v.term.facts.concrete:
+    if u.term.facts.concrete and v.term.facts.concrete and not conditions((u, v)):
         return compare.likeness(u.term, v.term, float(tolerance)) is not Likeness.DIFFERENT
     return equal(u, v)
-
-
-class GenericInt(int):
-    """A rank or a dimension that holds wherever none of its `conditions` vanishes."""
-
-    conditions: tuple[Any, ...]
-
-    def __repr__(self) -> str:
-        return notation.provided(notation.number(int(self)), self.conditions).text
-
-
-def provided(count: Any, needed: frozenset[Any]) -> Any:
-    """A count that carries its conditions, if it has any."""
-    if not needed:
-        return count
-    if not isinstance(count, int):  # A SymPy expression has nowhere to keep them.
-        data = intake.scalar(count)
-        data.conditions = needed
-        return element(R, data)
-    result = GenericInt(count)
-    result.conditions = tuple(sorted(needed, key=str))
-    return result
-
-
-def conditions(result: Any) -> list[Any]:
-    """The expressions that must not vanish for a result with symbolic entries to hold.
-
-    >>> import sympy
-    >>> a, V = sympy.Symbol("a"), gf.Space("V", 2)
-    >>> gf.conditions(gf.linear_map(V, V, [[a, 1], [1, a]]).rank)
-    [a + 1, a - 1]
-    """
-    if isinstance(result, Vector):
-        return sorted(compare.conditions(result.term), key=str)
-    return sorted(getattr(result, "conditions", ()), key=str)

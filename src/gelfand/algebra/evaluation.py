@@ -13,7 +13,6 @@ from __future__ import annotations
 from typing import TypeAlias
 
 from gelfand.algebra.constructors import A, B, DirectSum, Hom, Power
-from gelfand.algebra.isomorphisms import isomorphism
 from gelfand.algebra.maps import arrow, as_map, flip
 from gelfand.algebra.origin import operation
 from gelfand.algebra.spaces import R, Scalars
@@ -71,13 +70,12 @@ def power_functor(V: A, W: B, n: Dim) -> Map[Hom[A, B], Hom[Power[A], Power[B]]]
 
 @operation(lambda V, W, n: _HAT(_HAT(Notation("(–)", "(-)"))))
 def design_transform(V: A, W: B, n: Dim) -> Map[Power[A], Hom[Hom[A, B], Power[B]]]:
-    """(–)^^ : Vⁿ → [[V, W], Wⁿ]: G on each entry, and then the n evaluations as one map.
+    """(–)^^ : Vⁿ → [[V, W], Wⁿ], with x^^(f) = Δⁿ(f)(x).
 
     >>> gf.design_transform(gf.Space("V"), gf.Space("W"), 3)
     (–)^^ : V³ → [[V, W], W³]
     """
-    hats = entrywise(gelfand_transform(V, W), n)
-    return hats >> isomorphism(hats.codomain, Hom(Hom(V, W), W**n))
+    return flip(power_functor(V, W, n))
 
 
 @operation(lambda xs, W: _HAT(_HAT(_called_x(xs))), lasting=True)

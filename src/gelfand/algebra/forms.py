@@ -18,7 +18,7 @@ from gelfand.algebra.callables import (
     tabulated,
 )
 from gelfand.algebra.constructors import A, Hom
-from gelfand.algebra.equality import provided
+from gelfand.algebra.generic import provided
 from gelfand.algebra.maps import flip
 from gelfand.algebra.matrices import chart_of, field_of
 from gelfand.algebra.metrics import E, sharp
@@ -129,7 +129,7 @@ def _diagonalized(form: Vector[Any], user: str) -> tuple[Array, Data, Data]:
         matrix = float_spectra.symmetrized(float_spectra.measured(data, len(chart.own)))
         if matrix is None:
             raise InvalidData("the form is not symmetric; quadratic_form takes its symmetric part")
-        values, columns = float_spectra.congruence(matrix)
+        values, columns = float_spectra.congruence(matrix, lambda: form.rank)
         signs, known_as = np.sign(values).astype(int), charts.rounded(0)
         if np.count_nonzero(signs) != form.rank:
             raise Undecided(

@@ -18,6 +18,7 @@ from typing import Any
 import numpy as np
 
 from gelfand.algebra.constructors import Hom
+from gelfand.algebra.generic import GenericInt
 from gelfand.algebra.spaces import Form, Space, same
 from gelfand.algebra.substitution import parts, symbols
 from gelfand.algebra.vectors import Vector, element
@@ -185,7 +186,9 @@ def _sympy_symbols(expressions: tuple[Any, ...]) -> tuple[list[Any], list[Any]]:
     dims, everything = set[Any](), set[Any]()
     for node in postorder(expressions, parts):
         found: list[Any] = [node]
-        if isinstance(node, Vector) and isinstance(node.term, nodes.Data):
+        if isinstance(node, GenericInt):
+            found = list(node.conditions)
+        elif isinstance(node, Vector) and isinstance(node.term, nodes.Data):
             symbolic = node.term.field is nodes.Field.SYMBOLIC
             found = [*node.term.conditions, *(node.term.array.flat if symbolic else ())]
         everything.update(s for x in found if intake.is_sympy(x) for s in x.free_symbols)

@@ -3,18 +3,22 @@
 Every space is a direct sum of tensor products of named spaces and their duals. Two spaces are
 canonically isomorphic when those monomials agree up to order. Equal ones are matched in the order
 written, and sums are multiplied out only as far as a match needs.
+
+An isomorphism remembers the *shapes* that it matched: its two spaces, with a number for each named
+one. So U ⊗ V → V ⊗ U is still the swap after `subs` has made U and V equal.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from gelfand.algebra.constructors import A, B, DirectSum, Hom, Power, Tensor
+from gelfand.algebra.labels import parts_of
 from gelfand.algebra.maps import arrow
-from gelfand.algebra.origin import operation
+from gelfand.algebra.origin import operation, register
 from gelfand.algebra.spaces import Scalars, VectorSpace, require_space, same
 from gelfand.algebra.vectors import Map
 from gelfand.errors import SpaceMismatch, TooLarge
@@ -26,6 +30,11 @@ MAX_MONOMIALS = 2_000
 
 # What is multiplied out at each attempt.
 _ATTEMPTS: tuple[tuple[type, ...], ...] = ((), (DirectSum,), (DirectSum, Power))
+
+
+Shape: TypeAlias = "int | tuple[Shape, ...]"
+"""The number of an atom, or the shapes of a space's parts. A power has its exponent's number first,
+unless it is multiplied out."""
 
 
 class Monomial(NamedTuple):
@@ -54,49 +63,72 @@ def _require_few(count: int) -> None:
         raise TooLarge(f"matching these spaces takes more than {MAX_MONOMIALS:,} summands")
 
 
-def _monomials(space: VectorSpace, dual: bool, opened: tuple[type, ...]) -> list[Monomial]:
-    match space:
-        case Scalars():
+def _shape(space: VectorSpace, opened: tuple[type, ...], numbers: dict[Hashable, int]) -> Shape:
+    def number(atom: Hashable) -> int:
+        return numbers.setdefault(atom, len(numbers))
+
+    if isinstance(space, Power):
+        is_open = Power in opened and isinstance(space.n, int)
+        return (*[number(space.index)] * (not is_open), _shape(space.base, opened, numbers))
+    if isinstance(space, (Scalars, Hom, Tensor, *opened)):
+        return tuple(_shape(part, opened, numbers) for part in parts_of(space))
+    return number(space)
+
+
+def _monomials(space: Any, shape: Shape, dual: bool) -> list[Monomial]:
+    """An atom is known by its number and by what stands there, so that only equals are matched."""
+    match space, shape:
+        case _, int():
+            return [Monomial(((shape, space, dual),), (len(space.legs),), space.form_or_wires())]
+        case Scalars(), ():
             return [Monomial((), (), wiring.identity(()))]
-        case Hom():
-            inputs = _monomials(space.domain, not dual, opened)
-            return _products(inputs, _monomials(space.codomain, dual, opened))
-        case Tensor():
+        case Hom(), (before, after):
+            inputs = _monomials(space.domain, before, not dual)
+            return _products(inputs, _monomials(space.codomain, after, dual))
+        case Tensor(), (left, right):
             return _products(
-                *(_monomials(part, dual, opened) for part in (space.left, space.right))
+                _monomials(space.left, left, dual), _monomials(space.right, right, dual)
             )
-        case Power():
-            places = [Monomial((space.index,), (1,), wiring.identity((space.index,)))]
-            if Power in opened and isinstance(space.n, int):
-                _require_few(space.n)
-                places = [
-                    Monomial((), (), wiring.injection(space.index, i)) for i in range(space.n)
-                ]
-            return _products(places, _monomials(space.base, dual, opened))
-        case DirectSum() if DirectSum in opened:
+        case Power(), (number, base):
+            index = Monomial(((number, space.index),), (1,), wiring.identity((space.index,)))
+            return _products([index], _monomials(space.base, base, dual))
+        case Power(), (base,):
+            _require_few(space.n)
+            places = [Monomial((), (), wiring.injection(space.index, i)) for i in range(space.n)]
+            return _products(places, _monomials(space.base, base, dual))
+        case DirectSum(), tuple():
             return [
                 m._replace(inclusion=wiring.then(m.inclusion, into, len(summand.legs)))
-                for i, summand in enumerate(space.summands)
+                for i, (summand, own) in enumerate(zip(space.summands, shape, strict=True))
                 for into in [wiring.injection(space.index, i)]
-                for m in _monomials(summand, dual, opened)
+                for m in _monomials(summand, own, dual)
             ]
-    return [Monomial(((space, dual),), (len(space.legs),), space.form_or_wires())]
+    raise SpaceMismatch(f"{space} does not have the shape that this isomorphism was made for")
 
 
-def _matching(source: VectorSpace, target: VectorSpace) -> list[tuple[Monomial, Monomial]] | None:
+def _matching(
+    source: VectorSpace, target: VectorSpace, before: Shape, after: Shape
+) -> list[tuple[Monomial, Monomial]] | None:
+    left, right = _monomials(source, before, False), _monomials(target, after, False)
+    if Counter(m.kind for m in left) != Counter(m.kind for m in right):
+        return None
+    waiting: dict[Hashable, list[Monomial]] = {}
+    for m in reversed(right):
+        waiting.setdefault(m.kind, []).append(m)
+    return [(m, waiting[m.kind].pop()) for m in left]
+
+
+def _matching_shapes(source: VectorSpace, target: VectorSpace) -> Iterator[tuple[Shape, Shape]]:
     for opened in _ATTEMPTS:
-        left, right = (_monomials(space, False, opened) for space in (source, target))
-        if Counter(m.kind for m in left) == Counter(m.kind for m in right):
-            waiting: dict[Hashable, list[Monomial]] = {}
-            for m in reversed(right):
-                waiting.setdefault(m.kind, []).append(m)
-            return [(m, waiting[m.kind].pop()) for m in left]
-    return None
+        numbers: dict[Hashable, int] = {}
+        before, after = (_shape(space, opened, numbers) for space in (source, target))
+        if _matching(source, target, before, after) is not None:
+            yield before, after
 
 
 def exists(source: VectorSpace, target: VectorSpace) -> bool:
     """Whether there is a canonical isomorphism."""
-    return _matching(source, target) is not None
+    return next(_matching_shapes(source, target), None) is not None
 
 
 def _through(a: Monomial, b: Monomial) -> Term:
@@ -108,7 +140,17 @@ def _through(a: Monomial, b: Monomial) -> Term:
     return wiring.then(projected, b.inclusion, count)
 
 
-@operation(lambda source, target: Notation("≅", r"{\cong}"))
+@operation(lambda *spaces_and_shapes: Notation("≅", r"{\cong}"))
+def rearrangement(source: A, target: B, before: Shape, after: Shape) -> Map[A, B]:
+    """The isomorphism between two spaces of these shapes."""
+    matching = _matching(source, target, before, after)
+    if matching is None:
+        raise SpaceMismatch(f"{source} and {target} are no longer made of the same spaces")
+    terms = tuple((1, _through(a, b)) for a, b in matching)
+    total = terms[0][1] if len(terms) == 1 else Sum(terms, source.legs + target.legs)
+    return arrow(source, target, total)
+
+
 def isomorphism(source: A, target: B) -> Map[A, B]:
     """The canonical isomorphism A → B: one that needs no basis and no inner product.
 
@@ -118,13 +160,11 @@ def isomorphism(source: A, target: B) -> Map[A, B]:
     """
     require_space(source, "the source of an isomorphism")
     require_space(target, "the target of an isomorphism")
-    matching = _matching(source, target)
-    if matching is None:
-        musical = same(source.dual, target) or same(source, target.dual)
-        fix = (
-            "With an inner product, use flat or sharp" if musical else "Choose one with linear_map"
-        )
-        raise SpaceMismatch(f"there is no canonical isomorphism {source} → {target}. {fix}.")
-    terms = tuple((1, _through(a, b)) for a, b in matching)
-    total = terms[0][1] if len(terms) == 1 else Sum(terms, source.legs + target.legs)
-    return arrow(source, target, total)
+    for shapes in _matching_shapes(source, target):
+        return rearrangement(source, target, *shapes)
+    musical = same(source.dual, target) or same(source, target.dual)
+    fix = "With an inner product, use flat or sharp" if musical else "Choose one with linear_map"
+    raise SpaceMismatch(f"there is no canonical isomorphism {source} → {target}. {fix}.")
+
+
+register(isomorphism)  # Certificates of version 1 call it.

@@ -13,7 +13,7 @@ from typing import Any, Generic, NamedTuple
 import numpy as np
 
 from gelfand.algebra.constructors import A, B, Hom, Power
-from gelfand.algebra.equality import provided
+from gelfand.algebra.generic import provided
 from gelfand.algebra.metrics import Metric, flat, gram_of, sharp
 from gelfand.algebra.origin import operation
 from gelfand.algebra.projections import perp, projection
@@ -21,12 +21,14 @@ from gelfand.algebra.spaces import Form, R, Scalars
 from gelfand.algebra.subspaces import Subspace
 from gelfand.algebra.sums import copair, pair
 from gelfand.algebra.vectors import Dual, Map, Vector, element
-from gelfand.backends import evaluate, fields, inverses
+from gelfand.backends import evaluate, inverses
 from gelfand.backends.factors import Factored, adopt, diagonal_of, factored
 from gelfand.backends.protocol import Array, Factorization
+from gelfand.backends.rounding import rearranged, remember
 from gelfand.backends.spans import Span
 from gelfand.printing.notation import Level, Template
-from gelfand.terms.nodes import Data, Field
+from gelfand.terms import wiring
+from gelfand.terms.nodes import Data, Field, Solver
 
 
 @operation(lambda f, *metric: Template("{0}⁻", "{0}^{{-}}", operands=(Level.ATOM,))(f))
@@ -120,6 +122,8 @@ class LeastSquares(Generic[A, B]):
         found, Y, data = self._columns(responses)
         fit, X, V = found.factors.fit(Y), responses.domain, self.f.domain
         point = found.result(fit.coefficients.T, X.legs + V.legs, data)
+        back = Solver(self._data, self._split, self._gram)
+        remember(point, wiring.then(data, back, len(self.f.codomain.legs)))
         squares = found.result(fit.squares, 2 * X.legs, data)
         digits = min(fit.digits, 15.0) if point.field is Field.FLOAT else fit.digits
         return Solution(
@@ -221,8 +225,8 @@ def _settled(f: Map[A, B]) -> Map[A, B]:
 def some_columns(f: Map[Any, B], coordinates: Sequence[int]) -> Map[Power[Scalars], B]:
     """ℝᵏ → B: f on k of its domain's reference basis vectors."""
     data, space = evaluate.realize(f.term), Hom(R ** len(coordinates), f.codomain)
-    columns = data.array.reshape(f.domain.dim, f.codomain.dim)
-    return element(space, fields.like(data, columns[list(coordinates)], space.legs))
+    shape, chosen = (f.domain.dim, f.codomain.dim), list(coordinates)
+    return element(space, rearranged(data, lambda array: array.reshape(shape)[chosen], space.legs))
 
 
 def joined(xs: Vector[Power[A]], ys: Vector[Power[A]]) -> Vector[Power[A]]:
@@ -230,7 +234,7 @@ def joined(xs: Vector[Power[A]], ys: Vector[Power[A]]) -> Vector[Power[A]]:
     V = xs.space.base
     both = copair(*(element(Hom(R**s.space.n, V), s.term) for s in (xs, ys)))
     data, space = evaluate.realize(both.term), V**both.domain.dim
-    return element(space, fields.like(data, data.array, space.legs))
+    return element(space, rearranged(data, np.asarray, space.legs))
 
 
 def some_entries(xs: Vector[Power[A]], places: Sequence[int]) -> Vector[Power[A]]:

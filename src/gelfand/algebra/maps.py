@@ -7,7 +7,7 @@ from typing import Any
 from gelfand import algebra
 from gelfand.algebra.arithmetic import within
 from gelfand.algebra.constructors import A, B, C, D, Hom, Tensor
-from gelfand.algebra.equality import provided
+from gelfand.algebra.generic import provided
 from gelfand.algebra.origin import operation
 from gelfand.algebra.spaces import R, Scalars, VectorSpace, require_space, same
 from gelfand.algebra.vectors import Dual, Map, Vector, element, hom_of, space_of

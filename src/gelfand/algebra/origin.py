@@ -27,6 +27,7 @@ _MACHINERY |= {
     "span",
     "term",
     "basis_conditions",
+    "holds",
 }
 
 Function = TypeVar("Function", bound=Callable[..., Any])

@@ -143,7 +143,7 @@ class AffineSubspace(Printable, Generic[A]):
     @property
     def conditions(self) -> frozenset[Any]:
         """What must not vanish for it to be right."""
-        found = self.directions.conditions.union(algebra.equality.conditions(self._point))
+        found = self.directions.conditions.union(algebra.generic.conditions(self._point))
         return found | _obstruction(*self._equation) if self._equation and not self else found
 
     def subs(self, values: Mapping[Any, Any]) -> AffineSubspace[A]:
@@ -201,7 +201,7 @@ def solve(f: Map[A, B], y: Any) -> AffineSubspace[A]:
     no solution
     """
     y = require_in(hom_of(f, "solve").codomain, y, "solve f(x) = y for this y")
-    if y in f.image:
+    if f.image.holds(y):
         return AffineSubspace(particular(f, y), f.kernel, (f, y))
     if not (f.term.facts.concrete and y.term.facts.concrete):
         raise Undecided(

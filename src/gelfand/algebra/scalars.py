@@ -11,6 +11,7 @@ import numpy as np
 
 from gelfand import algebra
 from gelfand.algebra.arithmetic import as_scalar
+from gelfand.algebra.generic import provided
 from gelfand.algebra.origin import operation
 from gelfand.algebra.spaces import R, Scalars
 from gelfand.algebra.vectors import Scalar, Vector, element
@@ -19,6 +20,7 @@ from gelfand.backends.evaluate import realize
 from gelfand.backends.fields import backend, computed
 from gelfand.backends.floating import in_range, require_finite
 from gelfand.backends.protocol import Array
+from gelfand.backends.turns import exclusively
 from gelfand.errors import InvalidData, TooLarge, Undecided
 from gelfand.printing import notation
 from gelfand.printing.notation import ROOT, Template
@@ -60,17 +62,15 @@ def for_sympy(vector: Vector[Any]) -> Any:
 
 
 def is_less(a: Scalar, b: Scalar, *, strictly: bool) -> bool:
-    """a < b or a ≤ b. Floats are compared as they stand."""
+    """a < b or a ≤ b. Like `==`, it does not answer for floats that differ only by rounding."""
     gap = as_scalar(b) - as_scalar(a)
     if gap.term.facts.concrete:
         number = value(gap)
-        if not intake.is_sympy(number):
-            return bool(number > 0 if strictly else number >= 0)
-        from gelfand.backends.witness import as_real
-
-        answer = as_real(number).is_positive if strictly else as_real(number).is_nonnegative
+        if isinstance(number, float) and as_scalar(a) == as_scalar(b):
+            return not strictly
+        answer = intake.holds(number, "positive" if strictly else "nonnegative")
         if answer is not None:
-            return bool(answer)
+            return provided(answer, compare.conditions(gap.term))
     left, right = (as_scalar(side).notation.text for side in (a, b))
     raise Undecided(
         f"cannot tell whether {left} {'<' if strictly else '≤'} {right} for all values of its "
@@ -78,6 +78,7 @@ def is_less(a: Scalar, b: Scalar, *, strictly: bool) -> bool:
     )
 
 
+@exclusively
 def exactly(function: Callable[[Any], Any], scalar: Vector[Scalars]) -> Vector[Scalars]:
     """A SymPy function of a scalar with a value."""
     data = realize(scalar.term)
@@ -93,7 +94,7 @@ def _float_power(scalar: Vector[Scalars], k: float) -> Vector[Scalars]:
     """|c|ᵏ for a float, which remembers the rounding in c."""
     data, function = realize(scalar.term), partial(_size_to_the, k)
     result = computed(function(data.array), (), Field.FLOAT, [data])
-    return element(R, rounding.remember_derived(result, function, data))
+    return element(R, rounding.remember_function(result, function, data))
 
 
 def _real_power(scalar: Vector[Scalars], k: Any) -> Vector[Scalars]:
@@ -101,12 +102,17 @@ def _real_power(scalar: Vector[Scalars], k: Any) -> Vector[Scalars]:
     scalar = _nonnegative(scalar)
     if scalar.term.facts.field is Field.FLOAT and not getattr(k, "free_symbols", None):
         return _float_power(scalar, float(k))
-    return exactly(lambda c: c**k, scalar)
+    return exactly(lambda c: _size(c**k), scalar)
+
+
+def _size(c: Any) -> Any:
+    """What SymPy took for a root or an absolute value, whose sign it may have guessed."""
+    return -c if c.is_number and intake.holds(c, "negative") else c
 
 
 def _nonnegative(scalar: Vector[Scalars]) -> Vector[Scalars]:
     number = value(scalar)
-    if not (number.is_negative if intake.is_sympy(number) else number < 0):
+    if not intake.holds(number, "negative"):
         return scalar
     if compare.vanishes(scalar.term):
         return as_scalar(0.0)
@@ -128,7 +134,9 @@ def absolute(scalar: Vector[Scalars]) -> Vector[Scalars]:
     if not scalar.term.facts.concrete:
         return root(scalar * scalar)
     return (
-        _float_power(scalar, 1) if scalar.term.facts.field is Field.FLOAT else exactly(abs, scalar)
+        _float_power(scalar, 1)
+        if scalar.term.facts.field is Field.FLOAT
+        else exactly(lambda c: _size(abs(c)), scalar)
     )
 
 
@@ -142,7 +150,7 @@ def power(base: Vector[Any], exponent: Any) -> Vector[Any]:
             raise InvalidData(f"a map has whole powers only, not {k}; see sqrt")
         base = algebra.maps.inverse(base) if k < 0 else base
         return _repeated(base, abs(k), base.domain.identity(), algebra.maps.compose)
-    if k.is_negative if intake.is_sympy(k) else k < 0:
+    if intake.holds(k, "negative"):
         return power(1 / base, -k)
     if isinstance(k, int):
         return _repeated(base, k, as_scalar(1), algebra.arithmetic.scale)

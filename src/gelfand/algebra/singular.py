@@ -126,8 +126,10 @@ class SingularValues(Printable, Generic[A, B]):
 
     def _is_tied(self, rank: int) -> bool:
         if self._errors is not None:
-            above, below = self._values.array[rank - 1 : rank + 1]
-            return bool(above - below <= self._errors[rank - 1])
+            from gelfand.backends.float_spectra import equal_runs
+
+            pair = slice(rank - 1, rank + 1)
+            return len(equal_runs(self._values.array[pair], self._errors[pair])) == 1
         from gelfand.backends.exact_spectra import sign
 
         squares = self._squares.array
@@ -139,7 +141,7 @@ class SingularValues(Printable, Generic[A, B]):
             "singular values {0} of a map {1} → {2}",
             r"\text{{singular values }} {0} \text{{ of a map }} {1} \to {2}",
         )(values, self._f.domain.notation, self._f.codomain.notation)
-        return notation.provided(line, algebra.equality.conditions(self.left.vectors))
+        return notation.provided(line, algebra.generic.conditions(self.left.vectors))
 
 
 def svd(f: Map[E, F]) -> SingularValues[E, F]:

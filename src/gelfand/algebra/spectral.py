@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate, pairwise
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, overload
 
 import numpy as np
@@ -63,7 +64,7 @@ def _float_axes(f: Vector[Any], gram: Term | None) -> Axes:
     count, matrix = len(chart.own), None
     if isinstance(f.term, Data) and rounding.is_given(f.term) and data.array.size > _MANY:
         # The two triangles round apart, so among many entries their gap shows the noise for free.
-        plain = replace(data, history=None, age=0, floor=0.0)
+        plain = replace(data, twins=None, error=None)
         matrix = float_spectra.symmetrized(float_spectra.measured(plain, count))
     matrix = matrix or float_spectra.symmetrized(float_spectra.measured(data, count))
     if matrix is None:
@@ -75,7 +76,7 @@ def _float_axes(f: Vector[Any], gram: Term | None) -> Axes:
 
 def float_values(found: Decomposition, source: Data) -> Data:
     """The values of a float decomposition of `source`."""
-    # Comparisons allow for about a hundred times a floor.
+    # Comparisons allow for about a hundred times a stated error.
     known_as = charts.rounded(0 if found.is_graded else found.errors.max(initial=0) / 128)
     legs = (Index(len(found.values)),)
     return charts.derived(found.values, legs, replace(known_as, precision=source.precision))
@@ -90,8 +91,12 @@ def signed(rows: Data, *partners: Data) -> list[Data]:
     turned = []
     for data in (rows, *partners):
         factors = fields.backend(data.field).convert(signs)
-        turned.append(fields.like(data, (data.array.T * factors).T, data.legs))
+        turned.append(rounding.rearranged(data, partial(_times_rows, factors), data.legs))
     return turned
+
+
+def _times_rows(factors: Array, array: Array) -> Array:
+    return np.asarray((array.T * factors).T)
 
 
 def float_vectors(chart: charts.Chart, columns: Array, found: Decomposition, source: Data) -> Data:
@@ -132,6 +137,8 @@ def chosen(data: Data, places: Any) -> Data:
     """Some entries of a sequence."""
     array = data.array[places]
     legs = (Index(len(array)), *data.legs[1:])
+    if data.field is Field.FLOAT:
+        return rounding.rearranged(data, itemgetter(places), legs)
     return charts.derived(array, legs, data)
 
 
@@ -220,15 +227,15 @@ class Spectrum(Printable, Generic[A]):
     def multiplicities(self) -> list[int]:
         """The dimension of each eigenspace."""
         needed = self._axes.rows.conditions
-        return [algebra.equality.provided(run.stop - run.start, needed) for run in self._runs]
+        return [algebra.generic.provided(run.stop - run.start, needed) for run in self._runs]
 
     def _rows(self, run: slice) -> Data:
         values, rows, _, errors = self._axes
         part = chosen(rows, run)
-        if errors is not None and rows.floor:
+        if errors is not None and rows.error:
             # An eigenspace is as uncertain as its eigenvalue is close to the others.
             gap = np.abs(np.delete(values.array, run) - values.array[run.start]).min(initial=np.inf)
-            part.floor = rows.floor * float(1 + min(errors[run.start] / gap / 16, 1e-5) / EPSILON)
+            part.error = rows.error * float(1 + min(errors[run.start] / gap / 16, 1e-5) / EPSILON)
         return part
 
     @cached_property

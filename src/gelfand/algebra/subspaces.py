@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, Self
 
 from gelfand import algebra
 from gelfand.algebra.constructors import A, A_co, B, Hom
-from gelfand.algebra.equality import provided
+from gelfand.algebra.generic import conditions, exception, provided
 from gelfand.algebra.maps import arrow, require_in
 from gelfand.algebra.origin import Origin, operation
 from gelfand.algebra.spaces import Form, R, VectorSpace, require_space, same
 from gelfand.algebra.vectors import Dual, Map, Vector, element, hom_of
 from gelfand.backends import compare, evaluate, fields, inverses, spans
 from gelfand.backends.spans import Span
-from gelfand.errors import InvalidData, SpaceMismatch
+from gelfand.errors import InvalidData, SpaceMismatch, Undecided
 from gelfand.printing import notation
 from gelfand.printing.notation import Level, Notation, Template, infix, postfix
 from gelfand.terms import wiring
@@ -134,10 +134,10 @@ class Subspace(Retract[A_co]):
 
     def describe(self) -> Notation:
         formula, is_small = self.notation, self.span.is_concrete and size(self.legs) <= 8
-        conditions = self.conditions
+        needed = self.conditions
         if formula.anonymous and is_small:
             basis = evaluate.realize(self._basis.term)
-            conditions = self.basis_conditions
+            needed = self.basis_conditions
             rows = basis.array.reshape(self.dim, size(self.legs))
             vectors = (element(self.ambient, fields.like(basis, row, self.legs)) for row in rows)
             shown = [algebra.display.entries_in_line(vector) for vector in vectors]
@@ -146,7 +146,7 @@ class Subspace(Retract[A_co]):
         if not isinstance(self.dim, Vector):
             count = notation.number(int(self.dim) if isinstance(self.dim, int) else self.dim)
             line = Template("{0}, dimension {1}", r"{0}, \quad \dim = {1}")(line, count)
-        return notation.provided(line, sorted(conditions, key=str))
+        return notation.provided(line, sorted(needed, key=str))
 
     def factored_under(self, metric: Term | None) -> Self:
         """The same subspace, whose questions will be answered by the factors for this metric."""
@@ -167,8 +167,9 @@ class Subspace(Retract[A_co]):
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, VectorSpace):
-            return bool(self.dim == 0) if isinstance(other, int) and other == 0 else NotImplemented
-        return same(self, self._peer(other, "compare"))
+            return self.dim == 0 if isinstance(other, int) and other == 0 else NotImplemented
+        peer = self._peer(other, "compare")
+        return provided(same(self, peer), conditions((self, peer)))
 
     def __hash__(self) -> int:
         return self._hash
@@ -176,7 +177,7 @@ class Subspace(Retract[A_co]):
     def __le__(self: Subspace[A], other: Subspace[A] | A) -> bool:
         large = self._peer(other, "compare")
         if self.span.is_concrete and large.span.is_concrete:
-            return spans.includes(self.span, large.span)
+            return provided(spans.includes(self.span, large.span), conditions((self, large)))
         return (
             large.orthogonal_idempotent @ self.orthogonal_idempotent == self.orthogonal_idempotent
         )
@@ -193,6 +194,19 @@ class Subspace(Retract[A_co]):
     def __contains__(self, vector: Vector[Any]) -> bool:
         if isinstance(vector, Vector) and same(vector.space, self):
             return True
+        if not self.holds(vector):
+            return False
+        # Python makes a plain bool of the answer, so it cannot keep its conditions.
+        is_generic = self.span.term.facts.field is Field.SYMBOLIC or conditions(vector)
+        if is_generic and (values := exception(Subspace.__contains__, self, vector)):
+            raise Undecided(
+                f"it lies in the subspace for generic values, but not at {values}. "
+                "span(v) <= S answers with the conditions."
+            )
+        return True
+
+    def holds(self, vector: Vector[Any]) -> bool:
+        """Whether v ∈ S, for generic values of any symbols among the entries."""
         vector = require_in(self.ambient, vector, f"look in a subspace of {self.ambient} for this")
         if self.span.is_concrete and vector.term.facts.concrete:
             return spans.includes(Span(vector.term, 0), self.span)
@@ -378,7 +392,7 @@ def inclusion(subspace: Subspace[A]) -> Map[Subspace[A], A]:
 @operation(lambda S, v: v)
 def member(subspace: Subspace[A], vector: Vector[A]) -> Vector[Subspace[A]]:
     """v ∈ S."""
-    if vector not in subspace:
+    if not same(getattr(vector, "space", R), subspace) and not subspace.holds(vector):
         raise InvalidData(
             f"{algebra.display.typed(vector)} does not lie in {subspace.notation.text}. "
             "Project it first, with projection(S)."

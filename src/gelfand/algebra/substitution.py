@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -11,11 +11,12 @@ import numpy as np
 
 from gelfand import algebra
 from gelfand.algebra.arithmetic import as_scalar
-from gelfand.algebra.coordinates import layout
+from gelfand.algebra.coordinates import entries, layout
+from gelfand.algebra.generic import GenericInt, conditions, provided
 from gelfand.algebra.origin import Written, arguments
-from gelfand.algebra.spaces import R, Space, VectorSpace, require_space
+from gelfand.algebra.spaces import Euclidean, Form, Space, VectorSpace, require_space
 from gelfand.algebra.vectors import Vector, element, is_symbol
-from gelfand.backends import compare, fields, intake
+from gelfand.backends import compare, fields, intake, rounding
 from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData, NotInvertible
 from gelfand.terms.legs import Dim, Legs, Union
@@ -25,6 +26,10 @@ from gelfand.terms.walk import fold, postorder
 T = TypeVar("T", bound=Written)
 
 _NUDGE = 2.0**-40
+_DECLARABLE = (
+    *("positive", "negative", "nonnegative", "nonpositive", "nonzero", "zero", "integer"),
+    *("even", "odd", "prime", "rational", "irrational", "noninteger"),
+)
 
 
 def parts(node: Any) -> tuple[Any, ...]:
@@ -47,36 +52,53 @@ def substitute(expression: T, values: Mapping[Any, Any]) -> T:
     """The expression with these values for symbols, SymPy symbols and named spaces."""
     if not isinstance(values, Mapping):
         raise InvalidData("subs takes a dict from symbols to values, as in subs({x: [1, 2]})")
-    result: T = fold(expression, parts, Substitution(values).rebuilt)
+    result: T = fold(expression, parts, Substitution(values, expression).rebuilt)
     return result
 
 
 class Substitution:
     """Values for vector symbols, for SymPy symbols and for named spaces."""
 
-    def __init__(self, values: Mapping[Any, Any]) -> None:
+    def __init__(self, values: Mapping[Any, Any], expression: Any) -> None:
         self.vectors: dict[Vector[Any], Any] = {}
         self.numbers: dict[Any, Any] = {}
         self.spaces: dict[VectorSpace, VectorSpace] = {}
+        self._made: dict[Vector[Any], Vector[Any]] = {}
         for key, value in values.items():
             if isinstance(key, Vector):
                 self.vectors[key] = value
             elif isinstance(key, Space):
                 require_space(value, f"the value of {key}")
                 self.spaces[key] = value
-                if intake.is_sympy(key.dim) and key.dim.is_Symbol:
-                    self.numbers.setdefault(key.dim, as_scalar(value.dim)._sympy_())
             elif intake.is_sympy(key) and key.is_Symbol:
-                self.numbers[key] = _admitted(key, as_scalar(value)._sympy_())
+                self.numbers[key] = as_scalar(value)._sympy_()
             else:
                 raise InvalidData(
                     f"cannot substitute for {key!r}: the keys are symbols, such as V.symbol('x'), "
                     "V.dim or a SymPy symbol"
                 )
         self._infer_dimensions()
+        for symbol, number in self.numbers.items():
+            _require_admitted(symbol, number, expression)
+        for old, new in self.spaces.items():
+            self._require_same_dimension(old, new)
+
+    def _require_same_dimension(self, old: VectorSpace, new: VectorSpace) -> None:
+        wanted = self.rebuilt(old.dim, [])
+        if (wanted - _dimension_of(new)).expand() != 0:
+            raise InvalidData(
+                f"{old} has dimension {wanted} here, so {new}, of dimension {new.dim}, cannot take "
+                f"its place. Declare {old} with no dimension, or with a symbol of its own."
+            )
 
     def _infer_dimensions(self) -> None:
-        equations = [pair for item in self.vectors.items() for pair in _sizes(*item)]
+        equations = []
+        for old, new in self.spaces.items():
+            if intake.is_sympy(old.dim) and old.dim.is_Symbol:
+                self.numbers.setdefault(old.dim, _dimension_of(new))
+            elif intake.is_sympy(old.dim):
+                equations.append((old.dim, _dimension_of(new)))
+        equations += [pair for item in self.vectors.items() for pair in _sizes(*item)]
         for _ in equations:
             known = len(self.numbers)
             for wanted, found in equations:
@@ -103,14 +125,26 @@ class Substitution:
             value = self.vectors[node]
             if isinstance(value, Vector) or _is_zero(value):
                 return algebra.maps.require_in(new[0], value, f"put this for {node.notation.text}")
-            return new[0].vector(value)
+            if node not in self._made:
+                # Equal subspaces may have different bases. Coordinates refer to that of the key.
+                key = next(key for key in self.vectors if hash(key) == hash(node) and key == node)
+                is_same = key.space is node.space or node.space.is_free
+                space = new[0] if is_same else fold(key.space, parts, self.rebuilt)
+                self._made[node] = space.vector(value)
+            return self._made[node]
         if isinstance(node, Vector) and node.origin is None:
             term = self._entries(node.term) if isinstance(node.term, Data) else node.term
+            if self.spaces and new[0] is not node.space:
+                self._require_same_geometry(node.space)
             if term.legs != new[0].legs:
                 term = _on_legs(term, new[0])
             return node if term is node.term and new[0] is node.space else element(new[0], term)
         if isinstance(node, Space) and node in self.spaces:
+            if isinstance(node, Euclidean) and node.gram is not None:
+                self._require_same_geometry(node)
             return self.spaces[node]
+        if isinstance(node, GenericInt):
+            return provided(int(node), self._conditions(node.conditions))
         if intake.is_sympy(node):
             return node.subs(self.numbers, simultaneous=True) if self._touches(node) else node
         if all(after is before for after, before in zip(new, arguments(node), strict=True)):
@@ -119,20 +153,28 @@ class Substitution:
             return tuple(new)
         result = node.origin.operation(*new)
         if isinstance(node, Vector) and not isinstance(result, Vector):  # a rank, now a number
-            conditions = frozenset(algebra.equality.conditions(result))
-            return element(R, replace(intake.scalar(result), conditions=conditions))
+            return as_scalar(result)
         return result
+
+    def _require_same_geometry(self, space: VectorSpace) -> None:
+        """Coordinates and Gram matrices mean what they did only in a space of the same kind."""
+        for old in (part for part in postorder(space, parts) if isinstance(part, Space)):
+            new = self.spaces.get(old, old)
+            if new is not old and not (new.is_free and _has_metric_of(new, old)):
+                raise InvalidData(
+                    f"this expression has coordinates or a Gram matrix in {old}, which would mean "
+                    f"something else in {new}. Use identify to carry data to another space."
+                )
 
     def _touches(self, expr: Any) -> bool:
         return not self.numbers.keys().isdisjoint(expr.free_symbols)
 
-    def _entries(self, data: Data) -> Data:
-        if not self.numbers or not (data.field is Field.SYMBOLIC or data.conditions):
-            return data
+    def _conditions(self, needed: Iterable[Any]) -> frozenset[Any]:
+        """What is left of the conditions of a generic result, if none of them fails."""
         from gelfand.backends import witness
 
-        conditions = frozenset[Any]()
-        for condition in data.conditions:
+        left = frozenset[Any]()
+        for condition in needed:
             value = self._evaluated(np.array(condition, object), ())
             if compare.vanishes(value):
                 raise NotInvertible(
@@ -140,12 +182,19 @@ class Substitution:
                     "Substitute into the original map, and compute it again."
                 )
             if value.field is Field.SYMBOLIC:
-                conditions |= witness.vanishing_factors(value.array[()])
-        if data.field is Field.SYMBOLIC:
-            data = self._evaluated(data.array, data.legs)
-        return replace(data, conditions=conditions, cache=None)
+                left |= witness.vanishing_factors(value.array[()])
+        return left
 
-    def _evaluated(self, entries: Array, legs: Legs) -> Data:
+    def _entries(self, data: Data) -> Data:
+        if not self.numbers or not (data.field is Field.SYMBOLIC or data.conditions):
+            return data
+        left = self._conditions(data.conditions)
+        if data.field is Field.SYMBOLIC:
+            rounding.require_no_residue(data)
+            data = self._evaluated(data.array, data.legs)
+        return replace(data, conditions=left, cache=None)
+
+    def _evaluated(self, exprs: Array, legs: Legs) -> Data:
         """Expressions at these numbers. Floats are moved a little too, to see what cancelled."""
         from gelfand.backends import symbolic, witness
 
@@ -153,7 +202,7 @@ class Substitution:
             def value(expr: Any) -> Any:
                 return witness.simplified(expr.subs(numbers, simultaneous=True))
 
-            return intake.read(symbolic.each(value, entries), "the result at these values").on(legs)
+            return intake.read(symbolic.each(value, exprs), "the result at these values").on(legs)
 
         data = at(self.numbers)
         floats = [key for key, number in self.numbers.items() if number.is_Float]
@@ -166,7 +215,7 @@ class Substitution:
                 change = np.abs(
                     fields.entries_in(data.field, at(self.numbers | moved)) - data.array
                 )
-                data.age, data.floor = 1, np.asarray(change * (EPSILON / _NUDGE))
+                data.error = np.asarray(change * (EPSILON / _NUDGE))
         return data
 
 
@@ -175,19 +224,44 @@ def _is_zero(value: Any) -> bool:
     return type(value) is int and value == 0
 
 
-def _admitted(symbol: Any, number: Any) -> Any:
-    """A value that does not contradict what the symbol was declared to be."""
-    for fact in ("positive", "negative", "nonnegative", "nonpositive", "nonzero", "integer"):
-        if getattr(symbol, f"is_{fact}") and getattr(number, f"is_{fact}") is False:
-            raise InvalidData(f"{symbol} was declared {fact}, so it cannot be {number}")
-    return number
+def _dimension_of(space: VectorSpace) -> Any:
+    if isinstance(space.dim, Vector) or conditions(space.dim):
+        raise InvalidData(f"the dimension of {space} depends on symbols; give them values first")
+    return as_scalar(space.dim)._sympy_()
+
+
+def _has_metric_of(new: VectorSpace, old: VectorSpace) -> bool:
+    if not old.has_inner_product:
+        return True
+    before, after = (getattr(space, "gram", None) for space in (old, new))
+    if before is None or after is None:
+        return before is None and new.form(Form.GRAM) is None
+    has_data = before.term.facts.concrete and after.term.facts.concrete
+    return has_data and np.array_equal(entries(before), entries(after))
+
+
+def _require_admitted(symbol: Any, number: Any, expression: Any) -> None:
+    """A value must be what its symbol was declared to be, since proofs rely on that. As a dimension
+    it need only be able to be one: a space of that dimension assumes the rest."""
+    for fact in (fact for fact in _DECLARABLE if symbol.assumptions0.get(fact)):
+        if found := intake.holds(number, fact):
+            continue
+        is_assumed = fact in ("integer", "rational", "nonnegative") and found is None
+        if not (is_assumed and symbol in _dimensions(expression)):
+            fix = "" if found is False else ", unless that is declared so too"
+            raise InvalidData(f"{symbol} was declared {fact}, so it cannot be {number}{fix}")
+
+
+def _dimensions(expression: Any) -> set[Any]:
+    spaces = (node for node in postorder(expression, parts) if isinstance(node, VectorSpace))
+    return {leg.dim for space in spaces for leg in space.legs}
 
 
 def _on_legs(term: Any, space: VectorSpace) -> Data:
     """The same entries in a space that has taken the place of theirs."""
     if not isinstance(term, Data) or term.array.shape != tuple(leg.dim for leg in space.legs):
         raise InvalidData(f"the data in this expression do not fit into {space}")
-    return fields.like(term, term.array, space.legs)
+    return rounding.rearranged(term, np.asarray, space.legs)
 
 
 def _sizes(symbol: Vector[Any], value: Any) -> Iterator[tuple[Any, Dim]]:

@@ -18,7 +18,7 @@ from gelfand.errors import InvalidData, SpaceMismatch
 from gelfand.printing import notation
 from gelfand.printing.notation import Template
 from gelfand.terms import wiring
-from gelfand.terms.legs import Dim
+from gelfand.terms.legs import Dim, Legs
 from gelfand.terms.nodes import Blocks, Data, Term
 
 _ANGLES = Template("⟨{all}⟩", r"\left\langle {all} \right\rangle")
@@ -66,8 +66,13 @@ def entry(xs: Vector[Any], i: int) -> Vector[Any]:
     """xᵢ = πᵢ(x)."""
     total, i, summand = _summand(xs.space, i)
     if isinstance(total, Power) and isinstance(xs.term, Data):
-        return element(summand, rounding.part(xs.term, i, summand.legs))
+        return element(summand, _part(xs.term, i, summand.legs))
     return component(total, i)(xs)
+
+
+def _part(data: Data, place: int | slice, legs: Legs) -> Data:
+    """A copy of some entries, so that they do not keep the others alive."""
+    return rounding.rearranged(data, lambda array: array[place, ...].copy(), legs)
 
 
 def length(xs: Vector[Any]) -> int:
@@ -90,7 +95,7 @@ def subsequence(xs: Vector[Power[A]], places: slice) -> Vector[Power[A]]:
         raise InvalidData(f"cannot take these entries of a sequence: {error}") from None
     space = power_of(xs, "a slice").base ** len(chosen)
     if isinstance(xs.term, Data):
-        return element(space, rounding.part(xs.term, places, space.legs))
+        return element(space, _part(xs.term, places, space.legs))
     return sequence([xs[i] for i in chosen]) if chosen else space.zero()
 
 

@@ -71,7 +71,7 @@ class Vector(Written, Generic[S]):
         return twin
 
     def _is_plain(self) -> bool:
-        return type(self.term) is Data and self.origin is None
+        return type(self.term) is Data and self.origin is None and not self.term.conditions
 
     def _is_settled(self) -> bool:
         return self.term.facts.concrete and self.term.facts.field is not Field.SYMBOLIC

@@ -84,7 +84,7 @@ def between(source: Chart, term: Term, target: Chart) -> Term:
 
 def rounded(error: float) -> Data:
     """The traits of floats that are known up to this absolute error."""
-    return Data(None, (), Field.FLOAT, floor=float(error), age=1)
+    return Data(None, (), Field.FLOAT, error=float(error))
 
 
 def derived(array: Array, legs: Legs, known_as: Data) -> Data:

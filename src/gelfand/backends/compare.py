@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from gelfand.backends import contraction, rounding
+from gelfand.backends import rounding
 from gelfand.backends.evaluate import held, is_zero, realize, simplify
 from gelfand.backends.factors import factored
 from gelfand.backends.fields import backend, entries_in, require_room
@@ -19,7 +19,6 @@ from gelfand.terms.nodes import Data, Field, Projector, Solver, Term, children
 from gelfand.terms.walk import postorder
 
 _DENSE = 2**16  # entries up to which a map is compared by its matrix
-_TRUSTED = 1e-10  # relative error that a long computation may have picked up unseen
 
 
 class Likeness(Enum):
@@ -35,16 +34,21 @@ def vanishes(term: Term) -> bool:
     if is_zero(term) or size(term.legs) == 0:
         return True
     if term.facts.field is Field.FLOAT:
-        term, _ = _probed(term, term)
-        value = require_finite(entries_in(Field.FLOAT, contraction.entries(term)))
-        return bool((np.abs(value) <= rounding.noise(term, value)).all())
+        data = realize(_probed(term, term)[0])
+        value = require_finite(entries_in(Field.FLOAT, data))
+        if data.field is Field.FLOAT and not value.any():
+            rounding.require_in_range(data, value)
+        return not value.any() or bool(rounding.is_noise(value, rounding.noise(data)).all())
     term = simplify(term)
     if _is_large(term):
         # Over the reals a tensor is zero when the sum of its squares is.
         term = wiring.then(term, term, len(term.legs))
     data = realize(term)
+    if data.field is Field.FLOAT:  # The symbols have cancelled.
+        return vanishes(data)
     if data.field is Field.RATIONAL:
         return not data.array.any()
+    rounding.require_no_residue(data)
     from gelfand.backends.witness import is_zero as is_zero_entry
 
     return all(map(is_zero_entry, data.array.flat))
@@ -71,16 +75,23 @@ def likeness(a: Term, b: Term, tolerance: float = 0.0) -> Likeness:
     if max(a.facts.field, b.facts.field) is not Field.FLOAT:
         return Likeness.EQUAL if vanishes(wiring.difference(a, b)) else Likeness.DIFFERENT
     a, b = _probed(a, b)
-    x, y = (require_finite(entries_in(Field.FLOAT, contraction.entries(t))) for t in (a, b))
+    sides = realize(a), realize(b)
+    x, y = (require_finite(entries_in(Field.FLOAT, data)) for data in sides)
     if np.array_equal(x, y):
+        for data in () if x.any() else sides:
+            rounding.require_in_range(data, x)
         exact = [t for t in (a, b) if t.facts.field is not Field.FLOAT]
         return Likeness.EQUAL if all(_is_float(t, x) for t in exact) else Likeness.CLOSE
-    if not all(isinstance(t, Data) and rounding.is_given(t) for t in (a, b)):
-        tolerance = max(tolerance, _TRUSTED)
-    slack = tolerance * max(np.abs(x).max(), np.abs(y).max())
     with np.errstate(over="ignore"):
         gap = np.abs(x - y)
-    if (gap <= slack).all() or (gap <= slack + rounding.noise(a, x) + rounding.noise(b, y)).all():
+    if not np.isfinite(gap).all():
+        return Likeness.DIFFERENT
+    gap = np.where(gap <= tolerance * max(np.abs(x).max(), np.abs(y).max()), 0.0, gap)
+    # The difference is judged, not the sides, so that a = b just when a − b = 0.
+    if (
+        not gap.any()
+        or rounding.is_noise(gap, rounding.noise(realize(wiring.difference(*sides)))).all()
+    ):
         return Likeness.CLOSE
     return Likeness.DIFFERENT
 
@@ -98,8 +109,6 @@ def _has_symbolic_entries(term: Term) -> bool:
 def conditions(term: Term) -> frozenset[Any]:
     """What must not vanish for the entries of a term to be right."""
     found = frozenset[Any]()
-    if term.facts.abstract:
-        return found
     for node in postorder(term, children):
         if isinstance(node, Data):
             found |= node.conditions

@@ -16,6 +16,7 @@ import numpy as np
 from gelfand.backends import contraction, dense, intake, rounding
 from gelfand.backends.fields import computed, entries_in, unit_of, view
 from gelfand.backends.floating import in_range
+from gelfand.backends.protocol import Array
 from gelfand.errors import InvalidData, TooLarge
 from gelfand.terms import wiring
 from gelfand.terms.legs import Leg, Legs, size
@@ -97,7 +98,13 @@ def reciprocal(data: Data) -> Data:
         from gelfand.backends.witness import vanishing_factors
 
         result.conditions = result.conditions.union(*map(vanishing_factors, data.array.flat))
+    if data.field is Field.FLOAT:
+        return rounding.remember_function(result, partial(_inverted, data.array != 0), data)
     return result
+
+
+def _inverted(where: Array, array: Array) -> Array:
+    return np.asarray(np.divide(1, array, out=np.zeros_like(array), where=where))
 
 
 def simplify(term: Term) -> Term:

@@ -7,6 +7,7 @@ irreducible polynomial p. Eigenvectors are found once for all the roots of p, in
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cmp_to_key
 from operator import not_
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ from gelfand.backends.fields import backend
 from gelfand.backends.protocol import Array
 from gelfand.backends.rational import to_flint
 from gelfand.backends.symbolic import SymbolicBackend, each
+from gelfand.backends.turns import exclusively
 from gelfand.errors import TooLarge, Undecided
 from gelfand.terms.nodes import Field
 
@@ -48,6 +50,7 @@ def determinant(A: Array, field: Field) -> Any:
     return (-1) ** len(A) * characteristic(A, field)[-1]
 
 
+@exclusively
 def characteristic(A: Array, field: Field) -> list[Any]:
     """The coefficients of det(x − A), from the highest power down."""
     if len(A) > MAX_DIMENSION:
@@ -58,6 +61,7 @@ def characteristic(A: Array, field: Field) -> list[Any]:
     return [witness.simplified(M.domain.to_sympy(c)) for c in M.charpoly()]
 
 
+@exclusively
 def eigenvalues(A: Array, field: Field) -> list[Eigenvalue]:
     """The distinct roots of the characteristic polynomial, falling if they can be ordered."""
     coefficients = characteristic(A, field)
@@ -68,7 +72,16 @@ def eigenvalues(A: Array, field: Field) -> list[Eigenvalue]:
         found = _solved(coefficients)
     if any(root.value.free_symbols for root in found):
         return sorted(found, key=lambda root: _at_a_point(root.value), reverse=True)
-    return sorted(found, key=lambda root: _approximate(root.value).as_real_imag(), reverse=True)
+    return sorted(found, key=cmp_to_key(_order), reverse=True)
+
+
+def _order(one: Eigenvalue, other: Eigenvalue) -> int:
+    """Real numbers by their proved order; others by real and then imaginary part, to 60 digits."""
+    a, b = one.value, other.value
+    if witness.holds(a, "real") and witness.holds(b, "real"):
+        return sign(a - b)
+    first, second = (_approximate(z).as_real_imag() for z in (a, b))
+    return 1 if first > second else -1
 
 
 def _approximate(value: Any) -> Any:
@@ -102,14 +115,18 @@ def _solved(coefficients: list[Any]) -> list[Eigenvalue]:
         )
     counts: dict[Any, int] = {}
     for root, count in roots.items():
-        twin = next((known for known in counts if witness.is_zero(abs(known - root) ** 2)), root)
+        twin = next((known for known in counts if _are_equal(known, root)), root)
         counts[twin] = counts.get(twin, 0) + count
     return [Eigenvalue(witness.simplified(root), count) for root, count in counts.items()]
 
 
+def _are_equal(a: Any, b: Any) -> bool:
+    return witness.is_zero(a - b if (a - b).is_number else abs(a - b) ** 2)
+
+
 def is_real(root: Eigenvalue) -> bool:
     """Whether an eigenvalue is real, for all values of its symbols."""
-    answer = witness.as_real(root.value).is_real
+    answer = root.value.is_real if root.polynomial else witness.holds(root.value, "real")
     if answer is None:
         # The roots of a quadratic are real when what stands under the root sign is not negative.
         under = [node.base for node in root.value.atoms(sympy.Pow) if not node.exp.is_Integer]
@@ -117,6 +134,7 @@ def is_real(root: Eigenvalue) -> bool:
     return bool(answer)
 
 
+@exclusively
 def distinctness(roots: list[Eigenvalue]) -> frozenset[Any]:
     """What must not vanish for symbolic eigenvalues to stay apart."""
     gaps = (a.value - b.value for k, a in enumerate(roots) for b in roots[:k])
@@ -124,6 +142,7 @@ def distinctness(roots: list[Eigenvalue]) -> frozenset[Any]:
     return frozenset[Any]().union(*map(witness.vanishing_factors, squares))
 
 
+@exclusively
 def orthogonalized(
     rows: Array, lowered: Array, tidy: Callable[[Array], Array] = lambda array: array
 ) -> tuple[Array, Array]:
@@ -149,6 +168,7 @@ class Eigenspace(NamedTuple):
     conditions: frozenset[Any] = frozenset()
 
 
+@exclusively
 def eigenspace(A: Array, root: Eigenvalue, gram: Array | None) -> Eigenspace:
     """ker(A − λ), with a basis that is orthogonal under a Gram matrix."""
     metrics = [] if gram is None else [_SYMBOLIC.convert(gram)]
@@ -182,6 +202,7 @@ def _general_eigenspace(A: Array, value: Any, gram: Array | None = None) -> Eige
     return Eigenspace(rows, _SYMBOLIC.tidy(1 / squares), conditions)
 
 
+@exclusively
 def square_root(value: Any) -> Any:
     """The square root of what is not negative, with no root inside a root if that can be helped."""
     if value.free_symbols:
@@ -194,14 +215,11 @@ def sign(value: Any) -> int:
     value = sympy.sympify(value, strict=True)
     if witness.is_zero(value):
         return 0
-    if value.is_number:
-        return 1 if sympy.re(_approximate(value)) > 0 else -1
-    real = witness.as_real(value)
-    for form in (real, sympy.factor(real)):
-        if form.is_nonnegative or form.is_nonpositive:
-            return 1 if form.is_nonnegative else -1
-    if (found := _sign_of_quadratic(real)) is not None:
-        return found
+    for fact, found in (("nonnegative", 1), ("nonpositive", -1)):
+        if witness.holds(value, fact):
+            return found
+    if value.free_symbols and (square := _sign_of_quadratic(witness.as_real(value))) is not None:
+        return square
     raise Undecided(
         f"the sign of {value} depends on its symbols. Give them values with subs, or declare what "
         "they are, as in Symbol('a', positive=True)."
@@ -220,6 +238,7 @@ def _sign_of_quadratic(value: Any) -> int | None:
     return 1 if min(squares) >= 0 else -1 if max(squares) <= 0 else None
 
 
+@exclusively
 def congruence(A: Array, field: Field) -> tuple[Array, Array]:
     """d and P with Pᵀ A P = diag(d), for a symmetric A: Lagrange's completion of squares."""
     exact, n = backend(field), len(A)

@@ -15,14 +15,15 @@ import flint
 import mpmath
 import numpy as np
 import sympy
-from sympy.core.evalf import PrecisionExhausted
 from sympy.core.function import AppliedUndef
 from sympy.functions.elementary.hyperbolic import HyperbolicFunction
 from sympy.functions.elementary.trigonometric import TrigonometricFunction
 
 from gelfand.backends import intake, witness
+from gelfand.backends.enclosures import enclosure, is_real
 from gelfand.backends.fields import backend, require_room, unit_of
 from gelfand.backends.protocol import Array
+from gelfand.backends.turns import exclusively
 from gelfand.errors import InvalidData
 from gelfand.terms.nodes import Field
 
@@ -61,6 +62,7 @@ def _exponential(expr: Any, variables: Sequence[Any]) -> Any:
     return expr.replace(is_wave, rewritten)
 
 
+@exclusively
 def coefficient_table(exprs: Sequence[Any], variables: Sequence[Any]) -> list[list[Any]]:
     """A matrix with a column for each expression. A relation among the columns holds among them."""
     fractions = [sympy.together(_exponential(expr.doit(), variables)) for expr in exprs]
@@ -73,11 +75,13 @@ def coefficient_table(exprs: Sequence[Any], variables: Sequence[Any]) -> list[li
     return [[column.get(key, 0) for column in columns] for key in keys]
 
 
+@exclusively
 def are_plainly_independent(exprs: Sequence[Any], variables: Sequence[Any]) -> bool:
     """Whether their values at some points show that no combination of them vanishes."""
     parameters = set[Any]().union(*(expr.free_symbols for expr in exprs)) - set(variables)
     fixed = next(witness.points(sorted(parameters, key=str)))
-    exprs = [expr.subs(fixed) for expr in exprs]
+    floats = {x: sympy.Rational(x) for expr in exprs for x in expr.atoms(sympy.Float)}
+    exprs = [expr.subs(fixed).xreplace(floats) for expr in exprs]
     # Piecewise functions differ only beyond their knots, so the second attempt goes there.
     numbers = {
         abs(c)
@@ -112,15 +116,11 @@ def _within(symbol: Any, stretch: tuple[Any, Any], side: int, draw: random.Rando
 
 def _balls(exprs: Sequence[Any], point: dict[Any, Any]) -> list[list[Any]]:
     """One row of intervals around the values at a point, or no row if some value is not real."""
-    try:
-        row = [expr.subs(point).evalf(_DIGITS, strict=True) for expr in exprs]
-    except (PrecisionExhausted, ValueError, TypeError):
-        return []
-    if not all(x.is_Number and x.is_finite for x in row) or not any(row):
-        return []
-    top = max(map(abs, row))
     with flint.ctx.workdps(2 * _DIGITS):
-        return [[flint.arb(str(x / top)) * flint.arb(1, 10.0 ** (5 - _DIGITS)) for x in row]]
+        row = [enclosure(expr.doit().xreplace(point), {}) for expr in exprs]
+        top = max(abs(ball.real.mid()) for ball in row)
+        is_usable = all(is_real(ball) for ball in row) and top > 0
+        return [[ball.real / top for ball in row]] if is_usable else []
 
 
 def powers(points: intake.Entries, count: int) -> intake.Entries:
@@ -134,6 +134,7 @@ def powers(points: intake.Entries, count: int) -> intake.Entries:
     return intake.Entries(backend(field).tidy(table), field)
 
 
+@exclusively
 def values(
     exprs: Sequence[Any], variables: Sequence[Any], points: intake.Entries
 ) -> intake.Entries:

@@ -36,7 +36,7 @@ class Factored:
     def result(self, array: Array, legs: Legs, *sources: Data) -> Data:
         """What the factors gave, in row-major order, as a term."""
         data = computed(array, legs, self.field, [self.traits, *sources])
-        data.age = int(data.field is Field.FLOAT)
+        data.error = 0.0 if data.field is Field.FLOAT else None
         return data
 
 
@@ -72,12 +72,12 @@ def factored(
             sources.append(contraction.entries(weights or metric))
             gram = entries_in(field, sources[1])
             gram = gram.ravel() if weights else as_matrix(gram, len(metric.legs) // 2)
-        precision: float | Array = of.precision
         if of.field is field is Field.FLOAT:
-            A, precision = rounding.cleaned(of, lambda array: as_matrix(array, split))
+            A, precision, is_vetted = rounding.cleaned(of, lambda array: as_matrix(array, split))
         else:
-            A = as_matrix(entries_in(field, of), split)
-        adopt(of, split, metric, backend(field).factor(A, gram, precision), field)
+            rounding.require_no_residue(of)
+            A, precision, is_vetted = as_matrix(entries_in(field, of), split), of.precision, True
+        adopt(of, split, metric, backend(field).factor(A, gram, precision, is_vetted), field)
     found: Factored = (of.cache or {})[key]
     return found
 
@@ -150,5 +150,5 @@ def matrix_of(term: Solver | Projector) -> Data:
     matrix = _action(term, found, forward)(unit)
     data = found.result(matrix.T if forward else matrix, term.legs)
     if data.field is Field.FLOAT and isinstance(term, Projector):
-        data.floor = data.precision  # its entries are at most about 1, and err by that much
+        data.error = data.precision  # its entries are at most about 1, and err by that much
     return data

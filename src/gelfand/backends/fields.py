@@ -12,7 +12,7 @@ import numpy as np
 from gelfand.backends.protocol import Array, Backend
 from gelfand.errors import TooLarge
 from gelfand.terms.legs import Legs, shape
-from gelfand.terms.nodes import EPSILON, Data, Derived, Field
+from gelfand.terms.nodes import EPSILON, Data, Field
 
 MAX_FLOATS = 2**29
 MAX_EXACT = 2**25
@@ -90,17 +90,12 @@ def view(data: Data, array: Array, legs: Legs) -> Data:
 
 
 def like(data: Data, array: Array, legs: Legs) -> Data:
-    """Entries taken from `data`, known as well as it is."""
-    result = Data(array.reshape(shape(legs)), legs, data.field, data.conditions, data.precision)
-    if array is data.array and (data.history or type(data.floor) is not float):
-        result.history = Derived(np.asarray, data)
-        result.age, result.burden = data.age + 1, data.burden
-    else:
-        result.age, result.floor = (
-            min(data.age, 1),
-            data.floor if type(data.floor) is float else 0.0,
-        )
-    return result
+    """Entries with the field, conditions and precision of `data`, and its error if it has one for
+    all entries. Twins do not come along; see `rounding.rearranged`."""
+    error = None if np.ndim(data.error) else data.error
+    return Data(
+        array.reshape(shape(legs)), legs, data.field, data.conditions, data.precision, error
+    )
 
 
 def as_matrix(array: Array, split: int) -> Array:

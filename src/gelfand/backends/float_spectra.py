@@ -51,8 +51,9 @@ def measured(data: Data, split: int) -> Measured:
     A = require_finite(as_matrix(entries_in(Field.FLOAT, data), split))
     if data.field is not Field.FLOAT or rounding.is_given(data) or not A.size:
         return Measured(A, data.precision, None)
-    blur = as_matrix(rounding.noise(data, data.array, 3 if A.size < 10_000 else 1), split)
-    noise = np.abs(A) <= blur
+    blur = as_matrix(rounding.noise(data), split)
+    noise = rounding.is_noise(A, blur)
+    rounding.require_in_range(data, np.abs(A).max(axis=0))
     return Measured(
         np.where(noise.all(0, keepdims=True) | noise.all(1, keepdims=True), 0.0, A),
         data.precision,
@@ -127,10 +128,19 @@ def symmetric(given: Measured, rank: Callable[[], int]) -> Decomposition:
         values, vectors = _graded(A, rank())
         errors = slack / sizes.max() * np.abs(values)
     else:
-        values[sizes <= slack], errors = 0, np.full(len(values), slack)
+        values, errors = _zeroed(values, slack, rank), np.full(len(values), slack)
     order = np.argsort(-values, kind="stable")
     vectors = vectors.T[order].T
     return Decomposition(values[order], errors[order], vectors, vectors, is_graded)
+
+
+def _zeroed(values: Array, slack: float, rank: Callable[[], int]) -> Array:
+    """Eigenvalues, less those that LAPACK cannot resolve or that the rank rule calls rounding."""
+    sizes = np.abs(values)
+    is_zero = sizes <= slack
+    if ((sizes <= 2**12 * slack) & ~is_zero).any():  # Nothing larger is rounding to that rule.
+        is_zero[np.argsort(sizes)[: len(values) - rank()]] = True
+    return np.where(is_zero, 0.0, values)
 
 
 def _graded(A: Array, rank: int) -> tuple[Array, Array]:
@@ -152,7 +162,8 @@ def _runs(values: Array, errors: Array) -> list[slice]:
 
 
 def equal_runs(values: Array, errors: Array) -> list[slice]:
-    """The runs of sorted values that are equal up to rounding."""
+    """The runs of sorted values that are equal up to rounding, as `==` would judge it."""
+    errors = np.maximum(errors, rounding.ALLOWANCE * EPSILON * np.abs(values))
     runs = _runs(values, errors)
     for run in runs:
         if np.ptp(values[run]) > 2 * errors[run].max():
@@ -164,7 +175,7 @@ def equal_runs(values: Array, errors: Array) -> list[slice]:
     return runs
 
 
-def congruence(given: Measured) -> tuple[Array, Array]:
+def congruence(given: Measured, rank: Callable[[], int]) -> tuple[Array, Array]:
     """d and P with Pᵀ A P = diag(d), for a symmetric A. The signs are free of units."""
     A, scale = given.matrix, np.ones(len(given.matrix))
     for _ in range(12):
@@ -175,8 +186,7 @@ def congruence(given: Measured) -> tuple[Array, Array]:
         A * both, given.precision, None if given.blur is None else given.blur * both
     )
     values, vectors = np.linalg.eigh(balanced.matrix)
-    values[np.abs(values) <= balanced.slack(values)] = 0
-    return values, vectors * scale[:, None]
+    return _zeroed(values, balanced.slack(values), rank), vectors * scale[:, None]
 
 
 def determinant(given: Measured, rank: Callable[[], int]) -> float:

@@ -37,10 +37,24 @@ def in_range(function: Callable[..., Any], *operands: Any) -> Array:
         return array if array.dtype == object else require_finite(array)
 
 
+def nearness(x: Any) -> Any:
+    """How far the number that a float stands for may be from it, where that has to be proved.
+
+    It is well above what the rank rule calls rounding, so that no proof contradicts a rank. 0.0
+    stands for zero.
+    """
+    return (2.0**-32 * abs(x) + 2.0**-40) * (x != 0)
+
+
 class FloatBackend:
     """Floats."""
 
     def convert(self, array: Array) -> Array:
+        if array.size and hasattr(array.flat[0], "evalf"):
+            from gelfand.backends.enclosures import nearest_float
+
+            nearest = [nearest_float(x) if hasattr(x, "evalf") else x for x in array.flat]
+            array = np.array(nearest, dtype=object).reshape(array.shape)
         try:
             return require_finite(in_range(array.astype, float))
         except OverflowError:
@@ -55,10 +69,12 @@ class FloatBackend:
     def tidy(self, array: Array) -> Array:
         return array
 
-    def factor(self, A: Array, metric: Array | None, precision: float | Array) -> Factorization:
+    def factor(
+        self, A: Array, metric: Array | None, precision: float | Array, is_vetted: bool
+    ) -> Factorization:
         from gelfand.backends import lstsq
 
-        return lstsq.factor(require_finite(A), metric, precision)
+        return lstsq.factor(require_finite(A), metric, precision, is_vetted)
 
     def is_definite(self, A: Array) -> bool:
         scales = A if A.ndim == 1 else np.diagonal(A)

@@ -25,6 +25,7 @@ from gelfand.terms.nodes import EPSILON, Data, Field
 
 MAX_SPARSE = 2**27
 _EXACT_INTEGERS = 2**53
+_MISSING = "Drop that row, or fill it in."
 
 
 class Entries(NamedTuple):
@@ -57,12 +58,24 @@ def is_number(value: Any) -> bool:
     return is_sympy(value) and getattr(value, "is_scalar", False) and not value.is_Matrix
 
 
+def holds(number: Any, fact: str) -> bool | None:
+    """Whether a number is "positive", "nonnegative" or "negative". Of a SymPy expression any such
+    fact may be asked, and None says that it is not known."""
+    if not is_sympy(number):
+        return bool(
+            {"positive": number > 0, "nonnegative": number >= 0, "negative": number < 0}[fact]
+        )
+    from gelfand.backends import witness
+
+    return witness.holds(number, fact)
+
+
 def as_array(values: Any, what: str) -> Array:
     """An array over the caller's values, neither copied nor checked entry by entry."""
     if isinstance(values, np.ndarray) and hasattr(values, "mask"):
         if np.ma.is_masked(values):
             place = np.argwhere(np.ma.getmaskarray(values))[0]
-            refuse(what, place, "is masked", "Drop that row, or fill it in.")
+            refuse(what, place, "is masked", _MISSING)
         return np.asarray(values.data)
     if hasattr(values, "as_entry"):  # one of our own vectors
         return np.asarray(values, dtype=float if values.term.facts.field is Field.FLOAT else object)
@@ -156,7 +169,7 @@ def require_finite(array: Array, what: str) -> None:
 
 def _not_finite(what: str, place: Iterable[Any], value: Any) -> NoReturn:
     fault = "is missing (NaN)" if value != value else "is infinite"
-    refuse(what, place, fault, "Drop that row, or fill it in.")
+    refuse(what, place, fault, _MISSING)
 
 
 def refuse(what: str, place: Iterable[Any], fault: str, fix: str) -> NoReturn:
@@ -178,6 +191,8 @@ def _read_objects(array: Array, what: str, exact: bool) -> Entries:
         elif hasattr(value, "as_entry") and isinstance(value.term, Data):  # one of our own scalars
             precision = max(precision, value.term.precision)
             conditions |= value.term.conditions
+        elif isinstance(value, int):  # a generic rank, say
+            conditions = conditions.union(getattr(value, "conditions", ()))
         try:
             values[k], field = _entry(value, exact)
         except _Fault as fault:
@@ -212,7 +227,7 @@ def _entry(value: Any, exact: bool) -> tuple[Any, Field]:
     if isinstance(value, float | np.floating | Decimal):
         if not (value.is_finite() if isinstance(value, Decimal) else isfinite(value)):
             fault = "is infinite" if "inf" in str(value).lower() else "is missing (NaN)"
-            raise _Fault(fault, "Drop that row, or fill it in.")
+            raise _Fault(fault, _MISSING)
         if isinstance(value, Decimal) and abs(value.adjusted()) > 100_000:
             raise _Fault("has more than 100,000 digits", "Rescale the data.")
         if exact or isinstance(value, Decimal):
@@ -229,7 +244,7 @@ def _entry(value: Any, exact: bool) -> tuple[Any, Field]:
     if isinstance(value, str | bytes):
         raise _Fault(f"is text ({value[:40]!r})", "Convert it to a number; text is never parsed.")
     if value is None or value is np.ma.masked or type(value).__name__ in ("NAType", "NaTType"):
-        raise _Fault("is missing", "Drop that row, or fill it in.")
+        raise _Fault("is missing", _MISSING)
     if isinstance(value, list | tuple | np.ndarray):
         raise _Fault("is a sequence, not a number", "Give every row the same length.")
     raise _Fault(f"is a {type(value).__name__}, not a number", "Convert it to a number.")
@@ -245,7 +260,7 @@ def _expression(value: Any, exact: bool) -> tuple[Any, Field]:
 
     if value.has(sympy.nan, sympy.zoo) or value.is_infinite:
         raise _Fault(f"is not finite ({value})", "Check for a division by zero.")
-    if value.is_real is False or value.has(sympy.I) or not value.is_commutative:
+    if value.has(sympy.I) or not value.is_commutative or holds(value, "real") is False:
         raise _Fault(f"is not a real number ({value})", _REAL)
     # A SymPy float with more digits than float64 holds is the decimal that it prints as.
     decimals = [x for x in value.atoms(sympy.Float) if exact or x._prec > 53]

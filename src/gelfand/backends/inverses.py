@@ -6,6 +6,7 @@ Each function takes a map (`term`, `split`), and works on data or builds the abs
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -77,8 +78,11 @@ def _weights_in(part: Part) -> Data | None:
         return None
     data = realize(simplify(weights))
     if data.field is Field.FLOAT:
-        array, _ = rounding.cleaned(data, lambda array: array.reshape(1, -1))
-        return computed(array, data.legs, data.field, [data])
+        if rounding.is_given(data):
+            return data
+        rounding.require_in_range(data, abs(data.array))
+        is_sure = ~rounding.is_noise(data.array, rounding.noise(data))
+        return rounding.rearranged(data, partial(np.multiply, is_sure), data.legs)
     return data
 
 
@@ -329,12 +333,8 @@ def image(term: Term, split: int) -> Data:
     legs: Legs = (Index(len(pivots)), *f.legs[split:])
     if f.field is not Field.FLOAT:
         return computed(as_matrix(f.array, split).T[pivots], legs, f.field, [f, found.traits])
-    columns, precision = rounding.cleaned(f, lambda array: as_matrix(array, split))
-    basis = computed(columns.T[pivots], legs, f.field, [f])
-    basis.precision = float(
-        np.broadcast_to(precision, columns.shape[1])[pivots].max(initial=f.precision)
-    )
-    return basis
+    is_kept = rounding.cleaned(f, lambda array: as_matrix(array, split)).matrix.T[pivots] != 0
+    return rounding.rearranged(f, lambda array: as_matrix(array, split).T[pivots] * is_kept, legs)
 
 
 def contains(term: Term, split: int, vectors: Term, metric: Term | None = None) -> bool:
@@ -373,7 +373,7 @@ def _core(vectors: Term, split: int) -> Term:
 def _spans(part: Part, columns: Data, split: int) -> bool:
     found = _factors(part)
     if columns.field is Field.FLOAT:
-        B, precision = rounding.cleaned(columns, lambda array: as_matrix(array, split))
+        B, precision, _ = rounding.cleaned(columns, lambda array: as_matrix(array, split))
     else:
         B, precision = found.columns(columns, split).T, columns.precision
     return all(found.factors.contains(B, precision))

@@ -15,6 +15,7 @@ from scipy.linalg import lapack
 
 from gelfand.backends import intake, lstsq
 from gelfand.backends.fields import require_room
+from gelfand.backends.lstsq import suspects
 from gelfand.backends.lstsq.floats import EPS, blocks, out_of_range
 from gelfand.backends.products import Product
 from gelfand.backends.protocol import Array, Factorization
@@ -107,11 +108,11 @@ class Cloud:
     def _settle_constants(self, X: Array) -> None:
         """A column that varies by rounding alone does not vary."""
         spread = self.lengths / np.sqrt(self.mass)
-        suspects = np.flatnonzero((spread > 0) & (spread < _SUSPECT * self.noise))
-        if len(suspects):
-            columns = X[:, suspects][self._used].astype(float)
+        narrow = np.flatnonzero((spread > 0) & (spread < _SUSPECT * self.noise))
+        if len(narrow):
+            columns = X[:, narrow][self._used].astype(float)
             constants = lstsq.factor(np.ones((len(columns), 1)), None, EPS)
-            flat = suspects[np.array(constants.contains(columns, self.precision[suspects]))]
+            flat = narrow[np.array(constants.contains(columns, self.precision[narrow]))]
             self._shifted[:, flat] = self.lengths[flat] = self.offset[flat] = 0
             if self._gram is not None:
                 self._gram[flat] = self._gram[:, flat] = 0
@@ -129,6 +130,9 @@ class Cloud:
         if self._gram is None or not len(varying):
             return None
         lengths = self.lengths[varying]
+        sizes = abs(self.origin[varying]) + lengths / np.sqrt(self.mass)
+        if suspects.could_be_among(sizes, float(self.precision.max())):
+            return None
         correlations = self._gram[np.ix_(varying, varying)] / lengths / lengths[:, None]
         values, vectors = np.linalg.eigh(correlations)
         is_plain = values[0] > max(_HOPELESS * values[-1], (_SUSPECT * self.blur) ** 2)
@@ -137,7 +141,7 @@ class Cloud:
     def _independent(self, X: Array) -> Array:
         """The columns that the rank rule finds independent of the constants and of each other."""
         varying = X[self._used][:, self.pivots]
-        lifted = np.column_stack([np.ones(len(varying)), varying])
+        lifted = np.column_stack([np.full(len(varying), abs(varying).max()), varying])
         factors = lstsq.factor(lifted, None, np.append(EPS, self.precision[self.pivots]))
         found = np.array(factors.pivots)
         kept: Array = self.pivots[found[found > 0] - 1]
@@ -177,7 +181,7 @@ class Cloud:
         if self._spectrum is not None or len(self.pivots) < 2:
             return None
         R = self.root / np.sqrt(divisor)
-        return Product(lstsq.factor(R.T, None, self.blur), lstsq.factor(R, None, EPS))
+        return Product(lstsq.factor(R.T, None, self.blur, True), lstsq.factor(R, None, EPS, True))
 
     @cached_property
     def root(self) -> Array:

@@ -89,8 +89,13 @@ class Backend(Protocol):
     def tidy(self, array: Array) -> Array:
         """Freshly computed entries, in the form in which they are stored."""
 
-    def factor(self, A: Array, metric: Array | None, precision: float | Array) -> Factorization:
-        """Factor A under a metric: the identity (None), a diagonal (1-D) or a Gram matrix."""
+    def factor(
+        self, A: Array, metric: Array | None, precision: float | Array, is_vetted: bool
+    ) -> Factorization:
+        """Factor A under a metric: the identity (None), a diagonal (1-D) or a Gram matrix.
+
+        Floats have this relative precision. Small ones are no rounding if A `is_vetted`.
+        """
 
     def is_definite(self, A: Array) -> bool:
         """Whether a symmetric matrix, or a diagonal (1-D), is positive definite."""

@@ -68,7 +68,9 @@ class RationalBackend:
     def tidy(self, array: Array) -> Array:
         return array
 
-    def factor(self, A: Array, metric: Array | None, precision: float | Array) -> Factorization:
+    def factor(
+        self, A: Array, metric: Array | None, precision: float | Array, is_vetted: bool
+    ) -> Factorization:
         return RationalFactorization(self, A, metric)
 
     def is_definite(self, A: Array) -> bool:

@@ -1,31 +1,27 @@
 """Telling a computed float from its rounding error.
 
-A result alone cannot say whether 10⁻¹⁷ is a small number or the ruin of a zero. So computed floats
-keep a short history, and when a rank or an equality is at stake the history is run again with
-every input moved by a few units in its last place. What moves by as much as it measures is noise.
+`remember` gives a result its twins, and `is_noise` is the one judgement that rests on them:
+equality, order, division, ranks and spectra all ask it.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache
-from math import prod
-from operator import itemgetter
-from typing import Any, TypeAlias
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from gelfand.backends import contraction, factors
-from gelfand.backends.fields import as_matrix, backend, entries_in, like
+from gelfand.backends.fields import as_matrix, entries_in, like
 from gelfand.backends.protocol import Array
-from gelfand.terms import wiring
-from gelfand.terms.legs import Index, Legs, shape, size
+from gelfand.backends.twins import COUNT, SHAKE, TINY, Twins, estimate, floats_of, shaken
+from gelfand.errors import Undecided
+from gelfand.terms.legs import Legs
 from gelfand.terms.nodes import (
-    EPSILON,
     Blocks,
     Data,
-    Derived,
     Field,
     Network,
     Projector,
@@ -33,281 +29,223 @@ from gelfand.terms.nodes import (
     Sum,
     Term,
     children,
+    with_children,
 )
 
-History: TypeAlias = Term | tuple[Data, Data] | Derived
+ALLOWANCE = 128
+"""About how many units in the last place of its operands a result must exceed to be no noise."""
 
-_MAX_AGE = 48  # steps in a history
-_RECENT = 8  # those of them that are kept when it is cut short
-_FREE = 2**17  # entries that any result may keep alive
-_SHAKE = 4  # units in the last place
-_DRIFT = 0.25  # the share of that which computed entries have in common, as equal ones round alike
-_MARGIN = 16  # how far above its noise a value must stand
-_SAMPLE = 32
-_LONG = 2**12  # entries beyond which a look at a sample of them costs next to nothing
-
-
-def _arrays(term: Term, entries: int) -> list[Data]:
-    """The data that a history would keep alive. Factors are free to a result that has as many
-    `entries` as they have rows, like a fitted vector, but not to a few coefficients."""
-    arrays, pending = [], [term]
-    while pending:
-        node = pending.pop()
-        if type(node) is Data:
-            arrays.append(node)
-        elif isinstance(node, Network | Sum | Blocks):
-            pending += children(node)
-        elif isinstance(node, Solver | Projector) and size(node.of.legs[node.split :]) > entries:
-            pending.append(node.of)
-    return arrays
-
-
-def _mapped(term: Term, change: Callable[[Term], Term]) -> Term:
-    match term:
-        case Network():
-            return Network(
-                tuple([(_mapped(t, change), i) for t, i in term.factors]), term.output, term.wires
-            )
-        case Sum():
-            return Sum(tuple([(c, _mapped(t, change)) for c, t in term.terms]), term.over)
-        case Blocks():
-            return replace(term, parts=tuple((i, _mapped(t, change)) for i, t in term.parts))
-    return change(term)
-
-
-def remember(result: Data, term: Term) -> Data:
-    """Note on a fresh result how it was computed, within a budget of steps and memory."""
-    if result.field is not Field.FLOAT:
-        return result
-    sources = _arrays(term, result.array.size)
-    if result in sources:
-        return result
-    is_view = result.cache is not None and len(sources) == 1 and result.cache is sources[0].cache
-    return result if is_view and is_given(sources[0]) else _remember(result, term, sources)
-
-
-def remember_product(result: Data, f: Data, g: Data) -> Data:
-    """The same for f ; g along one leg, or for a scalar f. Its network is built only if needed."""
-    return _remember(result, (f, g), [f, g]) if result.field is Field.FLOAT else result
-
-
-def remember_derived(result: Data, function: Callable[[Array], Array], source: Data) -> Data:
-    """The same for any function of one array."""
-    return _remember(result, Derived(function, source), [source])
-
-
-def part(data: Data, place: int | slice, legs: Legs) -> Data:
-    """Some entries along the first leg. They keep the rest alive only if that is little."""
-    result = like(data, np.array(data.array[place], dtype=data.array.dtype), legs)
-    if data.field is not Field.FLOAT or is_given(data):
-        return result
-    if data.array.size + data.burden <= _budget(result):
-        return remember_derived(result, itemgetter(place), data)
-    result.floor = data.precision * _gross(data, place)
-    return result
-
-
-def _as_term(history: Term | tuple[Data, Data]) -> Term:
-    if isinstance(history, tuple):
-        return wiring.then(*history, count=min(1, len(history[0].legs)))
-    return history
+_MARGIN = ALLOWANCE // SHAKE
+_REFACTORED = 2**17  # entries up to which factoring a given matrix for each twin costs little
 
 
 def is_given(data: Data) -> bool:
-    """Whether its entries came from outside, so that their error is relative."""
-    return data.age == 0 and type(data.floor) is float and data.floor == 0
+    """Whether its entries came from outside, so that nothing is known of their past."""
+    return data.twins is None and data.error is None
 
 
-def _budget(result: Data) -> int:
-    return max(_FREE, 8 * int(result.array.size))
+def has_floats(data: Data) -> bool:
+    """Whether its entries are floats, or expressions that have floats in them or in their past."""
+    if data.field is not Field.SYMBOLIC:
+        return data.field is Field.FLOAT
+    from sympy import Float
+
+    return not is_given(data) or any(entry.has(Float) for entry in data.array.flat)
 
 
-def _remember(result: Data, history: History, sources: list[Data]) -> Data:
-    age, own, inherited = 1, 0, 0
-    for source in sources:
-        age += source.age
-        own += source.array.size
-        inherited += source.burden
-    budget = _FREE if own + inherited <= _FREE else _budget(result)
-    if age <= _MAX_AGE and own + inherited <= budget:
-        result.history, result.age, result.burden = history, age, own + inherited
+def remember(result: Data, term: Term) -> Data:
+    """Give a fresh result the twins of the term that it is the value of."""
+    if result.field is not Field.FLOAT and term.facts.field is not Field.SYMBOLIC:
         return result
-    result.age = 1
-    if own <= budget:
-        _cut_short(result, history, _RECENT if own + inherited <= budget else 1)
-    if own + inherited > budget and not isinstance(history, Derived):
-        is_long_sum = own > _SAMPLE * result.array.size
-        if own > budget or (is_long_sum and any(type(s.history) is Sum for s in sources)):
-            result.floor = _sampled_floor(_as_term(history))
+    operands = _operands(term)
+    if result in operands or not _is_rounded(result, operands):
+        return result
+    is_view = result.cache is not None and len(operands) == 1 and result.cache is operands[0].cache
+    if not (is_view and is_given(operands[0])):
+        result.twins = Twins(floats_of(result), partial(_evaluated, term), operands)
     return result
 
 
-def _cut_short(result: Data, history: History, steps: int) -> None:
-    """Give a result the last few steps of a history. What lies before them is taken as given."""
-    result.age, result.burden = 1, 0
-
-    def recent(source: Any) -> Any:
-        if type(source) is not Data:
-            return source
-        if source.history:
-            floor = _cancelled(source) if steps == 1 and source.array.size > _LONG else source.floor
-            past, known = source.history, (source.conditions, source.precision, floor)
-            source = Data(source.array, source.legs, source.field, *known, age=1)
-            if share:
-                _cut_short(source, past, share)
-        result.age += source.age
-        result.burden += source.array.size + source.burden
-        return source
-
-    if isinstance(history, Derived):
-        share = steps - 1
-        result.history = Derived(history.function, recent(history.source))
-        return
-    sources = history if isinstance(history, tuple) else _arrays(history, result.array.size)
-    share = (steps - 1) // max(1, sum(source.history is not None for source in sources))
-    if isinstance(history, tuple):
-        result.history = (recent(history[0]), recent(history[1]))
-    else:
-        result.history = _mapped(history, recent)
+def _is_rounded(result: Data, operands: Sequence[Data]) -> bool:
+    """Whether floats went into a result. One whose symbols all cancelled becomes floats too."""
+    if result.field is Field.FLOAT:
+        return True
+    if not any(map(has_floats, operands)):
+        return False
+    if result.field is not Field.SYMBOLIC:
+        result.array, result.field = entries_in(Field.FLOAT, result), Field.FLOAT
+    return True
 
 
-def _cancelled(data: Data) -> Any:
-    """A floor to stand in for its history, if a sample shows that many digits cancelled there."""
-    place = tuple(slice(None, None, max(1, dim // _SAMPLE)) for dim in data.array.shape)
-    if (_gross(data, place) > 2**20 * _sizes(data, place)).mean() < 0.5:
-        return data.floor
-    return data.precision * _gross(data, ...)
-
-
-def _sizes(data: Data, place: Any) -> Array:
-    return np.asarray(np.abs(backend(Field.FLOAT).convert(np.asarray(data.array[place]))))
-
-
-def _gross(data: Data, place: Any) -> Array:
-    """How large some entries were before anything cancelled. Their rounding is relative to that."""
-    match data.history:
-        case Sum(terms=terms):
-            sizes = [abs(float(c)) * _gross(t, place) for c, t in terms if isinstance(t, Data)]
-            if len(sizes) == len(terms):
-                return np.asarray(sum(sizes))
-        case (Data(legs=()) as c, Data() as scaled):
-            return np.asarray(_gross(c, ()) * _gross(scaled, place))
-    floor = 0.0 if isinstance(data.floor, Sum) else data.floor
-    blur = np.broadcast_to(floor, data.array.shape)[place]
-    return np.asarray(_sizes(data, place) + blur / data.precision)
-
-
-def _sampled_floor(term: Term) -> Term | float:
-    """Σ |a| δb + δa |b| for a long sum of products, from a sample that is small enough to keep."""
-    if not isinstance(term, Network):
-        return 0.0
-    stride = {
-        i: max(1, leg.dim // _SAMPLE) for i, leg in enumerate(term.wires) if i not in term.output
-    }
-    wires = tuple(
-        Index(len(range(0, leg.dim, stride[i]))) if i in stride else leg
-        for i, leg in enumerate(term.wires)
-    )
-    sizes, errors, scale = [], [], prod(stride.values())
-    for data, labels in term.factors:
-        if not isinstance(data, Data):
-            return 0.0
-        sample = _sample(data, tuple(stride.get(i, 1) for i in labels))
-        legs = tuple(wires[i] for i in labels)
-        sizes.append((Data(sample[0], legs, Field.FLOAT), labels))
-        errors.append((Data(sample[1], legs, Field.FLOAT), labels))
-    varied = ((*sizes[:k], error, *sizes[k + 1 :]) for k, error in enumerate(errors))
-    products = tuple((scale, Network(pieces, term.output, wires)) for pieces in varied)
-    return Sum(products, term.legs)
-
-
-def _sample(data: Data, steps: tuple[int, ...]) -> tuple[Array, Array]:
-    """The sizes of evenly spaced entries, and their errors."""
-    key = (steps, data.array.shape, data.array.strides)
-    cache = data.cache = {} if data.cache is None else data.cache
-    if key not in cache:
-        place = tuple(slice(None, None, step) for step in steps)
-        cache[key] = _sizes(data, place), np.asarray(EPSILON / 2 * _gross(data, place))
-    found: tuple[Array, Array] = cache[key]
+def _operands(term: Term) -> list[Data]:
+    found, pending = [], [term]
+    while pending:
+        node = pending.pop()
+        if type(node) is Data:
+            found.append(node)
+        else:
+            pending += [node.of] if isinstance(node, Solver | Projector) else children(node)
     return found
 
 
-@cache
-def _dice() -> Array:
-    return np.random.default_rng(0).standard_normal(100_003)
+def _evaluated(term: Term, seed: int, *operands: Data) -> Array:
+    """The value of a term for each twin of its operands."""
+    if isinstance(term, Sum) and all(type(t) is Data for _, t in term.terms):
+        scaled = zip(term.terms, operands[::-1], strict=True)
+        return np.asarray(
+            sum(float(c) * shaken(t, seed + k) for k, ((c, _), t) in enumerate(scaled))
+        )
+    done: dict[Term, list[Term]] = {}
+
+    def twins(node: Term) -> list[Term]:
+        if isinstance(node, Data):
+            return [
+                Data(np.asarray(a), node.legs, Field.FLOAT) for a in shaken(node, seed + len(done))
+            ]
+        if isinstance(node, Solver | Projector):
+            return [replace(node, of=of) for of in _refactored(node)]
+        assert isinstance(node, Network | Sum | Blocks)
+        for child in children(node):
+            if child not in done:
+                done[child] = twins(child)
+        return [with_children(node, [done[c][k] for c in children(node)]) for k in range(COUNT)]
+
+    return np.array([entries_in(Field.FLOAT, contraction.entries(t)) for t in twins(term)])
 
 
-def _shaken(term: Term, seed: int) -> Data:
-    """The term's value after each input, and each step since, has been disturbed a little."""
-    done: dict[Term, Term] = {}
-
-    def shake(leaf: Term) -> Term:
-        if leaf not in done:
-            if isinstance(leaf, Data):  # exact data too: they are rounded when they meet floats
-                done[leaf] = disturbed(leaf)
-            elif isinstance(leaf, Solver | Projector) and _is_small_float(leaf.of):
-                done[leaf] = _refactored(leaf, contraction.entries(shake(leaf.of)))
-        return done.get(leaf, leaf)
-
-    def disturbed(data: Data) -> Data:
-        if isinstance(data.history, Derived):
-            source = contraction.entries(shake(data.history.source))
-            array = np.reshape(data.history.function(source.array), data.array.shape)
-        else:
-            base = _mapped(_as_term(data.history), shake) if data.history else data
-            array = entries_in(Field.FLOAT, contraction.entries(base))
-        floor = data.floor
-        if isinstance(floor, Sum):
-            floor = contraction.entries(floor).array
-        start = (7919 * len(done) + 30_011 * seed) % 50_000
-        dice = np.resize(_dice()[start:][: data.array.size], shape(data.legs))
-        if data.age:
-            dice += _DRIFT * np.sign(_dice()[start - 1])
-        moved = array + dice * _SHAKE * (data.precision * np.abs(array) + floor)
-        return Data(np.asarray(moved), data.legs, Field.FLOAT)
-
-    return contraction.entries(_mapped(term, shake))
+def _refactored(node: Solver | Projector) -> list[Term]:
+    """The twins of a factored map. Its rank must stay, so only the pivots take part."""
+    of, split = node.of, node.split
+    if isinstance(of, Data) and of.field is Field.SYMBOLIC:
+        return [Data(floats_of(of), of.legs, Field.FLOAT, error=0.0)] * COUNT
+    if not isinstance(of, Data) or of.field is not Field.FLOAT:
+        return [of] * COUNT
+    if is_given(of) and of.array.size > _REFACTORED:
+        return [of] * COUNT  # Shaking what it is applied to has an effect of the same size.
+    pivots = list(factors.factored(of, split, node.metric).factors.pivots)
+    assert of.cache is not None
+    key = ("twins", of.array.shape, of.array.strides, split, *pivots)
+    if key not in of.cache:
+        is_pivot = np.isin(np.arange(as_matrix(of.array, split).shape[1]), pivots)
+        kept = is_pivot.reshape(of.array.shape[:split] + (1,) * (of.array.ndim - split))
+        twins = [Data(a, of.legs, Field.FLOAT, error=0.0) for a in shaken(of, 0) * kept]
+        ranks = [len(factors.factored(t, split, node.metric).factors.pivots) for t in twins]
+        of.cache[key] = twins if set(ranks) == {len(pivots)} else None
+    return of.cache[key] or [of] * COUNT
 
 
-def _is_small_float(term: Term) -> bool:
-    return term.facts.field is Field.FLOAT and 0 < size(term.legs) <= _FREE
+def remember_product(result: Data, f: Data, g: Data) -> Data:
+    """The same for f ; g along one leg, or for a scalar f, with no network to build."""
+    if result.field is Field.FLOAT:
+        result.twins = Twins(result.array, _multiplied, (f, g))
+    elif Field.SYMBOLIC in (f.field, g.field) and _is_rounded(result, (f, g)):
+        result.twins = Twins(floats_of(result), _multiplied, (f, g))
+    return result
 
 
-def _refactored(node: Solver | Projector, shaken: Data) -> Term:
-    """The same node for disturbed data. Its rank must stay, so only the pivots take part."""
-    source = contraction.entries(node.of)
-    pivots = factors.factored(source, node.split, node.metric).factors.pivots
-    kept = np.zeros_like(as_matrix(shaken.array, node.split).T)
-    kept[list(pivots)] = as_matrix(shaken.array, node.split).T[list(pivots)]
-    of = Data(kept.reshape(shape(source.legs)), source.legs, Field.FLOAT)
-    again = factors.factored(of, node.split, node.metric).factors.pivots
-    return replace(node, of=of) if len(again) == len(pivots) else node
+def _multiplied(seed: int, f: Data, g: Data) -> Array:
+    if not f.legs:
+        return np.asarray(shaken(f, seed)[:, None] * shaken(g, seed + 1).reshape(COUNT, -1))
+    # Shaking the smaller factor moves every product of two entries.
+    precision = max(f.precision, g.precision)
+    if f.array.size <= g.array.size:
+        A, B = shaken(f, seed, precision), estimate(g).twins
+    else:
+        A, B = estimate(f).twins, shaken(g, seed, precision)
+    return np.asarray((A if A.ndim == 3 else A[:, None]) @ (B if B.ndim == 3 else B[:, :, None]))
 
 
-def noise(term: Term, value: Array, trials: int = 3) -> Array:
-    """For each entry of the term's `value`, how large it could be by rounding alone."""
-    moves = (np.abs(entries_in(Field.FLOAT, _shaken(term, k)) - value) for k in range(trials))
-    largest = next(moves)
-    for move in moves:
-        largest = np.maximum(largest, move)
-    return np.asarray(_MARGIN * largest)
+def remember_function(result: Data, function: Callable[[Array], Array], operand: Data) -> Data:
+    """The same for any function of one array."""
+    result.twins = Twins(floats_of(result), partial(_each, function), (operand,))
+    return result
 
 
-def cleaned(data: Data, rows: Callable[[Array], Array]) -> tuple[Array, float | Array]:
-    """The matrix `rows(data)` with its noise set to zero, and the precision of each column."""
+def _each(function: Callable[[Array], Array], seed: int, operand: Data) -> Array:
+    return np.array([function(twin) for twin in shaken(operand, seed)])
+
+
+def rearranged(data: Data, arrange: Callable[[Array], Array], legs: Legs) -> Data:
+    """Some of the same entries, in any order, each known as well as it was."""
+    result = like(data, np.asarray(arrange(data.array), dtype=data.array.dtype), legs)
+    if data.twins is not None or np.ndim(data.error):
+        return remember_function(result, arrange, data)
+    return result
+
+
+def noise(data: Data) -> Array:
+    """For each entry, how large it could be by rounding alone."""
+    value = floats_of(data)
+    with np.errstate(all="ignore"):
+        spread = abs(estimate(data).twins - value).max(axis=0)
+    if not np.isfinite(spread).all():
+        raise Undecided(
+            "this computation came so near the range of float64 that its rounding is unknown. "
+            "Rescale the data, or use exact entries."
+        )
+    return np.asarray(np.maximum(_MARGIN * spread, ALLOWANCE * data.precision / 2 * abs(value)))
+
+
+def is_noise(value: Array, allowed: Array) -> Array:
+    """Which entries rounding explains, given how large it could make each."""
+    sizes = abs(value)
+    explained = sizes <= allowed
+    # Among many entries of noise, a few have twins that happen to stay close. Few exceed what they
+    # are allowed, far fewer do so by much, and none exceeds the noise of the others.
+    for axis in (None, 0) if value.ndim == 2 else (None,):
+        count = np.count_nonzero(value, axis)
+        are_strays = (
+            (np.count_nonzero(~explained, axis) < count / 2**5)
+            & (np.count_nonzero(sizes > 2**8 * allowed, axis) < count / 2**14)
+            & (sizes.max(axis, initial=0) < allowed.max(axis, initial=0))
+        )
+        explained = explained | are_strays
+    return np.asarray(explained)
+
+
+def require_no_residue(data: Data) -> None:
+    """Refuse expressions of which some may be what rounding left of a zero."""
+    if data.field is Field.SYMBOLIC and not is_given(data):
+        value = floats_of(data)
+        if ((value != 0) & (abs(value) <= noise(data))).any():
+            raise Undecided(
+                "floats have cancelled in these expressions, and what is left may be their "
+                "rounding. Write the floats as fractions."
+            )
+
+
+def require_in_range(data: Data, sizes: Array) -> None:
+    """Refuse to call zero what underflow may have taken: these are sizes of parts of the data."""
+    if data.twins is not None and (sizes < TINY).any() and estimate(data).has_underflowed:
+        raise Undecided(
+            "some of these entries fell below the range of float64, about 1e-308, so it is not "
+            "known whether they are zero. Rescale the data, or use exact entries."
+        )
+
+
+class Cleaned(NamedTuple):
+    """A matrix with its noise set to zero, and the relative precision of each column."""
+
+    matrix: Array
+    precision: float | Array
+    is_vetted: bool = False
+    """Whether its small entries are known to be no rounding, because the twins saw them made."""
+
+
+def cleaned(data: Data, rows: Callable[[Array], Array]) -> Cleaned:
+    """What the rank rule needs to know of the matrix `rows(data)`."""
     A = rows(data.array)
     if is_given(data) or not A.size:
-        return A, data.precision
-    is_small = A.size < 10_000
-    blur, magnitude = rows(noise(data, data.array, trials=3 if is_small else 1)), np.abs(A)
-    sure = magnitude > 2 * blur
-    if not is_small:  # among so many entries, some are missed by one trial's noise
-        sure &= magnitude.max(axis=0) > blur.max(axis=0)
-    top, haze = (np.where(sure, array, 0).max(axis=0) for array in (magnitude, blur))
+        return Cleaned(A, data.precision)
+    errors, sizes = rows(noise(data)), abs(A)
+    require_in_range(data, sizes.max(axis=int(len(A) < A.shape[1])))
+    sure = ~is_noise(A, errors)
+    top, worst = (np.where(sure, array, 0).max(axis=0) for array in (sizes, errors))
     # A doubtful entry stays if it is known as well as the sure ones: zero would be a worse guess.
-    kept = sure | ((blur < 2**10 * haze) & (magnitude > np.minimum(blur, 2**-20 * top)))
+    kept = sure | ((errors < 2**10 * worst) & (sizes > 2**-20 * top))
     # The rank rule scales a small row up, and its noise with it.
     unit = np.where(top > 0, top, np.inf)
-    height = (np.where(kept, magnitude, 0) / unit).max(axis=1, keepdims=True)
-    relative = (np.where(sure, blur, 0) / np.maximum(height, 2**-20)).max(axis=0) / unit
-    return np.where(kept, A, 0.0), np.maximum(data.precision, relative / (_MARGIN * _SHAKE))
+    height = (np.where(kept, sizes, 0) / unit).max(axis=1, keepdims=True)
+    relative = (np.where(sure, errors, 0) / np.maximum(height, 2**-20)).max(axis=0) / unit
+    precision = np.maximum(data.precision, relative / ALLOWANCE)
+    return Cleaned(np.where(kept, A, 0.0), precision, not estimate(data).has_small_input)

@@ -16,6 +16,7 @@ from sympy.polys.matrices import DomainMatrix
 from gelfand.backends import witness
 from gelfand.backends.exact import Echelon, ExactFactorization
 from gelfand.backends.protocol import Array, Factorization
+from gelfand.backends.turns import exclusively
 from gelfand.errors import Undecided
 from gelfand.terms.nodes import Field
 
@@ -61,6 +62,7 @@ class SymbolicBackend:
     def zeros(self, shape: tuple[int, ...]) -> Array:
         return np.full(shape, sympy.S.Zero, dtype=object)
 
+    @exclusively
     def matmul(self, A: Array, B: Array) -> Array:
         if matrices := _over_field(A, B):
             return _from_domain(matrices[0] * matrices[1])
@@ -69,14 +71,17 @@ class SymbolicBackend:
     def tidy(self, array: Array) -> Array:
         return each(lambda entry: witness.simplified(_expression(entry)), array)
 
-    def factor(self, A: Array, metric: Array | None, precision: float | Array) -> Factorization:
+    def factor(
+        self, A: Array, metric: Array | None, precision: float | Array, is_vetted: bool
+    ) -> Factorization:
         return ExactFactorization(self, A, metric)
 
+    @exclusively
     def is_definite(self, A: Array) -> bool:
         minors = A if A.ndim == 1 else [sympy.Matrix(A[:k, :k]).det() for k in range(1, len(A) + 1)]
         for minor in minors:
-            real = witness.as_real(minor)
-            positive = real.is_positive or sympy.factor(sympy.simplify(real)).is_positive
+            positive = witness.holds(minor, "positive")
+            positive = positive or witness.holds(witness.simplified(minor), "positive")
             if positive is None:
                 raise Undecided(
                     f"cannot show that {minor} is positive, as a metric needs. "
@@ -104,6 +109,7 @@ class SymbolicBackend:
             conditions = witness.vanishing_factors(self._reduce(gram, len(gram))[2])
         return Echelon(pivots, relations, conditions)
 
+    @exclusively
     def _reduce(self, A: Array, width: int) -> tuple[list[int], Array, Any]:
         """Gauss–Jordan on the first `width` columns: pivots, reduced rows, the pivots' minor."""
         table, minor = self.tidy(A), sympy.S.One
@@ -115,6 +121,15 @@ class SymbolicBackend:
             table = self.tidy(table - np.outer(table[:, j], row))
             table[i], found[j] = row, i
         pivots = sorted(found)
+        # Each pivot has a witness, but |a| − a and |a| + a have none in common. And what is left of
+        # a float may be its rounding. So the entries as they were given must confirm the minor.
+        block = self.convert(A[np.ix_([found[j] for j in pivots], pivots)])
+        if not all(map(witness.is_rational_function, block.flat)) and not witness.is_regular(block):
+            raise Undecided(
+                "no values of the symbols show that these pivots are all other than zero at once. "
+                "Write floats as fractions, or declare what the symbols are, as in "
+                "Symbol('a', positive=True)."
+            )
         return pivots, table[[found[j] for j in pivots]], minor
 
 

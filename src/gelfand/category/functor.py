@@ -182,6 +182,7 @@ class Functor:
 
     def identity_law(self, V: VectorSpace) -> Diagram:
         """F(1) = 1."""
+        require_space(V, "the argument of identity_law")
         return Diagram([self(V.identity())], [])
 
     def composition_law(self, f: AnyMap, g: AnyMap) -> Diagram:

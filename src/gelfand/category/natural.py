@@ -9,13 +9,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from gelfand.algebra.equality import surely_equal
 from gelfand.algebra.evaluation import design_transform, gelfand_transform
 from gelfand.algebra.spaces import R, VectorSpace, require_name, require_space
 from gelfand.algebra.vectors import hom_of
 from gelfand.category.arbitrary import composable
 from gelfand.category.diagram import AnyMap, Diagram
 from gelfand.category.functor import AnySpace, Functor, require_arrow
-from gelfand.errors import InvalidData, SpaceMismatch
+from gelfand.errors import GelfandError, InvalidData, SpaceMismatch
 from gelfand.logic.statements import listed
 from gelfand.logic.verdicts import Verdict
 from gelfand.terms.legs import Dim
@@ -80,7 +81,25 @@ class NaturalTransformation:
         """η(V) : F(V) → G(V)."""
         require_space(V, f"the argument of {self.name}")
         what, fix = f"the component of {self.name} at {V}", " Exchange the two functors."
-        return require_arrow(self.component(V), self.source(V), self.target(V), what, fix)
+        direct = require_arrow(self.component(V), self.source(V), self.target(V), what, fix)
+        try:
+            general = self._in_general(V)
+        except (GelfandError, TypeError):  # It needs coordinates, so it has no proof to keep to.
+            return direct
+        if general.notation.text != direct.notation.text and not surely_equal(general, direct):
+            raise InvalidData(
+                f"{what} is {direct.notation.text}, but its formula for an arbitrary space gives "
+                f"{general.notation.text}. The function must treat all spaces alike."
+            )
+        return general
+
+    def _in_general(self, V: VectorSpace) -> AnyMap:
+        """The component at an arbitrary space, with V put in its place. Asked about V itself,
+        `isomorphism` could not tell it from a V that is part of the functors."""
+        euclidean = self.source.euclidean or self.target.euclidean
+        (f,) = composable(1, lambda f: self.component(f.domain), (V,), euclidean=euclidean)
+        A = f.domain
+        return self.component(A).subs({A: V})
 
     def __matmul__(self, first: NaturalTransformation) -> NaturalTransformation:
         """θ ∘ η : F ⇒ H, from η : F ⇒ G and θ : G ⇒ H."""

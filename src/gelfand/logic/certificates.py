@@ -8,11 +8,11 @@ from typing import Any
 
 from gelfand.algebra.vectors import Vector
 from gelfand.errors import InvalidData, TooLarge
-from gelfand.logic.encoding import decode, encode
+from gelfand.logic.encoding import decode, encode, with_exact_floats
 from gelfand.logic.statements import Statement, require_statement
 from gelfand.proof.prover import Task
 
-FORMAT, VERSION = "gelfand certificate", 1
+FORMAT, VERSION = "gelfand certificate", 2
 MAX_BYTES = 2**24
 
 Hint = Statement | Vector[Any]
@@ -25,9 +25,9 @@ def task_of(statement: Statement, hints: tuple[Hint, ...] = ()) -> Task:
         if isinstance(hint, Vector):
             terms.append(hint.term)
         else:
-            conditions = require_statement(hint, "a hint that is no vector").conditions
+            conditions = require_statement(hint, "a hint that is no vector").relations
             terms += [side for c in conditions for side in (c.left, c.right)]
-    return Task(statement.conditions, [s.conditions for s in statement.given], terms)
+    return Task(statement.relations, [s.relations for s in statement.given], terms)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,6 +56,14 @@ class Certificate:
         return f"certificate of: {self.statement}"
 
 
+def _proved_again(nodes: Any, statement: Statement, hints: tuple[Hint, ...]) -> bool:
+    """Version 1 rounded arithmetic on its floats and gave their matrices fewer axioms, so its steps
+    may cite other facts than the exact statement has. Only then is a proof looked for afresh."""
+    from gelfand.logic.proving import prove
+
+    return with_exact_floats(nodes) != nodes and bool(prove(statement, hints=hints))
+
+
 def check(json_text: str | bytes) -> Statement:
     """The statement that a certificate proves, hypotheses included; or `InvalidData`.
 
@@ -72,12 +80,17 @@ def check(json_text: str | bytes) -> Statement:
         raise InvalidData(f"a certificate has at most {MAX_BYTES:,} bytes")
     try:
         content = json.loads(json_text)
-        if content["format"] != FORMAT or content["version"] != VERSION:
-            raise InvalidData(f"only version {VERSION} of the format {FORMAT!r} can be read")
-        statement, hints = decode(content["statement"])
+        version, nodes = content["version"], content["statement"]
+        if content["format"] != FORMAT or type(version) is not int or not 1 <= version <= VERSION:
+            raise InvalidData(f"only versions 1 to {VERSION} of the format {FORMAT!r} can be read")
+        statement, hints = decode(with_exact_floats(nodes) if version == 1 else nodes)
         if not isinstance(statement, Statement):
             raise InvalidData("it states nothing")
-        task_of(statement, hints).check(content["proof"])
+        try:
+            task_of(statement, hints).check(content["proof"])
+        except InvalidData:
+            if version > 1 or not _proved_again(nodes, statement, hints):
+                raise
     except Exception as damage:  # Operations were called on whatever the file held.
         cause = str(damage)[:300] if isinstance(damage, ValueError) else "it is malformed"
         raise InvalidData(f"this is no valid certificate: {cause}") from None

@@ -18,15 +18,17 @@ from typing import Any
 import numpy as np
 
 from gelfand import algebra
+from gelfand.algebra.generic import GenericInt, provided
 from gelfand.algebra.origin import OPERATIONS, Written, arguments
 from gelfand.algebra.quotients import Quotient
 from gelfand.algebra.spaces import Euclidean, Form, Space, VectorSpace
 from gelfand.algebra.subspaces import Retract, Subspace
 from gelfand.algebra.vectors import Vector, element
-from gelfand.backends import evaluate, intake
+from gelfand.backends import evaluate, intake, rounding
 from gelfand.backends.spans import Span
 from gelfand.errors import InvalidData, TooLarge
-from gelfand.terms.legs import size
+from gelfand.proof import floats
+from gelfand.terms.legs import Legs, size
 from gelfand.terms.nodes import Data, Field, Term
 from gelfand.terms.walk import postorder
 
@@ -64,6 +66,8 @@ def has_lazy_data(expression: Any) -> bool:
 def _number(x: Any) -> Any:
     if intake.is_sympy(x):
         return _expression(x)
+    if isinstance(x, GenericInt):
+        return ["provided", int(x), *map(_number, x.conditions)]
     if isinstance(x, float | np.floating):
         return ["float", *float(x).as_integer_ratio()]
     if isinstance(x, Decimal | np.integer):
@@ -92,7 +96,14 @@ def _entries(term: Term) -> list[Any]:
         raise TooLarge(f"a certificate holds vectors of up to {MAX_ENTRIES:,} entries")
     data = evaluate.realize(term)
     conditions = map(_number, sorted(data.conditions, key=str))
-    return [list(map(_number, data.array.ravel().tolist())), list(conditions)]
+    stored = [list(map(_number, data.array.ravel().tolist())), list(conditions)]
+    if floats.has_strayed(data):
+        is_stated = data.twins is None and data.error is not None
+        errors = data.error if is_stated else rounding.noise(data) / rounding.ALLOWANCE
+        stored.append(
+            list(map(_number, np.broadcast_to(errors, data.array.shape).ravel().tolist()))
+        )
+    return stored
 
 
 def _node(node: Any, cited: list[int]) -> list[Any]:
@@ -154,6 +165,8 @@ def _read_number(data: Any) -> Any:
     if kind in ("fraction", "float") and all(type(part) is int for part in parts):
         value = Fraction(*map(_read_number, parts))
         return float(value) if kind == "float" else value
+    if kind == "provided" and type(parts[0]) is int:
+        return provided(parts[0], _read_conditions(parts[1:]))
     import sympy
 
     if kind == "symbol":
@@ -178,15 +191,23 @@ def _read_number(data: Any) -> Any:
     return value
 
 
-def _read_data(space: VectorSpace, copies: int, entries: list[Any], conditions: list[Any]) -> Data:
+def _read_conditions(conditions: list[Any]) -> frozenset[Any]:
+    return frozenset(x for x in map(_read_number, conditions) if x.free_symbols)
+
+
+def _read_data(
+    legs: Legs, entries: list[Any], conditions: list[Any], errors: list[Any] | None = None
+) -> Data:
     array = np.array([*map(_read_number, entries), None], dtype=object)[:-1]
-    data = intake.read(array, "the data of a certificate").on(copies * space.legs)
-    data.conditions = frozenset(x for x in map(_read_number, conditions) if x.free_symbols)
+    data = intake.read(array, "the data of a certificate").on(legs)
+    data.conditions = _read_conditions(conditions)
+    if errors is not None:
+        data.error = np.array([*map(_read_number, errors)], float).reshape(data.array.shape)
     return data
 
 
-def _read_vector(space: VectorSpace, entries: list[Any], conditions: list[Any]) -> Vector[Any]:
-    vector = element(space, _read_data(space, 1, entries, conditions))
+def _read_vector(space: VectorSpace, *stored: list[Any]) -> Vector[Any]:
+    vector = element(space, _read_data(space.legs, *stored))
     unit = space.form(Form.UNIT)
     if unit and vector.term.facts.field is not Field.FLOAT:
         inside = evaluate.then(vector.term, unit, len(space.legs))
@@ -230,6 +251,14 @@ def _call(name: str, operands: list[Any]) -> Any:
     return result
 
 
+def with_exact_floats(nodes: Any) -> Any:
+    """The same nodes, with each float as the fraction that it is."""
+    if type(nodes) is not list:
+        return nodes
+    is_float = len(nodes) == 3 and nodes[0] == "float"
+    return ["fraction", *nodes[1:]] if is_float else list(map(with_exact_floats, nodes))
+
+
 def decode(nodes: Any) -> Any:
     """The expression that some nodes stand for. Damage may raise any error."""
     if type(nodes) is not list or not 0 < len(nodes) <= MAX_NODES:
@@ -255,7 +284,7 @@ def decode(nodes: Any) -> Any:
             value = _read_vector(cited(rest[:1])[0], *rest[1:])
         elif kind in ("subspace", "quotient"):
             (ambient,) = cited(rest[:1])
-            span = Span(_read_data(ambient, 2, *rest[1:]), len(ambient.legs))
+            span = Span(_read_data(2 * ambient.legs, *rest[1:]), len(ambient.legs))
             span = algebra.subspaces.inside(ambient, span)
             value = (Subspace if kind == "subspace" else Quotient)(ambient, span)
         else:

@@ -96,7 +96,7 @@ class Formulas:
         match box.kind:
             case "symbol":
                 return notation.name(box.about.name)
-            case "scalar":
+            case "scalar" | "float":
                 return notation.number(box.about)
             case "injection":
                 return notation.lowered(notation.name("ι"), notation.number(box.about))

@@ -160,7 +160,7 @@ class _Narrator:
         """For each goal, the vectors that the user wrote for its two sides."""
         vectors = parts_of(self.statement.claim, Vector)
         by_term = {vector.term: vector for vector in vectors}
-        for condition in self.statement.conditions:
+        for condition in self.statement.relations:
             yield by_term.get(condition.left), by_term.get(condition.right)
 
     def _unfolded(self, k: int) -> list[tuple[Tensor, int]]:

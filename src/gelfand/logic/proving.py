@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from gelfand.algebra.equality import GenericInt
 from gelfand.algebra.instances import Instances
 from gelfand.algebra.vectors import Vector
+from gelfand.backends.intake import holds
 from gelfand.errors import GelfandError, InvalidData, TooLarge
 from gelfand.logic import encoding
 from gelfand.logic.certificates import Certificate, Hint, task_of
@@ -19,6 +19,7 @@ from gelfand.logic.statements import Statement, implies, listed, parts_of
 from gelfand.logic.verdicts import Assumption, Verdict
 from gelfand.printing import notation
 from gelfand.printing.notation import Notation, Template
+from gelfand.proof import floats
 from gelfand.proof.kernel.theory import Fact, Promise
 from gelfand.proof.kernel.translation import Problem
 from gelfand.proof.search.strategy import Search
@@ -40,11 +41,11 @@ _PROMISES = {
 # The promises about SymPy expressions. These are used without being cited: SymPy cancels by itself,
 # and data with symbolic entries were computed under their conditions.
 _EVIDENT = {
-    "nonzero": "is_nonzero",
-    "nonnegative": "is_nonnegative",
-    "entry": "is_positive",
-    "dimension": "is_nonnegative",
-    "real": "is_real",
+    "nonzero": "nonzero",
+    "nonnegative": "nonnegative",
+    "entry": "positive",
+    "dimension": "nonnegative",
+    "real": "real",
 }
 
 
@@ -73,10 +74,11 @@ def prove(
 class _Attempt:
     def __init__(self, statement: Statement, hints: tuple[Hint, ...]) -> None:
         self.written = statement
-        self.statement, self.hints = _as_stored(statement, hints)
+        self.has_floats = floats.has_floats(task_of(statement, hints).terms())
+        self.statement, self.hints = _as_stored(statement, hints, self.has_floats)
         self.task = task_of(self.statement, self.hints)
-        given = [c for s in statement.given for c in s.conditions]
-        self.instances = Instances((statement,), given, statement.conditions)
+        given = [c for s in statement.given for c in s.relations]
+        self.instances = Instances((statement,), given, statement.relations)
         self.problem: Problem | None = None
         self.notes: list[str] = []
 
@@ -86,7 +88,7 @@ class _Attempt:
         search = None
         try:
             self.problem = self.task.problem()
-            lemmas = [c for h in self.hints if isinstance(h, Statement) for c in h.conditions]
+            lemmas = [c for h in self.hints if isinstance(h, Statement) for c in h.relations]
             search = Search(self.problem, _WORK, lemmas, effort)
         except TooLarge as limit:
             self.notes.append(f"No proof was looked for: {limit}.")
@@ -111,6 +113,13 @@ class _Attempt:
         return self._verdict("unknown")
 
     def _is_counterexample(self, values: dict[Any, Any]) -> bool:
+        """Whether the claim fails there, and all that is listed as assumed holds."""
+        promises = self.problem.promises.values() if self.problem else ()
+        assumed = [(p.about, _EVIDENT[p.kind]) for p in promises if p.kind in _EVIDENT]
+        assumed += [(condition, "nonzero") for condition in self.written.conditions]
+        numbers = {key: value for key, value in values.items() if not isinstance(key, Vector)}
+        if not all(holds(expr.subs(numbers), fact) for expr, fact in assumed):
+            return False
         try:
             return self.written.subs(values).on_data() is False
         except GelfandError:
@@ -152,12 +161,14 @@ class _Attempt:
         ]
         if self.problem and self.problem.promises:
             assumptions += self._implied(self.problem, used)
-        # A rank of symbolic entries is a number by now, but holds only under its conditions.
-        generic = {c for count in parts_of(self.written, GenericInt) for c in count.conditions}
+        # A condition is listed even where the term that had it has cancelled.
+        generic = set(self.written.conditions)
         generic -= {p.about for p in self.problem.promises.values()} if self.problem else set()
         for condition in sorted(generic, key=str):
             formula = _said(notation.number(condition), _PROMISES["nonzero"])
             assumptions.append(Assumption(formula, True, None if used is None else True))
+        if status == "unknown" and self.has_floats:
+            self.notes.append(floats.NOTE)
         notes = tuple(self.notes) if status != "refuted" else ()
         return Verdict(
             status, self.written, tuple(assumptions), Steps(None), None, counterexample, notes
@@ -177,7 +188,7 @@ class _Attempt:
             b.kind == "pinv" and (b.about.before or b.about.after) for b in problem.boxes
         )
         for promise in problem.promises.values():
-            sure = getattr(promise.about, _EVIDENT.get(promise.kind, ""), None)
+            sure = promise.kind in _EVIDENT and holds(promise.about, _EVIDENT[promise.kind])
             if sure or (promise.kind == "root" and promise.about in lengths):
                 continue
             cited = any(source is promise for source in used or ())
@@ -207,9 +218,11 @@ def _said(subject: Notation, words: str) -> Notation:
     return Template(f"{{0}} {words}", rf"{{0}} \text{{{{ {words}}}}}")(subject)
 
 
-def _as_stored(statement: Statement, hints: tuple[Hint, ...]) -> tuple[Statement, tuple[Hint, ...]]:
+def _as_stored(
+    statement: Statement, hints: tuple[Hint, ...], has_floats: bool
+) -> tuple[Statement, tuple[Hint, ...]]:
     """The statement as `check` will rebuild it, so that its certificate fits."""
-    if encoding.has_lazy_data((statement, hints)):
+    if has_floats or encoding.has_lazy_data((statement, hints)):
         with suppress(
             GelfandError
         ):  # It can still be proved, and `to_json` will say why not stored.

@@ -11,17 +11,18 @@ from typing import Any, Self, TypeVar
 
 from gelfand.algebra.arithmetic import alike, as_scalar
 from gelfand.algebra.constructors import Hom
+from gelfand.algebra.generic import GenericInt, conditions
 from gelfand.algebra.maps import require_endomorphism, require_in
 from gelfand.algebra.metrics import gram_of
 from gelfand.algebra.origin import Origin, Written, arguments, operation
 from gelfand.algebra.spaces import Scalars, VectorSpace, require_space, same
-from gelfand.algebra.subspaces import Subspace, whole
+from gelfand.algebra.subspaces import Retract, Subspace, whole
 from gelfand.algebra.substitution import substitute
 from gelfand.algebra.vectors import Vector, hom_of
 from gelfand.backends import evaluate, inverses
 from gelfand.errors import InvalidData, SpaceMismatch, TooLarge, Undecided
 from gelfand.printing.notation import Level, Notation, Template
-from gelfand.proof.kernel.data import evaluated
+from gelfand.proof import floats
 from gelfand.proof.kernel.translation import Condition
 from gelfand.terms import wiring
 from gelfand.terms.nodes import Field, Inverse, Term
@@ -43,19 +44,19 @@ class Statement(Written):
     f ∘ f = f and f is injective
     """
 
-    conditions: tuple[Condition, ...]
+    relations: tuple[Condition, ...]
     given: tuple[Statement, ...]
 
     def __init__(
         self,
-        conditions: Iterable[Condition],
+        relations: Iterable[Condition],
         given: tuple[Statement, ...] = (),
         origin: Origin | None = None,
     ) -> None:
-        self.__dict__.update(conditions=tuple(conditions), given=given, origin=origin)
+        self.__dict__.update(relations=tuple(relations), given=given, origin=origin)
 
     def _with_origin(self, origin: Origin | None) -> Self:
-        return type(self)(self.conditions, self.given, origin)
+        return type(self)(self.relations, self.given, origin)
 
     def __reduce__(self) -> tuple[Any, ...]:
         assert self.origin
@@ -66,6 +67,13 @@ class Statement(Written):
         """The statement without its hypotheses."""
         claim: Statement = self.origin.args[1] if self.origin and self.given else self
         return claim
+
+    @property
+    def conditions(self) -> list[Any]:
+        """What must not vanish for the generic results in it to be right."""
+        return conditions(
+            [*parts_of(self, Vector), *parts_of(self, GenericInt), *parts_of(self, Retract)]
+        )
 
     def describe(self) -> Notation:
         return self.notation
@@ -80,7 +88,7 @@ class Statement(Written):
         return encode(self) == encode(other) if isinstance(other, Statement) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(len(self.conditions))
+        return hash(len(self.relations))
 
     def __bool__(self) -> bool:
         from gelfand.logic.proving import prove
@@ -94,8 +102,11 @@ class Statement(Written):
 
     def on_data(self) -> bool | None:
         """Whether it holds, found by computing. None if it has symbols or is down to rounding."""
+        sides = [side for relation in self.relations for side in relation[1:]]
+        if all(side.facts.concrete for side in sides) and _is_fragile(self.claim):
+            return None
         premises = {statement.on_data() for statement in self.given}
-        answers = {evaluated(*condition) for condition in self.conditions}
+        answers = set(map(floats.computed, self.relations))
         if False in premises or answers <= {True}:
             return True
         return False if False in answers and None not in premises else None
@@ -109,6 +120,14 @@ class Statement(Written):
         False
         """
         return substitute(self, values)
+
+
+def _is_fragile(statement: Statement) -> bool:
+    """Whether it rests on a rank that special values of a symbol, or last bits, would change."""
+    spaces = parts_of(statement, Retract)
+    maps = [f for S in spaces for f in arguments(S) if isinstance(getattr(f, "space", None), Hom)]
+    spans = [*(S.span[:2] for S in spaces), *((f.term, len(f.domain.legs)) for f in maps)]
+    return bool(statement.conditions) or any(floats.has_fragile_rank(*span) for span in spans)
 
 
 def parts_of(expression: Any, kind: type[Part]) -> list[Part]:
@@ -204,9 +223,10 @@ def lies_in(vector: Vector[Any], subspace: Any) -> Statement:
 
 
 def _inner_inverse(f: Vector[Any]) -> Term:
-    """f⁺ in coordinates. With symbols among its entries it is left open, and so assumes nothing."""
-    is_generic = f.term.facts.field is Field.SYMBOLIC
-    return (Inverse if is_generic else inverses.pseudo_inverse)(f.term, len(f.domain.legs))
+    """f⁺ in coordinates. With symbols or floats among its entries it is left open, and so assumes
+    no rank."""
+    is_open = f.term.facts.field in (Field.SYMBOLIC, Field.FLOAT)
+    return (Inverse if is_open else inverses.pseudo_inverse)(f.term, len(f.domain.legs))
 
 
 @operation(_property("injective"))
@@ -248,7 +268,7 @@ def invertible(f: Any) -> Statement:
     >>> gf.prove(gf.invertible(gf.gelfand_transform(gf.Space("V"), gf.R))).status
     'proved'
     """
-    return Statement([*injective(_as_map(f)).conditions, *surjective(_as_map(f)).conditions])
+    return Statement([*injective(_as_map(f)).relations, *surjective(_as_map(f)).relations])
 
 
 def _form(f: Vector[Any], user: str) -> Term:
@@ -280,7 +300,7 @@ def _above(a: Any, b: Any, user: str, *, strictly: bool) -> Statement:
     low, high = map(_as_map, alike(a, b, "order"))
     bound = Condition(True, _form(high, user), _form(low, user))
     gap = high if evaluate.is_zero(low.term) else high - low
-    return Statement([bound, *(injective(gap).conditions if strictly else ())])
+    return Statement([bound, *(injective(gap).relations if strictly else ())])
 
 
 @operation(_property("positive semidefinite"))
@@ -338,16 +358,16 @@ def all_of(*statements: Statement) -> Statement:
     f is injective and f is surjective
     """
     parts = [require_statement(s, "each part") for s in statements]
-    if sum(len(part.conditions) for part in parts) > MAX_CONDITIONS:
+    if sum(len(part.relations) for part in parts) > MAX_CONDITIONS:
         raise TooLarge(f"a statement has at most {MAX_CONDITIONS:,} parts")
-    return Statement(c for part in parts for c in part.conditions)
+    return Statement(c for part in parts for c in part.relations)
 
 
 @operation(Template("if {0}, then {1}", r"\text{{if }} {0} \text{{, then }} {1}", Level.SUM))
 def implication(given: tuple[Statement, ...], claim: Statement) -> Statement:
     """The claim under hypotheses."""
     hypotheses = tuple(require_statement(s, "a hypothesis") for s in given)
-    return Statement(require_statement(claim, "the claim").conditions, hypotheses)
+    return Statement(require_statement(claim, "the claim").relations, hypotheses)
 
 
 def listed(values: Any, role: str) -> tuple[Any, ...]:

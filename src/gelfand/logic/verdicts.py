@@ -60,6 +60,11 @@ class Verdict(Printable):
     counterexample: dict[Any, Any] | None = None
     notes: tuple[str, ...] = ()
 
+    @property
+    def conditions(self) -> list[Any]:
+        """What must not vanish for the generic results in its statement to be right."""
+        return self.statement.conditions
+
     def __bool__(self) -> bool:
         return self.status == "proved"
 

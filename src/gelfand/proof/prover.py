@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from gelfand.proof import floats
 from gelfand.proof.kernel.checker import verify
 from gelfand.proof.kernel.theory import Fact
 from gelfand.proof.kernel.translation import Condition, Problem
@@ -18,9 +19,14 @@ class Task(NamedTuple):
     given: Sequence[Sequence[Condition]] = ()
     hints: Sequence[Term] = ()
 
+    def terms(self) -> list[Term]:
+        """Every side and hint."""
+        conditions = [*self.claims, *(c for hypothesis in self.given for c in hypothesis)]
+        return [*(side for c in conditions for side in (c.left, c.right)), *self.hints]
+
     def problem(self) -> Problem:
         """Its axioms and goals, derived afresh."""
-        return Problem(*self)
+        return Problem(*self, arbitrary=floats.strayed(self.terms()))
 
     def check(self, proof: Any) -> tuple[Problem, list[Fact]]:
         """The problem that a proof solves, and the facts that it cites; or `InvalidData`."""

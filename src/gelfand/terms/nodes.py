@@ -15,8 +15,8 @@ immutable, shared freely, and compared by identity.
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias, assert_never
@@ -66,14 +66,6 @@ class Symbol:
         return Facts(True, is_sized(self.legs), Field.RATIONAL, 0, 1)
 
 
-@dataclass(frozen=True, eq=False)
-class Derived:
-    """A step of a history that is no term: a slice of an array, say, or the root of a number."""
-
-    function: Callable[[Any], Any]
-    source: Data
-
-
 _DATA_FACTS = {kind: Facts(False, True, kind, 0, 1) for kind in Field}
 
 
@@ -82,8 +74,8 @@ class Data:
     """Entries, in an array with one axis per leg that nobody writes to.
 
     Symbolic entries hold provided that no expression in `conditions` vanishes. Float entries are
-    known to a relative `precision`, give or take `floor`. Computed floats also keep their recent
-    `history`, `age` steps and `burden` entries long, from which their rounding can be estimated.
+    known to a relative `precision`. Computed ones also have `twins` that show their rounding, or
+    the absolute `error` that the routine which computed them has stated.
     """
 
     array: Any
@@ -91,10 +83,8 @@ class Data:
     field: Field
     conditions: frozenset[Any] = frozenset()
     precision: float = EPSILON
-    floor: Any = 0.0
-    history: Term | tuple[Data, Data] | Derived | None = None
-    age: int = 0
-    burden: int = 0
+    error: Any = None
+    twins: Any = None
     cache: dict[Any, Any] | None = None
 
     @property
@@ -260,3 +250,31 @@ def children(term: Term) -> list[Term]:
         case _:
             assert_never(term)
     return [child for child in held if child is not None]
+
+
+def with_children(term: Term, new: Sequence[Term]) -> Term:
+    """The same node, made of other terms. They come in the order of `children`."""
+    rest = iter(new)
+
+    def next_for(old: Term | None) -> Term | None:
+        return None if old is None else next(rest)
+
+    match term:
+        case Network():
+            return replace(term, factors=tuple([(next(rest), own) for _, own in term.factors]))
+        case Sum():
+            return replace(term, terms=tuple([(c, next(rest)) for c, _ in term.terms]))
+        case Symbol() | Data():
+            return term
+        case Blocks():
+            return replace(term, parts=tuple([(i, next(rest)) for i, _ in term.parts]))
+        case Inverse():
+            of, metrics = next(rest), map(next_for, (term.domain_metric, term.codomain_metric))
+            before, after = metrics
+            return Inverse(of, term.split, before, after, term.units and (next(rest), next(rest)))
+        case Solver() | Projector() | Root():
+            return replace(term, of=next(rest), metric=next_for(term.metric))
+        case Definite():
+            return Definite(*new)
+        case _:
+            assert_never(term)

@@ -4,7 +4,8 @@ What elimination leaves of an entry is s = yᵀ A x, where x combines its column
 columns and y its row with the pivot rows. Errors δ in the entries of A move s by Σ yᵢ δᵢⱼ xⱼ. The
 entry is *significant* when s is well above the root of the sum of those terms' squares. This does
 not depend on the units of rows or columns, and treats both alike. The size of an entry is taken
-from the factors, as (L² U²)^½, so that the rounding of the elimination itself counts too.
+from the factors, as (L² U²)^½, so that the rounding of the elimination itself counts too. A
+`floor` is an error that every entry may have, however small it is.
 """
 
 from __future__ import annotations
@@ -50,8 +51,8 @@ class Reduced(NamedTuple):
 class Elimination:
     """A[rows][:, pivots] = L U, for an equilibrated matrix whose columns are taken in `order`."""
 
-    def __init__(self, A: Array, precision: Array, order: Array) -> None:
-        self.matrix, self.precision = A, precision
+    def __init__(self, A: Array, precision: Array, order: Array, floor: float) -> None:
+        self.matrix, self.precision, self.floor = A, precision, floor
         m, p = A.shape
         self.rows = self.pivots = np.zeros(0, dtype=np.intp)
         self.L = self.U = self._L2 = self._U2 = np.zeros((0, 0))
@@ -109,7 +110,7 @@ class Elimination:
         variances = _times(of_U**2, reduced.variances)
         variances += _times(of_rows**2, _times(self._L2, reduced.variances))
         noise = np.sqrt(variances) + reduced.precision * abs(B)
-        return left, abs(left) > self.margin * noise + _FLOOR
+        return left, abs(left) > self.margin * (noise + self.floor) + _FLOOR
 
     def _step(self, columns: Array) -> tuple[Array, int]:
         """Settle some of these columns. Returns the others, and the number of new pivots."""
@@ -136,7 +137,7 @@ class Elimination:
         x = np.concatenate([_times(reduced.X[:, candidates], x), x]) * self.precision[pivots, None]
         L2, U2 = whole_L**2, whole_U**2
         noise = np.sqrt(np.einsum("ij,ji->i", _times(y**2, L2), _times(U2, x**2)))
-        real = abs(U.diagonal()) > _margin(len(pivots)) * noise + _FLOOR
+        real = abs(U.diagonal()) > _margin(len(pivots)) * (noise + self.floor) + _FLOOR
         taken = 1 + int(np.logical_and.accumulate(real[1:]).sum())
         worst = (noise / abs(U.diagonal()))[:taken].max() / self.precision[pivots].max()
         self.cancellation = max(self.cancellation, worst)

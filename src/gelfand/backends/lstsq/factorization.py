@@ -9,10 +9,20 @@ from typing import Any
 
 import numpy as np
 
+from gelfand.backends.lstsq import rank as rule
+from gelfand.backends.lstsq import suspects
 from gelfand.backends.lstsq.design import FEW, Answer, Columns, Design, Root, diagonal
-from gelfand.backends.lstsq.floats import EPS, blocks, exponent, finite, out_of_range, scaled
+from gelfand.backends.lstsq.floats import (
+    EPS,
+    blocks,
+    exponent,
+    finite,
+    largest,
+    out_of_range,
+    scaled,
+)
 from gelfand.backends.lstsq.moments import Moments, moments
-from gelfand.backends.lstsq.rank import Rank
+from gelfand.backends.lstsq.pivots import Pivots
 from gelfand.backends.lstsq.slices import Multiplier
 from gelfand.backends.lstsq.solvers import Solvers
 from gelfand.backends.lstsq.square import Square
@@ -33,9 +43,10 @@ class FloatFactorization:
         metric: Array | None,
         precision: float | Array,
         taken: tuple[Array, Moments] | None = None,
+        is_vetted: bool = False,
     ) -> None:
         self._matrix, self._metric, self._taken = A, metric, taken
-        self._precision = precision
+        self._precision, self._is_vetted = precision, is_vetted
         self._taken_answer: tuple[Answer, Columns] | None = None
 
     # The rank
@@ -55,15 +66,24 @@ class FloatFactorization:
         if isinstance(coarsest, np.ndarray):
             coarsest = float(coarsest.max())
         if m <= p:
-            return self._leading.nearness > max(256 * coarsest, 2.0**-26 if m < p else 0)
+            # Scaling would blow up an entry that is small enough to be rounding.
+            sizes = abs(self._matrix)
+            is_even = sizes.min(where=sizes > 0, initial=np.inf) > 2**16 * coarsest * sizes.max()
+            return is_even and self._leading.nearness > max(2**10 * coarsest, 2.0**-26)
         if self._taken is None and p > 64 and m > 64 * (p + 128):
             return False  # A sample of the rows is much cheaper than a wide Gram matrix.
-        root = self._whole[2]
-        return root is not None and root.growth**0.5 * max(2**10 * coarsest, 2.0**-20) < 1
+        columns, _, root = self._whole
+        if root is None or root.growth**0.5 * max(2**10 * coarsest, 2.0**-20) >= 1:
+            return False
+        weights = diagonal(self._metric)
+        sizes = columns.norms / math.sqrt(m if weights is None else weights.sum())
+        sizes = sizes if columns.shifts is None else np.ldexp(sizes, columns.shifts)
+        return self._is_vetted or not suspects.could_be_among(sizes, coarsest)
 
     @cached_property
-    def _rank(self) -> Rank:
-        return Rank(self._matrix, _per_column(self._precision, self._matrix))
+    def _rank(self) -> Pivots:
+        precision = _per_column(self._precision, self._matrix)
+        return rule.independent(self._matrix, precision, self._is_vetted)
 
     @quietly
     def relations(self) -> Array:
@@ -78,7 +98,16 @@ class FloatFactorization:
             return [True] * B.shape[1]
         if not self.pivots:
             return [not column.any() for column in B.T]
-        return self._rank.contains(B, _per_column(precision, B))
+        own, pivots = _per_column(precision, B), list(self.pivots)
+        inside = np.array(self._rank.contains(B, own))
+        # Of those that their last place does not explain, only the nearest could be rounding.
+        near = np.flatnonzero(~inside)
+        near = near[largest(self.residual(B[:, near])) < own[near] ** (1 / 3) * largest(B[:, near])]
+        if len(near):
+            A, known = self._matrix[:, pivots], _per_column(self._precision, self._matrix)[pivots]
+            inside[near] = rule.would_depend(A, known, B[:, near], own[near])
+        found: list[bool] = inside.tolist()
+        return found
 
     # The factors
 

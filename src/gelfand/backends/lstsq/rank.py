@@ -1,160 +1,74 @@
 """The rank rule: a column is dependent when rounding explains its distance from those before it.
 
-Columns that are independent in some rows are independent in all. So a tall matrix is eliminated
-in a sample of its rows, and the other rows only have to confirm the dependences found there.
+An array has usually lost more than its last place by the time it arrives. So, with rows and columns
+scaled to size 1, what is left of a column is rounding if it is below about 2⁻⁴⁰. Only if it *fades*
+to that size, as in a Hilbert matrix, or is a spread about a far origin, as in timestamps, are the
+entries trusted to their last place. Scaling cannot judge a whole row or column that is as small as
+rounding; `suspects` does.
 """
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
-from scipy.linalg import qr
 
-from gelfand.backends.lstsq.elimination import Elimination
-from gelfand.backends.lstsq.floats import blocks, exponent, largest, scaled
-from gelfand.backends.lstsq.slices import remainder
-from gelfand.backends.lstsq.units import equilibrate
+from gelfand.backends.lstsq import suspects
+from gelfand.backends.lstsq.floats import exponent, largest, scaled
+from gelfand.backends.lstsq.pivots import Pivots
 from gelfand.backends.protocol import Array
+from gelfand.errors import Undecided
 
-_SUSPECT = 2.0**10  # So much cancellation can hide an independent column in its rounding.
-_USELESS = 2.0**26  # So much cancellation costs half the digits of whatever uses the pivots.
-_RETRIES = 256  # So many relations get an elimination of their own to look for zeros.
-_REFINED = 2**24  # Relations that take fewer multiplications are corrected to the last digit.
-
-
-def _eliminate(A: Array, precision: Array) -> Elimination:
-    """Eliminate from left to right, unless nearly dependent early columns blur the later ones.
-
-    Then the most independent columns go first. That order wins if it finds a greater rank, or if
-    a wide matrix offers far better pivots.
-    """
-    m, p = A.shape
-    first = Elimination(A, precision, np.arange(p))
-    useless = m < p and first.cancellation > _USELESS
-    if not useless and (
-        len(first.pivots) == m or min(first.largest, first.cancellation) < _SUSPECT
-    ):
-        return first
-    second = Elimination(A, precision, qr(A, mode="r", pivoting=True, check_finite=False)[1])
-    gain = len(second.pivots) - len(first.pivots)
-    sounder = useless and second.cancellation * _SUSPECT < first.cancellation
-    return second if gain > 0 or (gain == 0 and sounder) else first
+_LEAST_SPREAD = 2.0**9  # units in the last place; a constant that was computed varies by fewer
+_FAR_ORIGIN = 2.0**16  # such units, beyond which a spread is above 2⁻⁴⁰ with room to spare
 
 
-class Rank:
-    """The pivots of a matrix that is not empty, and how other columns depend on them."""
-
-    def __init__(self, A: Array, precision: Array) -> None:
-        m, p = A.shape
-        self._matrix, self._precision = A, precision
-        size = 2 * p + 256
-        if m <= 2 * size:
-            self._sample = np.arange(m)
-        else:
-            # Steps of the golden ratio spread evenly, and fall in with no period of the data.
-            self._sample = np.unique((np.arange(size) * 0.6180339887498949 % 1 * m).astype(int))
-        while True:
-            S, self._rows, self._columns = equilibrate(A[self._sample])
-            self._elimination = _eliminate(S, precision)
-            self.pivots = np.sort(self._elimination.pivots)
-            self._others = others = np.delete(np.arange(p), self.pivots)
-            if len(self._sample) == m or not len(others):
-                return
-            found = self._witnesses(A, others, self._columns[others], precision[others], 16)
-            witnesses = np.setdiff1d(np.concatenate(found), self._sample)
-            if not len(witnesses):
-                return
-            self._sample = np.union1d(self._sample, witnesses)
-
-    def contains(self, B: Array, precision: Array) -> list[bool]:
-        """Whether each column of B would be dependent, were it appended."""
-        rows = self._elimination.rows
-        units = exponent(largest(B))
-        top = np.ldexp(B[self._sample[rows]], -units - self._rows[rows, None])
-        units += exponent(largest(top))
-        found = self._witnesses(B, np.arange(B.shape[1]), units, precision, 1)
-        return [not len(witnesses) for witnesses in found]
-
-    def relations(self) -> Array:
-        """C with A = A₁ C, whose entries that are only rounding are 0."""
-        elimination, others = self._elimination, self._others
-        pivots = elimination.pivots
-        C = np.zeros((len(pivots), len(self._columns)))
-        C[np.searchsorted(self.pivots, pivots), pivots] = 1
-        if len(pivots) and len(others):
-            top = elimination.matrix[elimination.rows]
-            X, doubtful = self._coefficients(top[:, others], others)
-            for j in np.flatnonzero(doubtful.any(axis=0))[:_RETRIES]:
-                self._try_without(X[:, j], doubtful[:, j], others[j])
-            X = scaled(X, self._columns[others] - self._columns[pivots, None])
-            C[:, others] = X[np.argsort(pivots)]
-        return C
-
-    def _coefficients(self, top: Array, columns: Array) -> tuple[Array, Array]:
-        """These columns in terms of the pivots, and which coefficients could still be rounding."""
-        elimination, precision = self._elimination, self._precision[columns]
-        needs = elimination.needs[columns]
-        X = elimination.solve(top, needs)
-        block = elimination.matrix[np.ix_(elimination.rows, elimination.pivots)]
-        if X.size * len(X) < _REFINED:
-            for _ in range(2):
-                X += elimination.solve(remainder(top, block, X), needs)
-        sizes, slack = abs(X), elimination.margin * precision
-        doubtful = sizes <= elimination.doubts(elimination.reduce(top, precision))
-        negligible = sizes <= slack * (1 + sizes.max(axis=0))
-        X[doubtful & negligible] = 0
-        # The rounding of roundings escapes the estimate, but no row misses it.
-        stray = np.flatnonzero((negligible & (X != 0)).any(axis=0))
-        x, b = np.where(negligible[:, stray], 0.0, X[:, stray]), top[:, stray]
-        holds = (abs(b - block @ x) <= slack[stray] * (abs(block) @ abs(x))).all(axis=0)
-        X[:, stray[holds]] = x[:, holds]
-        return X, doubtful & ~negligible
-
-    def _try_without(self, x: Array, doubtful: Array, column: int) -> None:
-        """Set doubtful coefficients to zero, if the column depends on the other pivots alone."""
-        S, pivots = self._elimination.matrix, self._elimination.pivots
-        if not remainder(S[:, column, None], S[:, pivots], x[:, None]).any():
-            return  # The relation is exact as it stands.
-        kept = np.flatnonzero((x != 0) & ~doubtful)
-        columns = np.append(pivots[kept], column)
-        A, precision = S[:, columns], self._precision[columns]
-        smaller = Elimination(A, precision, np.arange(len(columns)))
-        if np.array_equal(smaller.pivots, np.arange(len(kept))):
-            x[:] = 0
-            x[kept] = smaller.solve(A[smaller.rows, -1:], smaller.needs[-1:])[:, 0]
-
-    def _witnesses(
-        self, B: Array, columns: Array, units: Array, precision: Array, enough: int
-    ) -> list[Array]:
-        """For these columns of B, in these units, a few rows that show them to be independent."""
-        A, elimination = self._matrix, self._elimination
-        pivots, pivot_rows = elimination.pivots, self._sample[elimination.rows]
-        top = np.ldexp(B[pivot_rows][:, columns], -units - self._rows[elimination.rows, None])
-        reduced = elimination.reduce(top, precision)
-        X = np.zeros((A.shape[1], len(columns)))
-        clean = np.where(abs(reduced.X) < precision, 0.0, reduced.X)
-        X[pivots] = np.ldexp(clean, units - self._columns[pivots, None])
-        active = np.flatnonzero(X.any(axis=0))
-        X = X[:, active]
-        slack = 4 * self._precision[:, None] * abs(X)
-        found = [np.zeros(0, dtype=np.intp)] * len(columns)
-        unsettled = np.ones(len(columns), dtype=bool)
-        for rows in blocks(*A.shape):
-            a, b = A[rows], B[rows][:, columns]
-            # Most rows are explained by their own rounding, which is quick to see.
-            gap = abs(b)
-            gap[:, active] = abs(b[:, active] - a @ X) - abs(a) @ slack
-            suspects = np.flatnonzero((~(gap <= 4 * precision * abs(b)) & unsettled).any(axis=1))
-            if not len(suspects):
-                continue
-            a = scaled(a[suspects][:, pivots], -self._columns[pivots])
-            sizes = -exponent(largest(a.T))[:, None]
-            b = np.clip(np.ldexp(b[suspects], sizes - units), -1e300, 1e300)
-            significant = elimination.significant(scaled(a, sizes), b, reduced)
-            suspects += rows.start
-            significant[np.isin(suspects, pivot_rows)] = False
-            for j in np.flatnonzero(significant.any(axis=0) & unsettled):
-                found[j] = np.append(found[j], suspects[significant[:, j]][:enough])
-                unsettled[j] = len(found[j]) < enough
-            if not unsettled.any():
-                break
+def independent(A: Array, precision: Array, is_vetted: bool) -> Pivots:
+    """The independent columns of a matrix that is not empty."""
+    residue, doubtful = (None, None) if is_vetted else suspects.lines(A, float(precision.max()))
+    A = A if residue is None else residue.removed(A)
+    found = _beyond_rounding(A, precision)
+    if doubtful is None:
         return found
+    without = _beyond_rounding(doubtful.removed(A), precision)
+    if len(without.pivots) < len(found.pivots):
+        raise doubtful.undecided(A)
+    return found if np.array_equal(without.pivots, found.pivots) else without
+
+
+def _beyond_rounding(A: Array, precision: Array) -> Pivots:
+    trusting = Pivots(A, precision)
+    if trusting.are_clear() or _has_far_origin(A, precision):
+        return trusting
+    wary = Pivots(A, precision, is_wary=True)
+    dropped = np.setdiff1d(trusting.pivots, wary.pivots)
+    fades = wary.fades(dropped)
+    if fades.all():
+        return trusting
+    if fades.any() and len(wary.pivots) < len(trusting.pivots):
+        raise Undecided(
+            f"the rank is between {len(wary.pivots)} and {len(trusting.pivots)}: some columns are "
+            "so nearly dependent that rounding hides whether others are. Centre the columns, use "
+            "orthogonal polynomials, or give exact entries."
+        )
+    return wary
+
+
+def _has_far_origin(A: Array, precision: Array) -> bool:
+    """Whether some variable varies only in its last digits, but by more than rounding."""
+    views = [(A, precision)] * (len(A) >= A.shape[1])
+    for lines, unit in views + [(A.T, precision.max())] * (len(A) <= A.shape[1]):
+        spread, unit = np.ptp(lines, axis=0), unit * largest(lines)
+        if ((_LEAST_SPREAD * unit < spread) & (spread < _FAR_ORIGIN * unit)).any():
+            return True
+    return False
+
+
+def would_depend(A: Array, precision: Array, B: Array, own: Array) -> Sequence[bool]:
+    """Whether each column of B would be dependent, were it put after the independent columns A."""
+    (p, k), size = (A.shape[1], B.shape[1]), exponent(largest(A).max())
+    whole = np.hstack([scaled(part, size - exponent(largest(part))) for part in (A, B)])
+    found = independent(whole, np.append(precision, own), is_vetted=False)
+    if len(found.pivots) <= p:
+        return [True] * k
+    return [not column.any() for column in found.relations()[found.pivots >= p, p:].T]

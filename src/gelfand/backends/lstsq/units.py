@@ -26,6 +26,19 @@ def equilibrate(A: Array) -> tuple[Array, Array, Array]:
     return np.ldexp(mantissas, left, out=mantissas), rows, columns
 
 
+def equilibrate_warily(A: Array, chance: int) -> tuple[Array, Array, Array]:
+    """The same, but the shorter lines are not scaled up by the first `chance` bits. Among many
+    observations some are small by chance, and their rounding is that of the others."""
+    if len(A) < A.shape[1]:
+        S, columns, rows = equilibrate_warily(A.T, chance)
+        return S.T, rows, columns
+    _, rows, columns = _peaks(np.where(A != 0, np.frexp(A)[1], _ABSENT))
+    if max(np.ptp(rows), np.ptp(columns)) > _LOPSIDED:  # Only then are there units to be found.
+        _, rows, columns = equilibrate(A)
+    rows = np.minimum(rows + chance, rows.max(where=A.any(axis=1), initial=rows.min()))
+    return np.ldexp(A, -rows[:, None] - columns), rows, columns
+
+
 def _peaks(exponents: Array) -> tuple[Array, Array, Array]:
     """Subtract each column's largest exponent, then each row's. Returns all three."""
     columns = exponents.max(axis=0)

@@ -7,11 +7,13 @@ resolved, equal tensors have equal diagrams.
 from __future__ import annotations
 
 from collections.abc import Collection
+from contextlib import suppress
 from copy import copy
 from typing import Any
 
 import numpy as np
 
+from gelfand.errors import Undecided
 from gelfand.proof.kernel.diagrams import Diagram, Labels, canonical
 from gelfand.proof.kernel.tensors import Labelled, Rational, Tensor, combination
 from gelfand.proof.kernel.theory import Theory
@@ -111,6 +113,10 @@ def _cancels(terms: list[tuple[Rational, list[Any]]]) -> bool:
         return False
     import sympy
 
+    from gelfand.backends import witness
+
     total = sympy.Add(*(sympy.Mul(sympy.Rational(c), *atoms) for c, atoms in terms))
     small = sympy.count_ops(total) <= 60 and all(abs(x) <= 12 for x in total.atoms(sympy.Integer))
-    return bool(small and sympy.simplify(total) == 0)
+    with suppress(Undecided):
+        return small and witness.is_zero(total)
+    return False

@@ -1,71 +1,97 @@
-"""Conditions on data, which the backends decide. None says that they cannot."""
+"""Conditions on data, decided by exact arithmetic. None says that it cannot.
+
+A float is an unknown number within `nearness` of the one given, so what is said of floats holds
+for all such numbers. Nothing here knows how a float was computed.
+"""
 
 from __future__ import annotations
 
 from typing import Any
 
-from gelfand.backends import compare, inverses
-from gelfand.backends.compare import Likeness
+import numpy as np
+
+from gelfand.backends import compare, intake
 from gelfand.backends.evaluate import realize
+from gelfand.backends.fields import as_matrix, backend
+from gelfand.backends.floating import nearness
+from gelfand.backends.protocol import Array
 from gelfand.errors import TooLarge, Undecided
 from gelfand.terms import wiring
 from gelfand.terms.legs import size
 from gelfand.terms.nodes import Data, Field, Term
 
 MAX_ROWS = 60  # rows of a matrix whose sign is found exactly
+_MAX_IRRATIONAL = 6  # rows of one with irrational entries, whose expressions swell
 
 
-def _exactly(data: Data, rows: int) -> Any:
-    """Rationals or floats as a matrix of fractions."""
-    import flint
-
-    ratios = [
-        x.as_integer_ratio() if isinstance(x, float) else (x.numerator, x.denominator)
-        for x in data.array.ravel().tolist()
-    ]
-    columns = len(ratios) // rows if rows else 0
-    return flint.fmpq_mat(rows, columns, [flint.fmpq(*ratio) for ratio in ratios])
+def _exactly(A: Array) -> Array:
+    return backend(Field.RATIONAL).convert(A)
 
 
-def has_rank_from_rounding(data: Data) -> bool:
-    """Whether floats, read as exact fractions, have a higher rank than the rank rule gives them."""
-    return data.field is Field.FLOAT and any(
-        (found := inverses.rank(data, split)) is not None
-        and found[0] < _exactly(data, size(data.legs[:split])).rank()
-        for split in range(1, len(data.legs))
-    )
+def _square(data: Data) -> Array:
+    return as_matrix(data.array, len(data.legs) // 2)
 
 
 def is_semidefinite(data: Data) -> bool | None:
-    """Whether a matrix is symmetric with no negative eigenvalue. Floats are taken as they stand."""
-    rows = size(data.legs[: len(data.legs) // 2])
-    if rows > MAX_ROWS:
+    """Whether a matrix is symmetric with no negative eigenvalue."""
+    if len(A := _square(data)) > MAX_ROWS:
         return None
-    if data.field in (Field.CONSTANT, Field.SYMBOLIC):
-        return _by_elimination(rows, data.array.ravel().tolist())
-    matrix = _exactly(data, rows)
-    # det(t + A) has no positive root exactly when it has no negative coefficient.
-    return matrix == matrix.transpose() and all(c >= 0 for c in (-matrix).charpoly().coeffs())
+    if data.field is Field.FLOAT:
+        return _is_above(data, realize(wiring.zero(data.legs))) or None
+    return _rationally(A) if data.field is Field.RATIONAL else _by_elimination(A)
 
 
-def _by_elimination(rows: int, entries: list[Any]) -> bool | None:
+def _rationally(A: Array) -> bool:
+    """det(t + A) has no positive root exactly when it has no negative coefficient."""
+    from gelfand.backends.rational import to_flint
+
+    return bool((A == A.T).all()) and all(c >= 0 for c in to_flint(-A).charpoly().coeffs())
+
+
+def _by_elimination(A: Array) -> bool | None:
     """Every pivot is positive, or is zero with all of its row."""
-    import sympy
+    from gelfand.backends.symbolic import SymbolicBackend
 
-    matrix = sympy.Matrix(rows, rows, entries)
-    if (matrix.free_symbols or rows > 6) and not matrix.is_diagonal():
+    exact, is_diagonal = SymbolicBackend(), all(x == 0 for x in A[~np.eye(len(A), dtype=bool)])
+    if not is_diagonal and (len(A) > _MAX_IRRATIONAL or any(x.free_symbols for x in A.flat)):
         return None
-    if (symmetric := (matrix - matrix.T).expand().is_zero_matrix) is not True:
-        return None if symmetric is None else False
-    while matrix.rows:
-        pivot, column, matrix = matrix[0, 0], matrix[1:, :1], matrix[1:, 1:]
-        if pivot.is_positive:
-            matrix = (matrix - column * column.T / pivot).expand()
-        elif pivot.is_negative or (pivot.is_zero and column.is_zero_matrix is False):
+    try:
+        if not exact.is_zero(A - A.T):
             return False
-        elif not (pivot.is_nonnegative and column.is_zero_matrix):
-            return None
+        while len(A):
+            pivot, column, A = A[0, 0], A[1:, 0], A[1:, 1:]
+            if intake.holds(pivot, "positive"):
+                A = exact.tidy(A - np.outer(column, column / pivot))
+            elif not (intake.holds(pivot, "nonnegative") and exact.is_zero(column)):
+                return False if intake.holds(pivot, "nonpositive") else None
+    except Undecided:
+        return None
     return True
+
+
+def _is_above(high: Data, low: Data) -> bool:
+    """Whether high ≥ low wherever their floats lie. By Gershgorin's theorem, symmetric errors
+    outweigh no more than the sums of their rows, taken off the diagonal."""
+    sides = [_square(data) for data in (high, low)]
+    if not all((A == A.T).all() for A in sides):
+        return False
+    gap = _exactly(sides[0]) - _exactly(sides[1])
+    for A in (A for A in sides if A.dtype == float):
+        gap[np.diag_indices(len(A))] -= _exactly(nearness(A)).sum(axis=1)
+    return _rationally(gap)
+
+
+def is_injective(A: Array) -> bool:
+    """Whether a float matrix is injective wherever its entries lie: some g has ‖1 − g f‖ < 1."""
+    if not 0 < A.shape[1] <= len(A) <= MAX_ROWS:
+        return False
+    with np.errstate(all="ignore"):
+        guess = np.linalg.pinv(A)
+    if not np.isfinite(guess).all():
+        return False
+    times, G = backend(Field.RATIONAL).matmul, _exactly(guess)
+    left: Any = np.identity(len(G), dtype=object) - times(G, _exactly(A))
+    return bool(max((abs(left) + times(abs(G), _exactly(nearness(A)))).sum(axis=1)) < 1)
 
 
 def evaluated(positive: bool, left: Term, right: Term) -> bool | None:
@@ -73,15 +99,20 @@ def evaluated(positive: bool, left: Term, right: Term) -> bool | None:
     gap = wiring.difference(left, right)
     if not gap.facts.concrete or gap.facts.field is Field.SYMBOLIC:
         return None
+    is_small = size(gap.legs) <= MAX_ROWS**2
+    if gap.facts.field is Field.FLOAT:
+        is_plain = all(
+            isinstance(t, Data) or t.facts.field is Field.RATIONAL for t in (left, right)
+        )
+        if not (positive and is_plain and is_small) or Field.CONSTANT in (
+            left.facts.field,
+            right.facts.field,
+        ):
+            return None
+        return _is_above(realize(left), realize(right)) or None
     try:
-        likeness = compare.likeness(left, right)
-        if likeness is not Likeness.DIFFERENT:
-            return likeness is Likeness.EQUAL or None
-        if not positive:
-            return False
-        small = size(gap.legs) <= MAX_ROWS**2
-        answer = is_semidefinite(realize(gap)) if small else None
+        if compare.vanishes(gap):
+            return True
+        return positive and (is_semidefinite(realize(gap)) if is_small else None)
     except (TooLarge, Undecided):
         return None
-    # Rounding alone can make a float matrix indefinite.
-    return None if answer is False and gap.legs and gap.facts.field is Field.FLOAT else answer

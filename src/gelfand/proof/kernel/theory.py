@@ -11,6 +11,8 @@ from collections.abc import Hashable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from gelfand.backends.floating import nearness
+from gelfand.backends.intake import holds
 from gelfand.errors import TooLarge
 from gelfand.proof.kernel.calculus import Calculus, half
 from gelfand.proof.kernel.diagrams import EMPTY, Labels
@@ -71,7 +73,9 @@ class Theory(Calculus):
                 dim = self.scalar(leg.dim)
                 if any(labels for d in dim.terms for _, labels in d[0]):
                     raise TypeError("a dimension is a number or a SymPy expression")
-                if not (isinstance(leg, Union) or type(leg.dim) is int or leg.dim.is_nonnegative):
+                if not (
+                    isinstance(leg, Union) or type(leg.dim) is int or holds(leg.dim, "nonnegative")
+                ):
                     self.promise("dimension", leg.dim, leg.dim)
                 self._legs[leg] = len(self.legs)
                 self.legs.append(leg)
@@ -158,16 +162,34 @@ class Theory(Calculus):
         self.state(self.then(s, inverse, 0) - number(1), "inverse_comp", source)
         return inverse
 
+    def unknown(self, x: float) -> Tensor:
+        """The number that a float stands for. Floats of one size stand for one."""
+        if not x:
+            return number(0)
+        return self.box(abs(x), Box("float", (), 0, abs(x)))[0].times(1 if x > 0 else -1)
+
+    def _near(self, x: float) -> Tensor:
+        """The same, with the facts that it is near x."""
+        size, centre, radius = self.unknown(abs(x)), Fraction(abs(x)), Fraction(nearness(x))
+        self.state(number(centre + radius) - size, "near", positive=True)
+        self.state(size - number(centre - radius), "near", positive=True)
+        if centre > radius:
+            self.state(size, "near", positive=True)
+            self._state_nonzero(size, None)
+        return self.unknown(x)
+
     def scalar(self, x: Any) -> Tensor:
         """A real number or SymPy expression, as a polynomial in its irreducible parts."""
-        if isinstance(x, int | float | Fraction):
+        if isinstance(x, float):
+            return self._near(x)
+        if isinstance(x, int | Fraction):
             return number(Fraction(x)) + number(0)
         import sympy
 
         if not isinstance(x, sympy.Basic):
             return self.scalar(Fraction(int(x.numerator), int(x.denominator)))
         if x.is_Rational or x.is_Float:
-            return self.scalar(Fraction(*map(int, sympy.Rational(x).as_numer_denom())))
+            return self.scalar(Fraction(x.p, x.q) if x.is_Rational else float(x))
         if x.is_Add:
             return sum(map(self.scalar, x.args), number(0))
         if x.is_Mul:
@@ -182,23 +204,25 @@ class Theory(Calculus):
                 base = self._state_nonzero(base, self.promise("nonzero", x.base, x.base))
             return self.contract([(base, ())] * abs(x.exp.p), ())
         atom, new = self.box(x, Box("scalar", (), 0, x))
-        if new and not _is_real(x):
-            self.promise("real", x, x)
-        if new and (x.is_nonnegative or x.is_nonpositive):
-            self.state(atom.times(1 if x.is_nonnegative else -1), "sign", positive=True)
-        if new and x.is_nonzero:
-            self._state_nonzero(atom, None)
-        if new and x.is_positive and x.is_integer:
-            self.state(atom - number(1), "sign", positive=True)
+        if new:
+            self._describe_scalar(x, atom)
         return atom
 
+    def _describe_scalar(self, x: Any, atom: Tensor) -> None:
+        """What holds of an expression for all values. log(t) is not even real for all."""
+        if not holds(x, "real"):
+            self.promise("real", x, x)
 
-def _is_real(x: Any) -> bool:
-    """Whether a SymPy expression is real at all real values of its symbols, as log(t) is not."""
-    import sympy
+        def is_(fact: str) -> bool:
+            # SymPy's opinion proves nothing, but stored certificates number just these facts.
+            return bool(getattr(x, f"is_{fact}") and holds(x, fact))
 
-    reals = {s: sympy.Dummy(real=True) for s in x.free_symbols if s.is_real is None}
-    return bool(x.xreplace(reals).is_real)
+        if is_("nonnegative") or is_("nonpositive"):
+            self.state(atom.times(1 if is_("nonnegative") else -1), "sign", positive=True)
+        if is_("nonzero"):
+            self._state_nonzero(atom, None)
+        if is_("positive") and is_("integer"):
+            self.state(atom - number(1), "sign", positive=True)
 
 
 def _turned(positions: Labels, split: int) -> Labels:

@@ -6,16 +6,17 @@ stated when it is first met. Equal arguments give the same box, however they wer
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple, assert_never
 
 import numpy as np
 
 from gelfand.backends import inverses
 from gelfand.backends.evaluate import realize
+from gelfand.backends.fields import as_matrix
 from gelfand.errors import InvalidData, TooLarge
 from gelfand.proof.kernel.calculus import half
-from gelfand.proof.kernel.data import evaluated, has_rank_from_rounding, is_semidefinite
+from gelfand.proof.kernel.data import evaluated, is_injective, is_semidefinite
 from gelfand.proof.kernel.diagrams import Labels
 from gelfand.proof.kernel.factors import Map
 from gelfand.proof.kernel.tensors import MAX_WORK, Box, Tensor, combination, number
@@ -25,7 +26,7 @@ from gelfand.terms.legs import Union, size
 from gelfand.terms.nodes import Field, Term
 from gelfand.terms.walk import postorder
 
-MAX_ENTRIES = 256  # larger data are opaque, as are floats whose rank rounding has raised
+MAX_ENTRIES = 256  # larger data are opaque
 _MAX_DESCRIBED = 3600  # entries of a map that is factored
 _MAX_EXPANSION = 3000  # beyond this many terms, the sums in a product are named instead
 
@@ -39,7 +40,10 @@ class Condition(NamedTuple):
 
 
 class Problem(Theory):
-    """Claims to be derived from hypotheses, each of which is some conditions."""
+    """Claims to be derived from hypotheses, each of which is some conditions.
+
+    Nothing is known of the `arbitrary` data, whatever their entries say.
+    """
 
     def __init__(
         self,
@@ -47,15 +51,17 @@ class Problem(Theory):
         given: Sequence[Sequence[Condition]] = (),
         hints: Sequence[Term] = (),
         work: int = MAX_WORK,
+        arbitrary: Collection[nodes.Data] = (),
     ) -> None:
         super().__init__(work)
+        self._arbitrary = set[Term](arbitrary)
         self.values: dict[Term, Tensor] = {}
         self.sums: dict[Tensor, int] = {}  # the sums that were written, as hints to the search
         self._flat: dict[Term, nodes.Network] = {}
         for k, conditions in enumerate(given):
             for c in conditions:
                 self.state(self._difference(c), "given", k, positive=c.positive)
-                if evaluated(*c) is False:
+                if self._evaluated(c) is False:
                     self.state(number(1), "given", k)
         self.goals = [Fact(c.positive, self._difference(c)) for c in claims]
         self.sides = [(self.value(c.left), self.value(c.right)) for c in claims]
@@ -71,7 +77,10 @@ class Problem(Theory):
     def _difference(self, c: Condition) -> Tensor:
         """left − right, or zero for a condition on data that is seen to hold."""
         t = self.value(c.left) - self.value(c.right)
-        return t.times(0) if t.terms and evaluated(*c) else t
+        return t.times(0) if t.terms and self._evaluated(c) else t
+
+    def _evaluated(self, c: Condition) -> bool | None:
+        return evaluated(*c) if self._arbitrary.isdisjoint((c.left, c.right)) else None
 
     def value(self, term: Term) -> Tensor:
         """A term as a tensor."""
@@ -198,11 +207,15 @@ class Problem(Theory):
             self._state_nonzero(
                 self.scalar(condition), self.promise("nonzero", condition, condition)
             )
+        if data in self._arbitrary:
+            return self.box(data, Box("data", legs, len(legs) // 2, (data, None)))[0]
         if not legs:
             return self.scalar(array.item())
-        if array.size > MAX_ENTRIES or has_rank_from_rounding(data):
+        if array.size > MAX_ENTRIES:
             return self._opaque(data, legs)
-        entries = np.array([*map(self.scalar, array.ravel().tolist()), None], dtype=object)[:-1]
+        # The bounds on each float of a matrix would swamp the search. `_describe` sums them up.
+        entry = self.unknown if data.field is Field.FLOAT else self.scalar
+        entries = np.array([*map(entry, array.ravel().tolist()), None], dtype=object)[:-1]
         entries = entries.reshape(array.shape)
         if not any(entry.terms for entry in entries.flat):
             return Tensor(legs, {})
@@ -213,9 +226,9 @@ class Problem(Theory):
             matrix = entries.reshape(size(data.legs[:count]), -1)
             multiple = matrix[0, 0]
             if all(x == multiple.times(int(i == j)) for (i, j), x in np.ndenumerate(matrix)):
-                return self.then(multiple, self.identity(legs[:count]), 0)
+                return self.then(self.scalar(array.flat[0]), self.identity(legs[:count]), 0)
         t, new = self.box((legs, tuple(entries.flat)), Box("data", legs, count, (data, entries)))
-        if new and count:
+        if new and (count or data.field is Field.FLOAT):
             self._describe(data, t)
         return t
 
@@ -228,13 +241,17 @@ class Problem(Theory):
         return t
 
     def _describe(self, data: nodes.Data, t: Tensor) -> None:
-        """What computing shows of a map from a space to itself: symmetry, sign and inverse."""
+        """What computing shows of a map: symmetry, sign and inverse."""
         count = len(t.legs) // 2
-        if t.legs[:count] != t.legs[count:] or size(data.legs) > _MAX_DESCRIBED:
+        if size(data.legs) > _MAX_DESCRIBED:
+            return
+        if data.field is Field.FLOAT:
+            self._describe_floats(data, t)
+        if t.legs[:count] != t.legs[count:]:
             return
         if is_semidefinite(data):
             self.state(t, "computation", positive=True)
-        elif evaluated(False, data, wiring.transpose(data, count)):
+        elif _is_symmetric(data):
             self.state(self.asymmetry(t), "computation")
         if data.field is Field.RATIONAL:
             found = inverses.rank(data, count)
@@ -244,6 +261,26 @@ class Problem(Theory):
                     self.state(
                         self.then(a, b, count) - self.identity(t.legs[:count]), "computation"
                     )
+
+    def _describe_floats(self, data: nodes.Data, t: Tensor) -> None:
+        """A map that is injective wherever its entries lie has its pseudo-inverse as a left
+        inverse. One whose transpose is has it as a right inverse."""
+        for split in range(len(t.legs) + 1) if len(t.legs) == 1 else range(1, len(t.legs)):
+            count = len(t.legs) - split
+            if is_injective(matrix := as_matrix(data.array, split)):
+                there_and_back = self.then(t, self.pinv(Map(t, split)), count)
+                self.state(there_and_back - self.identity(t.legs[:split]), "computation")
+            if is_injective(matrix.T):
+                back_and_there = self.then(self.pinv(Map(t, split)), t, split)
+                self.state(back_and_there - self.identity(t.legs[split:]), "computation")
+
+
+def _is_symmetric(data: nodes.Data) -> bool:
+    """Equal floats stand for one number."""
+    count = len(data.legs) // 2
+    if data.field is Field.FLOAT:
+        return np.array_equal(matrix := as_matrix(data.array, count), matrix.T)
+    return bool(evaluated(False, data, wiring.transpose(data, count)))
 
 
 def _is_computed(term: Term) -> bool:

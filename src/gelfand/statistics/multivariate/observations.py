@@ -189,11 +189,11 @@ def coordinates_with_precision(x: Vector[Power[Any]]) -> tuple[Any, Any]:
     shape, data = (x.space.n, x.space.base.dim), realize(x.term)
     if data.field is not Field.FLOAT or not x.space.is_free:
         return x.to_numpy().reshape(shape), data.precision
-    if data.history is None and isinstance(data.floor, np.ndarray) and data.array.size:
+    if data.twins is None and isinstance(data.error, np.ndarray) and data.array.size:
         # A kernel stated its errors. Where each column stands well above them, nothing is noise.
-        table, errors = data.array.reshape(shape), data.floor.reshape(shape)
+        table, errors = data.array.reshape(shape), data.error.reshape(shape)
         some = slice(None, None, 1 + len(table) // 255)
         sizes, errors = np.abs(table[some]).max(axis=0), errors[some].max(axis=0)
         if (sizes > 2**5 * errors).all():
             return table, data.precision + 4 * errors / sizes
-    return rounding.cleaned(data, lambda array: array.reshape(shape))
+    return rounding.cleaned(data, lambda array: array.reshape(shape))[:2]

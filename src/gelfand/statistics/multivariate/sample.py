@@ -44,11 +44,10 @@ def measured(space: S, values: Any, error: Any = 0.0) -> Vector[S]:
     """The vector whose coordinates a kernel computed, to within this absolute error."""
     vector = from_entries(space, intake.Entries(np.asarray(values), Field.FLOAT))
     if isinstance(vector.term, Data) and space.is_free:
-        vector.term.age = 1
-        floors = np.broadcast_to(error, np.shape(values))
-        floors = floors.T if isinstance(space, Hom) else floors
+        errors = np.broadcast_to(error, np.shape(values))
+        errors = errors.T if isinstance(space, Hom) else errors
         shape = vector.term.array.shape
-        vector.term.floor = floors.reshape(shape) if np.ndim(error) else float(error)
+        vector.term.error = errors.reshape(shape) if np.ndim(error) else float(error)
     return vector
 
 
