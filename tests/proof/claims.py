@@ -136,10 +136,10 @@ def proof_of(statement, rounds=1, work=12_000):
 
 def on_instances(statement, seed):
     """How many exact instances confirm a statement. One that contradicts it is an error."""
-    given = [c for s in statement.given for c in s.conditions]
+    given = [c for s in statement.given for c in s.relations]
     confirmed = 0
     for sizes in ((0, 1), (0, 1, 2), (2, 3)):
-        suspects = Instances((statement,), given, statement.conditions, seed).draw(300, sizes)
+        suspects = Instances((statement,), given, statement.relations, seed).draw(300, sizes)
         anywhere = Instances((statement,), given, seed=seed).draw(200, sizes)
         for values in [*suspects, *anywhere]:
             try:

@@ -117,7 +117,7 @@ def is_zero(expr: Any) -> bool:
     if answer is None:
         raise Undecided(
             f"cannot show that {expr} is zero, nor that it is not. Simplify the entry, write "
-            "floats as fractions, or declare what its symbols are, as in Symbol('a', positive=True)."
+            "floats as fractions, or declare its symbols, as in Symbol('a', positive=True)."
         )
     return answer
 

@@ -98,7 +98,7 @@ class Pivots:
         elimination, precision = self._elimination, self._precision[columns]
         reduced = elimination.reduce(elimination.matrix[elimination.rows][:, columns], precision)
         left = abs(reduced.V) / (1 + abs(reduced.X).max(axis=0, initial=0))
-        return np.asarray(((64 * precision < left) & (left < np.sqrt(precision))).any(axis=0))
+        return np.asarray(((32 * precision < left) & (left < 8 * np.sqrt(precision))).any(axis=0))
 
     def contains(self, B: Array, precision: Array) -> list[bool]:
         """Whether each column of B would be dependent, were it appended."""

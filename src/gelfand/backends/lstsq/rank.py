@@ -19,7 +19,7 @@ from gelfand.backends.lstsq.pivots import Pivots
 from gelfand.backends.protocol import Array
 from gelfand.errors import Undecided
 
-_LEAST_SPREAD = 2.0**9  # units in the last place; a constant that was computed varies by fewer
+_LEAST_SPREAD = 2.0**7  # units in the last place: what `==` allows to rounding
 _FAR_ORIGIN = 2.0**16  # such units, beyond which a spread is above 2⁻⁴⁰ with room to spare
 
 
