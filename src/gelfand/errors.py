@@ -1,5 +1,7 @@
 """The errors. Each derives from `GelfandError` and from the built-in that fits it."""
 
+from typing import Any
+
 
 class GelfandError(Exception):
     """The base of every error that this library raises.
@@ -85,3 +87,20 @@ class MissingExtra(GelfandError, ImportError):
         return (
             f"{need}, from gelfand[{extra}]. In a clone of gelfand, run: pip install '.[{extra}]'"
         )
+
+
+def require_type(value: object, kind: Any, role: str, wanted: str) -> None:
+    """Refuse a value that is no instance of `kind`, which `wanted` puts into words."""
+    if not isinstance(value, kind):
+        raise InvalidData(f"{role} must be {wanted}, not {type(value).__name__}")
+
+
+def require_flag(value: object, name: str) -> None:
+    """Refuse an option that is neither True nor False, in Python's spelling or NumPy's."""
+    require_type(getattr(value, "tolist", lambda: value)(), int, f"`{name}`", "True or False")
+
+
+def require_made(part: object, kind: Any, maker: str) -> None:
+    """Refuse to build a result by hand, which shows in a part that is not of the library's kind."""
+    if not isinstance(part, kind):
+        raise InvalidData(f"this class is the type of a result, and is not called; use {maker}")

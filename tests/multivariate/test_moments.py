@@ -142,7 +142,7 @@ def test_integers_beyond_floats_keep_their_digits():
 
 
 @pytest.mark.parametrize("origin", [0, 1e3, 1e9])
-@pytest.mark.parametrize("units", [(1, 1, 1), (1e-9, 1, 1e12), (1e15, 1e-15, 1)])
+@pytest.mark.parametrize("units", [(1, 1, 1), (1e-9, 1, 1e12), (1e15, 1e-25, 1), (1e6, 1e-9, 1)])
 def test_rank_is_free_of_units_and_origin(origin, units):
     X = singular_table()
     assert gf.covariance((X + origin) * units).rank == gf.pca((X + origin) * units).rank == 2

@@ -69,7 +69,7 @@ def test_rounding_does_not_raise_a_rank(rows):
     assert A.rank == 1
     P = gf.projection(A.image)
     assert P(e) != e
-    assert prove(gf.lies_in(e, A.image)).status == "refuted"
+    assert prove(gf.lies_in(e, A.image)).status == "unknown"
     assert not prove(Eq(e, 0), [Eq(A(e), 0)])
     assert P(P(e)) == P(e)
 

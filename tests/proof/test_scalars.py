@@ -70,6 +70,11 @@ def test_a_tiny_number_has_its_true_sign(sign):
     assert bool(Le(0, c)) == (sign > 0)
 
 
+def test_sympy_may_not_simplify_a_tiny_number_away():
+    c = sp.log(sp.sqrt(3 + 2 * sp.sqrt(2)) - sp.sqrt(2) + sp.exp(-100))
+    assert float(gf.det(M([[1, 0, c], [0, c, 0], [1, 0, 1]]))) == pytest.approx(np.exp(-100), abs=0)
+
+
 def test_pivots_need_one_witness_in_common():
     with pytest.raises(gf.Undecided, match="at once"):
         assert M([[sp.sqrt(a**2) - a, 0], [0, sp.sqrt(a**2) + a]]).rank

@@ -10,6 +10,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, Generic, TypeAlias, overload
 
+import numpy as np
+
 from gelfand import algebra
 from gelfand.algebra.constructors import A, B, Hom, Power
 from gelfand.algebra.coordinates import entries
@@ -18,7 +20,7 @@ from gelfand.algebra.spaces import Form, R, Scalars, VectorSpace, same
 from gelfand.algebra.subspaces import Subspace, require_subspace, span_of
 from gelfand.algebra.sums import entrywise, sequence
 from gelfand.algebra.vectors import Dual, Map, Vector, element, hom_of
-from gelfand.backends import evaluate, fields, inverses
+from gelfand.backends import evaluate, fields, inverses, rounding
 from gelfand.backends.intake import Entries
 from gelfand.errors import InvalidData, SpaceMismatch, TooLarge
 from gelfand.printing import notation, tables
@@ -70,7 +72,7 @@ class Basis(Printable, Generic[A]):
                 f"{count} vectors do not span {spanned.notation.text}, of dimension {spanned.dim}. "
                 "For a basis of a subspace S, write Basis(vectors, of=S) or S.basis()."
             )
-        if labels is not None and (isinstance(labels, str) or len(labels) != count):
+        if labels is not None and (np.ndim(np.array(labels, object)) != 1 or len(labels) != count):
             raise InvalidData(f"a basis of {count} vectors needs a list of {count} labels")
         self.__dict__.update(spanning(given, spanned, labels).__dict__)
 
@@ -85,7 +87,7 @@ class Basis(Printable, Generic[A]):
         _require_room(self.spanned)
         space = self.space ** len(self)
         data = evaluate.realize(self.spanned.form_or_wires(Form.BASIS))
-        return element(space, fields.like(data, data.array, space.legs))
+        return element(space, rounding.rearranged(data, np.asarray, space.legs))
 
     @cached_property
     def combination(self) -> Map[Coordinates, A]:
@@ -121,7 +123,7 @@ class Basis(Printable, Generic[A]):
             return [self[k] for k in range(len(self))[i]]
         if not self._is_reference or not self.spanned.is_free:
             return self.vectors[i]
-        if not hasattr(i, "__index__") or not -len(self) <= i < len(self):
+        if not isinstance(i, int | np.integer) or not -len(self) <= i < len(self):
             raise algebra.sums.NoSuchEntry(f"a basis of {len(self)} vectors has no number {i!r}")
         unit = fields.zeros((len(self),), Field.RATIONAL)
         unit[i] = fields.unit_of(Field.RATIONAL)
@@ -252,7 +254,7 @@ def from_coordinates(space: A, values: Any, basis: Basis[A]) -> Vector[A]:
     column = (R ** len(own)).vector(values)
     if _is_plain(own) and space.is_free and column.term.facts.concrete:
         data = evaluate.realize(column.term)
-        return element(space, fields.like(data, data.array, space.legs))
+        return element(space, rounding.rearranged(data, np.asarray, space.legs))
     return own.combination(column)
 
 

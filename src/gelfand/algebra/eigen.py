@@ -68,9 +68,7 @@ def det(f: Map[A, A]) -> Vector[Scalars]:
 
         value = determinant(square.measured, lambda: f.rank)
         result, count = fields.computed(value, (), Field.FLOAT, [data]), len(square.chart.own)
-        if value:
-            rounding.remember_function(result, partial(_determinant, count), data)
-        return element(R, result)
+        return element(R, rounding.remember_function(result, partial(_determinant, count), data))
     from gelfand.backends import exact_spectra
 
     exact = exact_spectra.determinant(square.matrix, data.field)

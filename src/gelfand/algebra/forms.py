@@ -71,7 +71,7 @@ def quadratic_form(
     [2  0] : V → V*
     """
     if variables is not None:
-        return _of_polynomial(space, definition, list(variables))
+        return _of_polynomial(space, definition, variables)
     if isinstance(definition, Vector) or not callable(definition):
         form = bilinear_form(space, definition)
         return (form + flip(form)) / 2
@@ -82,7 +82,7 @@ def quadratic_form(
     return form
 
 
-def _of_polynomial(space: A, polynomial: Any, variables: list[Any]) -> Map[A, Dual[A]]:
+def _of_polynomial(space: A, polynomial: Any, variables: Sequence[Any]) -> Map[A, Dual[A]]:
     import sympy
 
     from gelfand.backends.expressions import expression

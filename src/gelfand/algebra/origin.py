@@ -28,6 +28,7 @@ _MACHINERY |= {
     "term",
     "basis_conditions",
     "holds",
+    "expression",
 }
 
 Function = TypeVar("Function", bound=Callable[..., Any])

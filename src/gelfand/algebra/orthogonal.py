@@ -18,6 +18,7 @@ from gelfand.algebra.subspaces import Subspace, require_subspace, whole
 from gelfand.algebra.vectors import Vector, element
 from gelfand.backends import charts, evaluate, fields
 from gelfand.backends.protocol import Array
+from gelfand.errors import require_flag
 from gelfand.terms.nodes import EPSILON, Data, Field, Term
 
 
@@ -60,6 +61,7 @@ def gram_schmidt(
     ⟨(3/5, 4/5), (4/5, -3/5)⟩, a basis of V
     """
     given = independent(vectors, "gram_schmidt")
+    require_flag(normalize, "normalize")
     V = given.space.base
     gram = gram_of(V, metric, "gram_schmidt")
     if field_of("gram_schmidt", given, gram) is not Field.FLOAT:

@@ -14,7 +14,7 @@ from gelfand.algebra.spaces import Form, require_space
 from gelfand.algebra.subspaces import Retract, Subspace, image, inside, whole
 from gelfand.algebra.vectors import Map, Vector, element, hom_of
 from gelfand.backends import evaluate, inverses
-from gelfand.errors import InvalidData, SpaceMismatch, Undecided
+from gelfand.errors import InvalidData, SpaceMismatch, Undecided, require_made
 from gelfand.printing import notation
 from gelfand.printing.notation import Level, Notation, Printable, Template, infix
 from gelfand.terms.nodes import Field
@@ -127,6 +127,10 @@ class AffineSubspace(Printable, Generic[A]):
     _point: Vector[A] | None
     directions: Subspace[A]
     _equation: tuple[Vector[Any], Vector[Any]] | None = None  # f and y, if it solves f(x) = y
+
+    def __post_init__(self) -> None:
+        require_made(self._point, Vector | None, "solve(f, y)")
+        require_made(self.directions, Subspace, "solve(f, y)")
 
     @property
     def point(self) -> Vector[A]:

@@ -113,6 +113,8 @@ class SingularValues(Printable, Generic[A, B]):
 
     def truncated(self, rank: int) -> Map[A, B]:
         """The sum of the first `rank` terms."""
+        if not isinstance(rank := dimension(rank, "the rank"), int):
+            raise InvalidData(f"the rank must be a number, not {rank}")
         if rank >= len(self._values.array):
             return self._f
         if rank and self._is_tied(rank):
@@ -164,9 +166,7 @@ def low_rank(f: Map[E, F], rank: int) -> Map[E, F]:
     [3  0]
     [0  0] : V → V
     """
-    if not isinstance(count := dimension(rank, "the rank"), int):
-        raise InvalidData(f"low_rank needs a number as the rank, not {rank}")
-    return SingularValues[E, F](f, "low_rank").truncated(count)
+    return SingularValues[E, F](f, "low_rank").truncated(rank)
 
 
 class Polar(NamedTuple, Generic[A, B]):

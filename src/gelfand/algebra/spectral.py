@@ -26,7 +26,7 @@ from gelfand.algebra.vectors import Map, Scalar, Vector, element
 from gelfand.backends import charts, compare, evaluate, fields, intake, inverses, rounding
 from gelfand.backends.protocol import Array
 from gelfand.backends.spans import Span
-from gelfand.errors import InvalidData, Undecided
+from gelfand.errors import InvalidData, Undecided, require_flag, require_made, require_type
 from gelfand.printing import notation, tables
 from gelfand.printing.notation import ROOT, Level, Notation, Printable, Template
 from gelfand.terms import wiring
@@ -178,6 +178,8 @@ class Spectrum(Printable, Generic[A]):
     """
 
     def __init__(self, f: Map[A, A], gram: Term | None, user: str = "eigh") -> None:
+        require_made(gram, Term | None, "eigh(f)")
+        require_endomorphism(f, user)
         field = field_of(user, f, gram)
         self._f, self._gram, self.space = f, gram, f.domain
         self._axes = _float_axes(f, gram) if field is Field.FLOAT else _exact_axes(f, gram, field)
@@ -264,6 +266,7 @@ class Spectrum(Printable, Generic[A]):
         [1  0]
         [0  1] : V → V
         """
+        require_type(function, Callable, "the argument of apply", "a function of a number")
         values = self._axes.values
         given = values.array if values.field is Field.FLOAT else self.values.to_sympy()
         images = intake.read([function(c) for c in given], "the function's values").on(values.legs)
@@ -272,6 +275,7 @@ class Spectrum(Printable, Generic[A]):
 
     def root(self, inverted: bool = False) -> Map[A, A]:
         """√f, or its pseudo-inverse, for a semidefinite f."""
+        require_flag(inverted, "inverted")
         values = self._axes.values
         if values.field is Field.FLOAT:
             signs = np.sign(values.array)

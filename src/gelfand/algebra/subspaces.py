@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, Literal, Self
 
 from gelfand import algebra
+from gelfand.algebra.arithmetic import within
 from gelfand.algebra.constructors import A, A_co, B, Hom
 from gelfand.algebra.generic import conditions, exception, provided
 from gelfand.algebra.maps import arrow, require_in
@@ -19,7 +20,7 @@ from gelfand.algebra.spaces import Form, R, VectorSpace, require_space, same
 from gelfand.algebra.vectors import Dual, Map, Vector, element, hom_of
 from gelfand.backends import compare, evaluate, fields, inverses, spans
 from gelfand.backends.spans import Span
-from gelfand.errors import InvalidData, SpaceMismatch, Undecided
+from gelfand.errors import InvalidData, SpaceMismatch, Undecided, require_made
 from gelfand.printing import notation
 from gelfand.printing.notation import Level, Notation, Template, infix, postfix
 from gelfand.terms import wiring
@@ -48,6 +49,7 @@ class Retract(VectorSpace, Generic[A_co]):
         def ambient(self) -> A_co: ...
 
     def __init__(self, ambient: A_co, span: Span, origin: Origin | None = None) -> None:
+        require_made(span, Span, "span(u, v), f.kernel or V / S")
         self._define(ambient.legs, (type(self).__name__, ambient), origin, ambient)
         self.__dict__.update(ambient=ambient, span=span, is_free=False)
 
@@ -397,4 +399,4 @@ def member(subspace: Subspace[A], vector: Vector[A]) -> Vector[Subspace[A]]:
             f"{algebra.display.typed(vector)} does not lie in {subspace.notation.text}. "
             "Project it first, with projection(S)."
         )
-    return element(subspace, vector.term)
+    return element(subspace, within(subspace, vector).term)

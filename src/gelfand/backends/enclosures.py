@@ -18,6 +18,7 @@ from flint import acb, arb, fmpq
 
 from gelfand.backends.floating import nearness
 from gelfand.backends.turns import exclusively
+from gelfand.errors import InvalidData
 from gelfand.terms.walk import fold
 
 PRECISIONS = (64, 512, 4096)
@@ -142,6 +143,8 @@ def nearest_float(expr: Any) -> float:
     """A real number, rounded. One that no precision tells from zero is 0.0."""
     if expr.is_Number:
         return float(expr)
+    if expr.free_symbols:
+        raise InvalidData(f"a number is needed here, and {expr} has symbols; see subs")
     exact = expr.xreplace({x: sympy.Rational(x) for x in expr.atoms(sympy.Float)})
     for ball in narrowing(lambda: enclosure(exact, {}), (128, *PRECISIONS[1:])):
         if is_real(ball) and ball.real.rel_accuracy_bits() > 64:

@@ -32,7 +32,8 @@ _DIGITS = 120
 
 def expression(value: Any, what: str) -> Any:
     """A checked real expression. Text is never parsed."""
-    if not (intake.is_number(value) or hasattr(value, "as_entry") or hasattr(value, "as_expr")):
+    is_scalar = hasattr(value, "as_entry") and not value.term.legs
+    if not (intake.is_number(value) or is_scalar or hasattr(value, "as_expr")):
         raise InvalidData(f"{what} must be a SymPy expression or a number, not {value!r}")
     value = value.as_expr() if isinstance(value, sympy.Poly) else value
     return sympy.sympify(intake.scalar(value, what).array.tolist(), strict=True)

@@ -72,6 +72,8 @@ def holds(number: Any, fact: str) -> bool | None:
 
 def as_array(values: Any, what: str) -> Array:
     """An array over the caller's values, neither copied nor checked entry by entry."""
+    if isinstance(values, type):
+        raise InvalidData(f"{what} is the class {values.__name__} itself; call it with the data")
     if isinstance(values, np.ndarray) and hasattr(values, "mask"):
         if np.ma.is_masked(values):
             place = np.argwhere(np.ma.getmaskarray(values))[0]

@@ -143,7 +143,12 @@ class Cloud:
         varying = X[self._used][:, self.pivots]
         lifted = np.column_stack([np.full(len(varying), abs(varying).max()), varying])
         factors = lstsq.factor(lifted, None, np.append(EPS, self.precision[self.pivots]))
-        found = np.array(factors.pivots)
+        try:
+            found = np.array(factors.pivots)
+        except suspects.InDoubt as doubt:  # The caller counts columns without the constants.
+            raise suspects.InDoubt(
+                "column", self.pivots[doubt.args[1] - 1], doubt.args[2]
+            ) from None
         kept: Array = self.pivots[found[found > 0] - 1]
         if found[0] == 0:
             return kept

@@ -57,8 +57,15 @@ def simplified(expr: Any) -> Any:
     if expr.is_number and not expr.atoms(sympy.Function):
         return sympy.expand(sympy.radsimp(sympy.expand(expr)))
     with suppress(TypeError):  # SymPy fails to order the cases of some piecewise functions.
-        return sympy.simplify(expr)
+        short = sympy.simplify(expr)
+        # It guesses signs too: for x = log(√(3 + √8) − √2 + e⁻¹⁰⁰) it takes x − x² to 0.
+        if short == expr or not _has_witness([expr], partial(_change, expr, short)):
+            return short
     return expr
+
+
+def _change(before: Any, after: Any, point: dict[Any, Any]) -> Any:
+    return enclosure(after, point) - enclosure(before, point)
 
 
 def points(symbols: list[Any], seed: int | str = 0) -> Iterator[dict[Any, Any]]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gelfand.algebra.vectors import Vector
-from gelfand.errors import InvalidData, TooLarge
+from gelfand.errors import InvalidData, TooLarge, require_made
 from gelfand.logic.encoding import decode, encode, with_exact_floats
 from gelfand.logic.statements import Statement, require_statement
 from gelfand.proof.prover import Task
@@ -42,6 +42,9 @@ class Certificate:
     statement: Statement
     hints: tuple[Hint, ...]
     proof: Any
+
+    def __post_init__(self) -> None:
+        require_made(self.statement, Statement, "prove(claim).certificate")
 
     def to_json(self) -> str:
         """The text that `check` takes."""

@@ -54,13 +54,23 @@ def _parts(node: Any) -> tuple[Any, ...]:
     return arguments(node)
 
 
-def has_lazy_data(expression: Any) -> bool:
-    """Whether some data in it are stored as entries although they are not held as entries."""
+def has_data(expression: Any) -> bool:
+    """Whether it has data or numbers that may not come back from storage just as they were."""
     return any(
-        isinstance(node, Written) and node.origin is None
-        and not (isinstance(node, Vector) and isinstance(node.term, Data))
+        _is_lazy_or_inexact(node) if isinstance(node, Written) else _is_inexact(node)
         for node in postorder(expression, _parts)
-    )  # fmt: skip
+    )
+
+
+def _is_lazy_or_inexact(node: Written) -> bool:
+    term = getattr(node, "term", None)
+    return node.origin is None and not (isinstance(term, Data) and term.field is Field.RATIONAL)
+
+
+def _is_inexact(node: Any) -> bool:
+    return isinstance(node, float | np.floating) or (
+        intake.is_sympy(node) and (node.is_Float or not node.is_Atom)
+    )
 
 
 def _number(x: Any) -> Any:

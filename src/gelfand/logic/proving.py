@@ -75,7 +75,7 @@ class _Attempt:
     def __init__(self, statement: Statement, hints: tuple[Hint, ...]) -> None:
         self.written = statement
         self.has_floats = floats.has_floats(task_of(statement, hints).terms())
-        self.statement, self.hints = _as_stored(statement, hints, self.has_floats)
+        self.statement, self.hints = _as_stored(statement, hints)
         self.task = task_of(self.statement, self.hints)
         given = [c for s in statement.given for c in s.relations]
         self.instances = Instances((statement,), given, statement.relations)
@@ -218,11 +218,9 @@ def _said(subject: Notation, words: str) -> Notation:
     return Template(f"{{0}} {words}", rf"{{0}} \text{{{{ {words}}}}}")(subject)
 
 
-def _as_stored(
-    statement: Statement, hints: tuple[Hint, ...], has_floats: bool
-) -> tuple[Statement, tuple[Hint, ...]]:
+def _as_stored(statement: Statement, hints: tuple[Hint, ...]) -> tuple[Statement, tuple[Hint, ...]]:
     """The statement as `check` will rebuild it, so that its certificate fits."""
-    if has_floats or encoding.has_lazy_data((statement, hints)):
+    if encoding.has_data((statement, hints)):
         with suppress(
             GelfandError
         ):  # It can still be proved, and `to_json` will say why not stored.

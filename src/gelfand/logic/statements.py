@@ -20,7 +20,7 @@ from gelfand.algebra.subspaces import Retract, Subspace, whole
 from gelfand.algebra.substitution import substitute
 from gelfand.algebra.vectors import Vector, hom_of
 from gelfand.backends import evaluate, inverses
-from gelfand.errors import InvalidData, SpaceMismatch, TooLarge, Undecided
+from gelfand.errors import InvalidData, SpaceMismatch, TooLarge, Undecided, require_made
 from gelfand.printing.notation import Level, Notation, Template
 from gelfand.proof import floats
 from gelfand.proof.kernel.translation import Condition
@@ -53,7 +53,10 @@ class Statement(Written):
         given: tuple[Statement, ...] = (),
         origin: Origin | None = None,
     ) -> None:
-        self.__dict__.update(relations=tuple(relations), given=given, origin=origin)
+        relations = tuple(relations) if isinstance(relations, Iterable) else (relations,)
+        for relation in relations:
+            require_made(relation, Condition, "Eq, Le, included and their like")
+        self.__dict__.update(relations=relations, given=given, origin=origin)
 
     def _with_origin(self, origin: Origin | None) -> Self:
         return type(self)(self.relations, self.given, origin)
@@ -74,6 +77,9 @@ class Statement(Written):
         return conditions(
             [*parts_of(self, Vector), *parts_of(self, GenericInt), *parts_of(self, Retract)]
         )
+
+    def _placeholder(self) -> Notation:
+        return Notation("true", r"\text{true}")
 
     def describe(self) -> Notation:
         return self.notation

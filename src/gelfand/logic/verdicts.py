@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from gelfand.algebra.display import entries_in_line
 from gelfand.algebra.vectors import Vector
+from gelfand.errors import require_made
 from gelfand.logic.certificates import Certificate
 from gelfand.logic.lines import words
 from gelfand.logic.narration import Steps
@@ -59,6 +60,9 @@ class Verdict(Printable):
     certificate: Certificate | None = None
     counterexample: dict[Any, Any] | None = None
     notes: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        require_made(self.steps, Steps, "prove(claim)")
 
     @property
     def conditions(self) -> list[Any]:

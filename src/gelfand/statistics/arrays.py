@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from gelfand.algebra.spaces import Euclidean, R, VectorSpace
-from gelfand.errors import InvalidData
+from gelfand.errors import InvalidData, require_flag
 from gelfand.statistics import trials
 from gelfand.statistics.cells import spelled
 from gelfand.statistics.fit import Fit
@@ -27,6 +27,7 @@ def least_squares(
     >>> gf.least_squares([[1, 0], [1, 1], [1, 2]], [1, 2, 4]).params.round(3)
     array([0.833, 1.5  ])
     """
+    require_flag(exact, "exact")
     name, (X, precisions, columns, rows) = _name(X), numbers(X, "X", exact=exact)
     columns = columns or name
     rows = next((x for x in (rows, index_of(y), index_of(weights)) if x is not None), None)

@@ -21,7 +21,7 @@ from gelfand.algebra.subspaces import maps_vanishing_on
 from gelfand.algebra.sums import columns, entrywise, repeat
 from gelfand.algebra.vectors import Dual, Map, Vector, element
 from gelfand.backends.protocol import Array
-from gelfand.errors import InvalidData, NotEstimable
+from gelfand.errors import InvalidData, NotEstimable, require_made
 from gelfand.statistics import precisions
 from gelfand.statistics.layout import Layout, table
 from gelfand.terms.nodes import Field
@@ -46,6 +46,9 @@ class Estimation(Generic[A, E]):
         offset: Vector[Power[E]] | None = None,
         anchor: Map[A, E] | None = None,
     ) -> None:
+        require_made(getattr(experiment, "inputs", None), Vector, "Experiment(xs, W).fit(y)")
+        require_made(observed, Vector, "Experiment(xs, W).fit(y)")
+        require_made(layout, Layout | None, "Experiment(xs, W).fit(y)")
         self._experiment, self._observed = experiment, observed
         self.layout = layout or Layout(experiment.V, experiment.W)
         self.offset, self.anchor = offset, anchor

@@ -43,7 +43,7 @@ def _keys(data: Any) -> list[Any] | None:
         return list(data.column_names)
     if hasattr(type(data), "get_column"):
         return list(data.columns)
-    if index_of(data) is not None:
+    if not isinstance(data, type) and index_of(data) is not None:
         return list(data.columns.tolist()) if data.ndim == 2 else None
     fields = getattr(getattr(data, "dtype", None), "names", None)
     return list(fields) if fields else None

@@ -182,7 +182,7 @@ def floats(pick):
         return about_a_matrix(decimal_matrix(pick), pick)
     M = decimal_matrix(pick)
     M = pick.choice([M, M, number(scalars.a) * M])
-    return replace(claim(Eq(op.rank(M), pick.choice([1, 2]))), rank_rule=True)
+    return claim(Eq(op.rank(M), pick.choice([1, 2])))
 
 
 def constants(pick):

@@ -17,7 +17,9 @@ LARGEST = 150  # entries of the largest map at an instance
 def readings(claim):
     """The ways in which its floats must be read. The rank rule goes by the decimals."""
     floats = any(isinstance(x, float) for t in nodes(*claim.statements) for x in entries(t))
-    return [reals.as_typed, reals.as_stored] if floats and not claim.rank_rule else [reals.as_typed]
+    ranks = [t for t in nodes(*claim.statements) if t.op == "rank"]
+    is_counted = any(all(part.op != "symbol" for part in nodes(t)) for t in ranks)
+    return [reals.as_typed, reals.as_stored] if floats and not is_counted else [reals.as_typed]
 
 
 def allows(parameter, x):

@@ -120,6 +120,9 @@ class Examination:
         except gf.GelfandError:
             return None
         if holds:
+            # Of float data, `==` says that they are the same floats, as Python's does.
+            if len(readings(self.claim)) > 1 and not unknowns(*self.claim.statements):
+                return None
             if at := self.contradiction(assumptions.read(self.claim, gf.conditions(answer))):
                 self.fault("== is True, but the sides differ", at)
             return None

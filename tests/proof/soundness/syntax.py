@@ -197,7 +197,6 @@ class Claim:
     conclusion: Term
     given: tuple = ()
     euclidean: bool = True  # whether the abstract spaces have an inner product
-    rank_rule: bool = False  # whether it asks for the numerical rank of floats
 
     @property
     def statements(self):

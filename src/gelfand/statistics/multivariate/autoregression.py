@@ -24,7 +24,7 @@ from gelfand.backends.evaluate import realize
 from gelfand.backends.fields import backend
 from gelfand.backends.lstsq.floats import finite
 from gelfand.backends.protocol import Array
-from gelfand.errors import InvalidData, NotEstimable
+from gelfand.errors import InvalidData, NotEstimable, require_made
 from gelfand.printing import notation, tables
 from gelfand.printing.notation import Notation, Printable
 from gelfand.statistics.distributions import t_critical
@@ -70,6 +70,7 @@ class Autoregression(Printable):
     def __init__(self, series: Observations, order: int, criteria: Array | None = None) -> None:
         from gelfand.backends.lagged import windows
 
+        require_made(series, Observations, "autoregression(series)")
         x, V, n = series.sequence, series.V, series.n
         self.series, self.V, self.order, self.criteria = x, V, order, criteria
         data = realize(x.term)

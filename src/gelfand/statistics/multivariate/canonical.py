@@ -15,6 +15,7 @@ from gelfand.algebra.constructors import Hom, Power
 from gelfand.algebra.metrics import adjoint, flat
 from gelfand.algebra.spaces import R, Scalars
 from gelfand.algebra.vectors import Map, Vector
+from gelfand.errors import require_made
 from gelfand.printing import notation, tables
 from gelfand.printing.notation import Notation, Printable
 from gelfand.statistics.layout import diagonal_entries
@@ -37,6 +38,7 @@ class CanonicalCorrelation(Printable):
     """The cosines, largest first. There are as many as the smaller of the two ranks."""
 
     def __init__(self, x: Sample, y: Sample) -> None:
+        require_made(x, Sample, "cca(x, y)")
         u, v = x.scores(x.coroot), y.scores(y.coroot)
         cross = x.pairing(u, v) @ flat(y.Z)
         left, cosines, right = singular(measured(cross.space, cross.to_numpy(), EPSILON), "CV")

@@ -15,6 +15,7 @@ from gelfand.algebra.constructors import Power
 from gelfand.algebra.subspaces import Subspace
 from gelfand.algebra.sums import entrywise, repeat
 from gelfand.algebra.vectors import Map, Vector
+from gelfand.errors import require_made
 from gelfand.printing import notation, tables
 from gelfand.printing.notation import Notation, Printable
 from gelfand.statistics.layout import extra, names_of, table
@@ -35,6 +36,7 @@ class Components(Printable):
     _title = "components"
 
     def __init__(self, sample: Sample, forth: Map[Any, Any], back: Map[Any, Any]) -> None:
+        require_made(sample, Sample, "pca, whiten, ica or sobi")
         self.sample, self.map, self.back = sample, forth, back
         self.space = forth.codomain
 

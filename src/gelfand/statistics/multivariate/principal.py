@@ -20,7 +20,7 @@ from gelfand.algebra.remetrized import Metrized
 from gelfand.algebra.spaces import Form, R, Scalars, require_inner_product
 from gelfand.algebra.vectors import Map, Vector
 from gelfand.backends.protocol import Array
-from gelfand.errors import InvalidData, Undecided
+from gelfand.errors import InvalidData, Undecided, require_made
 from gelfand.statistics.cells import spelled
 from gelfand.statistics.layout import by_name
 from gelfand.statistics.multivariate.axes import first_axes, scaling, singular
@@ -56,6 +56,7 @@ class PrincipalComponents(Components):
     """A ∘ σ : PC → V. Under `scale`, its entries are the correlations with the variables."""
 
     def __init__(self, x: Sample, metric: Any, scale: bool, count: int | None) -> None:
+        require_made(x, Sample, "pca(x)")
         units = standardizer(x, exactly=False) if scale else x.V.identity()
         enter, leave = _measuring(x.V, metric, scale)
         A, sigma, Q = singular(enter @ units @ x.root, "PC")

@@ -19,7 +19,7 @@ from gelfand.algebra.metrics import sharp
 from gelfand.algebra.origin import operation
 from gelfand.algebra.spaces import Euclidean, R, Scalars
 from gelfand.algebra.vectors import Dual, Map, Vector, space_of
-from gelfand.errors import SpaceMismatch
+from gelfand.errors import SpaceMismatch, require_type
 from gelfand.printing.notation import Template, call
 
 Omega: TypeAlias = DirectSum[tuple[Scalars, Euclidean[Any]]]
@@ -66,7 +66,8 @@ def constant(v: Vector[A], omega: Omega | None = None) -> Map[Omega, A]:
     >>> gf.expectation(gf.constant(v)) == v
     True
     """
-    return constant_on(v, omega or random_variables())
+    require_type(omega, DirectSum | None, "`omega`", "a space from random_variables()")
+    return constant_on(v, random_variables() if omega is None else omega)
 
 
 @operation(lambda v, omega: v)

@@ -21,7 +21,7 @@ from gelfand.algebra.constructors import Hom
 from gelfand.algebra.coordinates import entries
 from gelfand.algebra.metrics import adjoint
 from gelfand.algebra.vectors import Map
-from gelfand.errors import InvalidData
+from gelfand.errors import InvalidData, require_made
 from gelfand.statistics.multivariate.axes import numbered, settling, unit_free
 from gelfand.statistics.multivariate.components import Components
 from gelfand.statistics.multivariate.observations import Observations
@@ -50,6 +50,7 @@ class Sources(Components):
     def __init__(self, white: Components, rotation: Rotation, method: str) -> None:
         from scipy.sparse.csgraph import connected_components
 
+        require_made(white, Components, "ica(x) or sobi(x)")
         Q = measured(Hom(white.space, numbered("S", white.space.dim)), rotation.Q)
         Q = settling(unit_free(white.sample, white.back @ adjoint(Q))) @ Q
         super().__init__(white.sample, Q @ white.map, white.back @ adjoint(Q))
