@@ -6,7 +6,7 @@ The dual basis, the matrix of a map and a change of basis are all composites of 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from functools import cached_property
 from typing import Any, Generic, TypeAlias, overload
 
@@ -72,7 +72,9 @@ class Basis(Printable, Generic[A]):
                 f"{count} vectors do not span {spanned.notation.text}, of dimension {spanned.dim}. "
                 "For a basis of a subspace S, write Basis(vectors, of=S) or S.basis()."
             )
-        if labels is not None and (np.ndim(np.array(labels, object)) != 1 or len(labels) != count):
+        if labels is not None and (
+            isinstance(labels, str) or not isinstance(labels, Sized) or len(labels) != count
+        ):
             raise InvalidData(f"a basis of {count} vectors needs a list of {count} labels")
         self.__dict__.update(spanning(given, spanned, labels).__dict__)
 
