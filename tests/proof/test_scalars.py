@@ -107,6 +107,7 @@ def test_a_markov_chain_in_decimals_is_not_proved_to_lack_a_stationary_vector():
         gf.injective(0.1 * one + 0.2 * one - 0.3 * one),
         gf.injective(1000000.1 * one + 0.2 * one - 1000000.3 * one),
         Eq(1e17 * one + 1.0 * one - 1e17 * one, 0),
+        Eq(gf.R.vector(1e-200) * 1e-200 * x, 0),
         Eq(0.1 * x + 0.2 * x, 0.3 * x),
         Lt(0.3, gf.R.vector(0.1) + 0.2),
         gf.injective(M([[0.1, 0.2, 0.3], [0.4, 0.5, 0.6], [0.7, 0.8, 0.9]])),

@@ -315,10 +315,9 @@ def null_basis(f: Data, split: int, metric: Term | None = None) -> Data:
     rows[:, pivots] = -found.factors.relations()[:, free].T
     basis = found.result(rows, legs)
     if basis.field is Field.SYMBOLIC:
-        from gelfand.backends.witness import vanishing_factors
+        from gelfand.backends.witness import poles
 
-        poles = (vanishing_factors(entry.as_numer_denom()[1]) for entry in basis.array.flat)
-        basis.conditions = basis.conditions.union(*poles)
+        basis.conditions = basis.conditions.union(*map(poles, basis.array.flat))
     # Each is e − g f e, which says how rounding in f reaches it.
     start = computed(units, legs, found.field)
     back = wiring.then(wiring.then(start, f, split), Solver(f, split, metric), len(f.legs) - split)

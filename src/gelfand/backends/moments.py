@@ -19,6 +19,7 @@ from gelfand.backends.lstsq import suspects
 from gelfand.backends.lstsq.floats import EPS, blocks, out_of_range
 from gelfand.backends.products import Product
 from gelfand.backends.protocol import Array, Factorization
+from gelfand.errors import Undecided
 from gelfand.terms.nodes import Field
 
 NARROW = 2.0**-14  # An eigenvalue of the correlations below this has lost 4 digits.
@@ -145,10 +146,11 @@ class Cloud:
         factors = lstsq.factor(lifted, None, np.append(EPS, self.precision[self.pivots]))
         try:
             found = np.array(factors.pivots)
-        except suspects.InDoubt as doubt:  # The caller counts columns without the constants.
-            raise suspects.InDoubt(
-                "column", self.pivots[doubt.args[1] - 1], doubt.args[2]
-            ) from None
+        except Undecided:  # The caller counts columns without the constants.
+            doubtful = suspects.lines(X[self._used], float(self.precision.max()))[1]
+            if doubtful is None:
+                raise
+            raise doubtful.undecided(X) from None
         kept: Array = self.pivots[found[found > 0] - 1]
         if found[0] == 0:
             return kept

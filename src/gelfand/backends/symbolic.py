@@ -107,8 +107,7 @@ class SymbolicBackend:
             # Any minor would do, but the Gram determinant vanishes only where the rank drops.
             gram = self.matmul(A.T, A)
             conditions = witness.vanishing_factors(self._reduce(gram, len(gram))[2])
-        poles = (witness.vanishing_factors(sympy.denom(sympy.together(x))) for x in A.flat)
-        return Echelon(pivots, relations, conditions.union(*poles))
+        return Echelon(pivots, relations, conditions.union(*map(witness.poles, A.flat)))
 
     @exclusively
     def _reduce(self, A: Array, width: int) -> tuple[list[int], Array, Any]:

@@ -209,3 +209,10 @@ def vanishing_factors(expr: Any) -> frozenset[Any]:
     numerator = sympy.numer(sympy.together(expr))
     factors = (f.base if f.is_Pow else f for f in sympy.Mul.make_args(sympy.factor(numerator)))
     return frozenset(f for f in factors if f.free_symbols and holds(f, "zero") is not False)
+
+
+def poles(expr: Any) -> frozenset[Any]:
+    """What must not vanish for it to be finite."""
+    below = [power.base for power in expr.atoms(sympy.Pow) if power.exp.is_negative]
+    below += [logarithm.args[0] for logarithm in expr.atoms(sympy.log)]
+    return frozenset[Any]().union(*(vanishing_factors(x) for x in below if x.free_symbols))

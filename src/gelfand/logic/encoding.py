@@ -26,6 +26,7 @@ from gelfand.algebra.subspaces import Retract, Subspace
 from gelfand.algebra.vectors import Vector, element
 from gelfand.backends import evaluate, intake, rounding
 from gelfand.backends.spans import Span
+from gelfand.backends.twins import TINY
 from gelfand.errors import InvalidData, TooLarge
 from gelfand.proof import floats
 from gelfand.terms.legs import Legs, size
@@ -109,7 +110,7 @@ def _entries(term: Term) -> list[Any]:
     stored = [list(map(_number, data.array.ravel().tolist())), list(conditions)]
     if floats.has_strayed(data):
         is_stated = data.twins is None and data.error is not None
-        errors = data.error if is_stated else rounding.noise(data) / rounding.ALLOWANCE
+        errors = data.error if is_stated else rounding.noise(data) / rounding.ALLOWANCE + TINY
         stored.append(
             list(map(_number, np.broadcast_to(errors, data.array.shape).ravel().tolist()))
         )

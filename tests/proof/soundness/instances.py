@@ -16,10 +16,15 @@ LARGEST = 150  # entries of the largest map at an instance
 
 def readings(claim):
     """The ways in which its floats must be read. The rank rule goes by the decimals."""
-    floats = any(isinstance(x, float) for t in nodes(*claim.statements) for x in entries(t))
+    numbers = [x for t in nodes(*claim.statements) for x in entries(t)]
+    if not any(isinstance(x, float) for x in numbers):
+        return [reals.as_typed]
     ranks = [t for t in nodes(*claim.statements) if t.op == "rank"]
-    is_counted = any(all(part.op != "symbol" for part in nodes(t)) for t in ranks)
-    return [reals.as_typed, reals.as_stored] if floats and not is_counted else [reals.as_typed]
+    if not any(all(part.op != "symbol" for part in nodes(t)) for t in ranks):
+        return [reals.as_typed, reals.as_stored]
+    # To any numerical rank, 1e22 + 1 − 1e22 is zero: no float holds the 1.
+    sizes = [abs(x) for t in nodes(*ranks) for x in entries(t) if isinstance(x, int | float) and x]
+    return [reals.as_typed] if not sizes or max(sizes) < 1e15 * min(sizes) else []
 
 
 def allows(parameter, x):

@@ -21,19 +21,6 @@ _DEGREE = 2.0**-14  # the smallest ratio of one line to the next that is still n
 _TYPED = 4  # significant decimals; programs print rounding with five or more
 
 
-class InDoubt(Undecided):
-    """A rank depends on a "row" or "column" with this number, whose entries have this size."""
-
-    def __str__(self) -> str:
-        kind, k, size = self.args
-        return (
-            f"the rank depends on {kind} {k} (counted from 0), whose entries are at most "
-            f"{size:.1e}: they may be rounding, as sin(π) is, or numbers in small units. If they "
-            "are rounding, set them to 0. If not, change to units in which they are near 1, or "
-            "give exact entries."
-        )
-
-
 class Lines(NamedTuple):
     """Some rows and columns of a matrix."""
 
@@ -50,7 +37,12 @@ class Lines(NamedTuple):
         """The error for a rank that depends on them."""
         kind, k = ("column", self.columns[0]) if len(self.columns) else ("row", self.rows[0])
         size = abs(A[:, k] if len(self.columns) else A[k]).max()
-        return InDoubt(kind, k, size)
+        return Undecided(
+            f"the rank depends on {kind} {k} (counted from 0), whose entries are at most "
+            f"{size:.1e}: they may be rounding, as sin(π) is, or numbers in small units. If they "
+            "are rounding, set them to 0. If not, change to units in which they are near 1, or "
+            "give exact entries."
+        )
 
 
 def could_be_among(sizes: Array, precision: float) -> bool:
