@@ -10,7 +10,6 @@ from mkdocs.structure.files import File
 
 import gelfand as gf
 
-# A name goes on the page of the innermost of these packages that holds it.
 TITLES = {
     "algebra": "Algebra",
     "logic": "Statements and proofs",
@@ -22,6 +21,16 @@ TITLES = {
     "diagrams": "Diagrams",
     "datasets": "Data sets",
     "errors": "Errors",
+}
+# A name goes on the page of the innermost of these packages that holds it.
+PAGES = {
+    **dict.fromkeys(("core", "theory", "linear", "interop"), "algebra"),
+    **{name: name for name in ("category", "laws", "statistics", "datasets", "errors")},
+    **dict.fromkeys(("statistics.multivariate", "statistics.series"), "statistics.multivariate"),
+    "proof": "logic",
+    "formulas": "statistics",
+    "pictures.figures": "figures",
+    "pictures.diagrams": "diagrams",
 }
 
 
@@ -38,7 +47,7 @@ def public():
 
 def page_of(value):
     home = value.__name__ if inspect.ismodule(value) else value.__module__
-    return max((key for key in TITLES if home.startswith(f"gelfand.{key}")), key=len)
+    return PAGES[max((key for key in PAGES if home.startswith(f"gelfand.{key}")), key=len)]
 
 
 def markdown(docstring):

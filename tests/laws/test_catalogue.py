@@ -7,7 +7,7 @@ import pytest
 
 import gelfand as gf
 from gelfand.laws.manual import page
-from gelfand.logic.encoding import encode
+from gelfand.proof.statements.encoding import encode
 
 
 @pytest.mark.parametrize("law", gf.laws, ids=lambda law: law.name)

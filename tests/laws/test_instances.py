@@ -14,11 +14,11 @@ import sympy
 from scipy.linalg import block_diag
 
 import gelfand as gf
-from gelfand.algebra.coordinates import entries
-from gelfand.algebra.instances import Instances
-from gelfand.algebra.origin import arguments
-from gelfand.algebra.substitution import parts
-from gelfand.terms.walk import postorder
+from gelfand.core.coordinates import entries
+from gelfand.core.substitution import parts
+from gelfand.core.written import arguments
+from gelfand.proof.refute.instances import Instances
+from gelfand.walk import postorder
 
 # The dimensions to draw from, for each instance in turn.
 SIZES = [(0,), (1,), (0, 1, 2), (2, 3), (1, 2, 3)]

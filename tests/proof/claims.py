@@ -13,11 +13,11 @@ from expressions import World
 from proof import exercises
 
 import gelfand as gf
-from gelfand.algebra.instances import Instances
-from gelfand.algebra.origin import Written, arguments
-from gelfand.logic.certificates import task_of
+from gelfand.core.written import Written, arguments
+from gelfand.proof.refute.instances import Instances
 from gelfand.proof.search.strategy import Search
-from gelfand.terms.walk import fold, postorder
+from gelfand.proof.statements.certificates import task_of
+from gelfand.walk import fold, postorder
 
 THEOREMS = list(exercises.TRUE.values())
 _EXCHANGES = [

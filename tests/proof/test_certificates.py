@@ -10,8 +10,8 @@ import sympy
 from proof import claims
 
 import gelfand as gf
-from gelfand.logic import certificates
 from gelfand.proof import kernel
+from gelfand.proof.statements import certificates
 
 STORED = sorted((Path(__file__).parent / "certificates").glob("*.json"))
 V = gf.Euclidean("V")
@@ -127,4 +127,5 @@ def test_the_checker_imports_nothing_of_the_search():
         imports = [
             n for n in ast.walk(ast.parse(path.read_text("utf-8"))) if isinstance(n, ast.ImportFrom)
         ]
-        assert not [n.module for n in imports if "search" in n.module or "numeric" in n.module]
+        names = {part for n in imports for a in n.names for part in (*n.module.split("."), a.name)}
+        assert not names & {"search", "refute", "lstsq", "rounding", "twins"}

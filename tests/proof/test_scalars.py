@@ -14,6 +14,7 @@ import sympy as sp
 
 import gelfand as gf
 from gelfand import Eq, Le, Lt, prove
+from gelfand.proof.statements.relations import parts_of
 
 a, half = sp.Symbol("a"), sp.S.Half
 V = gf.Euclidean("V")
@@ -143,7 +144,7 @@ def test_a_certificate_about_noise_passes_and_stays_about_noise():
     Z = Z - M([[100000.2, 0], [0, 100000.2]]) * (1 + 2e-16)
     verdict = prove(Eq(Z(2 * u), 2 * Z(u)))
     stored = gf.check(verdict.certificate.to_json())
-    assert [f.rank for f in (Z, *gf.logic.statements.parts_of(stored, gf.LinearMap))] == [0, 0]
+    assert [f.rank for f in (Z, *parts_of(stored, gf.LinearMap))] == [0, 0]
 
 
 def test_floats_of_version_1_open_as_the_exact_numbers_that_they_were():

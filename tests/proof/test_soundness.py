@@ -9,8 +9,8 @@ from proof import claims, exercises
 from proof.soundness import batch, families
 
 import gelfand as gf
-from gelfand.logic.certificates import task_of
 from gelfand.proof.search.steps import plain
+from gelfand.proof.statements.certificates import task_of
 
 V, W = gf.Euclidean("V"), gf.Euclidean("W")
 A, B = (gf.Hom(V, V).symbol(name) for name in "AB")

@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count, pairwise
 from typing import Any
 
-from gelfand.algebra.constructors import Hom
-from gelfand.algebra.spaces import Euclidean, Space
-from gelfand.algebra.substitution import parts
-from gelfand.algebra.vectors import Vector
-from gelfand.terms.walk import postorder
+from gelfand.core.constructors import Hom
+from gelfand.core.spaces import Euclidean, Space
+from gelfand.core.substitution import parts
+from gelfand.core.vectors import Vector
+from gelfand.walk import postorder
 
 
 def composable(

@@ -11,29 +11,24 @@ from functools import cached_property, partial, reduce
 from itertools import pairwise, product
 from typing import Any, NamedTuple, Self, TypeAlias
 
-from gelfand.algebra.display import mismatch
-from gelfand.algebra.equality import isclose, surely_equal
-from gelfand.algebra.maps import then
-from gelfand.algebra.origin import Origin
-from gelfand.algebra.spaces import same
-from gelfand.algebra.vectors import Vector, element, hom_of
-from gelfand.category.drawing import grid
-from gelfand.category.drawing.picture import Arrow, Drawable, Node, Picture
+from gelfand.core.checks import hom_of
+from gelfand.core.equality import isclose, surely_equal
+from gelfand.core.mismatches import mismatch
+from gelfand.core.operations import as_written
+from gelfand.core.spaces import same
+from gelfand.core.vectors import Vector
 from gelfand.errors import InvalidData, SpaceMismatch
-from gelfand.logic.proving import prove
-from gelfand.logic.statements import Eq, Statement, all_of
-from gelfand.logic.verdicts import Verdict
+from gelfand.printing.drawing import grid
+from gelfand.printing.drawing.picture import Arrow, Drawable, Node, Picture
 from gelfand.printing.notation import Level
+from gelfand.proof.proving import prove
+from gelfand.proof.statements.relations import Eq, Statement, all_of
+from gelfand.proof.verdicts import Verdict
+from gelfand.theory.maps import then
 
 AnyMap: TypeAlias = Vector[Any]
 Path: TypeAlias = tuple[AnyMap, ...]
 Cell: TypeAlias = tuple[Path, ...]
-
-
-def as_written(operation: Callable[..., AnyMap], *args: Any) -> AnyMap:
-    """`operation(*args)`, with the formula that a result on data would forget: arrows need it."""
-    result = operation(*args)
-    return element(result.space, result.term, Origin(operation, args))
 
 
 def _composite(path: Path) -> AnyMap:

@@ -9,18 +9,20 @@ from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, TypeAlias, overload
 
-from gelfand.algebra.constructors import Hom, Tensor
-from gelfand.algebra.maps import dual_map, postcompose, precompose, tensor, then
-from gelfand.algebra.spaces import R, VectorSpace, require_name, require_space, same
-from gelfand.algebra.sums import entrywise
-from gelfand.algebra.vectors import Vector, hom_of
 from gelfand.category.arbitrary import composable
-from gelfand.category.diagram import AnyMap, Diagram, as_written
+from gelfand.category.diagram import AnyMap, Diagram
+from gelfand.core.checks import hom_of
+from gelfand.core.constructors import Hom, Tensor
+from gelfand.core.operations import as_written
+from gelfand.core.spaces import R, VectorSpace, require_name, require_space, same
+from gelfand.core.vectors import Vector
 from gelfand.errors import InvalidData, SpaceMismatch
-from gelfand.logic.statements import listed
-from gelfand.logic.verdicts import Verdict
 from gelfand.printing import notation
+from gelfand.proof.statements.relations import listed
+from gelfand.proof.verdicts import Verdict
 from gelfand.terms.legs import Dim
+from gelfand.theory.maps import dual_map, postcompose, precompose, tensor, then
+from gelfand.theory.sums import entrywise
 
 AnySpace: TypeAlias = Any
 SLOT = "–"  # where a functor's name takes its argument

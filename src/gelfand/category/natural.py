@@ -9,17 +9,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from gelfand.algebra.equality import surely_equal
-from gelfand.algebra.evaluation import design_transform, gelfand_transform
-from gelfand.algebra.spaces import R, VectorSpace, require_name, require_space
-from gelfand.algebra.vectors import hom_of
 from gelfand.category.arbitrary import composable
 from gelfand.category.diagram import AnyMap, Diagram
 from gelfand.category.functor import AnySpace, Functor, require_arrow
+from gelfand.core.checks import hom_of
+from gelfand.core.equality import surely_equal
+from gelfand.core.spaces import R, VectorSpace, require_name, require_space
 from gelfand.errors import GelfandError, InvalidData, SpaceMismatch
-from gelfand.logic.statements import listed
-from gelfand.logic.verdicts import Verdict
+from gelfand.proof.statements.relations import listed
+from gelfand.proof.verdicts import Verdict
 from gelfand.terms.legs import Dim
+from gelfand.theory.gelfand import design_transform, gelfand_transform
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from gelfand.logic.proving import prove
-from gelfand.logic.statements import Statement, implies
-from gelfand.logic.verdicts import Verdict
 from gelfand.printing import notation
 from gelfand.printing.notation import Notation, Printable, Template
+from gelfand.proof.proving import prove
+from gelfand.proof.statements.relations import Statement, implies
+from gelfand.proof.verdicts import Verdict
 
 
 @dataclass(frozen=True, eq=False, repr=False)

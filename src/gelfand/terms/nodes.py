@@ -4,38 +4,33 @@ A map is a term whose first `split` legs are its inputs and whose other legs are
 metric is a map from some legs to the same legs; None stands for the identity. Terms are
 immutable, shared freely, and compared by identity.
 
-    Symbol, Data         leaves
-    Network              products summed over shared indices: composites, tensors, traces, wires
-    Sum                  a rational linear combination
-    Blocks               components in a direct sum: pairs, injections
-    Inverse, Solver      generalized inverses: the canonical one, and a backend's choice
-    Projector            the orthogonal projection onto an image
-    Root, Definite       the positive root; the promise that a form is a metric
+    Symbol, Data    leaves
+    Network         products summed over shared indices: composites, tensors, traces, wires
+    Sum             a rational linear combination
+    Blocks          components in a direct sum: pairs, injections
+    Primitive       anything that is not multilinear: an inverse, a root, a determinant
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from enum import IntEnum
+from abc import abstractmethod
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
-from typing import Any, NamedTuple, TypeAlias, assert_never
+from functools import cache
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, Self, TypeAlias, assert_never
 
+from gelfand.numerics.domains import RATIONALS, Domain, join
+from gelfand.numerics.float64 import EPSILON
+from gelfand.numerics.protocol import Array
 from gelfand.terms.legs import Index, Legs, Union, is_sized
+
+if TYPE_CHECKING:
+    from gelfand.evaluate.primitives import Inverse, Operator
+    from gelfand.evaluate.twins import Twins
 
 Labels: TypeAlias = tuple[int, ...]
 Factor: TypeAlias = tuple["Term", Labels]
-
-EPSILON = 2.0**-52
-
-
-class Field(IntEnum):
-    """Where entries lie. Arithmetic on two of these lands in the later one."""
-
-    RATIONAL = 0
-    CONSTANT = 1  # exact, but not rational: √2, π
-    FLOAT = 2
-    SYMBOLIC = 3
 
 
 class Facts(NamedTuple):
@@ -43,13 +38,13 @@ class Facts(NamedTuple):
 
     abstract: bool  # some leaf is a Symbol
     sized: bool  # every dimension is a number
-    field: Field
+    domain: Domain
     depth: int
     weight: int  # how many nodes, a shared one counted each time
 
     @property
     def concrete(self) -> bool:
-        """Whether a backend can give its entries."""
+        """Whether it has entries."""
         return self.sized and not self.abstract
 
 
@@ -63,33 +58,38 @@ class Symbol:
 
     @property
     def facts(self) -> Facts:
-        return Facts(True, is_sized(self.legs), Field.RATIONAL, 0, 1)
+        return Facts(True, is_sized(self.legs), RATIONALS, 0, 1)
 
 
-_DATA_FACTS = {kind: Facts(False, True, kind, 0, 1) for kind in Field}
+@cache
+def _facts_of_data(domain: Domain) -> Facts:
+    return Facts(False, True, domain, 0, 1)
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(frozen=True, eq=False, slots=True)
 class Data:
     """Entries, in an array with one axis per leg that nobody writes to.
 
     Symbolic entries hold provided that no expression in `conditions` vanishes. Float entries are
     known to a relative `precision`. Computed ones also have `twins` that show their rounding, or
-    the absolute `error` that the routine which computed them has stated.
+    the absolute `error` that the routine which computed them has stated. `cache` holds what can be
+    computed again from all that, such as factors.
     """
 
-    array: Any
+    array: Array
     legs: Legs
-    field: Field
+    domain: Domain
     conditions: frozenset[Any] = frozenset()
     precision: float = EPSILON
-    error: Any = None
-    twins: Any = None
-    cache: dict[Any, Any] | None = None
+    error: float | Array | None = None
+    twins: Twins | None = None
+    cache: dict[Hashable, Any] = field(
+        default_factory=dict, init=False
+    )  # `replace` starts a new one
 
     @property
     def facts(self) -> Facts:
-        return _DATA_FACTS[self.field]
+        return _facts_of_data(self.domain)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Factors are recomputed, not stored.
@@ -104,11 +104,12 @@ class _Branch:
     facts: Facts = field(init=False)
 
     def _derive(self, legs: Legs, mentioned: Legs, terms: list[Term]) -> None:
-        abstract, sized, kind, depth, weight = False, is_sized(mentioned), Field.RATIONAL, 0, 1
+        abstract, sized, depth, weight = False, is_sized(mentioned), 0, 1
+        kind: Domain = RATIONALS
         for term in terms:
-            is_abstract, has_sizes, its_field, its_depth, its_weight = term.facts
+            is_abstract, has_sizes, its_domain, its_depth, its_weight = term.facts
             abstract, sized = abstract or is_abstract, sized and has_sizes
-            kind = its_field if its_field > kind else kind
+            kind = kind if its_domain is kind else join(kind, its_domain)
             depth = its_depth if its_depth > depth else depth
             weight += its_weight
         facts = Facts(abstract, sized, kind, depth + 1, min(weight, 2**62))
@@ -159,79 +160,73 @@ class Blocks(_Branch):
         self._derive(legs, legs, children(self))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Inverse(_Branch):
-    """The Moore–Penrose inverse of a map that has no entries yet, under the two metrics.
+class Exporter(Protocol):
+    """What a primitive may ask for, in order to write itself as a SymPy matrix expression."""
 
-    With `units` it is promised to be a two-sided inverse: the composites with `of` are these two
-    terms, the identities of the domain and of the codomain.
+    def map(self, term: Term, split: int) -> Any:
+        """The matrix of a map."""
+
+    def whole(self, matrix: Any, term: Term, split: int) -> object:
+        """The answer that a term has this matrix, or this value if it is a scalar."""
+
+    def root(self, matrix: Any, is_scalar: bool) -> Any:
+        """The positive root of a matrix."""
+
+    def inverted(self, term: Inverse | Operator) -> object:
+        """The answer for a generalized inverse or a projection, one tensor factor at a time."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Primitive(_Branch):
+    """A function of tensors that wiring cannot express. A subclass lists its operands as fields.
+
+    It supplies each interpretation below, or refuses it in so many words. On data it needs none,
+    because `subs` runs the operation that made it again. The prover takes it for some function of
+    its operands, unless the kernel has axioms for it.
     """
 
-    of: Term
-    split: int
-    domain_metric: Term | None = None
-    codomain_metric: Term | None = None
-    units: tuple[Term, Term] | None = None
+    id: ClassVar[str]
+    operands: tuple[Term, ...] = field(init=False)
+    options: tuple[Hashable, ...] = field(init=False)
+    """Its other fields, with a gap for each operand."""
 
     def __post_init__(self) -> None:
-        self._derive(self.of.legs[self.split :] + self.of.legs[: self.split], (), children(self))
+        held = [getattr(self, own.name) for own in fields(self) if own.init]
+        flat = [part for value in held for part in (value if type(value) is tuple else (value,))]
+        operands = tuple([t for t in flat if isinstance(t, Term)])
+        options = tuple([... if isinstance(t, Term) else t for t in flat])
+        self.__dict__.update(operands=operands, options=options)
+        self._derive(self.result_legs(), (), children(self))
+
+    def with_operands(self, new: Iterator[Term]) -> Self:
+        """The same function of other terms."""
+
+        def renewed(value: Any) -> Any:
+            if type(value) is tuple:
+                return tuple(map(renewed, value))
+            return next(new) if isinstance(value, Term) else value
+
+        return type(self)(*(renewed(getattr(self, own.name)) for own in fields(self) if own.init))
+
+    @abstractmethod
+    def result_legs(self) -> Legs:
+        """Its type."""
+
+    @abstractmethod
+    def sample(self, values: Mapping[Term, Array]) -> Array:
+        """Its value where its operands are these small arrays of floats, or `Undefined`. This only
+        screens candidates for a counterexample."""
+
+    @abstractmethod
+    def export(self, to: Exporter) -> object:
+        """Itself for SymPy."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Solver(_Branch):
-    """Some g for which f g is the orthogonal projection. For data: a backend's, held as factors."""
-
-    of: Term
-    split: int
-    metric: Term | None
-
-    def __post_init__(self) -> None:
-        self._derive(self.of.legs[self.split :] + self.of.legs[: self.split], (), children(self))
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Projector(_Branch):
-    """f f⁺, the orthogonal projection onto the image of f; with `complement`, 1 − f f⁺."""
-
-    of: Term
-    split: int
-    metric: Term | None = None
-    complement: bool = False
-
-    def __post_init__(self) -> None:
-        self._derive(2 * self.of.legs[self.split :], (), children(self))
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Root(_Branch):
-    """The positive root of a map without entries, promised semidefinite under the metric."""
-
-    of: Term
-    metric: Term | None = None
-
-    def __post_init__(self) -> None:
-        self._derive(self.of.legs, (), children(self))
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Definite(_Branch):
-    """`of` itself, promised symmetric and positive definite on the image of the identity `unit`."""
-
-    of: Term
-    unit: Term
-
-    def __post_init__(self) -> None:
-        self._derive(self.of.legs, (), children(self))
-
-
-Term: TypeAlias = (
-    Symbol | Data | Network | Sum | Blocks | Inverse | Solver | Projector | Root | Definite
-)
+Term: TypeAlias = Symbol | Data | Network | Sum | Blocks | Primitive
 
 
 def children(term: Term) -> list[Term]:
     """The terms that a node is made of."""
-    held: tuple[Term | None, ...]
     match term:
         case Network():
             return [factor for factor, _ in term.factors]
@@ -241,24 +236,15 @@ def children(term: Term) -> list[Term]:
             return []
         case Blocks():
             return [part for _, part in term.parts]
-        case Inverse():
-            held = (term.of, term.domain_metric, term.codomain_metric, *(term.units or ()))
-        case Solver() | Projector() | Root():
-            held = (term.of, term.metric)
-        case Definite():
-            held = (term.of, term.unit)
+        case Primitive():
+            return list(term.operands)
         case _:
             assert_never(term)
-    return [child for child in held if child is not None]
 
 
 def with_children(term: Term, new: Sequence[Term]) -> Term:
     """The same node, made of other terms. They come in the order of `children`."""
     rest = iter(new)
-
-    def next_for(old: Term | None) -> Term | None:
-        return None if old is None else next(rest)
-
     match term:
         case Network():
             return replace(term, factors=tuple([(next(rest), own) for _, own in term.factors]))
@@ -268,13 +254,7 @@ def with_children(term: Term, new: Sequence[Term]) -> Term:
             return term
         case Blocks():
             return replace(term, parts=tuple([(i, next(rest)) for i, _ in term.parts]))
-        case Inverse():
-            of, metrics = next(rest), map(next_for, (term.domain_metric, term.codomain_metric))
-            before, after = metrics
-            return Inverse(of, term.split, before, after, term.units and (next(rest), next(rest)))
-        case Solver() | Projector() | Root():
-            return replace(term, of=next(rest), metric=next_for(term.metric))
-        case Definite():
-            return Definite(*new)
+        case Primitive():
+            return term.with_operands(rest)
         case _:
             assert_never(term)

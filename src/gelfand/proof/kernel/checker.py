@@ -18,7 +18,7 @@ from gelfand.errors import InvalidData, TooLarge
 from gelfand.proof.kernel.calculus import half
 from gelfand.proof.kernel.components import Components
 from gelfand.proof.kernel.diagrams import Labels
-from gelfand.proof.kernel.factors import Map, cut
+from gelfand.proof.kernel.products import Map, cut
 from gelfand.proof.kernel.tensors import MAX_WORK, Rational, Tensor, combination, number
 from gelfand.proof.kernel.theory import Fact, is_number
 from gelfand.proof.kernel.translation import Problem

@@ -113,7 +113,7 @@ def _cancels(terms: list[tuple[Rational, list[Any]]]) -> bool:
         return False
     import sympy
 
-    from gelfand.backends import witness
+    from gelfand.numerics.symbols import witness
 
     total = sympy.Add(*(sympy.Mul(sympy.Rational(c), *atoms) for c, atoms in terms))
     small = sympy.count_ops(total) <= 60 and all(abs(x) <= 12 for x in total.atoms(sympy.Integer))

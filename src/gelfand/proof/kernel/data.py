@@ -10,22 +10,23 @@ from typing import Any
 
 import numpy as np
 
-from gelfand.backends import compare, intake
-from gelfand.backends.evaluate import realize
-from gelfand.backends.fields import as_matrix, backend
-from gelfand.backends.floating import nearness
-from gelfand.backends.protocol import Array
 from gelfand.errors import TooLarge, Undecided
+from gelfand.evaluate import compare, intake
+from gelfand.evaluate.data import as_matrix
+from gelfand.evaluate.simplification import realize
+from gelfand.numerics.domains import CONSTANTS, EXPRESSIONS, FLOATS, RATIONALS
+from gelfand.numerics.float64 import nearness
+from gelfand.numerics.protocol import Array
 from gelfand.terms import wiring
 from gelfand.terms.legs import size
-from gelfand.terms.nodes import Data, Field, Term
+from gelfand.terms.nodes import Data, Term
 
 MAX_ROWS = 60  # rows of a matrix whose sign is found exactly
 _MAX_IRRATIONAL = 6  # rows of one with irrational entries, whose expressions swell
 
 
 def _exactly(A: Array) -> Array:
-    return backend(Field.RATIONAL).convert(A)
+    return RATIONALS.convert(A)
 
 
 def _square(data: Data) -> Array:
@@ -36,23 +37,21 @@ def is_semidefinite(data: Data) -> bool | None:
     """Whether a matrix is symmetric with no negative eigenvalue."""
     if len(A := _square(data)) > MAX_ROWS:
         return None
-    if data.field is Field.FLOAT:
+    if data.domain is FLOATS:
         return _is_above(data, realize(wiring.zero(data.legs))) or None
-    return _rationally(A) if data.field is Field.RATIONAL else _by_elimination(A)
+    return _rationally(A) if data.domain is RATIONALS else _by_elimination(A)
 
 
 def _rationally(A: Array) -> bool:
     """det(t + A) has no positive root exactly when it has no negative coefficient."""
-    from gelfand.backends.rational import to_flint
+    from gelfand.numerics.domains.rationals import to_flint
 
     return bool((A == A.T).all()) and all(c >= 0 for c in to_flint(-A).charpoly().coeffs())
 
 
 def _by_elimination(A: Array) -> bool | None:
     """Every pivot is positive, or is zero with all of its row."""
-    from gelfand.backends.symbolic import SymbolicBackend
-
-    exact, is_diagonal = SymbolicBackend(), all(x == 0 for x in A[~np.eye(len(A), dtype=bool)])
+    exact, is_diagonal = EXPRESSIONS, all(x == 0 for x in A[~np.eye(len(A), dtype=bool)])
     if not is_diagonal and (len(A) > _MAX_IRRATIONAL or any(x.free_symbols for x in A.flat)):
         return None
     try:
@@ -89,7 +88,7 @@ def is_injective(A: Array) -> bool:
         guess = np.linalg.pinv(A)
     if not np.isfinite(guess).all():
         return False
-    times, G = backend(Field.RATIONAL).matmul, _exactly(guess)
+    times, G = RATIONALS.matmul, _exactly(guess)
     left: Any = np.identity(len(G), dtype=object) - times(G, _exactly(A))
     return bool(max((abs(left) + times(abs(G), _exactly(nearness(A)))).sum(axis=1)) < 1)
 
@@ -97,16 +96,14 @@ def is_injective(A: Array) -> bool:
 def evaluated(positive: bool, left: Term, right: Term) -> bool | None:
     """Whether left = right, or with `positive` left ≥ right, where both are numbers throughout."""
     gap = wiring.difference(left, right)
-    if not gap.facts.concrete or gap.facts.field is Field.SYMBOLIC:
+    if not gap.facts.concrete or gap.facts.domain is EXPRESSIONS:
         return None
     is_small = size(gap.legs) <= MAX_ROWS**2
-    if gap.facts.field is Field.FLOAT:
-        is_plain = all(
-            isinstance(t, Data) or t.facts.field is Field.RATIONAL for t in (left, right)
-        )
-        if not (positive and is_plain and is_small) or Field.CONSTANT in (
-            left.facts.field,
-            right.facts.field,
+    if gap.facts.domain is FLOATS:
+        is_plain = all(isinstance(t, Data) or t.facts.domain is RATIONALS for t in (left, right))
+        if not (positive and is_plain and is_small) or CONSTANTS in (
+            left.facts.domain,
+            right.facts.domain,
         ):
             return None
         return _is_above(realize(left), realize(right)) or None

@@ -11,12 +11,12 @@ from collections.abc import Hashable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from gelfand.backends.floating import nearness
-from gelfand.backends.intake import holds
 from gelfand.errors import TooLarge
+from gelfand.evaluate.intake import holds
+from gelfand.numerics.float64 import nearness
 from gelfand.proof.kernel.calculus import Calculus, half
 from gelfand.proof.kernel.diagrams import EMPTY, Labels
-from gelfand.proof.kernel.factors import Map, monic, tensor_factors
+from gelfand.proof.kernel.products import Map, monic, tensor_factors
 from gelfand.proof.kernel.tensors import MAX_WORK, Box, Tensor, number
 from gelfand.terms.legs import Leg, Legs, Union
 from gelfand.terms.wiring import span

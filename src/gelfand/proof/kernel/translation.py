@@ -11,20 +11,22 @@ from typing import NamedTuple, assert_never
 
 import numpy as np
 
-from gelfand.backends import inverses
-from gelfand.backends.evaluate import realize
-from gelfand.backends.fields import as_matrix
 from gelfand.errors import InvalidData, TooLarge
+from gelfand.evaluate import inverses
+from gelfand.evaluate.data import as_matrix
+from gelfand.evaluate.primitives import Definite, Inverse, Projector, Root, Solver
+from gelfand.evaluate.simplification import realize
+from gelfand.numerics.domains import EXPRESSIONS, FLOATS, RATIONALS
 from gelfand.proof.kernel.calculus import half
 from gelfand.proof.kernel.data import evaluated, is_injective, is_semidefinite
 from gelfand.proof.kernel.diagrams import Labels
-from gelfand.proof.kernel.factors import Map
+from gelfand.proof.kernel.products import Map
 from gelfand.proof.kernel.tensors import MAX_WORK, Box, Tensor, combination, number
 from gelfand.proof.kernel.theory import Fact, Theory
 from gelfand.terms import nodes, wiring
 from gelfand.terms.legs import Union, size
-from gelfand.terms.nodes import Field, Term
-from gelfand.terms.walk import postorder
+from gelfand.terms.nodes import Term
+from gelfand.walk import postorder
 
 MAX_ENTRIES = 256  # larger data are opaque
 _MAX_DESCRIBED = 3600  # entries of a map that is factored
@@ -124,19 +126,24 @@ class Problem(Theory):
                 self.summands(legs[0])
                 parts = [(1, self._block(legs[0], k, values[t])) for k, t in term.parts]
                 return combination(parts, legs)
-            case nodes.Inverse():
+            case Inverse():
                 return self._inverse(term)
-            case nodes.Solver():
+            case Solver():
                 return self._solver(term, legs)
-            case nodes.Projector():
+            case Projector():
                 f = Map(values[term.of], term.split, None, self._optional(term.metric))
                 onto = self.then(self.pinv(f), f.of, f.split)
                 return self.identity(legs[: len(legs) // 2]) - onto if term.complement else onto
-            case nodes.Root():
+            case Root():
                 of, metric = values[term.of], self._optional(term.metric)
                 return self.state_root(of, metric, self.promise("root", (of, metric), term))
-            case nodes.Definite():
+            case Definite():
                 return self._definite(term)
+            case nodes.Primitive():
+                # With no axioms it is still a function: equal operands give one box.
+                operands = tuple(values[operand] for operand in term.operands)
+                box = Box("primitive", legs, len(legs) // 2, (term.id, operands))
+                return self.box((term.id, term.options, operands), box)[0]
             case _:
                 assert_never(term)
 
@@ -163,7 +170,7 @@ class Problem(Theory):
         self.state(name - t, "definition")
         return name
 
-    def _inverse(self, term: nodes.Inverse) -> Tensor:
+    def _inverse(self, term: Inverse) -> Tensor:
         f, split = self.values[term.of], term.split
         if term.units is None:
             metrics = map(self._optional, (term.domain_metric, term.codomain_metric))
@@ -182,7 +189,7 @@ class Problem(Theory):
         self.state(self.then(g, f, split) - after, "inverse_comp", promise)
         return g
 
-    def _solver(self, term: nodes.Solver, legs: Labels) -> Tensor:
+    def _solver(self, term: Solver, legs: Labels) -> Tensor:
         f = Map(self.values[term.of], term.split, None, self._optional(term.metric))
         count = len(legs) - f.split
         g, _ = self.box(f, Box("inverse", legs, count, f))
@@ -190,7 +197,7 @@ class Problem(Theory):
         self.state(self.then(g, f.of, f.split) - onto, "least_squares")
         return g
 
-    def _definite(self, term: nodes.Definite) -> Tensor:
+    def _definite(self, term: Definite) -> Tensor:
         """The form is definite on the image of u, so u ; form ; uᵀ has the same kernel as u."""
         form, unit = self.values[term.of], self.values[term.unit]
         count = half(form)
@@ -214,7 +221,7 @@ class Problem(Theory):
         if array.size > MAX_ENTRIES:
             return self._opaque(data, legs)
         # The bounds on each float of a matrix would swamp the search. `_describe` sums them up.
-        entry = self.unknown if data.field is Field.FLOAT else self.scalar
+        entry = self.unknown if data.domain is FLOATS else self.scalar
         entries = np.array([*map(entry, array.ravel().tolist()), None], dtype=object)[:-1]
         entries = entries.reshape(array.shape)
         if not any(entry.terms for entry in entries.flat):
@@ -228,13 +235,13 @@ class Problem(Theory):
             if all(x == multiple.times(int(i == j)) for (i, j), x in np.ndenumerate(matrix)):
                 return self.then(self.scalar(array.flat[0]), self.identity(legs[:count]), 0)
         t, new = self.box((legs, tuple(entries.flat)), Box("data", legs, count, (data, entries)))
-        if new and (count or data.field is Field.FLOAT):
+        if new and (count or data.domain is FLOATS):
             self._describe(data, t)
         return t
 
     def _opaque(self, data: nodes.Data, legs: Labels) -> Tensor:
         array = data.array
-        content = array.tobytes() if data.field is Field.FLOAT else tuple(array.flat)
+        content = array.tobytes() if data.domain is FLOATS else tuple(array.flat)
         t, new = self.box((legs, content), Box("data", legs, len(legs) // 2, (data, None)))
         if new:
             self._describe(data, t)
@@ -245,7 +252,7 @@ class Problem(Theory):
         count = len(t.legs) // 2
         if size(data.legs) > _MAX_DESCRIBED:
             return
-        if data.field is Field.FLOAT:
+        if data.domain is FLOATS:
             self._describe_floats(data, t)
         if t.legs[:count] != t.legs[count:]:
             return
@@ -253,7 +260,7 @@ class Problem(Theory):
             self.state(t, "computation", positive=True)
         elif _is_symmetric(data):
             self.state(self.asymmetry(t), "computation")
-        if data.field is Field.RATIONAL:
+        if data.domain is RATIONALS:
             found = inverses.rank(data, count)
             if found and found[0] == size(data.legs[:count]):
                 inverse = self._data(realize(inverses.pseudo_inverse(data, count)))
@@ -278,7 +285,7 @@ class Problem(Theory):
 def _is_symmetric(data: nodes.Data) -> bool:
     """Equal floats stand for one number."""
     count = len(data.legs) // 2
-    if data.field is Field.FLOAT:
+    if data.domain is FLOATS:
         return np.array_equal(matrix := as_matrix(data.array, count), matrix.T)
     return bool(evaluated(False, data, wiring.transpose(data, count)))
 
@@ -288,7 +295,7 @@ def _is_computed(term: Term) -> bool:
 
     The entries of a projection would hold only for generic values of any symbols in the data.
     """
-    if not isinstance(term, nodes.Solver | nodes.Projector) or not term.facts.concrete:
+    if not isinstance(term, Solver | Projector) or not term.facts.concrete:
         return False
-    inexact = [Field.FLOAT, *[Field.SYMBOLIC] * isinstance(term, nodes.Projector)]
-    return term.facts.field not in inexact and size(term.legs) <= MAX_ENTRIES
+    inexact = [FLOATS, *[EXPRESSIONS] * isinstance(term, Projector)]
+    return term.facts.domain not in inexact and size(term.legs) <= MAX_ENTRIES

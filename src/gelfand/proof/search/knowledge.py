@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from gelfand.proof.kernel.calculus import half
 from gelfand.proof.kernel.diagrams import Diagram, Labels
-from gelfand.proof.kernel.factors import Map, cut
+from gelfand.proof.kernel.products import Map, cut
 from gelfand.proof.kernel.tensors import Tensor, number
 from gelfand.proof.kernel.theory import Fact, is_number
 from gelfand.proof.kernel.translation import Condition, Problem

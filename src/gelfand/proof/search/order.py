@@ -7,7 +7,7 @@ from itertools import combinations, product
 from typing import Any, NamedTuple
 
 from gelfand.proof.kernel.calculus import half
-from gelfand.proof.kernel.factors import Map, cut
+from gelfand.proof.kernel.products import Map, cut
 from gelfand.proof.kernel.tensors import Tensor
 from gelfand.proof.search.alphabet import minus, times
 from gelfand.proof.search.knowledge import Knowledge, Known

@@ -9,7 +9,7 @@ from typing import Any
 
 from gelfand.proof.kernel.diagrams import Labels
 from gelfand.proof.kernel.tensors import Tensor
-from gelfand.terms.walk import postorder
+from gelfand.walk import postorder
 
 
 class Step:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from gelfand.errors import TooLarge
 from gelfand.proof.kernel.calculus import half
 from gelfand.proof.kernel.diagrams import pieces
-from gelfand.proof.kernel.factors import Map
+from gelfand.proof.kernel.products import Map
 from gelfand.proof.kernel.tensors import MAX_WORK, Tensor, number
 from gelfand.proof.kernel.theory import Fact, is_number
 from gelfand.proof.kernel.translation import Condition, Problem

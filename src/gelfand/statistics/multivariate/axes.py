@@ -11,17 +11,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gelfand.algebra.constructors import A, Hom
-from gelfand.algebra.maps import arrow
-from gelfand.algebra.singular import svd
-from gelfand.algebra.spaces import Euclidean
-from gelfand.algebra.vectors import Map
-from gelfand.backends.protocol import Array
-from gelfand.statistics.layout import table
-from gelfand.statistics.multivariate.options import whole_number
+from gelfand.core.arrows import arrow
+from gelfand.core.constructors import A, Hom
+from gelfand.core.spaces import Euclidean
+from gelfand.core.vectors import Map
+from gelfand.linear.singular import svd
+from gelfand.numerics.float64 import EPSILON
+from gelfand.numerics.protocol import Array
+from gelfand.statistics.models.layout import table
 from gelfand.statistics.multivariate.sample import Sample, measured
+from gelfand.statistics.options import whole_number
 from gelfand.terms import wiring
-from gelfand.terms.nodes import EPSILON
 
 
 def numbered(name: str, count: int) -> Euclidean[Any]:
@@ -46,7 +46,7 @@ def scaling(V: A, factors: Any) -> Map[A, A]:
 
 def settling(axes: Map[Any, Any], values: Array | None = None) -> Map[Any, Any]:
     """The orthogonal map of their domain that puts some axes, with these values, under the rule."""
-    from gelfand.backends.rotations import conventional
+    from gelfand.numerics.signals.rotations import conventional
 
     return measured(Hom(axes.domain, axes.domain), conventional(axes.to_numpy(), values))
 

@@ -11,19 +11,19 @@ from typing import Any
 
 import numpy as np
 
-from gelfand.algebra.constructors import Hom, Power
-from gelfand.algebra.metrics import adjoint, flat
-from gelfand.algebra.spaces import R, Scalars
-from gelfand.algebra.vectors import Map, Vector
+from gelfand.core.constructors import Hom, Power
+from gelfand.core.spaces import R, Scalars
+from gelfand.core.vectors import Map, Vector
 from gelfand.errors import require_made
+from gelfand.numerics.float64 import EPSILON
 from gelfand.printing import notation, tables
 from gelfand.printing.notation import Notation, Printable
-from gelfand.statistics.layout import diagonal_entries
+from gelfand.statistics.models.layout import diagonal_entries
 from gelfand.statistics.multivariate.axes import numbered, settling, singular, unit_free
 from gelfand.statistics.multivariate.components import Components
 from gelfand.statistics.multivariate.observations import Observations
 from gelfand.statistics.multivariate.sample import Sample, measured, sample_of
-from gelfand.terms.nodes import EPSILON
+from gelfand.theory.metrics import adjoint, flat
 
 
 class CanonicalCorrelation(Printable):

@@ -11,18 +11,18 @@ from typing import Any
 
 import numpy as np
 
-from gelfand.algebra.constructors import Power
-from gelfand.algebra.subspaces import Subspace
-from gelfand.algebra.sums import entrywise, repeat
-from gelfand.algebra.vectors import Map, Vector
+from gelfand.core.constructors import Power
+from gelfand.core.vectors import Map, Vector
 from gelfand.errors import require_made
 from gelfand.printing import notation, tables
 from gelfand.printing.notation import Notation, Printable
-from gelfand.statistics.layout import extra, names_of, table
+from gelfand.statistics.models.layout import extra, names_of, table
 from gelfand.statistics.multivariate.axes import scaling
 from gelfand.statistics.multivariate.observations import Observations
-from gelfand.statistics.multivariate.options import is_many, whole_number
 from gelfand.statistics.multivariate.sample import Sample
+from gelfand.statistics.options import is_many, whole_number
+from gelfand.theory.subspaces import Subspace
+from gelfand.theory.sums import entrywise, repeat
 
 
 class Components(Printable):

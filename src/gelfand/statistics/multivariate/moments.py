@@ -11,31 +11,31 @@ from typing import Any
 
 import numpy as np
 
-from gelfand.algebra.constructors import A, Power
-from gelfand.algebra.coordinates import entries
-from gelfand.algebra.least_squares import least_squares_inverse
-from gelfand.algebra.maps import linear_map
-from gelfand.algebra.origin import operation
-from gelfand.algebra.projections import perp, projection
-from gelfand.algebra.scalars import root
-from gelfand.algebra.spaces import R, Scalars
-from gelfand.algebra.subspaces import span_of
-from gelfand.algebra.sums import across, entrywise, repeat, sequence
-from gelfand.algebra.vectors import Map, Vector
+from gelfand.core.constructors import A, Power
+from gelfand.core.coordinates import entries
+from gelfand.core.operations import operation
+from gelfand.core.scalars import root
+from gelfand.core.spaces import R, Scalars
+from gelfand.core.vectors import Map, Vector
 from gelfand.errors import InvalidData, NotEstimable, TooLarge
+from gelfand.linear.callables import linear_map
+from gelfand.linear.least_squares import least_squares_inverse
+from gelfand.numerics.domains import FLOATS
 from gelfand.printing.notation import call, lowered, name
-from gelfand.statistics.layout import names_of, some
+from gelfand.statistics.models.layout import names_of, some
 from gelfand.statistics.multivariate.axes import scaling
 from gelfand.statistics.multivariate.observations import Observations
 from gelfand.statistics.multivariate.random import is_random, random_covariance
 from gelfand.statistics.multivariate.sample import FloatSample, Sample, measured, sample_of
 from gelfand.terms.legs import Dim
-from gelfand.terms.nodes import Field
+from gelfand.theory.projections import perp, projection
+from gelfand.theory.subspaces import span_of
+from gelfand.theory.sums import across, entrywise, repeat, sequence
 
 MAX_ROOTS = 5000  # Each exact square root takes SymPy a few milliseconds.
 
 
-@operation(lambda V, n: lowered(name("C"), n))
+@operation("centring", lambda V, n: lowered(name("C"), n))
 def centring(V: A, n: Dim) -> Map[Power[A], Power[A]]:
     """Vⁿ → Vⁿ, the projection that takes away the mean. Its kernel is the constant sequences.
 
@@ -57,7 +57,7 @@ def mean(data: Any, *, weights: Any = None) -> Vector[Any]:
     return sample_of(Observations(data), weights, moments=1).mean
 
 
-@operation(call("mean"))
+@operation("sample_mean", call("mean"))
 def sample_mean(x: Vector[Power[Any]]) -> Vector[Any]:
     """The mean of a sequence, as a step in a formula."""
     return sample_of(Observations(x), moments=1).mean
@@ -88,7 +88,7 @@ def covariance(data: Any, other: Any = None, *, weights: Any = None) -> Map[Any,
     return _covariance(data, other, weights)[2]
 
 
-@operation(call("cov"))
+@operation("sample_covariance", call("cov"))
 def sample_covariance(x: Vector[Power[Any]], y: Vector[Power[Any]] | None) -> Map[Any, Any]:
     """The covariance of sequences, as a step in a formula."""
     return _covariance(x, y, None)[2]
@@ -172,7 +172,7 @@ def mahalanobis(data: Any, points: Any = None, *, weights: Any = None) -> Vector
     if not isinstance(x.V.dim, int):
         x.observed.require_data()
     new = x.observed if points is None else Observations(points, "the points", x.V)
-    if isinstance(x, FloatSample) or Field.FLOAT in (new.field, x.mean.term.facts.field):
+    if isinstance(x, FloatSample) or FLOATS in (new.domain, x.mean.term.facts.domain):
         white = x.scores(x.coroot, None if points is None else new)
         _require_in_the_flat(_adds_no_rank(x, new))
         return measured(R**new.n, np.linalg.norm(entries(white), axis=1))
@@ -198,7 +198,7 @@ def _adds_no_rank(x: Sample, new: Observations) -> bool:
     """Whether, by the rank rule, the new observations lie in the flat of the old ones."""
     if x.Z.dim == x.V.dim or (new is x.observed and x.weights is None):
         return True
-    from gelfand.backends.moments import Cloud
+    from gelfand.numerics.signals.moments import Cloud
 
     (old, precision), (more, finer) = x.observed.floats(), new.floats()
     old = old if x.weights is None else old[x.weights.to_numpy() > 0]

@@ -11,39 +11,41 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gelfand.algebra.constructors import Power
-from gelfand.algebra.coordinates import entries, from_entries
-from gelfand.algebra.maps import linear_map, require_in
-from gelfand.algebra.spaces import Euclidean, R, Scalars, VectorSpace
-from gelfand.algebra.sums import entrywise, power_of, sequence
-from gelfand.algebra.vectors import Vector
-from gelfand.backends import intake, rounding
-from gelfand.backends.evaluate import realize
-from gelfand.backends.protocol import Array
+from gelfand.core.checks import power_of, require_in
+from gelfand.core.constructors import Power
+from gelfand.core.coordinates import entries, from_entries
+from gelfand.core.spaces import Euclidean, R, Scalars, VectorSpace
+from gelfand.core.vectors import Vector
 from gelfand.errors import InvalidData
-from gelfand.statistics.cells import spelled
-from gelfand.statistics.layout import aligned, index_of
-from gelfand.statistics.tables import Numbers, numbers
-from gelfand.terms.nodes import Field
+from gelfand.evaluate import intake, rounding
+from gelfand.evaluate.simplification import realize
+from gelfand.interop.cells import spelled
+from gelfand.interop.tables import Numbers, numbers
+from gelfand.linear.callables import linear_map
+from gelfand.numerics.domains import EXPRESSIONS, FLOATS, RATIONALS, Domain
+from gelfand.numerics.float64 import refuse, require_finite_input
+from gelfand.numerics.protocol import Array
+from gelfand.statistics.models.layout import aligned, index_of
+from gelfand.theory.sums import entrywise, sequence
 
 
 class _Table(NamedTuple):
     """Floats may be the caller's own array, not yet checked for NaN."""
 
     array: Array
-    field: Field
+    domain: Domain
     precision: float | Array
     """Of all the columns, or of each."""
 
 
-def _in_a_field(found: Numbers, what: str) -> _Table:
+def _in_a_domain(found: Numbers, what: str) -> _Table:
     if found.values.ndim not in (1, 2):
         raise InvalidData(
             f"{what} must have a row per observation and a column per variable, "
             f"not shape {found.values.shape}"
         )
     if found.values.dtype.char in "fd":
-        table = _Table(found.values, Field.FLOAT, intake.precision_of(found.values.dtype))
+        table = _Table(found.values, FLOATS, intake.precision_of(found.values.dtype))
     else:
         table = _Table(*intake.read(found.values, what)[:3])
     return table if found.precisions is None else table._replace(precision=found.precisions)
@@ -88,7 +90,7 @@ class Observations:
             return
         names = None if isinstance(space, str) else space.labels
         found = data if isinstance(data, Numbers) else numbers(data, what, names)
-        self._table = table = _in_a_field(found, what)
+        self._table = table = _in_a_domain(found, what)
         self.n, *width = table.array.shape
         self.rows = found.rows
         if not isinstance(space, str):
@@ -105,17 +107,17 @@ class Observations:
     def sequence(self) -> Vector[Power[Any]]:
         """x itself."""
         assert self._table is not None
-        array, field, precision = self._table
-        if field is Field.FLOAT:
+        array, domain, precision = self._table
+        if domain is FLOATS:
             array = intake.read(array, self.what).array
-        return from_entries(self.V**self.n, intake.Entries(array, field, float(np.max(precision))))
+        return from_entries(self.V**self.n, intake.Entries(array, domain, float(np.max(precision))))
 
     @cached_property
-    def field(self) -> Field:
+    def domain(self) -> Domain:
         """Where its entries lie. An abstract sequence counts as symbolic."""
         if self._table is not None:
-            return self._table.field
-        return Field.SYMBOLIC if self.is_abstract else self.sequence.term.facts.field
+            return self._table.domain
+        return EXPRESSIONS if self.is_abstract else self.sequence.term.facts.domain
 
     @property
     def is_abstract(self) -> bool:
@@ -124,19 +126,19 @@ class Observations:
 
     def floats(self) -> tuple[Any, Any]:
         """For a kernel: float entries with n rows, not copied or checked, and their precision."""
-        if self._table is not None and self.field is Field.FLOAT:
+        if self._table is not None and self.domain is FLOATS:
             return self._table.array.reshape(self.n, self.V.dim), self._table.precision
         return coordinates_with_precision(self.sequence)
 
     def require_data(self) -> None:
         """Refuse symbols where numbers are needed."""
-        if self.field is Field.SYMBOLIC:
+        if self.domain is EXPRESSIONS:
             raise InvalidData(f"this needs numbers, and {self.what} has symbols in it; see subs")
 
     def require_finite(self) -> None:
         """Name a NaN now, which is otherwise found when the entries are used."""
-        if self._table is not None and self.field is Field.FLOAT:
-            intake.require_finite(self._table.array, self.what)
+        if self._table is not None and self.domain is FLOATS:
+            require_finite_input(self._table.array, self.what)
 
     def require_rows(self, least: int) -> None:
         """Refuse fewer observations than a statistic needs."""
@@ -167,9 +169,9 @@ class Observations:
         if given.V.dim != 1:
             raise InvalidData(f"give one weight per row, not {given.V.dim}")
         w = given.sequence if given.V == R else (R**self.n).vector(entries(given.sequence))
-        if given.field in (Field.FLOAT, Field.RATIONAL):
+        if given.domain in (FLOATS, RATIONALS):
             for row in np.flatnonzero(entries(w) < 0)[:1]:
-                intake.refuse("the weights", [row], "is negative", "Weights must be 0 or more.")
+                refuse("the weights", [row], "is negative", "Weights must be 0 or more.")
             if np.count_nonzero(entries(w)) < least:
                 raise InvalidData(f"at least {least} of the weights must be above 0")
         return w
@@ -187,7 +189,7 @@ def _in_the_order_of(V: VectorSpace, x: Any) -> Any:
 def coordinates_with_precision(x: Vector[Power[Any]]) -> tuple[Any, Any]:
     """The float coordinates of a sequence, one row per entry, and their relative precision."""
     shape, data = (x.space.n, x.space.base.dim), realize(x.term)
-    if data.field is not Field.FLOAT or not x.space.is_free:
+    if data.domain is not FLOATS or not x.space.is_free:
         return x.to_numpy().reshape(shape), data.precision
     if data.twins is None and isinstance(data.error, np.ndarray) and data.array.size:
         # A kernel stated its errors. Where each column stands well above them, nothing is noise.

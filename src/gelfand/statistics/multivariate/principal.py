@@ -14,22 +14,22 @@ from typing import Any, Literal
 
 import numpy as np
 
-from gelfand.algebra.constructors import Power
-from gelfand.algebra.metrics import adjoint, pinv
-from gelfand.algebra.remetrized import Metrized
-from gelfand.algebra.spaces import Form, R, Scalars, require_inner_product
-from gelfand.algebra.vectors import Map, Vector
-from gelfand.backends.protocol import Array
+from gelfand.core.constructors import Power
+from gelfand.core.spaces import Form, R, Scalars, require_inner_product
+from gelfand.core.vectors import Map, Vector
 from gelfand.errors import InvalidData, Undecided, require_made
-from gelfand.statistics.cells import spelled
-from gelfand.statistics.layout import by_name
+from gelfand.interop.cells import spelled
+from gelfand.interop.tables import Table, is_table
+from gelfand.linear.remetrized import Metrized
+from gelfand.numerics.protocol import Array
+from gelfand.statistics.models.layout import by_name
 from gelfand.statistics.multivariate.axes import first_axes, scaling, singular
 from gelfand.statistics.multivariate.components import Components
 from gelfand.statistics.multivariate.moments import standardizer
 from gelfand.statistics.multivariate.observations import Observations
-from gelfand.statistics.multivariate.options import one_of
 from gelfand.statistics.multivariate.sample import Sample, measured, sample_of
-from gelfand.statistics.tables import Table, is_table
+from gelfand.statistics.options import one_of
+from gelfand.theory.metrics import adjoint, pinv
 
 _TINY = 2.0**-16
 

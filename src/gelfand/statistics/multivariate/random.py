@@ -13,14 +13,15 @@ from __future__ import annotations
 
 from typing import Any, TypeAlias
 
-from gelfand.algebra.constructors import A, B, DirectSum, Hom
-from gelfand.algebra.maps import as_map
-from gelfand.algebra.metrics import sharp
-from gelfand.algebra.origin import operation
-from gelfand.algebra.spaces import Euclidean, R, Scalars
-from gelfand.algebra.vectors import Dual, Map, Vector, space_of
+from gelfand.core.checks import space_of
+from gelfand.core.constructors import A, B, DirectSum, Hom
+from gelfand.core.operations import operation
+from gelfand.core.spaces import Euclidean, R, Scalars
+from gelfand.core.vectors import Dual, Map, Vector
 from gelfand.errors import SpaceMismatch, require_type
 from gelfand.printing.notation import Template, call
+from gelfand.theory.maps import as_map
+from gelfand.theory.metrics import sharp
 
 Omega: TypeAlias = DirectSum[tuple[Scalars, Euclidean[Any]]]
 
@@ -70,13 +71,13 @@ def constant(v: Vector[A], omega: Omega | None = None) -> Map[Omega, A]:
     return constant_on(v, random_variables() if omega is None else omega)
 
 
-@operation(lambda v, omega: v)
+@operation("constant_on", lambda v, omega: v)
 def constant_on(v: Vector[A], omega: Omega) -> Map[Omega, A]:
     """r ↦ E[r] v."""
     return as_map(v) @ omega.projection(0)
 
 
-@operation(Template("E[{0}]", r"\operatorname{{E}}\left[{0}\right]"))
+@operation("expectation", Template("E[{0}]", r"\operatorname{{E}}\left[{0}\right]"))
 def expectation(x: Map[Omega, A]) -> Vector[A]:
     """E[x] = x(1) ∈ V.
 
@@ -86,7 +87,7 @@ def expectation(x: Map[Omega, A]) -> Vector[A]:
     return x(_omega(x, "expectation").injection(0)(1))
 
 
-@operation(call("Cov"))
+@operation("random_covariance", call("Cov"))
 def random_covariance(x: Map[Omega, A], y: Map[Omega, B] | None = None) -> Map[Dual[B], A]:
     """Cov(x, y) : W* → V, the inner product of their parts in N. Cov(x) is Cov(x, x)."""
     noise = _omega(x, "covariance").injection(1)

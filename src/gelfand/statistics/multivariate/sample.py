@@ -12,26 +12,29 @@ an orthogonal map of Z, and PCA, whitening, CCA, ICA and SOBI are five ways to c
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gelfand.algebra.constructors import Hom, Power
-from gelfand.algebra.coordinates import entries, from_entries
-from gelfand.algebra.isomorphisms import isomorphism
-from gelfand.algebra.metrics import flat, inner
-from gelfand.algebra.spaces import Euclidean, R, Scalars
-from gelfand.algebra.sums import columns, diagonal, entrywise, repeat
-from gelfand.algebra.vectors import Map, S, Vector
-from gelfand.backends import intake
-from gelfand.backends.factors import adopt
+from gelfand.core.constructors import Hom, Power
+from gelfand.core.coordinates import entries, from_entries
+from gelfand.core.spaces import Euclidean, R, Scalars
+from gelfand.core.vectors import Map, S, Vector, element
 from gelfand.errors import InvalidData
+from gelfand.evaluate import intake
+from gelfand.evaluate.operators import adopt
+from gelfand.numerics.domains import FLOATS
+from gelfand.numerics.float64 import EPSILON
 from gelfand.statistics.multivariate.observations import Observations, coordinates_with_precision
-from gelfand.terms.nodes import EPSILON, Data, Field
+from gelfand.terms.nodes import Data
+from gelfand.theory.isomorphisms import isomorphism
+from gelfand.theory.metrics import flat, inner
+from gelfand.theory.sums import columns, diagonal, entrywise, repeat
 
 if TYPE_CHECKING:
-    from gelfand.backends.moments import Cloud
+    from gelfand.numerics.signals.moments import Cloud
 
 
 def combinations(x: Vector[Power[Any]]) -> Map[Power[Scalars], Any]:
@@ -42,13 +45,12 @@ def combinations(x: Vector[Power[Any]]) -> Map[Power[Scalars], Any]:
 
 def measured(space: S, values: Any, error: Any = 0.0) -> Vector[S]:
     """The vector whose coordinates a kernel computed, to within this absolute error."""
-    vector = from_entries(space, intake.Entries(np.asarray(values), Field.FLOAT))
-    if isinstance(vector.term, Data) and space.is_free:
-        errors = np.broadcast_to(error, np.shape(values))
-        errors = errors.T if isinstance(space, Hom) else errors
-        shape = vector.term.array.shape
-        vector.term.error = errors.reshape(shape) if np.ndim(error) else float(error)
-    return vector
+    vector = from_entries(space, intake.Entries(np.asarray(values), FLOATS))
+    if not (isinstance(vector.term, Data) and space.is_free):
+        return vector
+    errors = np.broadcast_to(error, np.shape(values))
+    errors = (errors.T if isinstance(space, Hom) else errors).reshape(vector.term.array.shape)
+    return element(space, replace(vector.term, error=errors if np.ndim(error) else float(error)))
 
 
 class Sample:
@@ -57,7 +59,7 @@ class Sample:
     def __init__(self, observed: Observations, weights: Vector[Power[Scalars]] | None) -> None:
         self.observed, self.V, self.n, self.weights = observed, observed.V, observed.n, weights
         facts = None if weights is None else weights.term.facts
-        self._has_float_weights = bool(facts and facts.concrete and facts.field is Field.FLOAT)
+        self._has_float_weights = bool(facts and facts.concrete and facts.domain is FLOATS)
 
     @cached_property
     def shares(self) -> Vector[Power[Scalars]]:
@@ -120,7 +122,7 @@ class Sample:
         return None if weights is None else weights / weights.max()
 
     def _cloud_of(self, table: Any, precision: Any, products: bool = True) -> Cloud:
-        from gelfand.backends.moments import Cloud
+        from gelfand.numerics.signals.moments import Cloud
 
         return Cloud(table, self._weights, precision, self.observed.what, products)
 
@@ -191,7 +193,7 @@ class FloatSample(Sample):
 
     def scores(self, f: Map[Any, Any], new: Observations | None = None) -> Vector[Power[Any]]:
         is_wide = f.codomain.dim > self.n  # Then f is better applied factor by factor.
-        if is_wide or (new is not None and new.field is not Field.FLOAT):
+        if is_wide or (new is not None and new.domain is not FLOATS):
             return super().scores(f, new)
         directions = entries(f).T
         with np.errstate(all="ignore"):
@@ -207,8 +209,9 @@ class FloatSample(Sample):
         Sigma = measured(Hom(self.V.dual, self.V), values, error)
         factors = self._cloud.scatter_factors(self._divisor)
         if factors and self.V.is_free and isinstance(Sigma.term, Data):
-            Sigma.term.precision = self._cloud.blur
-            adopt(Sigma.term, len(self.V.legs), None, factors, Field.FLOAT)
+            data = replace(Sigma.term, precision=self._cloud.blur)
+            adopt(data, len(self.V.legs), None, factors, FLOATS)
+            return element(Sigma.space, data)
         return Sigma
 
 
@@ -216,6 +219,6 @@ def sample_of(observed: Observations, weights: Any = None, moments: int = 2) -> 
     """The sample of some observations, in their own arithmetic. With 1 moment it only centres."""
     observed.require_rows(moments)
     weights = observed.weights(weights, moments)
-    if observed.field is Field.FLOAT:
+    if observed.domain is FLOATS:
         return FloatSample(observed, weights, products=moments > 1)
     return Sample(observed, weights)

@@ -17,21 +17,21 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gelfand.algebra.constructors import Hom
-from gelfand.algebra.coordinates import entries
-from gelfand.algebra.metrics import adjoint
-from gelfand.algebra.vectors import Map
+from gelfand.core.constructors import Hom
+from gelfand.core.coordinates import entries
+from gelfand.core.vectors import Map
 from gelfand.errors import InvalidData, require_made
 from gelfand.statistics.multivariate.axes import numbered, settling, unit_free
 from gelfand.statistics.multivariate.components import Components
 from gelfand.statistics.multivariate.observations import Observations
-from gelfand.statistics.multivariate.options import is_many, whole_number
 from gelfand.statistics.multivariate.principal import principal_whitening
 from gelfand.statistics.multivariate.sample import measured, sample_of
-from gelfand.statistics.multivariate.series import in_time
+from gelfand.statistics.options import is_many, whole_number
+from gelfand.statistics.series.correlations import in_time
+from gelfand.theory.metrics import adjoint
 
 if TYPE_CHECKING:
-    from gelfand.backends.rotations import Progress, Rotation
+    from gelfand.numerics.signals.rotations import Progress, Rotation
 
 _LAGS = 12
 
@@ -126,7 +126,7 @@ def ica(
     array([[1., 0.],
            [0., 1.]])
     """
-    from gelfand.backends.rotations import independent
+    from gelfand.numerics.signals.rotations import independent
 
     seed = whole_number(seed, "the seed", 0)
     limit = whole_number(max_iterations, "max_iterations", 1)
@@ -155,7 +155,7 @@ def sobi(
     array([[1., 0.],
            [0., 1.]])
     """
-    from gelfand.backends.rotations import uncorrelated
+    from gelfand.numerics.signals.rotations import uncorrelated
 
     limit = whole_number(max_iterations, "max_iterations", 1)
     white = _whitened(in_time(data), components)

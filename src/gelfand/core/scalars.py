@@ -1,0 +1,113 @@
+"""Elements of ℝ as numbers: their values, order, roots and powers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+from gelfand.core import upward
+from gelfand.core.arithmetic import scale
+from gelfand.core.checks import as_scalar, require_endomorphism
+from gelfand.core.generic import provided
+from gelfand.core.operations import operation
+from gelfand.core.spaces import R, Scalars
+from gelfand.core.vectors import S, Scalar, Vector, element
+from gelfand.errors import InvalidData, Undecided
+from gelfand.evaluate import compare, intake, scalars
+from gelfand.evaluate.outlets import as_floats
+from gelfand.evaluate.primitives import Root
+from gelfand.lazy import sympy
+from gelfand.printing import signs
+from gelfand.printing.notation import ROOT
+
+
+def value(scalar: object) -> Any:
+    """An int, a Fraction, a float or a SymPy expression."""
+    return scalars.number(as_scalar(scalar).term)
+
+
+def to_float(scalar: Any) -> float:
+    """Its value, rounded."""
+    number = value(scalar)
+    if getattr(number, "free_symbols", None):
+        raise InvalidData(f"{number} has symbols in it; give them values with subs")
+    return number if type(number) is float else float(as_floats(as_scalar(scalar).term))
+
+
+def for_sympy(vector: Vector[Any]) -> Any:
+    """What SymPy may take a vector for: a scalar with a value, and nothing else."""
+    if not isinstance(vector.space, Scalars) or not vector.term.facts.concrete:
+        raise sympy.SympifyError("a vector becomes a SymPy object through to_sympy()")
+    return sympy.sympify(value(vector))
+
+
+def is_less(a: Scalar, b: Scalar, *, strictly: bool) -> bool:
+    """a < b or a ≤ b. Like `==`, it does not answer for floats that differ only by rounding."""
+    gap = as_scalar(b) - as_scalar(a)
+    if gap.term.facts.concrete:
+        number = value(gap)
+        if compare.is_rounded(gap.term) and as_scalar(a) == as_scalar(b):
+            return not strictly
+        answer = intake.holds(number, "positive" if strictly else "nonnegative")
+        if answer is not None:
+            return provided(answer, compare.conditions(gap.term))
+    left, right = (as_scalar(side).notation.text for side in (a, b))
+    raise Undecided(
+        f"cannot tell whether {left} {'<' if strictly else '≤'} {right} for all values of its "
+        f"symbols; see prove({'Lt' if strictly else 'Le'}(a, b))"
+    )
+
+
+@operation("root", ROOT)
+def root(scalar: Vector[Scalars]) -> Vector[Scalars]:
+    """√c, for c ≥ 0."""
+    if not scalar.term.facts.concrete:
+        return element(R, Root(scalar.term))
+    return element(R, scalars.real_power(scalar.term, Fraction(1, 2)))
+
+
+def root_of_square(square: Callable[[Vector[S]], Vector[Scalars]], v: Vector[S]) -> Vector[Scalars]:
+    """√q(v) for a quadratic q, also where q(v) itself is too large or too small to be held."""
+    found = scalars.square_or_scale(v.term, lambda: square(v).term)
+    return found * root(square(v / found)) if isinstance(found, float) else root(element(R, found))
+
+
+@operation("absolute", signs.ABSOLUTE)
+def absolute(scalar: Vector[Scalars]) -> Vector[Scalars]:
+    """|c|."""
+    scalar = as_scalar(scalar)
+    if not scalar.term.facts.concrete:
+        return root(scalar * scalar)
+    return element(R, scalars.absolute_value(scalar.term))
+
+
+@operation("power", signs.POWER)
+def power(base: Vector[Any], exponent: Any) -> Vector[Any]:
+    """cᵏ for a scalar, or f ∘ … ∘ f for a map V → V. A negative exponent inverts."""
+    k = value(exponent)
+    if not isinstance(base.space, Scalars):
+        require_endomorphism(base, "a power")
+        if not isinstance(k, int):
+            raise InvalidData(f"a map has whole powers only, not {k}; see sqrt")
+        base = upward.inverse(base) if k < 0 else base
+        return _repeated(base, abs(k), base.domain.identity(), upward.compose)
+    if intake.holds(k, "negative"):
+        return power(1 / base, -k)
+    if isinstance(k, int):
+        return _repeated(base, k, as_scalar(1), scale)
+    if not intake.is_sympy(k) and (2 * k) % 1 == 0:
+        result = power(base, int(k)) if k % 1 == 0 else power(root(base), int(2 * k))
+        return result * 1.0 if isinstance(k, float) and result.term.facts.concrete else result
+    return element(R, scalars.real_power(base.term, k))
+
+
+def _repeated(
+    base: Vector[Any], k: int, one: Vector[Any], times: Callable[[Any, Any], Vector[Any]]
+) -> Vector[Any]:
+    result = base if k else one
+    for bit in bin(k)[3:]:
+        scalars.require_room_for_power(result.term, k)
+        result = times(result, result)
+        result = times(result, base) if bit == "1" else result
+    return result

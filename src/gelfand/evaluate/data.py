@@ -1,0 +1,67 @@
+"""What a domain computes, wrapped as `Data`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from gelfand.numerics.domains import CONSTANTS, EXPRESSIONS, FLOATS, RATIONALS, Domain, narrowest
+from gelfand.numerics.float64 import EPSILON
+from gelfand.numerics.protocol import Array
+from gelfand.terms.legs import Legs, shape
+from gelfand.terms.nodes import Data
+
+
+def entries_in(domain: Domain, data: Data) -> Array:
+    """The entries of `data`, converted to a domain."""
+    return data.array if data.domain is domain else domain.convert(data.array)
+
+
+def computed(array: Any, legs: Legs, domain: Domain, sources: Sequence[Data] = ()) -> Data:
+    """What a domain computed from `sources`, with their conditions and precision."""
+    array = np.asarray(array, dtype=domain.dtype)
+    if domain is RATIONALS and any(source.domain is FLOATS for source in sources):
+        domain, array = FLOATS, FLOATS.convert(array)
+    elif domain is CONSTANTS or domain is EXPRESSIONS:
+        array = domain.tidy(array)
+        domain = narrowest(array)
+        array = domain.convert(array)
+    conditions, precision = frozenset[Any](), EPSILON
+    for source in sources:
+        if source.conditions or source.precision > EPSILON:
+            conditions, precision = conditions | source.conditions, max(precision, source.precision)
+    return Data(array.reshape(shape(legs)), legs, domain, conditions, precision)
+
+
+def view(data: Data, array: Array, legs: Legs) -> Data:
+    """Some of the same entries, arranged otherwise. It shares what was cached about them."""
+    result = Data(array, legs, data.domain, data.conditions, data.precision)
+    object.__setattr__(result, "cache", data.cache)
+    return result
+
+
+def traits(
+    domain: Domain,
+    conditions: frozenset[Any] = frozenset(),
+    precision: float = EPSILON,
+    error: float | None = None,
+) -> Data:
+    """Data with no entries, from which results inherit the rest."""
+    return Data(np.empty(0), (), domain, conditions, precision, error)
+
+
+def like(data: Data, array: Array, legs: Legs) -> Data:
+    """Entries with the domain, conditions and precision of `data`, and its error if it has one for
+    all entries. Twins do not come along; see `rounding.rearranged`."""
+    error = None if isinstance(data.error, np.ndarray) and data.error.ndim else data.error
+    return Data(
+        array.reshape(shape(legs)), legs, data.domain, data.conditions, data.precision, error
+    )
+
+
+def as_matrix(array: Array, split: int) -> Array:
+    """The matrix of a map: one row per output coordinate."""
+    return array.reshape(prod(array.shape[:split]), prod(array.shape[split:])).T

@@ -1,0 +1,69 @@
+"""Symbolic entries at values of their symbols."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from gelfand.errors import InvalidData, NotInvertible
+from gelfand.evaluate import compare, intake, rounding
+from gelfand.evaluate.data import entries_in
+from gelfand.numerics.domains import FLOATS
+from gelfand.numerics.domains.expressions import each
+from gelfand.numerics.float64 import EPSILON
+from gelfand.numerics.protocol import Array
+from gelfand.numerics.symbols import witness
+from gelfand.terms.legs import Legs
+from gelfand.terms.nodes import Data
+
+_NUDGE = 2.0**-40  # far above rounding, and small enough for the change to be linear in it
+
+Numbers: TypeAlias = dict[Any, Any]
+"""Values for SymPy symbols."""
+
+
+def conditions_at(needed: Iterable[Any], numbers: Numbers) -> frozenset[Any]:
+    """What is left of the conditions of a generic result, if none of them fails."""
+    left = frozenset[Any]()
+    for condition in needed:
+        value = _evaluated(np.array(condition, object), (), numbers)
+        if compare.vanishes(value):
+            raise NotInvertible(
+                f"this result holds only where {condition} ≠ 0. "
+                "Substitute into the original map, and compute it again."
+            )
+        left |= value.domain.nonzero_provided(value.array)
+    return left
+
+
+def data_at(data: Data, numbers: Numbers) -> Data:
+    """Entries and their conditions, with these numbers in them."""
+    if not numbers or not (data.domain.has_symbols or data.conditions):
+        return data
+    left = conditions_at(data.conditions, numbers)
+    if data.domain.has_symbols:
+        rounding.require_no_residue(data)
+        data = _evaluated(data.array, data.legs, numbers)
+    return replace(data, conditions=left)
+
+
+def _evaluated(exprs: Array, legs: Legs, numbers: Numbers) -> Data:
+    """Floats among the numbers are moved a little too, to see what cancelled."""
+
+    def at(point: Numbers) -> Data:
+        values = each(lambda expr: witness.simplified(expr.subs(point, simultaneous=True)), exprs)
+        return intake.read(values, "the result at these values").on(legs)
+
+    data = at(numbers)
+    floats = [key for key, number in numbers.items() if number.is_Float]
+    if floats and data.domain is FLOATS:
+        steps = np.random.default_rng(0).permutation(np.linspace(1, 2, len(floats)))
+        moved = {k: numbers[k] * (1 + _NUDGE * s) for k, s in zip(floats, steps, strict=True)}
+        with suppress(InvalidData):  # at the edge of an expression's domain
+            change = np.abs(entries_in(FLOATS, at(numbers | moved)) - data.array)
+            return replace(data, error=np.asarray(change * (EPSILON / _NUDGE)))
+    return data

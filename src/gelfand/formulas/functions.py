@@ -1,0 +1,235 @@
+"""The functions that a formula may call, with R's names and meanings."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cache, partial, reduce
+from operator import eq, ge, gt, le, lt, ne
+from typing import Any
+
+import numpy as np
+
+from gelfand.errors import InvalidData
+from gelfand.formulas import bases, levels
+from gelfand.formulas.columns import Factor, label
+from gelfand.formulas.rounding import computed, on_floats
+from gelfand.formulas.values import (
+    Learned,
+    alike,
+    axes,
+    bare,
+    conjunction,
+    disjunction,
+    floats,
+    gaps,
+    has_labels,
+    is_float,
+    known,
+    mean,
+    negation,
+    number,
+    plain,
+    with_gaps,
+)
+from gelfand.statistics.models.layout import extra
+
+Functions = dict[str, Callable[..., Any]]
+
+
+def _is_truth(value: Any) -> bool:
+    """Whether it is a logical column, TRUE, FALSE or NA."""
+    if isinstance(value, Factor):
+        return type(value) is Factor and value.is_logical
+    return isinstance(value, bool) or value is constants()["NA"]
+
+
+def _ifelse(test: Any, yes: Any, no: Any) -> Any:
+    if axes(test) < max(axes(yes), axes(no)):
+        raise InvalidData("the test of ifelse must have a value in each row")
+    if has_labels(yes) or has_labels(no):
+        choices = (np.asarray(plain(choice), dtype=object) for choice in (yes, no))
+        chosen = Factor.of(np.where(floats(test) != 0, *choices))
+        return with_gaps(levels.as_character(chosen), gaps(test))
+    found = with_gaps(np.where(floats(test) != 0, *alike(yes, no)), gaps(test))
+    is_logical = _is_truth(yes) and _is_truth(no)
+    return Factor.logical(floats(found) == 1, gaps(found)) if is_logical else found
+
+
+def _compared(relation: Callable[[Any, Any], Any], left: Any, right: Any) -> Factor:
+    missing = gaps(left) | gaps(right)
+    if relation not in (eq, ne) or not (has_labels(left) or has_labels(right)):
+        return Factor.logical(np.asarray(relation(*alike(left, right))), missing)
+    if not any(isinstance(side, Factor) and has_labels(side) for side in (left, right)):
+        raise InvalidData("it compares numbers, dates or TRUE and FALSE with text")
+    return Factor.logical(relation(_names(left), _names(right)), missing)
+
+
+def _names(value: Any) -> Any:
+    """The name of the level of each row, or of a constant."""
+    return levels.as_factor(value).names if axes(value) else label(value)
+
+
+def _negative(x: Any) -> Any:
+    return -x if type(x) is int else computed(np.negative, x)
+
+
+def _power(x: Any, y: Any) -> Any:
+    is_whole = isinstance(y, int | Fraction) and y in range(-bases.MAX_DEGREE, bases.MAX_DEGREE + 1)
+    if is_whole and not is_float(number(x)):
+        return alike(x)[0] ** int(y)
+    return computed(np.power, x, floats(y))
+
+
+def _quotient(x: Any, y: Any) -> Any:
+    """The whole number q in x = q·y + x %% y."""
+    x, y, remainder = alike(x, y, computed(np.mod, x, y))
+    return np.rint((x - remainder) / y) if is_float(x) else (x - remainder) / y
+
+
+def _log(x: Any, base: Any = None) -> Any:
+    """The bases 2 and 10 have their own functions, which are exact at their powers."""
+    own = None if axes(base) else {None: np.log, 2: np.log2, 10: np.log10}.get(bare(base))
+    return on_floats(own, x) if own else computed(np.divide, _log(x), _log(base))
+
+
+def _round(x: Any, digits: Any = 0) -> Any:
+    """R's rule: the nearer of the two decimals around x as floats, or else the even one."""
+    x, places = floats(x), np.floor(floats(digits) + 0.5)
+    size, shift = abs(x), 10.0**places
+    below, above = np.floor(size * shift), np.ceil(size * shift)
+    down, up = size - below / shift, above / shift - size
+    nearer = np.where((down < up) | ((down == up) & (below % 2 == 0)), below, above)
+    is_beyond = (places != 0) & (places + np.log10(size) > 15)  # a float has no more digits
+    return np.where(is_beyond, x, np.copysign(nearer / shift, x))[()]
+
+
+def _as_integer(x: Any, *, learned: Learned) -> Any:
+    return np.trunc(floats(levels.as_numeric(x, learned=learned)))
+
+
+def _joined(*xs: Any) -> list[Any]:
+    """c(…): the items of its arguments, in one list."""
+    parts = (np.ravel(number(x), "F").tolist() if axes(x) else x for x in xs)
+    return [item for part in parts for item in (part if isinstance(part, list) else [part])]
+
+
+def _bound(*xs: Any) -> Any:
+    """cbind(…), in which a number stands for a constant column."""
+    count = max(len(x) if axes(x) else 1 for x in xs)
+    return np.column_stack([x if axes(x) else np.full(count, x) for x in alike(*xs)])
+
+
+def _of_one(function: Callable[[Any], Any]) -> Callable[..., Any]:
+    return lambda x, *, na_rm=True: function(known(x))
+
+
+def _of_all(function: Callable[[Any], Any]) -> Callable[..., Any]:
+    return lambda *xs, na_rm=True: function(np.concatenate([*map(known, alike(*xs))]))
+
+
+def _variance(x: Any, *, na_rm: Any = True) -> Any:
+    if axes(x) > 1:
+        raise InvalidData("var takes one column")
+    return np.var(floats(known(x) - mean(known(x))), ddof=1)
+
+
+_ELEMENTARY = "sqrt exp expm1 log2 log10 log1p sin cos asin acos atan sinh cosh tanh"
+_OPERATORS = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "%%": np.mod}
+_RELATIONS = {"==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
+
+ARITHMETIC: Functions = {
+    **{sign: partial(computed, function) for sign, function in _OPERATORS.items()},
+    **{name: partial(on_floats, getattr(np, name)) for name in _ELEMENTARY.split()},
+    **{name: partial(on_floats, getattr(np, name)) for name in ("floor", "sign", "trunc")},
+    "%/%": _quotient,
+    "+x": lambda x: computed(np.add, x, 0),
+    "-x": _negative,
+    "I": lambda x: x,
+    "^": _power,
+    "abs": partial(computed, np.absolute),
+    "ceiling": partial(on_floats, np.ceil),
+    "log": _log,
+    "offset": number,
+    "pmax": lambda *xs: reduce(np.maximum, alike(*xs)),
+    "pmin": lambda *xs: reduce(np.minimum, alike(*xs)),
+    "round": _round,
+    "tan": lambda x: computed(np.divide, on_floats(np.sin, x), on_floats(np.cos, x)),  # has poles
+}
+"""These work entry by entry."""
+
+ROW_BY_ROW: Functions = {
+    **ARITHMETIC,
+    **{sign: partial(_compared, relation) for sign, relation in _RELATIONS.items()},
+    "!": negation,
+    "&": lambda *xs: reduce(conjunction, xs),
+    "|": lambda *xs: reduce(disjunction, xs),
+    "cbind": _bound,
+    "ifelse": _ifelse,
+    "interaction": levels.interaction,
+    "is.na": lambda x: Factor.logical(gaps(x)),
+}
+"""Each argument of these is a column or one value. R would recycle a list."""
+
+SUMMARIES: Functions = {
+    **{name: _of_all(getattr(np, name)) for name in ("max", "min", "sum")},
+    "c": _joined,
+    "mean": _of_one(mean),
+    "median": _of_one(np.median),
+    "quantile": lambda x, probs, *, na_rm=True: np.quantile(
+        floats(known(x)), floats(probs)
+    ).tolist(),
+    "sd": _of_one(lambda x: np.sqrt(_variance(x))),
+    "var": _variance,
+}
+"""These are taken once, over the values that are present in the data of the fit."""
+
+LEARNING: Functions = {
+    **{name: partial(bases.from_formulaic, name) for name in ("cr", "cc")},
+    **dict.fromkeys(["as.ordered", "ordered"], partial(levels.factor, ordered=True)),
+    "%in%": levels.is_among,
+    "C": levels.coded,
+    "as.integer": _as_integer,
+    "as.numeric": levels.as_numeric,
+    "bs": bases.b_spline,
+    "center": lambda x, center=True, *, learned: bases.scale(x, center, False, learned=learned),
+    "cut": levels.cut,
+    "factor": levels.factor,
+    "ns": bases.natural_spline,
+    "poly": bases.poly,
+    "relevel": levels.relevel,
+    "scale": bases.scale,
+}
+"""These keep in `learned` what they found in the data of the fit."""
+
+FUNCTIONS: Functions = {
+    **ROW_BY_ROW,
+    **SUMMARIES,
+    **LEARNING,
+    "as.character": levels.as_character,
+    "as.factor": levels.as_factor,
+}
+
+BOUNDING = {*ARITHMETIC, "center", "scale"}
+"""These take the bound on the error of an argument."""
+
+ON_BLOCKS = {*BOUNDING, *SUMMARIES, "as.numeric", "cbind"}
+"""These take several columns in one argument."""
+
+SEEING_GAPS = {"%in%", "&", "|", "ifelse", "is.na"}
+"""These may have a value where an argument has none. No other function does."""
+
+DECLARING = {"C", "as.character", "as.factor", "as.ordered", "factor", "ordered", "is.na"}
+"""These take a column as it stands, whatever its levels look like."""
+
+COMPARING = {*_RELATIONS, "%in%", "cut", "interaction", "relevel"}
+"""To these, a column's float32 0.1 is the 0.1 of the formula."""
+
+
+@cache
+def constants() -> dict[str, Any]:
+    """The names that need no column."""
+    transforms = extra("formulaic.transforms", "lm").TRANSFORMS
+    codings = {name: transforms[name] for name in ("contr", "Treatment", "Sum", "Helmert", "Poly")}
+    truths = {"TRUE": True, "True": True, "T": True, "FALSE": False, "False": False, "F": False}
+    return {**codings, **truths, "NA": np.nan, "Inf": np.inf, "pi": np.pi, "np": np}

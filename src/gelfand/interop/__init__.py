@@ -1,0 +1,1 @@
+"""The border with other libraries: tables in, and SymPy's and SciPy's objects in and out."""

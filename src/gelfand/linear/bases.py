@@ -1,0 +1,341 @@
+"""Bases: the only way from a space to coordinates and back.
+
+A basis of n vectors is an isomorphism ℝⁿ → V, its `combination`, whose inverse is `coordinates`.
+The dual basis, the matrix of a map and a change of basis are all composites of those two.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence, Sized
+from functools import cached_property
+from typing import Any, Generic, TypeAlias, overload
+
+import numpy as np
+
+from gelfand import evaluate
+from gelfand.core.checks import NoSuchEntry, hom_of
+from gelfand.core.constructors import A, B, Hom, Power
+from gelfand.core.coordinates import entries
+from gelfand.core.display import entries_in_line
+from gelfand.core.mismatches import mismatch
+from gelfand.core.spaces import Form, R, Scalars, VectorSpace, same
+from gelfand.core.vectors import Dual, Map, Vector, element
+from gelfand.errors import InvalidData, SpaceMismatch, TooLarge
+from gelfand.evaluate import inverses, rounding
+from gelfand.evaluate.data import like
+from gelfand.evaluate.intake import Entries
+from gelfand.linear.matrices import domain_of
+from gelfand.numerics.domains import EXPRESSIONS, RATIONALS, zeros
+from gelfand.printing import notation, tables
+from gelfand.printing.notation import Notation, Printable, Template
+from gelfand.terms import wiring
+from gelfand.terms.legs import size
+from gelfand.theory.maps import as_map
+from gelfand.theory.subspaces import Subspace, require_subspace, span_of
+from gelfand.theory.sums import entrywise, sequence
+
+MAX_ENTRIES = 2**25  # in all the vectors of a basis that is written out
+
+Coordinates: TypeAlias = Power[Scalars]
+
+
+class Basis(Printable, Generic[A]):
+    """Independent vectors that span their space, or the subspace `of`. It reads as a sequence.
+
+    `labels` name the vectors in printed matrices.
+
+    >>> V = gf.Space("V", 2)
+    >>> B = gf.Basis([V.vector([1, 0]), V.vector([1, 1])])
+    >>> V.vector([3, 1]).to_sympy(B).T
+    Matrix([[2, 1]])
+    >>> B.dual[0]
+    [1  -1] : V → ℝ
+    """
+
+    space: A
+    """Where its vectors lie."""
+    labels: tuple[str, ...] | None
+    _is_reference = False
+    _count: int
+
+    def __init__(
+        self,
+        vectors: Iterable[Vector[A]],
+        labels: Sequence[str] | None = None,
+        of: Subspace[A] | None = None,
+    ) -> None:
+        if of is not None:
+            ambient = require_subspace(of, "of=")
+            vectors = vectors if of.dim else (list(vectors) or (ambient**0).zero())
+        given = independent(vectors, "a basis")
+        space, count = given.space.base, given.space.n
+        if of is not None and not span_of(given) <= of:
+            raise InvalidData("these vectors do not all lie in the subspace that they should span")
+        spanned = space if of is None else of
+        if count != spanned.dim:
+            raise InvalidData(
+                f"{count} vectors do not span {spanned.notation.text}, of dimension {spanned.dim}. "
+                "For a basis of a subspace S, write Basis(vectors, of=S) or S.basis()."
+            )
+        if labels is not None and (
+            isinstance(labels, str) or not isinstance(labels, Sized) or len(labels) != count
+        ):
+            raise InvalidData(f"a basis of {count} vectors needs a list of {count} labels")
+        self.__dict__.update(spanning(given, spanned, labels).__dict__)
+
+    @cached_property
+    def spanned(self) -> VectorSpace:
+        """What it is a basis of: its space, or a subspace of that."""
+        return span_of(self.vectors)
+
+    @cached_property
+    def vectors(self) -> Vector[Power[A]]:
+        """⟨b₀, …, bₙ₋₁⟩ ∈ Vⁿ. Those of a reference basis are written out only here."""
+        _require_room(self.spanned)
+        space = self.space ** len(self)
+        data = evaluate.realize(self.spanned.form_or_wires(Form.BASIS))
+        return element(space, rounding.rearranged(data, np.asarray, space.legs))
+
+    @cached_property
+    def combination(self) -> Map[Coordinates, A]:
+        """ℝⁿ → V, which takes c to Σ cᵢ bᵢ."""
+        return element(Hom(R ** len(self), self.space), self.vectors.term)
+
+    @cached_property
+    def coordinates(self) -> Map[A, Coordinates]:
+        """V → ℝⁿ, its inverse. A basis of a subspace has coordinates on that subspace only."""
+        back = inverses.least_squares_inverse(self.vectors.term, 1)
+        source: Any = self.space if len(self) == self.space.dim else self.spanned
+        return element(Hom(source, R ** len(self)), back)
+
+    @cached_property
+    def dual(self) -> Basis[Dual[A]]:
+        """The functionals βᵢ with βᵢ(bⱼ) = δᵢⱼ. For a basis of a subspace S they lie in S*."""
+        if self._is_reference and self.spanned is self.space:
+            return reference_basis(self.space.dual)
+        dual = self.coordinates.domain.dual
+        rows = evaluate.realize(wiring.transpose(self.coordinates.term, len(dual.legs)))
+        labels = self.labels and [f"{label}*" for label in self.labels]
+        return spanning(element(dual ** len(self), rows), dual, labels)
+
+    def __len__(self) -> int:
+        return self._count
+
+    @overload
+    def __getitem__(self, i: int) -> Vector[A]: ...
+    @overload
+    def __getitem__(self, i: slice) -> list[Vector[A]]: ...
+    def __getitem__(self, i: int | slice) -> Vector[A] | list[Vector[A]]:
+        if isinstance(i, slice):
+            return [self[k] for k in range(len(self))[i]]
+        if not self._is_reference or not self.spanned.is_free:
+            return self.vectors[i]
+        if not isinstance(i, int | np.integer) or not -len(self) <= i < len(self):
+            raise NoSuchEntry(f"a basis of {len(self)} vectors has no number {i!r}")
+        unit = zeros((len(self),), RATIONALS)
+        unit[i] = RATIONALS.one
+        return element(self.space, Entries(unit, RATIONALS).on(self.space.legs))
+
+    def __iter__(self) -> Iterator[Vector[A]]:
+        return (self[i] for i in range(len(self)))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Basis):
+            return NotImplemented
+        if _is_plain(self) and _is_plain(other) and same(self.space, other.space):
+            return True
+        return len(self) == len(other) and self.vectors == other.vectors
+
+    @property
+    def conditions(self) -> frozenset[Any]:
+        """What must not vanish for symbolic vectors to be a basis."""
+        if not self._is_reference and self.vectors.term.facts.domain is EXPRESSIONS:
+            return span_of(self.vectors).conditions
+        return frozenset(getattr(self.spanned, "basis_conditions", ()))
+
+    def describe(self) -> Notation:
+        is_whole = len(self) == self.space.dim
+        what = self.space.notation if is_whole else self.spanned.notation
+        if what.anonymous and not is_whole:
+            what = Template("a subspace of {0}", r"\text{{a subspace of }} {0}")(
+                self.space.notation
+            )
+        if size(self.space.legs) > 10_000:
+            listed = notation.name(f"{len(self):,} vectors")
+        else:
+            listed = tables.listed([self._shown(k) for k in tables.shown(len(self))], "⟨⟩")
+        line = Template("{0}, a basis of {1}", r"{0}, \text{{ a basis of }} {1}")(listed, what)
+        return notation.provided(line, sorted(self.conditions, key=str))
+
+    def _shown(self, k: int | None) -> Notation:
+        if k is None:
+            return Notation("…", r"\cdots")
+        value = entries_in_line(self[k])
+        if self.labels is None or self._is_reference:
+            return value
+        return Template("{0} = {1}", "{0} = {1}")(notation.name(self.labels[k]), value)
+
+
+def independent(vectors: Iterable[Vector[A]], user: str) -> Vector[Power[A]]:
+    """The sequence of what must be independent vectors with data."""
+    given = vectors.vectors if isinstance(vectors, Basis) else sequence(vectors)
+    domain_of(user, given)
+    if (rank := span_of(given).dim) < given.space.n:
+        raise InvalidData(
+            f"{user} needs independent vectors, but these {given.space.n} span only dimension "
+            f"{rank}. span(vectors).basis() picks independent ones."
+        )
+    return given
+
+
+def spanning(
+    vectors: Vector[Power[A]], spanned: VectorSpace | None, labels: Sequence[str] | None = None
+) -> Basis[A]:
+    """The basis of `spanned`, or of their span, that these vectors are known to be."""
+    basis: Basis[A] = object.__new__(Basis)
+    basis.space, basis._count, basis.vectors = vectors.space.base, vectors.space.n, vectors
+    basis.labels = None if labels is None else tuple(map(str, labels))
+    if spanned is not None or len(basis) == basis.space.dim:
+        basis.spanned = basis.space if spanned is None else spanned
+    return basis
+
+
+def _reference(space: A, spanned: VectorSpace) -> Basis[A]:
+    if not isinstance(spanned.dim, int):
+        raise InvalidData(
+            f"{spanned.notation.text} needs data or a concrete dimension to have a basis. "
+            "Declare the dimension, as in Space('V', 3), or give its symbols values with subs."
+        )
+    basis: Basis[A] = object.__new__(Basis)
+    basis.space, basis.spanned, basis.labels = space, spanned, spanned.labels
+    basis._count, basis._is_reference = int(spanned.dim), True
+    return basis
+
+
+def _require_room(space: VectorSpace) -> None:
+    if space.dim * size(space.legs) > MAX_ENTRIES:
+        raise TooLarge(
+            f"a basis of {space.notation.text} has {space.dim:,} vectors of {size(space.legs):,} "
+            f"entries, and the limit is {MAX_ENTRIES:,} entries in all. Its projection and `in` "
+            "need no basis."
+        )
+
+
+def reference_basis(space: A) -> Basis[A]:
+    """The basis in which coordinates are recorded. No vector of it is made until it is used."""
+    return _reference(space, space)
+
+
+def subspace_basis(subspace: Subspace[A]) -> Basis[A]:
+    """The reference basis of a subspace, in the ambient space."""
+    return _reference(require_subspace(subspace, "a basis"), subspace)
+
+
+def _on(space: VectorSpace, basis: Any) -> Basis[Any]:
+    """The basis, with its vectors in `space`: the ambient space, or the subspace as a space."""
+    if not isinstance(basis, Basis):
+        raise SpaceMismatch(f"a Basis is needed here, not {type(basis).__name__}; see Basis([...])")
+    if same(basis.space, space):
+        return basis
+    if not same(basis.spanned, space):
+        clash = "The basis lies in {}, but one of {} is needed"
+        raise mismatch("use this basis", [], basis.space, space, clash)
+    return spanning(element(space ** len(basis), basis.vectors.term), space, basis.labels)
+
+
+def _is_plain(basis: Basis[Any]) -> bool:
+    return basis._is_reference and basis.spanned is basis.space
+
+
+def _is_entrywise(space: VectorSpace, basis: Any) -> bool:
+    """Whether a basis of W is given for an element of Wⁿ."""
+    return isinstance(space, Power) and isinstance(basis, Basis) and same(basis.space, space.base)
+
+
+def in_basis(space: A, values: Any, basis: Basis[A]) -> Vector[A]:
+    """Σ cᵢ bᵢ. For a sequence, a basis of its entries' space will do."""
+    if isinstance(space, Power) and _is_entrywise(space, basis):
+        rows = ((R ** len(basis)) ** space.n).vector(values)
+        return element(space, entrywise(basis.combination, space.n)(rows).term)
+    own = _on(space, basis)
+    column = (R ** len(own)).vector(values)
+    if _is_plain(own) and space.is_free and column.term.facts.concrete:
+        data = evaluate.realize(column.term)
+        return element(space, rounding.rearranged(data, np.asarray, space.legs))
+    return own.combination(column)
+
+
+def _read(f: Map[A, Any], basis: Basis[Any]) -> Map[A, Coordinates]:
+    """The coordinates of all the values of a map."""
+    own = _on(f.codomain, basis)
+    if len(own) != own.space.dim and not f.image <= own.spanned:
+        raise InvalidData("this does not lie in the subspace that the basis spans")
+    return element(Hom(own.space, R ** len(own)), own.coordinates.term) @ f
+
+
+def in_bases(
+    vector: Vector[Any],
+    basis: Basis[Any] | None,
+    domain: Basis[Any] | None,
+    codomain: Basis[Any] | None,
+) -> Vector[Any]:
+    """A vector or map whose reference coordinates are those of `vector` in these bases."""
+    if basis is None:
+        hom = hom_of(vector, "domain= or codomain=")
+        if domain is not None and not _is_plain(own := _on(hom.domain, domain)):
+            vector = vector @ own.combination
+        is_plain = codomain is None or _is_plain(_on(hom.codomain, codomain))
+        return vector if codomain is None or is_plain else _read(vector, codomain)
+    if domain is not None or codomain is not None:
+        raise InvalidData("give basis= for a vector, or domain= and codomain= for a map, not both")
+    space = vector.space
+    if _is_entrywise(space, basis):
+        rows = _read(element(Hom(R**space.n, space.base), vector.term), basis)
+        return element(rows.codomain**space.n, rows.term)
+    if isinstance(space, Hom) and isinstance(basis, Basis) and same(basis.space, space.domain):
+        raise SpaceMismatch("the matrix of a map takes its bases as domain= and codomain=")
+    if _is_plain(_on(space, basis)) and space.is_free and vector.term.facts.concrete:
+        data, column = evaluate.realize(vector.term), R ** len(basis)
+        return element(column, like(data, data.array, column.legs))
+    return _read(as_map(vector), basis)(1)
+
+
+def change_of_basis(old: Basis[A], new: Basis[A]) -> Map[Coordinates, Coordinates]:
+    """ℝⁿ → ℝⁿ, from a vector's coordinates in one basis to its coordinates in another.
+
+    >>> V = gf.Space("V", 2)
+    >>> gf.change_of_basis(V.basis(), gf.Basis([V.vector([1, 0]), V.vector([1, 1])]))
+    [1  -1]
+    [0   1] : ℝ² → ℝ²
+    """
+    old = _on(getattr(old, "space", R), old)
+    if len(old) != len(_on(old.space, new)):
+        raise InvalidData(f"bases of {len(old)} and {len(new)} vectors span different subspaces")
+    return _read(old.combination, new)
+
+
+class LabelledMatrix(Printable):
+    """The matrix of a map in two bases, which prints with their labels."""
+
+    def __init__(self, f: Vector[Any], rows: Any, columns: Any) -> None:
+        self._entries, self._labels = entries(f), (rows, columns)
+
+    def describe(self) -> Notation:
+        return tables.matrix(self._entries, *self._labels)
+
+
+def matrix(
+    f: Map[A, B], domain: Basis[A] | None = None, codomain: Basis[B] | None = None
+) -> LabelledMatrix:
+    """The matrix of f, for reading. Its numbers come from `to_numpy` and `to_sympy`.
+
+    >>> V = gf.Space("V", 2)
+    >>> B = gf.Basis([V.vector([1, 1]), V.vector([1, -1])], labels=["even", "odd"])
+    >>> gf.matrix(gf.linear_map(V, V, [[0, 1], [1, 0]]), B, B)
+          even  odd
+    even [   1    0]
+    odd  [   0   -1]
+    """
+    numbers = in_bases(f, None, domain, codomain)
+    rows = f.codomain.labels if codomain is None else codomain.labels
+    return LabelledMatrix(numbers, rows, f.domain.labels if domain is None else domain.labels)

@@ -1,0 +1,183 @@
+"""Linear maps from Python functions, checked for linearity and for landing in the codomain.
+
+A function is tabulated on a basis, and the table is then compared with the function itself: at
+symbolic coordinates if it accepts them, and at numbers of both signs and of very different sizes.
+"""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import count, islice
+from typing import Any
+
+from gelfand import evaluate
+from gelfand.core import upward
+from gelfand.core.checks import require_in
+from gelfand.core.constructors import A, B, Hom
+from gelfand.core.coordinates import from_coordinates
+from gelfand.core.equality import isclose
+from gelfand.core.spaces import Form, R, VectorSpace, same
+from gelfand.core.vectors import Map, Vector, element
+from gelfand.errors import InvalidData, NotInvertible, TooLarge, Undecided
+from gelfand.evaluate import intake, rounding
+from gelfand.linear.bases import reference_basis
+from gelfand.linear.gradients import derivative, occurs
+from gelfand.numerics.domains import CONSTANTS, EXPRESSIONS, FLOATS
+from gelfand.theory.subspaces import Subspace
+from gelfand.theory.sums import sequence
+
+MAX_CALLS = 10_000
+_GENERIC = 16  # the dimension up to which a function is also tried on symbols
+
+_fresh = count()
+
+
+def called(function: Callable[..., Any], codomain: B, *vectors: Vector[Any]) -> Vector[B]:
+    """Its value in the codomain. Elements of function spaces go in and out as expressions."""
+    arguments = [v.to_expr() if hasattr(v.space, "expression") else v for v in vectors]
+    try:
+        value = function(*arguments)
+    except (NotInvertible, ZeroDivisionError) as error:
+        raise InvalidData(
+            f"the function divides by zero at {arguments}, so it is not linear"
+        ) from error
+    if value is None:
+        raise InvalidData("the function returned None; is a return statement missing?")
+    is_scalar = same(value.space, R) if isinstance(value, Vector) else intake.is_number(value)
+    if is_scalar and hasattr(codomain, "expression"):
+        value = upward.element_of(codomain, value)
+    elif not isinstance(value, Vector):
+        value = codomain.vector(value)
+    for v in vectors:
+        if hasattr(v.space, "expression"):
+            _require_bound(value, upward.functions_under(v.space))
+    if isinstance(codomain, Subspace) and same(value.space, codomain.ambient):
+        value = codomain.element(value)
+    return require_in(codomain, value, "take this as the function's value")
+
+
+def _require_bound(value: Vector[Any], source: Any) -> None:
+    """The variable of a function is no scalar, so it cannot be among a value's coordinates."""
+    if value.term.facts.concrete and value.term.facts.domain is EXPRESSIONS:
+        entries = evaluate.realize(value.term).array.flat
+        if any(entry.has_free(*source.variables) for entry in entries):
+            raise InvalidData(
+                f"the function gives {value}, which still has the variable of {source} in it, "
+                f"so it does not lie in {value.space}"
+            )
+
+
+def probes(space: A, seed: int = 0) -> Iterator[Vector[A]]:
+    """Vectors on which a function that is not linear is likely to show it."""
+    draw, basis = random.Random(seed), reference_basis(space)
+    for scale in (1, Fraction(1, 10**9 + 7), 10**9 + 7):
+        sizes = [scale * Fraction(draw.randint(2, 999), 37) for _ in range(len(basis))]
+        mixed = [size * draw.choice((1, -1)) for size in sizes]
+        for column in (mixed, [-c for c in mixed]):
+            yield _combined(space, column)
+    yield _combined(space, [-1] * len(basis))
+    yield _combined(space, [0] * len(basis))
+
+
+def _combined(space: A, column: list[Any]) -> Vector[A]:
+    return from_coordinates(space, column, reference_basis(space))
+
+
+def reference_vectors(space: A, arity: int = 1) -> list[Vector[A]]:
+    """The basis on which a function of this many arguments is tabulated."""
+    basis = reference_basis(space)
+    if len(basis) ** arity > MAX_CALLS:
+        raise TooLarge(
+            f"a function on {space} would be called {len(basis) ** arity:,} times, and the limit "
+            f"is {MAX_CALLS:,}. Give its matrix instead."
+        )
+    return list(basis)
+
+
+def tabulated(space: Hom[A, B], images: list[Vector[B]]) -> Map[A, B]:
+    """The map that takes the reference basis to these vectors with data."""
+    if not images:
+        return space.zero()
+    V, table = space.domain, evaluate.realize(sequence(images).term)
+    chart = V.form(Form.COBASIS)
+    inputs = V.legs if chart is None else chart.legs[: len(chart.legs) - len(V.legs)]
+    table = rounding.rearranged(table, lambda array: array, inputs + space.codomain.legs)
+    if chart is None:
+        return element(space, table)
+    return element(space, evaluate.then(evaluate.transpose(chart, len(inputs)), table, len(inputs)))
+
+
+def require_agreement(found: Vector[A], wanted: Vector[A], kind: str, *at: Vector[Any]) -> None:
+    """Refuse a function whose value is not the one that its table gives."""
+    if not isclose(found, wanted):
+        raise InvalidData(
+            f"the function is not {kind}: at {' and '.join(map(repr, at))} it gives {found}, but "
+            f"its values on a basis add up to {wanted}"
+        )
+
+
+def from_function(space: Hom[A, B], function: Callable[[Any], Any]) -> Map[A, B]:
+    """The linear map that a Python function computes."""
+    V, W = space.domain, space.codomain
+    if not isinstance(V.dim, int):
+        return _abstracted(space, function)
+    images = []
+    for v in reference_vectors(V):
+        images.append(called(function, W, v))
+        if not images[-1].term.facts.concrete:
+            return _abstracted(space, function)
+    f = tabulated(space, images)
+    # Entries that SymPy must simplify are slow to compare, and symbols say more than numbers do.
+    is_slow = f.term.facts.domain in (CONSTANTS, EXPRESSIONS)
+    for v in islice(probes(V), 2 if is_slow else None):
+        require_agreement(called(function, W, v), f(v), "linear", v)
+    if V.dim <= _GENERIC and f.term.facts.domain is not FLOATS:
+        _try_on_symbols(f, function)
+    return f
+
+
+def _try_on_symbols(f: Vector[Any], function: Callable[[Any], Any]) -> None:
+    import sympy
+
+    v = _combined(f.domain, [sympy.Dummy(f"c{k}", real=True) for k in range(f.domain.dim)])
+    try:
+        value = called(function, f.codomain, v)
+        value == f(v)  # noqa: B015
+    except Exception:  # A function may well take numbers only.
+        return
+    require_agreement(value, f(v), "linear", v)
+
+
+def fresh_symbol(space: A) -> Vector[A]:
+    """A symbol that no expression has in it yet."""
+    return space.symbol(f"·{next(_fresh)}")
+
+
+def _abstracted(space: Hom[A, B], function: Callable[[Any], Any]) -> Map[A, B]:
+    """A linear function is its own derivative."""
+    V: VectorSpace = space.domain
+    if hasattr(V, "expression"):
+        raise InvalidData(f"a function on {V} needs a concrete degree, and must return data")
+    x = fresh_symbol(space.domain)
+    y = called(function, space.codomain, x)
+    if y.subs({x: -2 * x}) != -2 * y:
+        raise InvalidData("the function is not linear: f(−2 x) is not −2 f(x)")
+    f = derivative(y, x)
+    if occurs(x, f):
+        raise Undecided("cannot show that the function is linear; write the map as a composite")
+    return f
+
+
+def linear_map(domain: A, codomain: B, definition: Any) -> Map[A, B]:
+    """The map V → W with this matrix (one row per coordinate of W), or that this function computes.
+
+    >>> V, W = gf.Space("V", 2), gf.Space("W", 1)
+    >>> gf.linear_map(V, W, [[1, 2]])
+    [1  2] : V → W
+    """
+    space = Hom(domain, codomain)
+    if callable(definition) and not isinstance(definition, Vector):
+        return from_function(space, definition)
+    return space.vector(definition)

@@ -1,0 +1,193 @@
+"""Bilinear and quadratic forms, as maps b : V → V* with b(u)(v) ∈ ℝ. They need no metric."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, NamedTuple
+
+import numpy as np
+
+from gelfand import evaluate
+from gelfand.core import upward
+from gelfand.core.checks import hom_of
+from gelfand.core.constructors import A, Hom
+from gelfand.core.generic import provided
+from gelfand.core.measured import E
+from gelfand.core.mismatches import typed
+from gelfand.core.spaces import R, require_space, same
+from gelfand.core.vectors import Dual, Map, Vector, element
+from gelfand.errors import InvalidData, SpaceMismatch, Undecided
+from gelfand.evaluate import charts
+from gelfand.evaluate.data import as_matrix, traits
+from gelfand.evaluate.definite import symmetric
+from gelfand.linear.bases import Basis, Coordinates, spanning
+from gelfand.linear.callables import (
+    called,
+    from_function,
+    probes,
+    reference_vectors,
+    require_agreement,
+    tabulated,
+)
+from gelfand.linear.matrices import chart_of, domain_of
+from gelfand.linear.spectral import Spectrum, chosen, eigh, scaled, square_roots
+from gelfand.numerics.domains import EXPRESSIONS, FLOATS
+from gelfand.numerics.protocol import Array
+from gelfand.terms.legs import Index
+from gelfand.terms.nodes import Data
+from gelfand.theory.maps import flip
+from gelfand.theory.metrics import sharp
+
+
+def bilinear_form(space: A, definition: Any) -> Map[A, Dual[A]]:
+    """b : V → V*, from a function of two vectors, or from the matrix whose entry (i, j) is
+    b(eᵢ)(eⱼ).
+
+    >>> V = gf.Space("V", 2)
+    >>> gf.bilinear_form(V, [[0, 1], [-1, 0]])(V.vector([1, 0]))(V.vector([0, 1]))
+    1
+    """
+    require_space(space, "the domain of a form")
+    forms = Hom(space, space.dual)
+    if isinstance(definition, Vector):
+        return forms.vector(definition)
+    if not callable(definition):
+        return flip(forms.vector(definition))
+    if not isinstance(space.dim, int):
+        return from_function(forms, lambda u: from_function(space.dual, lambda v: definition(u, v)))
+    basis = reference_vectors(space, 2)
+    rows = [tabulated(space.dual, [called(definition, R, u, v) for v in basis]) for u in basis]
+    form = tabulated(forms, rows)
+    left, right = list(probes(space)), list(probes(space, 1))
+    for u, v in zip(left, right[1:] + right[:1], strict=True):
+        require_agreement(called(definition, R, u, v), form(u)(v), "bilinear", u, v)
+    return form
+
+
+def quadratic_form(
+    space: A, definition: Any, variables: Sequence[Any] | None = None
+) -> Map[A, Dual[A]]:
+    """The symmetric b : V → V* with q(v) = b(v)(v).
+
+    q is a function of a vector, a polynomial in `variables` (the coordinates), or a matrix.
+
+    >>> from sympy.abc import x, y
+    >>> gf.quadratic_form(gf.Space("V", 2), x**2 + 4 * x * y, [x, y])
+    [1  2]
+    [2  0] : V → V*
+    """
+    if variables is not None:
+        return _of_polynomial(space, definition, variables)
+    if isinstance(definition, Vector) or not callable(definition):
+        form = bilinear_form(space, definition)
+        return (form + flip(form)) / 2
+    q: Callable[[Any], Any] = definition
+    form = bilinear_form(space, lambda u, v: (q(u + v) - q(u - v)) / 4)
+    for v in probes(space) if isinstance(space.dim, int) else ():
+        require_agreement(called(q, R, v), form(v)(v), "quadratic", v)
+    return form
+
+
+def _of_polynomial(space: A, polynomial: Any, variables: Sequence[Any]) -> Map[A, Dual[A]]:
+    import sympy
+
+    from gelfand.evaluate.expressions import expression
+
+    q, variables = (
+        expression(polynomial, "the form"),
+        list(upward.variables_in(variables)),
+    )
+    terms = q.as_poly(*variables)
+    if terms is None or (q != 0 and any(sum(powers) != 2 for powers in terms.monoms())):
+        raise InvalidData(f"{q} is not a quadratic form: each term must have degree 2")
+    return bilinear_form(space, sympy.hessian(q, variables) / 2)
+
+
+class Signature(NamedTuple):
+    """How many squares a form adds, subtracts and leaves out."""
+
+    positive: int
+    negative: int
+    zero: int
+
+
+class CanonicalForm(NamedTuple, Generic[A]):
+    """b(Σ xᵢ basisᵢ) = Σ signsᵢ xᵢ². The signs run 1, …, −1, …, 0, …."""
+
+    signs: Vector[Coordinates]
+    basis: Basis[A]
+
+
+def _diagonalized(form: Vector[Any], user: str) -> tuple[Array, Data, Data]:
+    """A basis that is orthogonal for the form: the signs and values of b(v)(v), and the vectors."""
+    hom = hom_of(form, user)
+    if not (same(hom.domain.dual, hom.codomain) or same(hom.domain, hom.codomain.dual)):
+        raise SpaceMismatch(
+            f"{user} needs a form V → V*, not {typed(form)}. "
+            "A self-adjoint f gives the form flat(V) @ f."
+        )
+    domain = domain_of(user, form)
+    chart = chart_of(hom.domain, domain)
+    data = evaluate.realize(chart.restricted(form.term))
+    if domain is FLOATS:
+        from gelfand.evaluate.spectra import float_spectra
+
+        matrix = float_spectra.symmetrized(float_spectra.measured(data, len(chart.own)))
+        if matrix is None:
+            raise InvalidData("the form is not symmetric; quadratic_form takes its symmetric part")
+        values, columns = float_spectra.congruence(matrix, lambda: form.rank)
+        signs, known_as = np.sign(values).astype(int), charts.rounded(0)
+        if np.count_nonzero(signs) != form.rank:
+            raise Undecided(
+                "the rank of this form is at the edge of its rounding; give exact entries"
+            )
+    else:
+        from gelfand.numerics.spectra import exact_spectra
+        from gelfand.numerics.symbols import witness
+
+        entries = as_matrix(symmetric(data, "the form").array, len(chart.own))
+        values, columns = exact_spectra.congruence(entries, data.domain)
+        signs, needed = np.array([exact_spectra.sign(c) for c in values], int), data.conditions
+        if data.domain is EXPRESSIONS:
+            needed = needed.union(*map(witness.vanishing_factors, values))
+        known_as = traits(data.domain, needed)
+    squares = charts.derived(
+        values * signs.astype(object) + (signs == 0).astype(int).astype(object),
+        (Index(len(signs)),),
+        known_as,
+    )
+    return signs, squares, chart.tensors(columns, known_as)
+
+
+def signature(form: Map[A, Dual[A]] | Map[Dual[A], A]) -> Signature:
+    """The signature of a symmetric form. By Sylvester's law it is the same in every basis.
+
+    >>> gf.signature(gf.bilinear_form(gf.Space("V", 2), [[0, 1], [1, 0]]))
+    Signature(positive=1, negative=1, zero=0)
+    """
+    signs, squares, _ = _diagonalized(form, "signature")
+    return Signature(*(provided(int((signs == s).sum()), squares.conditions) for s in (1, -1, 0)))
+
+
+def canonical_form(form: Map[A, Dual[A]]) -> CanonicalForm[A]:
+    """A basis in which a symmetric form is a sum and difference of squares.
+
+    >>> gf.canonical_form(gf.bilinear_form(gf.Space("V", 2), [[1, 2], [2, 0]]))
+    CanonicalForm(signs=⟨1, -1⟩ ∈ ℝ², basis=⟨(1, 0), (-1, 1/2)⟩, a basis of V)
+    """
+    signs, squares, rows = _diagonalized(form, "canonical_form")
+    order = np.concatenate([np.flatnonzero(signs == s) for s in (1, -1, 0)])
+    lengths = square_roots(chosen(squares, order), inverted=True)
+    vectors = element(form.domain ** len(order), scaled(chosen(rows, order), lengths))
+    return CanonicalForm(
+        (R ** len(order)).vector(signs[order].tolist()), spanning(vectors, form.domain)
+    )
+
+
+def principal_axes(form: Map[E, Dual[E]]) -> Spectrum[E]:
+    """An orthonormal basis in which a symmetric form is Σ λᵢ xᵢ²: the spectrum of ♯ ∘ b.
+
+    >>> gf.principal_axes(gf.bilinear_form(gf.Euclidean("V", 2), [[0, 1], [1, 0]])).values
+    ⟨1, -1⟩ ∈ ℝ²
+    """
+    return eigh(sharp(hom_of(form, "principal_axes").domain) @ form)

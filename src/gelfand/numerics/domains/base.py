@@ -1,0 +1,113 @@
+"""`Domain`: what entries can be, with the arithmetic that belongs to them."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+from math import prod
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+
+from gelfand.errors import TooLarge
+from gelfand.numerics.protocol import Array, Factorization
+
+MAX_AXES = 52  # the labels that einsum has
+
+
+class Domain:
+    """A set of numbers, held in arrays. A new one supplies the abstract methods."""
+
+    is_exact = True
+    has_symbols = False
+    dtype: type = object
+    limit = 2**25
+    """The entries of one array. An exact entry takes about a hundred bytes."""
+
+    def __init__(self, name: str, breadth: int) -> None:
+        self.name = name
+        self.breadth = breadth
+        """Arithmetic on entries of two domains lands in the broader one."""
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return resolve_name, (f"{__package__}:{self.name}",)
+
+    @cached_property
+    def one(self) -> Any:
+        """The number 1."""
+        return self.convert(np.array([1], dtype=object))[0]
+
+    @abstractmethod
+    def convert(self, array: Array) -> Array:
+        """The same entries, from this or a narrower domain, in this one."""
+
+    @abstractmethod
+    def zeros(self, shape: tuple[int, ...]) -> Array:
+        """An array of zeros."""
+
+    @abstractmethod
+    def matmul(self, A: Array, B: Array) -> Array:
+        """The product of two matrices."""
+
+    @abstractmethod
+    def is_zero(self, array: Array) -> bool:
+        """Whether every entry is zero as it stands, or `Undecided`."""
+
+    @abstractmethod
+    def factor(
+        self, A: Array, metric: Array | None, precision: float | Array, is_vetted: bool
+    ) -> Factorization:
+        """Factor A under a metric: the identity (None), a diagonal (1-D) or a Gram matrix.
+
+        Floats have this relative precision. Small ones are no rounding if A `is_vetted`.
+        """
+
+    @abstractmethod
+    def is_definite(self, A: Array) -> bool:
+        """Whether a symmetric matrix, or a diagonal (1-D), is positive definite."""
+
+    def number(self, array: Array) -> Any:
+        """The entry of an array with no axes, as users get it."""
+        return array[()]
+
+    def tidy(self, array: Array) -> Array:
+        """Freshly computed entries, in the form in which they are stored."""
+        return array
+
+    def nonzero_provided(self, array: Array) -> frozenset[Any]:
+        """The expressions that must not vanish for these entries not to."""
+        return frozenset()
+
+    def finite_provided(self, array: Array) -> frozenset[Any]:
+        """The expressions that must not vanish for these entries to be finite."""
+        return frozenset()
+
+
+def join(first: Domain, *others: Domain) -> Domain:
+    """Where arithmetic on entries of all these domains lands."""
+    for other in others:
+        first = other if other.breadth > first.breadth else first
+    return first
+
+
+def require_room(dims: Sequence[int], domain: Domain, held: int = 0) -> None:
+    """Refuse an array beyond the limits, unless its operands (`held` entries) are as large."""
+    limit, kind = domain.limit, "exact" if domain.is_exact else "float"
+    if len(dims) > MAX_AXES:
+        raise TooLarge(f"an array with {len(dims)} axes is needed; the limit is {MAX_AXES}")
+    if prod(dims) > max(limit, held):
+        raise TooLarge(
+            f"this needs a {' × '.join(f'{d:,}' for d in dims)} array, and the limit is "
+            f"{limit:,} {kind} entries. Keep the map as an object and apply it to vectors."
+        )
+
+
+def zeros(dims: tuple[int, ...], domain: Domain) -> Array:
+    """A new array of zeros, if there is room for it."""
+    require_room(dims, domain)
+    return domain.zeros(dims)

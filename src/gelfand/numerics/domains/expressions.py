@@ -1,0 +1,154 @@
+"""Expressions, with linear algebra over their field.
+
+Rational functions and algebraic numbers compute in a `DomainMatrix`, where zero is recognised
+exactly. Anything else is reduced entry by entry, and a pivot needs a witness.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from gelfand.errors import Undecided
+from gelfand.lazy import sympy
+from gelfand.numerics.domains import Domain
+from gelfand.numerics.elimination import Echelon, ExactFactorization
+from gelfand.numerics.protocol import Array, Factorization
+from gelfand.numerics.symbols import witness
+from gelfand.numerics.turns import exclusively
+
+
+def each(function: Callable[[Any], Any], array: Array) -> Array:
+    """A function of each entry."""
+    entries = map(function, array.ravel().tolist())
+    return np.fromiter(entries, object, array.size).reshape(array.shape)
+
+
+def _expression(entry: Any) -> Any:
+    return sympy.S.Zero if type(entry) is float and not entry else sympy.sympify(entry, strict=True)
+
+
+def _over_field(*matrices: Array) -> list[Any] | None:
+    """The matrices over one field of rational functions, if their entries lie in one."""
+    if not all(A.size and all(map(witness.is_rational_function, A.flat)) for A in matrices):
+        return None
+    from sympy.polys.matrices import DomainMatrix
+
+    first, *rest = (DomainMatrix.from_list_sympy(*A.shape, A.tolist()) for A in matrices)
+    return [M.to_field() for M in first.unify(*rest)] if rest else [first.to_field()]
+
+
+def _from_domain(M: Any) -> Array:
+    return np.array(M.to_Matrix().tolist(), dtype=object)
+
+
+class Expressions(Domain):
+    """SymPy's expressions, with or without symbols."""
+
+    def __init__(self, name: str, breadth: int, has_symbols: bool) -> None:
+        super().__init__(name, breadth)
+        self.has_symbols = has_symbols
+
+    def nonzero_provided(self, array: Array) -> frozenset[Any]:
+        return frozenset[Any]().union(
+            *map(witness.vanishing_factors, array.flat if self.has_symbols else ())
+        )
+
+    def finite_provided(self, array: Array) -> frozenset[Any]:
+        return frozenset[Any]().union(*map(witness.poles, array.flat if self.has_symbols else ()))
+
+    def convert(self, array: Array) -> Array:
+        return each(_expression, array)
+
+    def zeros(self, shape: tuple[int, ...]) -> Array:
+        return np.full(shape, sympy.S.Zero, dtype=object)
+
+    @exclusively
+    def matmul(self, A: Array, B: Array) -> Array:
+        if matrices := _over_field(A, B):
+            return _from_domain(matrices[0] * matrices[1])
+        return self.tidy(A @ B)
+
+    def tidy(self, array: Array) -> Array:
+        return each(lambda entry: witness.simplified(_expression(entry)), array)
+
+    def factor(
+        self, A: Array, metric: Array | None, precision: float | Array, is_vetted: bool
+    ) -> Factorization:
+        return ExactFactorization(self, A, metric)
+
+    @exclusively
+    def is_definite(self, A: Array) -> bool:
+        minors = A if A.ndim == 1 else [sympy.Matrix(A[:k, :k]).det() for k in range(1, len(A) + 1)]
+        for minor in minors:
+            positive = witness.holds(minor, "positive")
+            positive = positive or witness.holds(witness.simplified(minor), "positive")
+            if positive is None:
+                raise Undecided(
+                    f"cannot show that {minor} is positive, as a metric needs. "
+                    "Declare what its symbols are, as in Symbol('w', positive=True)."
+                )
+            if not positive:
+                return False
+        return True
+
+    def is_zero(self, array: Array) -> bool:
+        return all(witness.is_zero(_expression(entry)) for entry in array.flat)
+
+    def solve(self, A: Array, B: Array) -> Array:
+        if matrices := _over_field(A, B):
+            reduced, _ = matrices[0].hstack(matrices[1]).rref()
+            return _from_domain(reduced[:, len(A) :])
+        return self._reduce(np.hstack([A, B]), len(A))[1][:, len(A) :]
+
+    def echelon(self, A: Array) -> Echelon:
+        pivots, relations, minor = self._reduce(A, A.shape[1])
+        conditions = witness.vanishing_factors(minor)
+        if conditions and len(pivots) == A.shape[1] < len(A):
+            # Any minor would do, but the Gram determinant vanishes only where the rank drops.
+            gram = self.matmul(A.T, A)
+            conditions = witness.vanishing_factors(self._reduce(gram, len(gram))[2])
+        return Echelon(pivots, relations, conditions.union(*map(witness.poles, A.flat)))
+
+    @exclusively
+    def _reduce(self, A: Array, width: int) -> tuple[list[int], Array, Any]:
+        """Gauss–Jordan on the first `width` columns: pivots, reduced rows, the pivots' minor."""
+        table, minor = self.tidy(A), sympy.S.One
+        found: dict[int, int] = {}
+        while place := _pivot(table, found, width):
+            j, i = place
+            minor = witness.simplified(minor * table[i, j])
+            row = self.tidy(table[i] / table[i, j])
+            table = self.tidy(table - np.outer(table[:, j], row))
+            table[i], found[j] = row, i
+        pivots = sorted(found)
+        # Each pivot has a witness, but |a| − a and |a| + a have none in common. And what is left of
+        # a float may be its rounding. So the entries as they were given must confirm the minor.
+        block = self.convert(A[np.ix_([found[j] for j in pivots], pivots)])
+        if not all(map(witness.is_rational_function, block.flat)) and not witness.is_regular(block):
+            raise Undecided(
+                "no values of the symbols show that these pivots are all other than zero at once. "
+                "Write floats as fractions, or declare what the symbols are, as in "
+                "Symbol('a', positive=True)."
+            )
+        return pivots, table[[found[j] for j in pivots]], minor
+
+
+def _pivot(table: Array, found: dict[int, int], width: int) -> tuple[int, int] | None:
+    """A non-zero entry outside the rows and columns used. A number goes first: it costs no
+    condition."""
+    rows = [i for i in range(len(table)) if i not in found.values()]
+    places = [(j, i) for j in range(width) if j not in found for i in rows]
+    doubt: Undecided | None = None
+    for j, i in sorted(places, key=lambda place: bool(table[place[::-1]].free_symbols)):
+        try:
+            if not witness.is_zero(table[i, j]):
+                return j, i
+            table[i, j] = sympy.S.Zero
+        except Undecided as error:
+            doubt = error
+    if doubt:
+        raise doubt
+    return None

@@ -1,0 +1,163 @@
+"""What the solvers share: the matrix under its metric, a root of its Gram matrix, and an answer."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from scipy.linalg import lapack
+
+from gelfand.numerics.lstsq.floats import blocks, exponent, finite, largest, scaled
+from gelfand.numerics.lstsq.slices import Rows
+from gelfand.numerics.protocol import Array
+
+GOAL = 2.0**-40
+"""The largest relative error, by a cautious estimate, that a solver may leave."""
+
+FEW = 32
+"""So many right-hand sides always get full accuracy, whatever it costs."""
+
+
+def in_range(squares: Array) -> bool:
+    """Whether these squared lengths are far from overflow and underflow."""
+    values = squares.tolist()
+    return bool(sum(values) < 2.0**400 and min(values, default=1) > 2.0**-400)
+
+
+class Columns(NamedTuple):
+    """A matrix, written as values · 2^shifts so that products of the values stay in range."""
+
+    values: Array
+    norms: Array
+    """The weighted length of each column of the values."""
+    shifts: Array | None = None
+
+    @staticmethod
+    def of(A: Array, weights: Array | None, squares: Array | None = None) -> Columns:
+        """Measure A, unless its `squares` are known. It is copied only if it is out of range."""
+        if squares is None:
+            squares = _squares(A, weights)
+        if in_range(squares):
+            return Columns(A, np.sqrt(squares))
+        root = np.ones((1, 1)) if weights is None else np.sqrt(weights)[:, None]
+        top = exponent(root.max())
+        shifts = np.zeros(len(squares), dtype=np.int32)
+        for j in np.flatnonzero(~((squares > 2.0**-400) & (squares < 2.0**400))):
+            peak = finite(largest(A[:, j, None] * np.ldexp(root, -top)), "an entry")[0]
+            shifts[j] = exponent(peak) + top if peak else 0
+        if not shifts.any():
+            return Columns(A, np.sqrt(squares))
+        values = scaled(A, -shifts)
+        return Columns(values, np.sqrt(_squares(values, weights)), shifts)
+
+
+def _squares(A: Array, weights: Array | None) -> Array:
+    total = np.zeros(A.shape[1])
+    for rows in blocks(*A.shape):
+        a = A[rows] if weights is None else A[rows] * np.sqrt(weights[rows, None])
+        total += np.einsum("ij,ij->j", a, a)
+    return total
+
+
+def diagonal(metric: Array | None) -> Array | None:
+    """The squared length of each row's unit vector, unless all are 1."""
+    return metric if metric is None or metric.ndim == 1 else metric.diagonal()
+
+
+class Design(NamedTuple):
+    """The independent columns A₁ of a matrix, read in blocks so that they are never copied."""
+
+    matrix: Array
+    pivots: Array | None
+    """None when all columns are independent."""
+    norms: Array
+    metric: Array | None
+
+    def rows(self, rows: Rows) -> Array:
+        """Those rows of A₁."""
+        block: Array = self.matrix[rows]
+        return block if self.pivots is None else block[:, self.pivots]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The shape of A₁."""
+        return len(self.matrix), len(self.norms)
+
+    @property
+    def stiffness(self) -> float:
+        """By how many bits the heaviest row outweighs the lightest."""
+        weights = diagonal(self.metric)
+        return 0.0 if weights is None else float(np.log2(weights.max()) - np.log2(weights.min()))
+
+    def weigh(self, B: Array) -> Array:
+        """M B."""
+        if self.metric is None:
+            return B
+        weighed: Array = self.metric[:, None] * B if self.metric.ndim == 1 else self.metric @ B
+        return weighed
+
+
+class Root(NamedTuple):
+    """An upper triangular T with T Tᵀ = H⁻¹, for the Gram matrix H of columns of length 1."""
+
+    T: Array
+    inverse: Array
+    """H⁻¹."""
+    growth: float
+    """A bound on ‖H⁻¹‖, which is about the square of the columns' condition number."""
+    centred: Root | None = None
+    """The root for the centred columns, if this one was derived from it and is as accurate."""
+
+    @staticmethod
+    def of(T: Array, centred: Root | None = None) -> Root:
+        """Complete T."""
+        inverse = T @ T.T
+        growth = float(np.maximum.reduce(np.add.reduce(abs(inverse))))
+        if growth > 64:  # Both norms bound the largest eigenvalue; the second is then the closer.
+            growth = min(growth, float(np.linalg.norm(inverse)))
+        return Root(T, inverse, growth, centred)
+
+
+def cholesky_root(gram: Array, norms: Array) -> Root | None:
+    """The root for a Gram matrix, if that is definite in float64."""
+    H = gram / (norms * norms[:, None])
+    R, failed = lapack.dpotrf(H.T, overwrite_a=True)
+    if failed:
+        return None
+    root = Root.of(lapack.dtrtri(R, overwrite_c=True)[0])
+    return root if root.growth < np.inf else None
+
+
+class Answer(NamedTuple):
+    """Least squares for the columns of B."""
+
+    terms: list[Array]
+    """The coefficients X, the first term being the nearest floats."""
+    squares: Array | None
+    """Eᵀ M E for E = B − A₁ X, if it was asked for."""
+    error: float
+    """An estimate of the worst relative error of a column of X, once A₁'s have length 1."""
+    extra: float
+    """How many bits beyond float64 it takes to compute A₁ X and E from the terms."""
+    method: str
+
+
+class Solver(Protocol):
+    """A method for the normal equations A₁ᵀ M A₁ X = A₁ᵀ M B."""
+
+    def answer(self, B: Columns, squares: bool) -> Answer | None:
+        """The solution, or None if this method cannot reach `GOAL`."""
+
+    def normal(self, C: Array) -> tuple[list[Array], float]:
+        """The terms of (A₁ᵀ M A₁)⁻¹ C, and the extra bits that a product with A₁ takes."""
+
+    def root(self) -> tuple[list[Array], float]:
+        """The terms of an upper triangular T with Tᵀ A₁ᵀ M A₁ T = 1, and such extra bits."""
+
+    def gram_inverse(self) -> Array:
+        """(A₁ᵀ M A₁)⁻¹."""
+
+
+def is_bulk(m: int, p: int, k: int) -> bool:
+    """Whether k right-hand sides are a large matrix, which gets LAPACK's accuracy at its speed."""
+    return k > FEW and m * p * k > 2**17

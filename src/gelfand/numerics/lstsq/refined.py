@@ -1,0 +1,234 @@
+"""Solvers that correct a float64 solution by its residual: X ← X + T Tᵀ A₁ᵀ M (B − A₁ X).
+
+`Cholesky` takes T from the Gram matrix, for well-conditioned columns. `Householder` takes it from
+a QR factorization, for ill-conditioned columns that are too many for exact arithmetic.
+"""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+from scipy.linalg import cholesky, lapack, qr
+
+from gelfand.numerics.lstsq.design import GOAL, Answer, Columns, Design, Root, is_bulk
+from gelfand.numerics.lstsq.floats import (
+    EPS,
+    blocks,
+    exponent,
+    inner,
+    lengths,
+    two_product,
+    two_sum,
+)
+from gelfand.numerics.lstsq.moments import Moments
+from gelfand.numerics.lstsq.slices import Multiplier
+from gelfand.numerics.protocol import Array
+
+_SMALL = 4096  # With so few entries, exact arithmetic is as quick as slices.
+_TINY = 2.0**-1000  # Keeps 0 / 0 at 0.
+
+
+class _Triangular:
+    """What follows from a root in float64."""
+
+    def __init__(self, design: Design, root: Root) -> None:
+        self._design, self._root, self._norms = design, root, design.norms[:, None]
+
+    def normal(self, C: Array) -> tuple[list[Array], float]:
+        return [self._apply(C / self._norms) / self._norms], 0
+
+    def root(self) -> tuple[list[Array], float]:
+        return [self._root.T / self._norms], 0
+
+    def gram_inverse(self) -> Array:
+        inverse: Array = self._root.inverse / (self._norms * self._norms.T)
+        return inverse
+
+    def _apply(self, C: Array) -> Array:
+        """H⁻¹ C."""
+        result: Array = self._root.T @ (self._root.T.T @ C)
+        return result
+
+
+class Cholesky(_Triangular):
+    """The normal equations in float64, corrected when cancellation calls for it."""
+
+    @staticmethod
+    def suits(root: Root) -> bool:
+        """Whether 12 digits are left: the Gram matrix costs the growth, and using T its root."""
+        return (root.centred or root).growth <= 2.0**12 and root.growth <= 2.0**22
+
+    def answer(self, B: Columns, squares: bool, known: Moments | None = None) -> Answer | None:
+        (m, p), growth, norms = self._design.shape, self._root.growth, self._norms
+        if known is not None and (answer := self._uncorrected(known)):
+            return answer
+        cross = (self._cross(B.values) if known is None else known.plain[:p, p:]) / norms
+        X = self._apply(cross)  # For columns of length 1, until it is divided by norms.
+        size = lengths(X) + _TINY
+        scale = size + B.norms
+        # The residuals are this much smaller than the numbers whose difference they are.
+        left = B.norms**2 - np.add.reduce(X * cross)
+        drop = min((left / (scale * scale + _TINY) + (B.norms == 0)).tolist())
+        bulk = not squares and is_bulk(m, p, len(size))
+        extra = 0 if bulk or drop > 2.0**-24 else 20 if drop > 2.0**-38 else 44
+        hopeless = growth > 2.0**12 and ((growth * EPS) ** 2 * left > (GOAL * size) ** 2).any()
+        if (extra and m * p <= _SMALL) or (hopeless and not bulk):
+            return None
+        X /= norms
+        for _ in range(2):
+            slope, noise, products, sums = self._residuals(B.values, X, extra, squares)
+            slope /= norms
+            step = self._apply(slope)
+            previous, X = X, X + step / norms
+            if not extra:
+                break
+            gain = np.add.reduce(step * slope)
+            if ((growth * gain / 256 + 2.0**-124 * scale**2 <= sums - gain) | (sums == 0)).all():
+                break
+        else:
+            return None  # The true residual is lost under the rounding of X.
+        errors = EPS * (2 * growth**0.5 * 2.0**-extra * scale + growth * noise + size)
+        error = max((errors / size).tolist())
+        if error > GOAL and not bulk:
+            return None
+        if products is not None:
+            products = _lowered(products, sums, step, slope)
+        terms = [X, (previous - X) + step / norms] if extra else [X]
+        return Answer(terms, products, error, extra, "Cholesky, refined")
+
+    def _uncorrected(self, known: Moments) -> Answer | None:
+        """The first solution, if neither it nor the residual is small beside the responses."""
+        p, root, origin = known.p, self._root.centred or self._root, known.origin
+        spreads = self._norms if origin is None else np.sqrt(known.centred.diagonal()[:p, None])
+        cross = known.centred[:p, p:] / spreads
+        centred = root.inverse @ cross
+        rest = known.centred[p:, p:] - centred.T @ cross
+        X = known.uncentred(centred / spreads)
+        if origin is not None:
+            X[origin.ones] += origin.means[p:]
+        growth, error = math.sqrt(root.growth * self._root.growth), 0.0
+        for j, x in enumerate((X * self._norms).T.tolist()):
+            size, left = math.hypot(*x) + _TINY, rest.item(j, j)
+            scale = math.hypot(*centred[:, j].tolist()) + math.sqrt(
+                known.centred.item(p + j, p + j)
+            )
+            whole = size + math.sqrt(known.plain.item(p + j, p + j))
+            error = max(error, EPS * (32 * growth * scale + 4 * whole) / size)
+            if error > GOAL / 4 or 256 * left < scale * scale or 2.0**20 * left < whole * whole:
+                return None
+        return Answer([X], rest if len(rest) == 1 else (rest + rest.T) / 2, error, 0, "Cholesky")
+
+    def _cross(self, B: Array) -> Array:
+        design = self._design
+        total = np.zeros((design.shape[1], B.shape[1]))
+        for rows in blocks(*design.shape):
+            weighed = B[rows] if design.metric is None else B[rows] * design.metric[rows, None]
+            total += inner(design.rows(rows), weighed)
+        return total
+
+    def _residuals(
+        self, B: Array, X: Array, extra: float, squares: bool
+    ) -> tuple[Array, Array, Array | None, Array]:
+        """A₁ᵀ M E, its rounding error in units of EPS, Eᵀ M E if asked for, and its diagonal."""
+        design = self._design
+        subtract = Multiplier([-X], exponent(design.norms), extra)
+        slopes, sums, samples = [], [], []
+        products = np.zeros((B.shape[1],) * 2) if squares else None
+        for rows in blocks(*design.shape):
+            A = design.rows(rows)
+            E = subtract(A, B[rows])
+            weighed = E if design.metric is None else E * design.metric[rows, None]
+            slopes.append(inner(A, weighed))
+            samples.append(weighed[:64].copy())
+            # NumPy adds along a contiguous axis pairwise, which BLAS does not.
+            sums.append(np.add.reduce(np.multiply(E, weighed, order="F")))
+            if products is not None and len(products) > 1:
+                products += E.T @ weighed
+        if len(sums) == 1:
+            return slopes[0], min(2 + len(B) / 16, 32) * np.sqrt(sums[0]), products, sums[0]
+        total, parts = np.stack(sums, axis=-1).sum(axis=-1), np.stack(slopes, axis=-1)
+        # Roundings cancel, unless values repeat or the blocks' sums are large, as in sorted data.
+        repeats = (np.diff(np.sort(np.concatenate(samples), axis=0), axis=0) == 0).mean(axis=0)
+        noise = np.sqrt(total) * np.where(repeats > 0.1, 32, 1)
+        noise += 32 * (abs(parts).sum(axis=-1) / self._norms).max(axis=0)
+        return parts.sum(axis=-1), noise, products, total
+
+
+def _lowered(products: Array, sums: Array, step: Array, slope: Array) -> Array:
+    """Eᵀ M E after one more step, from its value and its diagonal `sums` before that step."""
+    np.fill_diagonal(products, sums)
+    products -= step.T @ slope
+    lowered: Array = (products + products.T) / 2
+    return lowered
+
+
+def householder_root(design: Design) -> Root | None:
+    """The root from a QR factorization, if it is close enough for corrections to converge."""
+    A = np.divide(design.rows(slice(None)), design.norms, order="F")
+    if design.metric is not None and design.metric.ndim == 1:
+        A *= np.sqrt(design.metric)[:, None]
+    elif design.metric is not None:
+        A = cholesky(design.metric, check_finite=False) @ A
+    R = qr(A, overwrite_a=True, mode="raw", check_finite=False)[1]
+    T, singular = lapack.dtrtri(R)
+    root = Root.of(T)
+    return root if not singular and root.growth < 2.0**96 else None
+
+
+class Householder(_Triangular):
+    """The corrected seminormal equations, with residuals in extended precision."""
+
+    def answer(self, B: Columns, squares: bool) -> Answer | None:
+        design, norms = self._design, self._norms
+        A = design.rows(slice(None))
+        condition = self._root.growth**0.5
+        bulk = not squares and is_bulk(*design.shape, len(B.norms)) and condition < 2.0**21
+        extra = 0 if bulk else 56 + math.log2(1 + condition) / 2
+        X = self._apply(A.T @ design.weigh(B.values) / norms) / norms
+        terms, error = [X, np.zeros_like(X)], np.inf
+        for _ in range(24):
+            E, slope = self._residuals(A, B.values, terms, extra)
+            slope /= norms
+            step = self._apply(slope)
+            high, low = two_sum(terms[0], step / norms)
+            terms = list(two_sum(high, low + terms[1]))
+            size = lengths(terms[0] * norms) + EPS * B.norms + _TINY
+            previous, error = error, float((lengths(step) / size).max())
+            # In float64 alone, a step of this size is followed by rounding only.
+            if bulk and error <= 2.0**-20:
+                break
+            sums = np.add.reduce(E * design.weigh(E))
+            resolved = 2 * np.add.reduce(step * slope) <= sums
+            if error <= (EPS if resolved.all() else EPS**2) or error > previous / 2:
+                break
+        if bulk:
+            return Answer(terms[:1], None, max(error, EPS * condition), 0, "QR")
+        # A residual that is not resolved is zero, unless heavy rows are drowning it.
+        if not error < GOAL / 4 or (design.stiffness > 32 and not resolved.all()):
+            return None
+        terms = [np.where(abs(terms[0] * norms) > abs(step), term, 0.0) for term in terms]
+        products = None
+        if squares:
+            products = _lowered(E.T @ design.weigh(E), sums, step, slope)
+            products[~resolved] = products[:, ~resolved] = 0
+        return Answer(terms, products, 4 * error + EPS, extra, "QR, refined")
+
+    def _residuals(
+        self, A: Array, B: Array, terms: list[Array], extra: float
+    ) -> tuple[Array, Array]:
+        """E = B − A X and Aᵀ M E."""
+        if not extra:
+            residual = B - A @ terms[0]
+            return residual, A.T @ self._design.weigh(residual)
+        metric = self._design.metric
+        E = Multiplier([-term for term in terms], exponent(self._design.norms), extra).whole(A, B)
+        if metric is None:
+            weighed, units = E, np.zeros(len(A), dtype=np.int32)
+        elif metric.ndim == 1:
+            high, low = two_product(metric[:, None], E[0])
+            weighed, units = [high, low + metric[:, None] * E[1]], -(exponent(metric) // 2)
+        else:
+            units = -(exponent(metric.diagonal()) // 2)
+            weighed = Multiplier(E, -units, extra).whole(metric)
+        return E[0], Multiplier(weighed, units, extra).whole(A.T)[0]

@@ -1,0 +1,1 @@
+"""Moments, lags and rotations of plain tables of floats."""

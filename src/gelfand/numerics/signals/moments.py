@@ -1,0 +1,228 @@
+"""Centred moments of a float table, and a square root of its scatter.
+
+For rows xᵢ with weights wᵢ and mean m, the scatter is S = Σ wᵢ (xᵢ − m)(xᵢ − m)ᵀ. A root is a
+matrix R with Rᵀ R = S and one row for each dimension that the deviations span. S holds half the
+digits of the narrow directions, so R goes back to the data for those.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import lapack
+
+from gelfand.errors import Undecided
+from gelfand.numerics import lstsq
+from gelfand.numerics.domains import FLOATS, require_room
+from gelfand.numerics.float64 import require_finite_input
+from gelfand.numerics.lstsq import suspects
+from gelfand.numerics.lstsq.floats import EPS, blocks, out_of_range
+from gelfand.numerics.protocol import Array, Factorization
+from gelfand.numerics.signals.products import Product
+
+NARROW = 2.0**-14  # An eigenvalue of the correlations below this has lost 4 digits.
+_HOPELESS = 2.0**-36  # Below this, even its direction is in doubt.
+_SUSPECT = 2.0**10  # A spread within this many roundings is left to the rank rule.
+
+
+def triangle(parts: Iterable[Array]) -> Array:
+    """R of a QR factorization of the blocks of rows, which are never all held at once."""
+    R: Array | None = None
+    for part in parts:
+        stacked = part if R is None else np.vstack([R, part])
+        size = min(stacked.shape)
+        R = np.triu(lapack.dgeqrt(min(size, 32), stacked)[0][:size])
+    assert R is not None
+    return R
+
+
+class Cloud:
+    """The moments of the rows of X, whose columns are known to a relative `precision`.
+
+    X is read only while the cloud is made. The mean is `origin + offset`, unrounded. Without
+    `products` it has the mean, the deviations and their lengths, and no more.
+
+    >>> cloud = Cloud(1e12 + np.array([[0.0, 1], [1, 1], [2, 4]]), None, 2.0**-52, "X")
+    >>> cloud.scatter.tolist()
+    [[2.0, 3.0], [3.0, 6.0]]
+    """
+
+    def __init__(
+        self,
+        X: Array,
+        weights: Array | None,
+        precision: float | Array,
+        what: str,
+        products: bool = True,
+    ) -> None:
+        n, p = X.shape
+        self._roots = None if weights is None else np.sqrt(weights)
+        self.mass = n if weights is None else float(weights.sum())
+        self._shifted = np.empty_like(X, dtype=float, subok=False)
+        self._used = slice(None) if weights is None or weights.all() else np.flatnonzero(weights)
+        # A median is within a standard deviation of the mean, and is exact for a constant.
+        some = np.arange(n)[self._used] if isinstance(self._used, np.ndarray) else range(n)
+        few = np.sort(X[some[:: 1 + len(some) // 255]].astype(float), axis=0)
+        self.origin: Array = few[len(few) // 2]
+        with np.errstate(all="ignore"):
+            while not self._measure(X, what, products and n > p):
+                self.origin = self.origin + self.offset
+        self.precision = np.full(p, precision)
+        self.noise = self.precision * np.abs(self.origin)
+        self._settle_constants(X)
+        if not products:
+            return
+        self._spectrum = self._plain_spectrum()
+        self.pivots = np.flatnonzero(self.lengths)
+        if self._spectrum is None and len(self.pivots):
+            self.pivots = self._independent(X)
+
+    def _blocks(self) -> Iterator[slice]:
+        return blocks(*self._shifted.shape)
+
+    def _weighted(self, block: Array, rows: slice) -> Array:
+        return block if self._roots is None else block * self._roots[rows, None]
+
+    def _measure(self, X: Array, what: str, pairs: bool) -> bool:
+        """Copy X and sum its products, in one pass. False if a better origin would save digits."""
+        p = X.shape[1]
+        sums, products = np.zeros(p), np.zeros((p, p) if pairs else p)
+        for rows in self._blocks():
+            block = self._weighted(np.subtract(X[rows], self.origin, out=self._shifted[rows]), rows)
+            sums += (np.ones(len(block)) if self._roots is None else self._roots[rows]) @ block
+            products += block.T @ block if pairs else np.einsum("ij,ij->j", block, block)
+        squares = products.diagonal() if pairs else products
+        if not (squares < 2.0**1000).all():
+            require_finite_input(X, what)
+            raise out_of_range(f"the variances of {what}")
+        if self._shifted[:, squares < 2.0**-900][self._used].any():
+            raise out_of_range(f"the variances of {what}")
+        self.offset: Array = sums / self.mass
+        centred = squares - sums * self.offset
+        self.lengths: Array = np.sqrt(np.maximum(centred, 0))
+        self._gram = products - self.mass * np.outer(self.offset, self.offset) if pairs else None
+        movable = np.abs(self.offset) > np.spacing(np.abs(self.origin))
+        return not (movable & (8 * centred < squares)).any()
+
+    def _settle_constants(self, X: Array) -> None:
+        """A column that varies by rounding alone does not vary."""
+        spread = self.lengths / np.sqrt(self.mass)
+        narrow = np.flatnonzero((spread > 0) & (spread < _SUSPECT * self.noise))
+        if len(narrow):
+            columns = X[:, narrow][self._used].astype(float)
+            constants = lstsq.factor(np.ones((len(columns), 1)), None, EPS)
+            flat = narrow[np.array(constants.contains(columns, self.precision[narrow]))]
+            self._shifted[:, flat] = self.lengths[flat] = self.offset[flat] = 0
+            if self._gram is not None:
+                self._gram[flat] = self._gram[:, flat] = 0
+
+    @property
+    def blur(self) -> float:
+        """The relative precision of the deviations, in the column where it is worst."""
+        varying = self.lengths > 0
+        shares = self.noise[varying] * np.sqrt(self.mass) / self.lengths[varying]
+        return float((self.precision[varying] + shares).max(initial=EPS))
+
+    def _plain_spectrum(self) -> tuple[Array, Array] | None:
+        """The eigenpairs of the varying columns' correlations, if they show them independent."""
+        varying = np.flatnonzero(self.lengths)
+        if self._gram is None or not len(varying):
+            return None
+        lengths = self.lengths[varying]
+        sizes = abs(self.origin[varying]) + lengths / np.sqrt(self.mass)
+        if suspects.could_be_among(sizes, float(self.precision.max())):
+            return None
+        correlations = self._gram[np.ix_(varying, varying)] / lengths / lengths[:, None]
+        values, vectors = np.linalg.eigh(correlations)
+        is_plain = values[0] > max(_HOPELESS * values[-1], (_SUSPECT * self.blur) ** 2)
+        return (values, vectors) if is_plain else None
+
+    def _independent(self, X: Array) -> Array:
+        """The columns that the rank rule finds independent of the constants and of each other."""
+        varying = X[self._used][:, self.pivots]
+        lifted = np.column_stack([np.full(len(varying), abs(varying).max()), varying])
+        factors = lstsq.factor(lifted, None, np.append(EPS, self.precision[self.pivots]))
+        try:
+            found = np.array(factors.pivots)
+        except Undecided:  # The caller counts columns without the constants.
+            doubtful = suspects.lines(X[self._used], float(self.precision.max()))[1]
+            if doubtful is None:
+                raise
+            raise doubtful.undecided(X) from None
+        kept: Array = self.pivots[found[found > 0] - 1]
+        if found[0] == 0:
+            return kept
+        # The constants were found to depend on these columns, so one of them gives way.
+        return np.delete(kept, np.argmax(np.abs(factors.relations()[:, 0]) * self.lengths[kept]))
+
+    @cached_property
+    def deviations(self) -> Array:
+        """The rows xᵢ − m."""
+        self._shifted -= self.offset
+        return self._shifted
+
+    def along(self, directions: Array, X: Array | None = None) -> Array:
+        """(xᵢ − m) times some directions, for the cloud's own rows or for those of another X."""
+        result = np.empty((len(self._shifted if X is None else X), directions.shape[1]))
+        is_centred = X is None and "deviations" in self.__dict__
+        rest = 0 if is_centred else self.offset @ directions
+        for rows in blocks(len(result), len(directions)):
+            block = self._shifted[rows] if X is None else X[rows] - self.origin
+            np.matmul(block, directions, out=result[rows])
+            result[rows] -= rest
+        return result
+
+    @cached_property
+    def scatter(self) -> Array:
+        """S, with just the rank that the rank rule gives the data."""
+        if self._gram is not None and len(self.pivots) == np.count_nonzero(self.lengths):
+            return self._gram
+        require_room(2 * self.lengths.shape, FLOATS)
+        product: Array = self.root.T @ self.root
+        return product
+
+    def scatter_factors(self, divisor: float) -> Factorization | None:
+        """Factors of S / divisor by way of the root, where its own entries have too few digits."""
+        if self._spectrum is not None or len(self.pivots) < 2:
+            return None
+        R = self.root / np.sqrt(divisor)
+        return Product(lstsq.factor(R.T, None, self.blur, True), lstsq.factor(R, None, EPS, True))
+
+    @cached_property
+    def root(self) -> Array:
+        """R. Its pivot columns form an upper triangle with a positive diagonal, so it is unique."""
+        rank, p = len(self.pivots), len(self.lengths)
+        R = np.zeros((rank, p))
+        if self._spectrum is not None:
+            R[:, self.pivots] = self._from_spectrum(*self._spectrum)
+        elif rank:
+            order = np.append(self.pivots, np.delete(np.arange(p), self.pivots))
+            # With the constants in front, no trace of the mean is taken for a deviation.
+            R[:, order] = triangle(
+                self._weighted(np.insert(self._shifted[rows][:, order], 0, 1.0, axis=1), rows)
+                for rows in self._blocks()
+            )[1 : rank + 1, 1:]
+        signed: Array = R * np.sign(R[np.arange(rank), self.pivots])[:, None]
+        return signed
+
+    def _from_spectrum(self, values: Array, vectors: Array) -> Array:
+        """The triangle from the correlations, with their narrow directions measured again."""
+        lengths, count = self.lengths[self.pivots], np.count_nonzero(values < NARROW * values[-1])
+        core = np.diag(np.sqrt(values))
+        if count:
+            narrow = np.zeros((len(self.lengths), count))
+            narrow[self.pivots] = vectors[:, :count] / lengths[:, None]
+            scores = self._weighted(self.along(narrow), slice(None))
+            core[:count, :count] = np.linalg.cholesky(scores.T @ scores).T
+        result: Array = triangle([(core @ vectors.T)[::-1]]) * lengths
+        return result
+
+    @cached_property
+    def coroot(self) -> Array:
+        """A matrix T with R T = 1, which reads the pivot columns only."""
+        T = np.zeros(self.root.T.shape)
+        # NumPy's LAPACK, not SciPy's, whose threads would spin through the products that follow.
+        T[self.pivots] = np.linalg.inv(self.root[:, self.pivots])
+        return T

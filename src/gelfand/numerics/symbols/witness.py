@@ -1,0 +1,219 @@
+"""Whether a SymPy expression is zero, and what sign it has.
+
+Symbols stand for real numbers, within whatever assumptions they carry. SymPy is trusted for
+identities and for rules such as x² ≥ 0. It is never asked for the sign of an irrational number:
+"not zero" takes a *witness*, a point at which a ball around the value excludes zero.
+"""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache, partial
+from math import nan
+from typing import Any
+
+from gelfand.errors import Undecided
+from gelfand.lazy import flint, sympy
+from gelfand.numerics.protocol import Array
+from gelfand.numerics.symbols import indexed_roots
+from gelfand.numerics.symbols.enclosures import enclosure, excludes_zero, is_real, narrowing
+from gelfand.numerics.turns import exclusively
+
+_REMEMBERED = 1024  # expressions; a search for a counterexample meets the same ones many times
+
+
+def _matrix_element() -> Any:
+    return sympy.matrices.expressions.matexpr.MatrixElement
+
+
+def is_rational_function(expr: Any) -> bool:
+    """Whether it is built from rationals and symbols by the four operations."""
+    if expr.is_Pow:
+        return bool(expr.exp.is_Integer and is_rational_function(expr.base))
+    if expr.is_Add or expr.is_Mul:
+        return all(map(is_rational_function, expr.args))
+    return bool(expr.is_Rational or expr.is_Symbol or isinstance(expr, _matrix_element()))
+
+
+def _in_symbols(expr: Any) -> Any:
+    """The entries of a matrix symbol are as free as symbols are."""
+    return expr.xreplace({entry: sympy.Dummy() for entry in expr.atoms(_matrix_element())})
+
+
+@lru_cache(maxsize=_REMEMBERED, typed=True)
+@exclusively
+def simplified(expr: Any) -> Any:
+    """A short form of an entry; for a rational function, the canonical one."""
+    if expr.is_Atom:
+        return expr
+    if is_rational_function(expr):
+        numerator, denominator = sympy.fraction(sympy.cancel(expr))
+        return numerator / sympy.factor(denominator)
+    if expr.has(sympy.Float):
+        return sympy.expand(expr)
+    if expr.has(sympy.CRootOf):
+        return indexed_roots.reduced(expr)
+    if expr.is_number and not expr.atoms(sympy.Function):
+        return sympy.expand(sympy.radsimp(sympy.expand(expr)))
+    with suppress(TypeError):  # SymPy fails to order the cases of some piecewise functions.
+        short = sympy.simplify(expr)
+        # It guesses signs too: for x = log(√(3 + √8) − √2 + e⁻¹⁰⁰) it takes x − x² to 0.
+        if short == expr or not _has_witness([expr], partial(_change, expr, short)):
+            return short
+    return expr
+
+
+def _change(before: Any, after: Any, point: dict[Any, Any]) -> Any:
+    return enclosure(after, point) - enclosure(before, point)
+
+
+def points(symbols: list[Any], seed: int | str = 0) -> Iterator[dict[Any, Any]]:
+    """A few repeatable values for the symbols, within their assumptions."""
+    draw = random.Random(seed)
+
+    def value(symbol: Any, scale: int, sign: int) -> Any:
+        whole = sympy.Integer(draw.randint(2, 9 + scale))
+        options = [sign * sympy.Rational(draw.randint(11, 97) * scale, 101), sign * whole]
+        options += [whole, -whole, whole + 1, -whole - 1, sympy.prime(whole), sympy.S.Zero]
+        wanted = symbol.assumptions0.items()
+        fits = (x for x in options if all(getattr(x, f"is_{k}") == v for k, v in wanted))
+        return next(fits, symbol)
+
+    for scale in (1, 1, 7, 1, 7, 300, 1, 7):
+        yield {symbol: value(symbol, scale, draw.choice((1, -1))) for symbol in symbols}
+
+
+def sample(expr: Any) -> float:
+    """Its value at one point, the same for every expression; or NaN if it has no real one there."""
+    exact = expr.xreplace({x: sympy.Rational(x) for x in expr.atoms(sympy.Float)})
+    point = {x: next(points([x], str(x)))[x] for x in exact.free_symbols if x.is_Symbol}
+    ball = next(narrowing(partial(enclosure, exact, point), [128]))
+    return float(ball.real) * excludes_zero(ball) if is_real(ball) else nan
+
+
+def _has_witness(exprs: Iterable[Any], ball_at: Callable[[dict[Any, Any]], Any]) -> bool:
+    """Whether a ball excludes zero at some admissible values. With symbols, it must be real."""
+    exprs = list(exprs)
+    entries = {entry for expr in exprs for entry in expr.atoms(_matrix_element())}
+    symbols = entries.union(*(expr.free_symbols for expr in exprs))
+    stand_ins = {s: sympy.Dummy() if s in entries else s for s in sorted(symbols, key=str)}
+    places = [
+        {s: point[stand_in] for s, stand_in in stand_ins.items()}
+        for point in (points(list(stand_ins.values())) if symbols else [{}])
+    ]
+
+    def is_shown() -> bool:
+        return any(excludes_zero(z) and (is_real(z) or not symbols) for z in map(ball_at, places))
+
+    return any(narrowing(is_shown))
+
+
+def is_regular(A: Array) -> bool:
+    """Whether some one point shows that a square matrix is invertible."""
+
+    def determinant(point: dict[Any, Any]) -> Any:
+        return flint.acb_mat(*A.shape, [enclosure(entry, point) for entry in A.flat]).det()
+
+    return _has_witness(A.flat, determinant)
+
+
+def is_zero(expr: Any) -> bool:
+    """Whether it vanishes for all values of its symbols. `Undecided` if neither can be shown."""
+    answer = bool(expr == 0) if expr.is_Rational else _vanishes(expr)
+    if answer is None:
+        raise Undecided(
+            f"cannot show that {expr} is zero, nor that it is not. Simplify the entry, write "
+            "floats as fractions, or declare its symbols, as in Symbol('a', positive=True)."
+        )
+    return answer
+
+
+@lru_cache(maxsize=_REMEMBERED)
+@exclusively
+def _vanishes(expr: Any) -> bool | None:
+    if is_rational_function(expr):
+        return bool(sympy.cancel(expr) == 0)
+    if expr.has(sympy.CRootOf) and indexed_roots.reduced(expr.as_numer_denom()[0]) == 0:
+        return True
+    if _has_witness([expr], partial(enclosure, expr)):
+        return False
+    # What cancels must do so for whichever numbers the floats stand for.
+    sizes = {abs(x): sympy.Dummy(real=True) for x in expr.atoms(sympy.Float)}
+    unknowns = {x: int(sympy.sign(x)) * sizes[abs(x)] for x in expr.atoms(sympy.Float)}
+    exact = as_real(expr.xreplace(unknowns))
+    return simplified(exact) == 0 or _is_algebraic_zero(exact) or None
+
+
+def _is_algebraic_zero(expr: Any) -> bool:
+    if not expr.is_number or expr.atoms(sympy.Function) or not expr.is_algebraic:
+        return False
+    x = sympy.Dummy()
+    return bool(sympy.minimal_polynomial(expr, x) == x)
+
+
+def as_real(expr: Any) -> Any:
+    """The same expression in symbols that SymPy knows to be real."""
+    expr = _in_symbols(expr)
+    unknown = [symbol for symbol in expr.free_symbols if symbol.is_real is None]
+    return expr.xreplace({s: sympy.Dummy(real=True, **s.assumptions0) for s in unknown})
+
+
+def _by_signs(expr: Any) -> Any:
+    """The expression, with a symbol for each irrational number that has just its proved sign."""
+    if expr.is_Rational or expr.is_Symbol:
+        return expr
+    if expr.is_number:
+        for ball in narrowing(partial(enclosure, expr, {})):
+            if excludes_zero(ball):
+                break
+        if not is_real(ball):
+            return sympy.Dummy(**({"real": False} if excludes_zero(ball.imag) else {}))
+        known = {"positive": ball.real > 0, "negative": ball.real < 0, "real": True}
+        if any(known[sign] for sign in ("positive", "negative")) or not expr.args:
+            return sympy.Dummy(**{fact: True for fact, holds in known.items() if holds})
+    if expr.is_Add and not expr.is_number:
+        constant, rest = expr.as_independent(*expr.free_symbols)
+        return _by_signs(constant) + sympy.Add(*map(_by_signs, sympy.Add.make_args(rest)))
+    if expr.is_Add or expr.is_Mul or expr.is_Pow or _is_plain_function(expr):
+        return expr.func(*map(_by_signs, expr.args))
+    return sympy.Dummy()
+
+
+def _is_plain_function(expr: Any) -> bool:
+    """Whether its arguments are all numbers, unlike those of an integral or a case distinction."""
+    is_function = expr.is_Function or isinstance(expr, sympy.Max | sympy.Min)
+    return is_function and all(isinstance(x, sympy.Expr) for x in expr.args)
+
+
+@lru_cache(maxsize=_REMEMBERED, typed=True)
+@exclusively
+def holds(expr: Any, fact: str) -> bool | None:
+    """Whether it is "positive", "nonzero", "real" and so on, for all values. None is not known."""
+    if expr.is_Number or (expr.is_Symbol and expr.is_real):
+        answer: bool | None = getattr(expr, f"is_{fact}")
+        return answer
+    real = as_real(expr)
+    answer = getattr(_by_signs(real), f"is_{fact}")
+    if answer is None:
+        if real.is_number and _vanishes(real):
+            return holds(sympy.S.Zero, fact)
+        if not real.has(sympy.Float):
+            answer = getattr(_by_signs(sympy.factor(real)), f"is_{fact}")
+    return answer
+
+
+@exclusively
+def vanishing_factors(expr: Any) -> frozenset[Any]:
+    """The irreducible factors of its numerator that could be zero for real values."""
+    numerator = sympy.numer(sympy.together(expr))
+    factors = (f.base if f.is_Pow else f for f in sympy.Mul.make_args(sympy.factor(numerator)))
+    return frozenset(f for f in factors if f.free_symbols and holds(f, "zero") is not False)
+
+
+def poles(expr: Any) -> frozenset[Any]:
+    """What must not vanish for it to be finite."""
+    below = [power.base for power in expr.atoms(sympy.Pow) if power.exp.is_negative]
+    below += [logarithm.args[0] for logarithm in expr.atoms(sympy.log)]
+    return frozenset[Any]().union(*(vanishing_factors(x) for x in below if x.free_symbols))

@@ -1,0 +1,210 @@
+"""Principal components, whitening and separation."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from gelfand.errors import InvalidData
+from gelfand.linear.callables import linear_map
+from gelfand.linear.spectral import sqrt
+from gelfand.numerics.protocol import Array
+from gelfand.pictures.figures.figure import Figure, Frame, Slider, shown, tidied
+from gelfand.pictures.figures.panels import (
+    BLUE,
+    GREEN,
+    INK,
+    ORANGE,
+    RED,
+    SKY,
+    Panel,
+    Trace,
+    around_zero,
+    arrange,
+    tint,
+    unit_circle,
+)
+from gelfand.pictures.figures.samples import (
+    MOST_SHAPES,
+    PLANE,
+    Sample,
+    cloud,
+    evenly,
+    graph,
+    left_out,
+    mapped,
+    read,
+    size_slider,
+    thinned,
+)
+from gelfand.statistics.multivariate.moments import covariance
+from gelfand.statistics.multivariate.principal import pca, whiten
+from gelfand.statistics.multivariate.sources import ica
+from gelfand.theory.metrics import flat, inner
+from gelfand.theory.projections import perp, projection
+from gelfand.theory.subspaces import span
+
+_STAGES = {
+    "raw": "The data, less their mean.",
+    "rotated": "On their principal axes, the coordinates are uncorrelated.",
+    "whitened": "Each axis is scaled to variance 1. No rotation changes the covariance now.",
+    "separated": "ICA takes the rotation that makes the coordinates least Gaussian.",
+}
+
+
+def _rotation(degrees: float) -> Any:
+    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    return linear_map(PLANE, PLANE, [[cos, -sin], [sin, cos]])
+
+
+def _degrees(slope: float) -> float:
+    return float(np.degrees(np.arctan(slope)))
+
+
+def _square(start: Array, end: Array, away_from: Array) -> Array:
+    """The square on a segment, on the side that faces away from a point."""
+    side = (end - start)[::-1] * (1, -1)
+    side = side if side @ (away_from - start) < 0 else -side
+    return np.array([start, end, end + side, start + side])
+
+
+def _total_square(points: Array) -> float:
+    sequence = (PLANE ** len(points)).vector(points)
+    return float(inner(sequence, sequence))
+
+
+def pca_against_regression(
+    x: Any = None, y: Any = None, names: Sequence[str] | None = None
+) -> Figure:
+    """Regression measures to a trial axis vertically, and PCA at right angles.
+
+    One point's squares are drawn. Both axes have one scale, since PCA depends on units.
+
+    >>> figure = gf.figures.pca_against_regression([-1, 0, 1], [-1, 0, 1])
+    >>> round(figure.numbers(angle=45)["squares along"], 9)
+    4.0
+    """
+    sample = read(x, y, names, cloud(100, 0.6), least=3)
+    size = size_slider(len(sample), 20 if x is None else None, least=3, stops=7)
+    left = sample.centred_panel(size.values, ratio=1, title="Regression: vertical residuals")
+    right = sample.centred_panel(size.values, ratio=1, title="PCA: along and across", number=2)
+    reach = 2 * left.spans[0]
+    # Of the points that are there at every N, the one whose squares best fit the panel.
+    radii = np.hypot(*sample.centred.points[: size.values[0]].T)
+    chosen = int(np.abs(radii - left.spans[0] / 4).argmin())
+
+    @cache
+    def analysed(N: int) -> tuple[Sample, Array]:
+        """The first N points, centred, and their first principal axis."""
+        part = sample.first(N).centred
+        varies = np.ptp(part.points, axis=0).any()
+        return part, pca(part.points).axes.to_numpy()[:, 0] if varies else np.full(2, np.nan)
+
+    def draw(N: int, angle: float) -> Frame:
+        part, principal = analysed(N)
+        direction = _rotation(angle)(PLANE.vector([1, 0]))
+        axis, (run, rise) = span(direction), direction.to_numpy()
+        along, across = (mapped(projection(S), part.points) for S in (axis, perp(axis)))
+        line = part.line(0, rise / run)
+        residual, below = part.residual(line), graph(line, part.few[:, 0])
+        point, foot, origin = part.points[chosen], along[chosen], np.zeros(2)
+        trial = reach * np.array([[-run, -rise], [run, rise]])
+        traces: list[Trace] = [
+            left.squares(point[None], graph(line, point[:1]), RED, "vertical square"),
+            left.segments(part.few, below, tint(RED, 0.7), width=1),
+            left.lines(part.best_line(left.ranges[0]), ORANGE, "best axis", dash="dash"),
+            right.patch(_square(origin, foot, point), SKY, "square along", 0.3),
+            right.patch(_square(foot, point, origin), GREEN, "square across", 0.3),
+            right.segments(part.few, along[evenly(N, MOST_SHAPES)], tint(GREEN, 0.8), width=1),
+            right.segments(origin, point, INK, width=1, dash="dot"),
+            right.segments(-reach * principal, reach * principal, ORANGE, dash="dash"),
+        ]
+        for panel in (left, right):
+            traces += [
+                panel.lines(trial, BLUE, "trial axis" * (panel is left), 2.5),
+                panel.points(part.few, size=5),
+                panel.points(point, size=13, symbol="circle-open"),
+            ]
+        numbers = {
+            "vertical squares": float(inner(residual, residual)),
+            "regression angle": _degrees(part.fit.params[1]),
+            "squares across": _total_square(across),
+            "squares along": _total_square(along),
+            "along + across": _total_square(part.points),
+            "principal angle": _degrees(principal[1] / principal[0]) if principal[0] else 90.0,
+        }
+        note = "Along and across add up to the same at every angle, so least across is most along."
+        return Frame(traces, numbers, f"{note} {part.note}")
+
+    angles = Slider("angle", "trial axis, in degrees", np.arange(-85.0, 86, 5).tolist(), -20.0)
+    layout = arrange([left, right], height=470)
+    return Figure("PCA against regression", layout, draw, [size, angles])
+
+
+def _mixture() -> Sample:
+    sources = np.random.default_rng(1).uniform(-1, 1, (800, 2))
+    return Sample(mapped(linear_map(PLANE, PLANE, [[2.6, 0.9], [1.0, 1.6]]), sources))
+
+
+def whitening_stages(x: Any = None, y: Any = None, names: Sequence[str] | None = None) -> Figure:
+    """A cloud from raw to rotated to whitened to separated, with its covariance ellipse.
+
+    The default mixes two uniform sources. Points keep their colours, which follow the first source.
+
+    >>> gf.figures.whitening_stages().numbers(stage="whitened", rotation=30)["covariance"]
+    0.0
+    """
+    sample = read(x, y, names, _mixture(), least=4)
+    rotated = pca(sample.points)
+    if rotated.rank < 2:
+        raise InvalidData("the points lie on a line, so there is no second direction to whiten")
+    separated = ica(sample.points)
+    scores = (rotated.scores, whiten(sample.points, "pca").scores, separated.scores)
+    clouds = dict(zip(_STAGES, [sample.centred.points, *map(np.asarray, scores)], strict=True))
+    spreads = {stage: covariance((PLANE ** len(sample)).vector(c)) for stage, c in clouds.items()}
+    rows = thinned(clouds["separated"])
+    shades = clouds["separated"][rows, 0].round(2)
+
+    def shapes(stage: str, rotation: float = 0) -> tuple[Array, Array, Array]:
+        """The points, the ellipse and the covariance."""
+        turn = _rotation(rotation)
+        spread = turn @ spreads[stage] @ turn.dual
+        ellipse = mapped(sqrt(spread @ flat(PLANE)), 2 * unit_circle())
+        return mapped(turn, clouds[stage][rows]), ellipse, spread.to_numpy()
+
+    def picture(panel: Panel, points: Array, ellipse: Array, name: str = "") -> list[Trace]:
+        dots = panel.points(points, shades, colorscale="Viridis", size=4)
+        return [dots, panel.lines(ellipse, RED, name, 2.5)]
+
+    raw, white = (np.hypot(*np.vstack(shapes(s)[:2]).T).max() for s in ("raw", "whitened"))
+    # Whitened coordinates have no units, so the data's may need another scale beside them.
+    unit = 1.0 if 0.5 < raw / white < 2 else float(f"{raw / white:.1g}")
+    left = Panel(sample.centred.names, [around_zero(raw, margin=0.03)] * 2, 1, "The data")
+    limits = [around_zero(raw / unit, white, margin=0.03)] * 2
+    right = Panel(("across", "up"), limits, 1, "At this stage", 2)
+    before = picture(left, *shapes("raw")[:2], "covariance ellipse, at 2 standard deviations")
+
+    def draw(stage: str, rotation: float) -> Frame:
+        notes = [_STAGES[stage], left_out(len(rows), len(sample))]
+        if stage in ("whitened", "separated"):
+            points, ellipse, spread = shapes(stage, rotation)
+        else:
+            points, ellipse, spread = shapes(stage)
+            points, ellipse = points / unit, ellipse / unit
+            notes.append("The left-over rotation applies after whitening." * bool(rotation))
+            notes.append(f"One unit on the right is {shown(unit)} on the left." * (unit != 1))
+        if stage == "separated" and separated.ambiguous:
+            notes.append("These sources are too near Gaussian to be told apart.")
+        (across, both), (_, up) = spread.tolist()
+        both = tidied(both, np.sqrt(across * up))
+        numbers = {"variance across": across, "variance up": up, "covariance": both}
+        return Frame(before + picture(right, points, ellipse), numbers, " ".join(notes))
+
+    sliders = [
+        Slider("stage", "stage", list(_STAGES), "raw"),
+        Slider("rotation", "left-over rotation, degrees", np.arange(-90.0, 91, 5).tolist(), 0.0),
+    ]
+    return Figure("From raw to separated", arrange([left, right], height=470), draw, sliders)

@@ -1,0 +1,1 @@
+"""A certificate as lines that a reader can follow."""

@@ -1,0 +1,1 @@
+"""Counterexamples: drawn and screened in floats, and then confirmed exactly."""

@@ -1,0 +1,1 @@
+"""What can be claimed, and how a claim and its proof are stored."""

@@ -1,0 +1,1 @@
+"""Experiments, their fits, and the tests of a linear model."""

@@ -1,0 +1,309 @@
+"""The numbers of a fit, named as in statsmodels. Each response is treated on its own.
+
+With s² = ‖residual‖² / dim(error space), the estimate of f(x) has variance s² · variance(x), and
+every standard error, interval and diagnostic here is a case of that.
+"""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from gelfand.core.constructors import A
+from gelfand.core.measured import E
+from gelfand.errors import InvalidData
+from gelfand.linear.least_squares import LeastSquares
+from gelfand.numerics.protocol import Array
+from gelfand.statistics.models.distributions import f_tail, mean_square, ratio, t_critical, t_tails
+from gelfand.statistics.models.estimation import Estimation
+from gelfand.statistics.models.layout import NewTrials, diagonal_entries, table
+from gelfand.statistics.options import one_of
+from gelfand.theory.sums import across, columns
+
+_WHOLLY = 1 - 2.0**-40  # a leverage above this is 1, up to rounding
+
+
+class _Explained(NamedTuple):
+    """The split of y about the null model: the constants if the model holds them, or else 0."""
+
+    null_df: int
+    model: Array
+    total: Array
+
+
+class Inference(Estimation[A, E]):
+    """Standard errors, tests of single coefficients, intervals and diagnostics."""
+
+    # What least squares found
+
+    @property
+    def _point(self) -> Array:
+        """The representative's coefficients, p × q."""
+        return self.representative.dual.to_numpy()
+
+    @cached_property
+    def _squares(self) -> Array:
+        """‖residual‖² for each response."""
+        return diagonal_entries(self.residual_products)
+
+    @property
+    def _variances(self) -> Array:
+        """The design's variance at each vector of V's reference basis."""
+        variances, known = diagonal_entries(self.experiment.dispersion), self.experiment.known
+        if known is not None:  # what the constraints alone determine has none, not even rounding
+            variances[LeastSquares(columns(known)).determined] = 0
+        return variances
+
+    def _if_estimable(self, values: Array) -> Array:
+        if self.rank < len(values):
+            values[~self.experiment.scalar_problem.determined] = np.nan
+        return values
+
+    # The noise
+
+    @property
+    def _noise(self) -> Array:
+        """s²."""
+        return np.asarray(mean_square(self._squares, self.error_df))
+
+    @property
+    def rss(self) -> Any:
+        """The residual sum of squares of each response, under the weights."""
+        return self.layout.per_response(self._squares.copy())
+
+    @property
+    def sigma(self) -> Any:
+        """s, the residual standard error."""
+        return self.layout.per_response(np.sqrt(self._noise))
+
+    @property
+    def llf(self) -> Any:
+        """The greatest Gaussian log-likelihood of each response."""
+        n, volume = self.error_df + self.rank, self.experiment.log_volume
+        with np.errstate(divide="ignore", invalid="ignore"):
+            spread = np.log(2 * np.pi * self._squares / n)
+        return self.layout.per_response(volume - n / 2 * (spread + 1))
+
+    @property
+    def aic(self) -> Any:
+        """Akaike's criterion. As in R, the variance counts as a parameter."""
+        return 2 * (self.rank + 1) - 2 * self.llf
+
+    @property
+    def bic(self) -> Any:
+        """Schwarz's criterion. As in R, the variance counts as a parameter."""
+        return -2 * self.llf + float(np.log(self.nobs or np.nan)) * (self.rank + 1)
+
+    # Coefficients
+
+    @property
+    def _coefficients(self) -> Array:
+        return self._if_estimable(self._point)
+
+    @property
+    def _errors(self) -> Array:
+        return self._if_estimable(np.sqrt(self._variances)[:, None] * np.sqrt(self._noise))
+
+    @property
+    def _t(self) -> Array:
+        # A coefficient that constraints fix is not estimated, so there is nothing to test.
+        return np.where(
+            self._variances[:, None] > 0, ratio(self._coefficients, self._errors), np.nan
+        )
+
+    @property
+    def params(self) -> Any:
+        """The coefficients, (p,) or (p, q). One that is not estimable is NaN."""
+        return self.layout.per_coefficient(self._coefficients)
+
+    @property
+    def bse(self) -> Any:
+        """The standard errors of the coefficients."""
+        return self.layout.per_coefficient(self._errors)
+
+    @property
+    def tvalues(self) -> Any:
+        """Each coefficient over its standard error."""
+        return self.layout.per_coefficient(self._t)
+
+    @property
+    def pvalues(self) -> Any:
+        """For each coefficient, the two-sided p-value of its being 0."""
+        return self.layout.per_coefficient(t_tails(self._t, self.error_df))
+
+    def conf_int(self, alpha: float = 0.05) -> Any:
+        """The lower and upper confidence limits of the coefficients: (p, 2) or (p, q, 2).
+
+        >>> gf.least_squares([[1], [1], [1]], [1, 2, 6]).conf_int().round(2)
+        array([[-3.57,  9.57]])
+        """
+        centre, margin = self._coefficients, t_critical(alpha, self.error_df) * self._errors
+        limits = {"lower": centre - margin, "upper": centre + margin}
+        return self.layout.side_by_side(limits, self.layout.coefficients)
+
+    def cov_params(self) -> Any:
+        """The matrix of `covariance`, with NaN for what is not estimable."""
+        dispersion = self._if_estimable(self.experiment.dispersion.to_numpy())
+        noise = mean_square(self.residual_products.to_numpy(), self.error_df)
+        layout = self.layout
+        names = [
+            name if layout.is_single else f"{response}:{name}"
+            for name in layout.coefficients
+            for response in layout.responses
+        ]
+        return layout.labelled(np.kron(self._if_estimable(dispersion.T), noise), names, names)
+
+    # The model as a whole
+
+    @cached_property
+    def _explained(self) -> _Explained:
+        problem = self.experiment.scalar_problem
+        y = columns(self.observed if self.offset is None else self.observed - self.offset)
+        centred = self.experiment.has_constants
+        null = LeastSquares(self.experiment.constants * int(centred), problem.metric)
+        whole = diagonal_entries(null.solve(y).squares)
+        if self.anchor is not None and not centred:
+            whole = np.nan * whole  # the constraints leave no null model to measure against
+        model = whole - diagonal_entries(self.residual_products)
+        if self.anchor is None and (8 * model < whole).any():
+            # A small difference of two sums has lost digits, which the projection itself has not.
+            model = diagonal_entries(problem.products(null.residual(y) - columns(self.residual)))
+        if self.anchor is None and self.rank == centred:
+            model = 0 * whole
+        return _Explained(int(centred), model, whole)
+
+    @property
+    def df_model(self) -> int:
+        """The dimension of the estimation space beyond the constants, per response."""
+        return int(self.rank - self._explained.null_df)
+
+    @property
+    def rsquared(self) -> Any:
+        """cos² of the angle between y and the fit, centred if the model holds the constants."""
+        return self.layout.per_response(ratio(self._explained.model, self._explained.total))
+
+    @property
+    def rsquared_adj(self) -> Any:
+        """1 − s² / (the mean square of the null model)."""
+        null_df, _, total = self._explained
+        return self.layout.per_response(
+            1 - ratio(self._noise, mean_square(total, self.nobs - null_df))
+        )
+
+    @property
+    def _F(self) -> Array:
+        is_nested = self.anchor is None  # otherwise the null model breaks the constraints
+        model = mean_square(self._explained.model, self.df_model if is_nested else 0)
+        noise = mean_square(diagonal_entries(self.residual_products), self.error_df)
+        return np.asarray(ratio(model, noise))
+
+    @property
+    def fvalue(self) -> Any:
+        """F for the model against the null model of `rsquared`."""
+        return self.layout.per_response(self._F)
+
+    @property
+    def f_pvalue(self) -> Any:
+        """The p-value of `fvalue`."""
+        return self.layout.per_response(f_tail(self._F, self.df_model, self.error_df))
+
+    # Trials
+
+    @property
+    def fittedvalues(self) -> Any:
+        """The coordinates of `fitted`."""
+        return self.layout.per_trial(table(self.fitted))
+
+    @property
+    def resid(self) -> Any:
+        """The coordinates of `residual`."""
+        return self.layout.per_trial(table(self.residual))
+
+    @property
+    def leverage(self) -> Any:
+        """The diagonal of the projection onto the estimation space, for one response."""
+        return self.layout.labelled(self.experiment.leverage.to_numpy(), self.layout.rows)
+
+    @cached_property
+    def _deletion(self) -> tuple[Array, Array]:
+        """For each trial, the standardized residual and the share h of it that the fit absorbs.
+
+        Deleting trial i is adding the direction eᵢ to the estimation space, under any metric.
+        """
+        experiment, lowered = self.experiment, self.residual
+        if experiment.trial_metric is not None:
+            lowered = across(experiment.weighing, experiment.W)(lowered)
+        share = experiment.absorbed.reshape(-1, 1)
+        share = np.where(share < _WHOLLY, share, np.nan)
+        variance = experiment.precisions.reshape(-1, 1) * (1 - share) * self._noise
+        return ratio(table(lowered), np.sqrt(variance)), share
+
+    @property
+    def standardized_residuals(self) -> Any:
+        """Each residual over its standard error: R's rstandard. NaN at leverage 1."""
+        return self.layout.per_trial(self._deletion[0].copy())
+
+    @property
+    def studentized_residuals(self) -> Any:
+        """The same with s from the other trials, so that each follows t: R's rstudent."""
+        r, df = self._deletion[0], self.error_df
+        without = mean_square(np.maximum(df - r**2, 0), max(df - 1, 0))
+        return self.layout.per_trial(ratio(r, np.sqrt(without)))
+
+    @property
+    def cooks_distance(self) -> Any:
+        """How far the fitted vector moves when a trial is deleted: ‖change‖² / (rank · s²)."""
+        r, share = self._deletion
+        return self.layout.per_trial(mean_square(r**2 * share / (1 - share), self.rank))
+
+    # Prediction
+
+    def predict(
+        self,
+        new: Any = None,
+        interval: Literal["confidence", "prediction"] | None = None,
+        alpha: float = 0.05,
+        weights: Any = None,
+    ) -> Any:
+        """The estimated mean at new inputs, or at the trials. Each must be estimable.
+
+        With `interval`, the columns are the mean and its lower and upper limits. A prediction
+        interval is for a new independent trial, whose weight is given by `weights`.
+
+        >>> fit = gf.least_squares([[1, 0], [1, 1], [1, 2], [1, 3]], [1, 2, 4, 5])
+        >>> fit.predict([[1, 4]], interval="prediction").round(2)
+        array([[6.5 , 4.35, 8.65]])
+        """
+        kind = (
+            None if interval is None else one_of(interval, "interval", "confidence", "prediction")
+        )
+        experiment, layout = self.experiment, self.layout
+        if new is None:
+            trials, mean = NewTrials(experiment.inputs, rows=layout.rows), table(self.fitted)
+        else:
+            trials = layout.new_trials(new)
+            self.require_estimable(trials.inputs, trials.label, trials.precisions)
+            values = self.at_each(trials.inputs)
+            mean = trials.spread(table(values if trials.offset is None else values + trials.offset))
+        if kind is None:
+            return layout.by_response(mean, trials.rows)
+        variance = trials.spread(table(experiment.scalar_problem.variances(trials.inputs)))
+        if kind == "prediction":
+            variance = variance + 1 / self._new_weights(trials, weights, new is None)
+        margin = t_critical(alpha, self.error_df) * np.sqrt(variance * self._noise)
+        limits = {"fit": mean, "lower": mean - margin, "upper": mean + margin}
+        return layout.side_by_side(limits, trials.rows)
+
+    def _new_weights(self, trials: NewTrials, weights: Any, are_old: bool) -> Any:
+        if weights is not None:
+            return trials.weights(weights)
+        if self.experiment.trial_metric is None:
+            return 1
+        if are_old and self.experiment.is_diagonal:
+            return self.experiment.precisions.reshape(-1, 1)
+        raise InvalidData(
+            "the trials differ in precision, so a prediction interval depends on that of the new "
+            "trial. Pass weights=, one number or one for each row, on the scale of the fit's."
+        )

@@ -1,0 +1,282 @@
+"""The border with tables: what the trials, coefficients and responses of a fit are called.
+
+Numbers arrive here with one column per response, and leave as floats, arrays or pandas objects.
+"""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from gelfand.core.checks import require_in
+from gelfand.core.constructors import Power
+from gelfand.core.coordinates import entries, from_entries
+from gelfand.core.spaces import Scalars, VectorSpace
+from gelfand.core.vectors import Vector
+from gelfand.errors import InvalidData, MissingExtra
+from gelfand.evaluate import intake
+from gelfand.linear.sequences import length
+from gelfand.numerics.domains import FLOATS
+from gelfand.numerics.protocol import Array
+from gelfand.printing import notation
+from gelfand.printing.notation import Level
+from gelfand.theory.sums import sequence
+
+if TYPE_CHECKING:
+    from gelfand.interop.tables import Numbers
+
+
+def extra(module: str, user: str) -> Any:
+    """A module of the `frames` extra."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise MissingExtra(f"{user} needs {module}", "frames") from error
+
+
+class Effect(NamedTuple):
+    """A term of a model, and the coordinates of V that it owns. The intercept has no variables."""
+
+    name: str
+    variables: frozenset[Any]
+    coordinates: range
+
+
+class NewTrials(NamedTuple):
+    """Inputs at which to predict. They are the `complete` ones among some labelled rows."""
+
+    inputs: Vector[Power[Any]]
+    offset: Vector[Power[Any]] | None = None
+    rows: Any = None
+    complete: Array | None = None
+    precisions: Array | None = None
+
+    def label(self, k: int) -> str:
+        """What the user calls the row of input k."""
+        place = k if self.complete is None else int(np.flatnonzero(self.complete)[k])
+        return f"row {some([place if self.rows is None else self.rows[place]])}"
+
+    def spread(self, values: Array) -> Array:
+        """Results for the inputs, with NaN put in for the incomplete rows."""
+        if self.complete is None:
+            return values
+        whole = np.full((len(self.complete), values.shape[1]), np.nan)
+        whole[self.complete] = values
+        return whole
+
+    def weights(self, given: Any) -> Array:
+        """A column of positive weights: one for all rows, or one for each."""
+        count = length(self.inputs) if self.complete is None else len(self.complete)
+        found = intake.read(aligned(given, self.rows, "the weights"), "the weights").array
+        found = FLOATS.convert(found)
+        if found.shape not in ((), (count,)) or not (found > 0).all():
+            raise InvalidData(f"the weights must be one positive number, or {count} of them")
+        return found.reshape(-1, 1)
+
+
+def size_of(space: VectorSpace) -> int:
+    """The dimension of a space whose coordinates are to be listed."""
+    if not isinstance(space.dim, int):
+        raise InvalidData(f"this needs numbers, but {space} has dimension {space.dim}; give it one")
+    return space.dim
+
+
+def names_of(space: VectorSpace, letter: str) -> tuple[str, ...]:
+    """The labels of a space's reference basis, or x0, x1, … if it has none."""
+    if isinstance(space, Scalars):
+        return (letter,)
+    return space.labels or tuple(f"{letter}{k}" for k in range(size_of(space)))
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How a fit's data were laid out. `rows` is a pandas index, if results get labels."""
+
+    V: VectorSpace
+    W: Any
+    rows: Any = None
+    response: str = "y"
+    dropped: tuple[Any, ...] = ()
+    notes: tuple[str, ...] = ()
+    formula: str | None = None
+    effects: tuple[Effect, ...] | None = None
+    margins: tuple[tuple[int, Vector[Any]], ...] = ()
+    """Effects by position, with the part of their span that an unrelated earlier one owns."""
+    precisions: Array | None = None
+    """Of each column, if some were shorter floats than the design's own type."""
+    places: Array | None = None
+    """Where each trial stood among the caller's rows, if some rows left."""
+
+    @property
+    def coefficients(self) -> tuple[str, ...]:
+        return names_of(self.V, "x")
+
+    @property
+    def responses(self) -> tuple[str, ...]:
+        return names_of(self.W, self.response)
+
+    @property
+    def is_single(self) -> bool:
+        """Whether the outputs are plain numbers, so that results have no axis of responses."""
+        return isinstance(self.W, Scalars)
+
+    def labelled(self, values: Array, index: Any, columns: Any = None) -> Any:
+        """An array, as a series or a frame if the data had labels."""
+        if self.rows is None:
+            return values
+        pandas = extra("pandas", "a labelled result")
+        if values.ndim == 1:
+            return pandas.Series(values, index)
+        return pandas.DataFrame(values, index, columns)
+
+    def per_response(self, values: Array) -> Any:
+        """From shape (q,)."""
+        return float(values[0]) if self.is_single else self.labelled(values, self.responses)
+
+    def by_response(self, values: Array, index: Any) -> Any:
+        """From shape (k, q)."""
+        if self.is_single:
+            return self.labelled(values[:, 0], index)
+        return self.labelled(values, index, self.responses)
+
+    def per_coefficient(self, values: Array) -> Any:
+        """From shape (p, q)."""
+        return self.by_response(values, None if self.rows is None else self.coefficients)
+
+    def per_trial(self, values: Array) -> Any:
+        """From shape (n, q)."""
+        return self.by_response(values, self.rows)
+
+    def side_by_side(self, parts: dict[str, Array], index: Any) -> Any:
+        """Several results of shape (k, q), as (k, parts) or (k, q, parts)."""
+        values = np.stack(list(parts.values()), axis=-1)
+        if self.is_single:
+            return self.labelled(values[:, 0], index, list(parts))
+        if self.rows is None:
+            return values
+        columns = extra("pandas", "a frame").MultiIndex.from_product([self.responses, list(parts)])
+        return self.labelled(values.reshape(len(values), len(columns)), index, columns)
+
+    def new_trials(self, new: Any) -> NewTrials:
+        """The trials at which to predict."""
+        return self.inputs_from(new, "the new inputs")
+
+    def inputs_from(self, new: Any, what: str) -> NewTrials:
+        """Inputs from vectors, from rows of coordinates, or from columns matched by name."""
+        if isinstance(new, list | tuple) and new and isinstance(new[0], Vector):
+            new = sequence(new)
+        if isinstance(new, Vector):
+            many = isinstance(new.space, Power) and new.space != self.V
+            xs = new if many else sequence([new])
+            return NewTrials(require_in(self.V ** length(xs), xs, "take these as inputs"))
+        values, precisions, _, rows = self._as_matrix(new, what)
+        found = intake.read(values, what)
+        shape = found.array.shape
+        count = shape[0] if len(shape) > 1 else found.array.size if self.V.dim == 1 else 1
+        inputs = from_entries(self.V**count, found, what)
+        return NewTrials(inputs, rows=rows, precisions=precisions)
+
+    def _as_matrix(self, new: Any, what: str) -> Numbers:
+        """A series is one row, unless V is a line."""
+        from gelfand.interop.tables import numbers
+
+        if index_of(new) is not None and new.ndim == 1 and self.V.dim != 1:
+            new = dict(new.items()) if self.V.labels else new.to_numpy()
+        return numbers(new, what, self.V.labels)
+
+
+def by_name(wanted: Sequence[str], available: Any) -> list[Any]:
+    """The keys that are spelled as wanted, in that order."""
+    keys = {str(key): key for key in available}
+    if absent := [name for name in wanted if name not in keys]:
+        raise InvalidData(f"the new data lack {some(absent)}; their columns are {some(list(keys))}")
+    return [keys[name] for name in wanted]
+
+
+def index_of(values: Any) -> Any:
+    """The row labels of a pandas object, or None."""
+    return values.index if hasattr(values, "iloc") else None
+
+
+def aligned(values: Any, rows: Any, what: str) -> Any:
+    """A pandas object with its rows in the order of these labels. Anything else is as it was."""
+    own = index_of(values)
+    if own is None or rows is None or own.equals(rows):
+        return values
+    fix = "Give them the same index. Only if the rows are in the same order, pass .to_numpy()."
+    if not (own.is_unique and rows.is_unique):
+        raise InvalidData(f"{what} cannot be matched to the data, since labels repeat. {fix}")
+    places = own.get_indexer(rows)
+    if (places < 0).any():
+        raise InvalidData(f"no row of {what} has the label {some(rows[places < 0])}. {fix}")
+    return values.iloc[places]
+
+
+def some(values: Sequence[Any], most: int = 8) -> str:
+    """The first few values, for a message."""
+    shown = [
+        repr(str(value)[:60]) if isinstance(value, str) else str(value) for value in values[:most]
+    ]
+    return ", ".join(shown) + (f" and {len(values) - most:,} more" if len(values) > most else "")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """The names, with primes on any that is taken."""
+    taken: dict[str, None] = {}
+    for name in names:
+        while name in taken:
+            name += "′"
+        taken[name] = None
+    return list(taken)
+
+
+def renamed(effects: Sequence[Effect], *taken: str) -> list[Effect]:
+    """The terms under distinct names: a column may be called Intercept or Residuals."""
+    names = distinct([*taken, *(effect.name for effect in effects)])[len(taken) :]
+    return [effect._replace(name=name) for effect, name in zip(effects, names, strict=True)]
+
+
+def rows_of(vector: Vector[Any]) -> Array:
+    """A sequence in Vⁿ as a matrix of its own entries, exact or float, with one row per trial."""
+    return entries(vector).reshape(vector.space.n, vector.space.base.dim)
+
+
+def table(vector: Vector[Any]) -> Array:
+    """A sequence in Wⁿ as floats, with one column per response."""
+    return vector.to_numpy().reshape(vector.space.n, vector.space.base.dim)
+
+
+def diagonal_entries(form: Vector[Any]) -> Array:
+    """The values of a bilinear form on each reference basis vector, as floats."""
+    return np.diagonal(form.to_numpy()).copy()
+
+
+def combination(coordinates: Sequence[Any], names: Sequence[str], most: int = 24) -> str:
+    """a − 2·b + c. A coordinate whose name is empty is a constant."""
+    parts = []
+    for coordinate, name in zip(coordinates, names, strict=True):
+        if coordinate != 0:
+            is_negative = not getattr(coordinate, "free_symbols", None) and bool(coordinate < 0)
+            size = notation.number(-coordinate if is_negative else coordinate)
+            factor = size.within(Level.PRODUCT).text.removesuffix(".0")
+            term = factor if not name else name if factor == "1" else f"{factor}·{name}"
+            parts.append(f"{'−' if is_negative else '+'} {term}")
+    text = " ".join(parts[:most]) + " + …" * (len(parts) > most)
+    return text.removeprefix("+ ") or "0"
+
+
+def equations(relations: Array, names: Sequence[str], most: int = 6) -> str:
+    """Rows of a kernel's basis, each solved for its last column."""
+    solved = []
+    for row in relations[:most]:
+        last = int(np.flatnonzero(row != 0)[-1])
+        solved.append(f"{names[last]} = {combination(list(-row[:last] / row[last]), names[:last])}")
+    return "; ".join(solved) + f"; and {len(relations) - most:,} more" * (len(relations) > most)

@@ -1,0 +1,160 @@
+"""What a fit says of itself: the summary, and the way back to the matrices of a textbook."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from gelfand.printing import tables
+from gelfand.printing.notation import Notation, Printable, Template
+from gelfand.statistics.models.layout import Layout, counted, rows_of, some, table
+from gelfand.statistics.models.report import Grid, Report, cell
+from gelfand.theory.subspaces import span_of
+
+if TYPE_CHECKING:
+    from gelfand.statistics.models.fit import Fit
+
+
+def heading(fit: Fit[Any, Any]) -> list[str | Grid]:
+    """The formula, the design map and the four spaces."""
+    experiment = fit.experiment
+    rows: list[tuple[tuple[str, ...], list[str]]] = [
+        ((name, space.notation.text, f"dimension {space.dim}"), [])
+        for name, space in experiment.spaces.items()
+    ]
+    formula = [fit.layout.formula] if fit.layout.formula else []
+    return [
+        *formula,
+        f"x^^ : {experiment.parameter_space} → {experiment.observation_space}",
+        Grid((), rows),
+    ]
+
+
+def remarks(layout: Layout) -> list[str]:
+    """What was done to the data on their way in."""
+    if not layout.dropped:
+        return list(layout.notes)
+    rows = counted(len(layout.dropped), "row")
+    return [f"Dropped {rows} with missing values: {some(layout.dropped)}.", *layout.notes]
+
+
+def summary(fit: Fit[Any, Any]) -> Report:
+    """The heading, a table of coefficients for each response, and notes."""
+    layout, blocks = fit.layout, heading(fit)
+    p, q = len(layout.coefficients), len(layout.responses)
+    columns = (fit.params, fit.bse, fit.tvalues, fit.pvalues)
+    numbers = np.stack([np.asarray(column).reshape(p, q) for column in columns], axis=-1)
+    determined = fit.experiment.scalar_problem.determined
+    for j, response in enumerate(layout.responses):
+        rows = [
+            ((name,), list(row) if known else ["not estimable", "", "", ""])
+            for name, row, known in zip(layout.coefficients, numbers[:, j], determined, strict=True)
+        ]
+        blocks += ["", f"Response {response}"] if q > 1 else [""]
+        blocks += [Grid(("estimate", "se", "t", "p"), rows), "", *_overall(fit, j)]
+    return Report([*blocks, *remarks(layout), *_cautions(fit)])
+
+
+def _overall(fit: Fit[Any, Any], response: int) -> list[str]:
+    """s, R² and F, as far as they exist."""
+    numbers = (fit.sigma, fit.rsquared, fit.rsquared_adj, fit.fvalue, fit.f_pvalue)
+    s, r2, adjusted, F, p = (cell(float(np.ravel(x)[response])) for x in numbers)
+    centring = " (not centred)" if fit.df_model == fit.rank else ""
+    parts = [
+        s and f"s = {s} on {fit.df_resid} df",
+        r2 and f"R² = {r2}{centring}",
+        adjusted and f"adjusted R² = {adjusted}",
+    ]
+    line = ", ".join(filter(None, parts))
+    return [line, f"F = {F} on {fit.df_model} and {fit.df_resid} df, p = {p}"] if F else [line]
+
+
+def _cautions(fit: Fit[Any, Any]) -> list[str]:
+    experiment, notes = fit.experiment, []
+    if experiment.known is not None:
+        fixed = span_of(experiment.known).dim
+        notes.append(f"Constraints fix f on a subspace of dimension {fixed}.")
+    if experiment.dependency:
+        notes.append(f"Some coefficients are not estimable. {experiment.dependency}")
+    if fit.df_resid == 0:
+        notes.append("The error space has dimension 0, so the noise cannot be estimated.")
+    elif (abs(table(fit.residual)).max(0) <= 2.0**-50 * abs(table(fit.observed)).max(0)).any():
+        notes.append("The residual is 0 or mere rounding, so the tests mean nothing.")
+    return notes
+
+
+class Textbook(Printable):
+    """A fit in matrices: X, y, and the formulas for the estimate and the projection.
+
+    >>> gf.least_squares([[1, 0], [1, 1], [1, 2]], [1, 2, 4]).textbook()
+    X, the matrix of x^^:
+    [1  0]
+    [1  1]
+    [1  2]
+    estimate    β̂ = (XᵀX)⁻¹Xᵀy
+    projection  P = X(XᵀX)⁻¹Xᵀ
+    fitted      ŷ = Py
+    residual    e = (I − P)y
+    covariance  cov(β̂) = s²(XᵀX)⁻¹
+    """
+
+    def __init__(self, fit: Fit[Any, Any]) -> None:
+        self._fit = fit
+
+    def _formulas(self) -> dict[str, str]:
+        fit, experiment = self._fit, self._fit.experiment
+        M = "" if experiment.trial_metric is None else "W" if experiment.is_diagonal else "Σ⁻¹"
+        inverse = "⁻¹" if experiment.scalar_problem.determined.all() else "⁻"
+        known = " + ".join(["o"] * (fit.offset is not None) + ["Xβ₀"] * (fit.anchor is not None))
+        y = f"(y − {known.replace('+', '−')})" if known else "y"
+        G = f"(Xᵀ{M}X){inverse}"
+        if experiment.known is not None:
+            G = f"N(NᵀXᵀ{M}XN){inverse}Nᵀ"
+        formulas = {
+            "estimate": f"β̂ = {'β₀ + ' * (fit.anchor is not None)}{G}Xᵀ{M}{y}",
+            "projection": f"P = X{G}Xᵀ{M}",
+            "fitted": f"ŷ = {known + ' + ' if known else ''}P{y}",
+            "residual": f"e = (I − P){y}",
+            "covariance": f"cov(β̂) = s²{G}" if experiment.W.dim == 1 else f"cov(β̂) = {G} ⊗ S",
+        }
+        if experiment.known is not None:
+            formulas["constraints"] = "Cβ₀ = d, Im N = ker C"
+        return formulas
+
+    def describe(self) -> Notation:
+        experiment = self._fit.experiment
+        X = rows_of(experiment.inputs)
+        which = Notation("X", "X") if experiment.W.dim == 1 else Notation("X ⊗ I", r"X \otimes I")
+        title = Template(
+            "{0}, the matrix of x^^:\n",
+            r"{0} \text{{ is the matrix of the design map, with }} X = ",
+        )(which)
+        matrix = tables.matrix(X, None, experiment.V.labels)
+        rows = [
+            (Notation(name, rf"\text{{{name}}}"), Notation(text, _latex(text)))
+            for name, text in self._formulas().items()
+        ]
+        return tables.stacked(Notation(title.text + matrix.text, title.latex + matrix.latex), rows)
+
+
+_LATEX = {
+    "β̂": r"\hat\beta ",
+    "ŷ": r"\hat y",
+    "β": r"\beta ",
+    "Σ": r"\Sigma ",
+    "⊗": r"\otimes ",
+    "⁻¹": "^{-1}",
+    "⁻": "^{-}",
+    "ᵀ": r"^{\top}",
+    "²": "^2",
+    "₀": "_0",
+    "−": "-",
+    **{word: rf"\operatorname{{{word}}}" for word in ("cov", "Im", "ker")},
+}
+
+
+def _latex(text: str) -> str:
+    for symbol, command in _LATEX.items():
+        text = text.replace(symbol, command)
+    return text

@@ -1,0 +1,1 @@
+"""A series against its own past."""
