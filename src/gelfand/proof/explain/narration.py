@@ -29,7 +29,7 @@ from gelfand.proof.explain.lines import (
     remark,
 )
 from gelfand.proof.kernel.checker import RULES, Checker
-from gelfand.proof.kernel.products import Map
+from gelfand.proof.kernel.products import Morphism
 from gelfand.proof.kernel.tensors import MAX_WORK, Rational, Tensor, combination, number
 from gelfand.proof.kernel.theory import Fact
 from gelfand.proof.statements.certificates import Certificate, task_of
@@ -109,7 +109,7 @@ class _Narrator:
     def _argument(self, data: Any) -> None:
         if "cases" in data:
             s = self.checker.tensor(data["cases"][0])
-            unit = self.problem.then(s, self.problem.pinv(Map(s, 0)), 0) - number(1)
+            unit = self.problem.then(s, self.problem.pinv(Morphism(s, 0)), 0) - number(1)
             for t, sign, branch in ((s, ("=", "="), 1), (unit, ("≠", r"\neq"), 2)):
                 name, start = self.formulas.tensor(s), len(self.facts)
                 case = Notation(

@@ -16,9 +16,9 @@ from typing import Any
 
 from gelfand.errors import InvalidData, TooLarge
 from gelfand.proof.kernel.calculus import half
-from gelfand.proof.kernel.components import Components
+from gelfand.proof.kernel.components import Expansion
 from gelfand.proof.kernel.diagrams import Labels
-from gelfand.proof.kernel.products import Map, cut
+from gelfand.proof.kernel.products import Morphism, cut
 from gelfand.proof.kernel.tensors import MAX_WORK, Rational, Tensor, combination, number
 from gelfand.proof.kernel.theory import Fact, is_number
 from gelfand.proof.kernel.translation import Problem
@@ -102,7 +102,7 @@ class Checker:
     def compute(self, data: Any, legs: Any) -> Fact:
         """A tensor whose components vanish is zero."""
         p, t = self.problem, self.tensor(data)
-        components = Components(p, _indices(legs, len(p.legs)), min(p.work, COMPUTE_WORK))
+        components = Expansion(p, _indices(legs, len(p.legs)), min(p.work, COMPUTE_WORK))
         _require(components.vanishes(t), "a component is not zero")
         p.spend(components.spent)
         return Fact(False, t)
@@ -227,7 +227,7 @@ class Checker:
     def define(self, data: Any, split: Any) -> None:
         """Bring in the pseudo-inverse of a map, which always exists, with its four equations."""
         t = self.tensor(data)
-        self.problem.pinv(Map(t, _index(split, len(t.legs) + 1)))
+        self.problem.pinv(Morphism(t, _index(split, len(t.legs) + 1)))
 
     def argument(self, data: Any, depth: int = 0) -> None:
         """Check that an argument reaches the goals."""
@@ -241,7 +241,7 @@ class Checker:
             scalar, zero, nonzero = data["cases"]
             s = self.tensor(scalar)
             _require(not s.legs, "cases are on a scalar")
-            inverse = p.inverses[Map(s, 0)]
+            inverse = p.inverses[Morphism(s, 0)]
             for t, branch in ((s, zero), (p.then(s, inverse, 0) - number(1), nonzero)):
                 self.facts.append(Fact(False, t, "case"))
                 self.argument(branch, depth + 1)

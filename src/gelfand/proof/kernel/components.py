@@ -21,7 +21,7 @@ from gelfand.terms.legs import Union, shape
 from gelfand.terms.wiring import span
 
 
-class Components:
+class Expansion:
     """Expands tensors along the chosen legs. The theory gets no new box or fact."""
 
     def __init__(self, theory: Theory, legs: Collection[int], work: int) -> None:

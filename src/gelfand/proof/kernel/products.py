@@ -14,7 +14,7 @@ from gelfand.proof.kernel.tensors import Rational, Tensor
 from gelfand.terms.wiring import Partition, span
 
 
-class Map(NamedTuple):
+class Morphism(NamedTuple):
     """A tensor whose first `split` legs are inputs, with a metric on each side or None."""
 
     of: Tensor
@@ -57,7 +57,7 @@ def cut(t: Tensor, group: Labels) -> tuple[Tensor, Tensor] | None:
     return units.pop(), Tensor(tuple(t.legs[k] for k in others), {d: rows[d][0] for d in rows})
 
 
-def _groups(f: Map) -> list[Labels]:
+def _groups(f: Morphism) -> list[Labels]:
     """The positions of the legs, joined where the map or a metric connects them."""
     count, tied = len(f.of.legs), Partition()
     sides = (span(0, count), 2 * span(0, f.split), 2 * span(f.split, count - f.split))
@@ -80,19 +80,19 @@ def _cut_metric(metric: Tensor | None, own: list[int]) -> tuple[Tensor | None, .
     return cut(metric, (*own, *(k + len(metric.legs) // 2 for k in own)))
 
 
-def _cut_map(f: Map, group: Labels) -> tuple[Map, Map] | None:
+def _cut_map(f: Morphism, group: Labels) -> tuple[Morphism, Morphism] | None:
     inputs = [k for k in group if k < f.split]
     of, before = cut(f.of, group), _cut_metric(f.before, inputs)
     after = _cut_metric(f.after, [k - f.split for k in group if k >= f.split])
     if of is None or before is None or after is None:
         return None
-    part = Map(of[0], len(inputs), before[0], after[0])
-    return part, Map(of[1], f.split - len(inputs), before[1], after[1])
+    part = Morphism(of[0], len(inputs), before[0], after[0])
+    return part, Morphism(of[1], f.split - len(inputs), before[1], after[1])
 
 
-def tensor_factors(calculus: Calculus, f: Map) -> list[tuple[Map, Labels]]:
+def tensor_factors(calculus: Calculus, f: Morphism) -> list[tuple[Morphism, Labels]]:
     """Maps whose tensor product is f, each with the positions of its legs. One may be a scalar."""
-    found: list[tuple[Map, Labels]] = []
+    found: list[tuple[Morphism, Labels]] = []
     positions = span(0, len(f.of.legs))
     while True:
         # A map into or out of ℝ is not cut off a larger one: u vᵀ is easier to invert whole.

@@ -16,7 +16,7 @@ from gelfand.evaluate.intake import holds
 from gelfand.numerics.float64 import nearness
 from gelfand.proof.kernel.calculus import Calculus, half
 from gelfand.proof.kernel.diagrams import EMPTY, Labels
-from gelfand.proof.kernel.products import Map, monic, tensor_factors
+from gelfand.proof.kernel.products import Morphism, monic, tensor_factors
 from gelfand.proof.kernel.tensors import MAX_WORK, Box, Tensor, number
 from gelfand.terms.legs import Leg, Legs, Union
 from gelfand.terms.wiring import span
@@ -48,7 +48,7 @@ class Theory(Calculus):
         super().__init__(work)
         self.facts: list[Fact] = []
         self.promises: dict[Hashable, Promise] = {}
-        self.inverses: dict[Map, Tensor] = {}
+        self.inverses: dict[Morphism, Tensor] = {}
         self._known: set[Hashable] = set()
         self._legs: dict[Leg, int] = {}
 
@@ -100,7 +100,7 @@ class Theory(Calculus):
             return None
         return [self.injection(leg, k) for k in range(count)]
 
-    def pinv(self, f: Map) -> Tensor:
+    def pinv(self, f: Morphism) -> Tensor:
         """The Moore–Penrose inverse: the tensor product of those of the factors of f."""
         if f not in self.inverses:
             legs, count = f.of.legs, len(f.of.legs)
@@ -113,20 +113,20 @@ class Theory(Calculus):
             self.inverses[f] = self.contract(factors, output, dict(enumerate(legs)))
         return self.inverses[f]
 
-    def _pinv(self, f: Map, others: Labels) -> Tensor:
+    def _pinv(self, f: Morphism, others: Labels) -> Tensor:
         c, a = monic(f.of)
         inputs, outputs = a.legs[: f.split], a.legs[f.split :]
         if a == self.identity(inputs):
             return a.times(1 / Fraction(c))
         f = f._replace(of=a)
-        mirror = Map(self.transpose(a, f.split), len(outputs))
+        mirror = Morphism(self.transpose(a, f.split), len(outputs))
         if (
-            f == Map(a, f.split) != mirror
-            and ("pinv", Map(monic(mirror.of)[1], mirror.split)) in self.numbers
+            f == Morphism(a, f.split) != mirror
+            and ("pinv", Morphism(monic(mirror.of)[1], mirror.split)) in self.numbers
         ):
             return self.transpose(self._pinv(mirror, ()), f.split).times(1 / Fraction(c))
-        if bool(inputs) != bool(outputs) and f == Map(a, f.split):  # u⁺ = uᵀ ⟨u | u⟩⁺
-            g = self.then(self.pinv(Map(self.square(a, 0, []), 0)), a, 0)
+        if bool(inputs) != bool(outputs) and f == Morphism(a, f.split):  # u⁺ = uᵀ ⟨u | u⟩⁺
+            g = self.then(self.pinv(Morphism(self.square(a, 0, []), 0)), a, 0)
         else:
             g, _ = self.box(f, Box("pinv", outputs + inputs, len(outputs), f))
         ag, ga = self.then(a, g, len(outputs)), self.then(g, a, len(inputs))
@@ -158,7 +158,7 @@ class Theory(Calculus):
         return r
 
     def _state_nonzero(self, s: Tensor, source: Promise | None) -> Tensor:
-        inverse = self.pinv(Map(s, 0))
+        inverse = self.pinv(Morphism(s, 0))
         self.state(self.then(s, inverse, 0) - number(1), "inverse_comp", source)
         return inverse
 

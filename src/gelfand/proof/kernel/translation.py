@@ -20,7 +20,7 @@ from gelfand.numerics.domains import EXPRESSIONS, FLOATS, RATIONALS
 from gelfand.proof.kernel.calculus import half
 from gelfand.proof.kernel.data import evaluated, is_injective, is_semidefinite
 from gelfand.proof.kernel.diagrams import Labels
-from gelfand.proof.kernel.products import Map
+from gelfand.proof.kernel.products import Morphism
 from gelfand.proof.kernel.tensors import MAX_WORK, Box, Tensor, combination, number
 from gelfand.proof.kernel.theory import Fact, Theory
 from gelfand.terms import nodes, wiring
@@ -131,7 +131,7 @@ class Problem(Theory):
             case Solver():
                 return self._solver(term, legs)
             case Projector():
-                f = Map(values[term.of], term.split, None, self._optional(term.metric))
+                f = Morphism(values[term.of], term.split, None, self._optional(term.metric))
                 onto = self.then(self.pinv(f), f.of, f.split)
                 return self.identity(legs[: len(legs) // 2]) - onto if term.complement else onto
             case Root():
@@ -174,15 +174,15 @@ class Problem(Theory):
         f, split = self.values[term.of], term.split
         if term.units is None:
             metrics = map(self._optional, (term.domain_metric, term.codomain_metric))
-            return self.pinv(Map(f, split, *metrics))
+            return self.pinv(Morphism(f, split, *metrics))
         before, after = (self.values[unit] for unit in term.units)
         count = len(f.legs) - split
         promise = self.promise("invertible", (f, before, after), term)
         if (before, after) == (self.identity(f.legs[:split]), self.identity(f.legs[split:])):
-            g = self.pinv(Map(f, split))
+            g = self.pinv(Morphism(f, split))
         else:
             legs = f.legs[split:] + f.legs[:split]
-            g, _ = self.box((f, before, after), Box("inverse", legs, count, Map(f, split)))
+            g, _ = self.box((f, before, after), Box("inverse", legs, count, Morphism(f, split)))
             self.state(self.then(after, g, count) - g, "inverse_comp", promise)
             self.state(self.then(g, before, split) - g, "inverse_comp", promise)
         self.state(self.then(f, g, count) - before, "inverse_comp", promise)
@@ -190,7 +190,7 @@ class Problem(Theory):
         return g
 
     def _solver(self, term: Solver, legs: Labels) -> Tensor:
-        f = Map(self.values[term.of], term.split, None, self._optional(term.metric))
+        f = Morphism(self.values[term.of], term.split, None, self._optional(term.metric))
         count = len(legs) - f.split
         g, _ = self.box(f, Box("inverse", legs, count, f))
         onto = self.then(self.pinv(f), f.of, f.split)
@@ -204,7 +204,7 @@ class Problem(Theory):
         promise = self.promise("metric", (form, unit), term)
         inside = self.square(unit, count, [form])
         self.state(inside, "metric_definite", promise, positive=True)
-        onto = self.then(inside, self.pinv(Map(inside, count)), count)
+        onto = self.then(inside, self.pinv(Morphism(inside, count)), count)
         self.state(self.then(onto, unit, count) - unit, "metric_definite", promise)
         return form
 
@@ -275,10 +275,10 @@ class Problem(Theory):
         for split in range(len(t.legs) + 1) if len(t.legs) == 1 else range(1, len(t.legs)):
             count = len(t.legs) - split
             if is_injective(matrix := as_matrix(data.array, split)):
-                there_and_back = self.then(t, self.pinv(Map(t, split)), count)
+                there_and_back = self.then(t, self.pinv(Morphism(t, split)), count)
                 self.state(there_and_back - self.identity(t.legs[:split]), "computation")
             if is_injective(matrix.T):
-                back_and_there = self.then(self.pinv(Map(t, split)), t, split)
+                back_and_there = self.then(self.pinv(Morphism(t, split)), t, split)
                 self.state(back_and_there - self.identity(t.legs[split:]), "computation")
 
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from gelfand.proof.kernel.calculus import half
 from gelfand.proof.kernel.diagrams import Diagram, Labels
-from gelfand.proof.kernel.products import Map, cut
+from gelfand.proof.kernel.products import Morphism, cut
 from gelfand.proof.kernel.tensors import Tensor, number
 from gelfand.proof.kernel.theory import Fact, is_number
 from gelfand.proof.kernel.translation import Condition, Problem
@@ -100,7 +100,7 @@ class Knowledge:
         """Bring in the pseudo-inverse of a map."""
         if (t, split) not in self.definitions:
             self.definitions.append((t, split))
-        self.problem.pinv(Map(t, split))
+        self.problem.pinv(Morphism(t, split))
         self.load()
 
     def add(self, known: Known, split: int | None = None) -> None:
@@ -135,7 +135,7 @@ class Knowledge:
 
     def unit(self, s: Tensor) -> tuple[Tensor, Step] | None:
         """The inverse of a scalar that is known not to be zero, and the proof of that."""
-        inverse = self.problem.inverses.get(Map(s, 0))
+        inverse = self.problem.inverses.get(Morphism(s, 0))
         step = inverse and self.zero(self.problem.then(s, inverse, 0) - number(1))
         return (inverse, step) if inverse and step else None
 

@@ -7,7 +7,7 @@ from itertools import combinations, product
 from typing import Any, NamedTuple
 
 from gelfand.proof.kernel.calculus import half
-from gelfand.proof.kernel.products import Map, cut
+from gelfand.proof.kernel.products import Morphism, cut
 from gelfand.proof.kernel.tensors import Tensor
 from gelfand.proof.search.alphabet import minus, times
 from gelfand.proof.search.knowledge import Knowledge, Known
@@ -124,7 +124,7 @@ def _operator(k: Knowledge, t: Tensor, metric: Tensor | None, size: int) -> Oper
 
 def _inverses(k: Knowledge, metric: Tensor) -> Iterator[Tensor]:
     problem = k.problem
-    if inverse := problem.inverses.get(Map(metric, half(metric))):
+    if inverse := problem.inverses.get(Morphism(metric, half(metric))):
         yield inverse
     for number, box in enumerate(problem.boxes):
         if box.kind == "data" and box.legs == metric.legs:

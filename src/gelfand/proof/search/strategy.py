@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from gelfand.errors import TooLarge
 from gelfand.proof.kernel.calculus import half
 from gelfand.proof.kernel.diagrams import pieces
-from gelfand.proof.kernel.products import Map
+from gelfand.proof.kernel.products import Morphism
 from gelfand.proof.kernel.tensors import MAX_WORK, Tensor, number
 from gelfand.proof.kernel.theory import Fact, is_number
 from gelfand.proof.kernel.translation import Condition, Problem
@@ -288,7 +288,7 @@ class Search:
 
     def _cases(self, cases: tuple[Tensor, ...]) -> list[tuple[Tensor, ...]]:
         s, problem = self._splits[cases], self.problem
-        return [(*cases, s), (*cases, problem.then(s, problem.pinv(Map(s, 0)), 0) - number(1))]
+        return [(*cases, s), (*cases, problem.then(s, problem.pinv(Morphism(s, 0)), 0) - number(1))]
 
     def _argument(self, cases: tuple[Tensor, ...]) -> Any:
         if cases in self._solved:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import product
 
 from gelfand.errors import TooLarge
-from gelfand.proof.kernel.components import Components
+from gelfand.proof.kernel.components import Expansion
 from gelfand.proof.kernel.diagrams import Labels
 from gelfand.proof.kernel.tensors import Tensor, combination
 from gelfand.proof.kernel.theory import is_number
@@ -46,7 +46,7 @@ def by_components(k: Knowledge, t: Tensor) -> Step | None:
     functions = any(b.kind == "scalar" and not b.about.is_Symbol for b in problem.boxes)
     for legs in dict.fromkeys(map(tuple, choices)):
         if (legs or functions) and k.is_new("components", t, legs):
-            components = Components(problem, legs, min(_COMPUTE_WORK, problem.work))
+            components = Expansion(problem, legs, min(_COMPUTE_WORK, problem.work))
             try:
                 if components.vanishes(t):
                     return Step("compute", [t, legs])
@@ -99,7 +99,7 @@ def data_relations(k: Knowledge) -> None:
     words += [(a + b, letters[a].source) for a, b in _composable(k, names)]
     legs = sorted({leg for a in names for leg in letters[a].tensor.legs})
     legs += [i for i, leg in enumerate(problem.legs) if isinstance(leg, Union)]
-    components = Components(problem, legs, min(_COMPUTE_WORK, problem.work))
+    components = Expansion(problem, legs, min(_COMPUTE_WORK, problem.work))
     bases: dict[tuple[Labels, int], list[tuple[Tensor, Tensor]]] = {}
     try:
         for w, source in words:
