@@ -14,7 +14,8 @@ from gelfand.core.spaces import Euclidean, Form, Space, VectorSpace, require_spa
 from gelfand.core.vectors import Vector, element, is_symbol
 from gelfand.core.written import Written, arguments
 from gelfand.errors import InvalidData
-from gelfand.evaluate import intake, rounding
+from gelfand.evaluate import intake
+from gelfand.evaluate.accuracy import rounding
 from gelfand.evaluate.specialization import conditions_at, data_at
 from gelfand.lazy import sympy
 from gelfand.terms.legs import Dim, Legs, Union

@@ -1,11 +1,13 @@
 """From terms to entries.
 
-data, intake        arrays as terms, and the numbers that users bring
-dense, contraction  networks of arrays, multiplied out in a cheap order
-operators           inverses and projections, applied through their factors
-twins, rounding     what rounding may have done to a float
-simplification      the arithmetic that makes a term smaller, done at once
-compare, inverses, spans, definite, charts    the questions that the algebra asks
+primitives         the nodes that are not multilinear: inverses, projections, roots
+data               arrays as terms
+intake, outlets    numbers on their way in and out
+accuracy/          what rounding may have done to a float
+networks/          multiplying a term out, in a cheap order
+simplification     the arithmetic that makes a term smaller, done at once
+
+The other modules answer the questions that the algebra asks: `compare`, `inverses`, `spans`, …
 """
 
 from gelfand.evaluate.simplification import divide as divide

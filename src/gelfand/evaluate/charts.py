@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gelfand.evaluate.data import as_matrix, computed, entries_in, like, traits
-from gelfand.evaluate.operators import diagonal_of
+from gelfand.evaluate.networks.operators import diagonal_of
 from gelfand.evaluate.simplification import realize, reciprocal, simplify, then, transpose
 from gelfand.numerics.domains import FLOATS
 from gelfand.numerics.protocol import Array

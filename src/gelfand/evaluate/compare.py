@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from gelfand.evaluate import rounding
-from gelfand.evaluate.contraction import factored
+from gelfand.evaluate.accuracy import rounding
 from gelfand.evaluate.data import entries_in
+from gelfand.evaluate.networks.contraction import factored
 from gelfand.evaluate.primitives import Operator
 from gelfand.evaluate.simplification import held, is_zero, realize, simplify
 from gelfand.numerics.domains import EXPRESSIONS, FLOATS, RATIONALS, join, require_room

@@ -7,7 +7,7 @@ import numpy as np
 from gelfand.errors import InvalidData
 from gelfand.evaluate import compare
 from gelfand.evaluate.data import as_matrix, computed
-from gelfand.evaluate.operators import diagonal_of
+from gelfand.evaluate.networks.operators import diagonal_of
 from gelfand.evaluate.simplification import realize, simplify
 from gelfand.numerics.domains import FLOATS
 from gelfand.terms import wiring

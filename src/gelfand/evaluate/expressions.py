@@ -26,7 +26,7 @@ from gelfand.numerics.float64 import refuse
 from gelfand.numerics.protocol import Array
 from gelfand.numerics.symbols import witness
 from gelfand.numerics.symbols.enclosures import enclosure, is_real
-from gelfand.numerics.turns import exclusively
+from gelfand.numerics.symbols.guard import guarded
 
 _DIGITS = 120
 
@@ -58,13 +58,13 @@ def _exponential(expr: Any, variables: Sequence[Any]) -> Any:
 
     def rewritten(wave: Any) -> Any:
         if wave.args[0].is_Add:
-            return _exponential(wave._eval_expand_trig(), variables)
+            return _exponential(sympy.expand_trig(wave, deep=False), variables)
         return wave.rewrite(sympy.exp)
 
     return expr.replace(is_wave, rewritten)
 
 
-@exclusively
+@guarded
 def coefficient_table(exprs: Sequence[Any], variables: Sequence[Any]) -> list[list[Any]]:
     """A matrix with a column for each expression. A relation among the columns holds among them."""
     fractions = [sympy.together(_exponential(expr.doit(), variables)) for expr in exprs]
@@ -77,7 +77,7 @@ def coefficient_table(exprs: Sequence[Any], variables: Sequence[Any]) -> list[li
     return [[column.get(key, 0) for column in columns] for key in keys]
 
 
-@exclusively
+@guarded
 def are_plainly_independent(exprs: Sequence[Any], variables: Sequence[Any]) -> bool:
     """Whether their values at some points show that no combination of them vanishes."""
     parameters = set[Any]().union(*(expr.free_symbols for expr in exprs)) - set(variables)
@@ -136,7 +136,7 @@ def powers(points: intake.Entries, count: int) -> intake.Entries:
     return intake.Entries(domain.tidy(table), domain)
 
 
-@exclusively
+@guarded
 def values(
     exprs: Sequence[Any], variables: Sequence[Any], points: intake.Entries
 ) -> intake.Entries:

@@ -21,6 +21,7 @@ from gelfand.errors import InvalidData, TooLarge
 from gelfand.numerics.domains import FLOATS, RATIONALS, Domain, join, require_room
 from gelfand.numerics.float64 import EPSILON, MISSING, refuse, require_finite_input
 from gelfand.numerics.protocol import Array
+from gelfand.numerics.symbols.internals import bits_of
 from gelfand.terms.legs import Legs, shape
 from gelfand.terms.nodes import Data
 
@@ -244,7 +245,7 @@ def _expression(value: Any, exact: bool) -> tuple[Any, Domain]:
     if value.has(sympy.I) or not value.is_commutative or holds(value, "real") is False:
         raise _Fault(f"is not a real number ({value})", _REAL)
     # A SymPy float with more digits than float64 holds is the decimal that it prints as.
-    decimals = [x for x in value.atoms(sympy.Float) if exact or x._prec > 53]
+    decimals = [x for x in value.atoms(sympy.Float) if exact or bits_of(x) > 53]
     value = value.xreplace({x: sympy.Rational(str(x)) for x in decimals})
     return value, narrowest(np.array([value], dtype=object))
 

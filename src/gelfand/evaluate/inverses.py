@@ -13,12 +13,13 @@ from typing import Any
 import numpy as np
 
 from gelfand.errors import Undecided
-from gelfand.evaluate import compare, rounding
-from gelfand.evaluate.contraction import factored
+from gelfand.evaluate import compare
+from gelfand.evaluate.accuracy import rounding
 from gelfand.evaluate.data import as_matrix, computed
-from gelfand.evaluate.operators import Factored, diagonal_of
+from gelfand.evaluate.networks.contraction import factored
+from gelfand.evaluate.networks.operators import Factored, diagonal_of
+from gelfand.evaluate.networks.replay import remember
 from gelfand.evaluate.primitives import Inverse, Projector, Solver
-from gelfand.evaluate.replay import remember
 from gelfand.evaluate.simplification import (
     held,
     is_zero,

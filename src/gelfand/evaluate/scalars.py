@@ -10,14 +10,15 @@ from typing import Any
 import numpy as np
 
 from gelfand.errors import InvalidData, TooLarge
-from gelfand.evaluate import compare, intake, rounding
+from gelfand.evaluate import compare, intake
+from gelfand.evaluate.accuracy import rounding
 from gelfand.evaluate.data import computed
 from gelfand.evaluate.simplification import realize
 from gelfand.lazy import sympy
 from gelfand.numerics.domains import EXPRESSIONS, FLOATS, RATIONALS
 from gelfand.numerics.float64 import in_range
 from gelfand.numerics.protocol import Array
-from gelfand.numerics.turns import exclusively
+from gelfand.numerics.symbols.guard import guarded
 from gelfand.terms.nodes import Data, Term
 
 # An exact power beyond either of these takes minutes, or gigabytes.
@@ -33,7 +34,7 @@ def number(term: Term) -> Any:
     return data.domain.number(data.array)
 
 
-@exclusively
+@guarded
 def exactly(function: Callable[[Any], object], term: Term) -> Data:
     """A SymPy function of it."""
     data = realize(term)

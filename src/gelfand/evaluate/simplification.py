@@ -14,10 +14,12 @@ from weakref import WeakSet
 import numpy as np
 
 from gelfand.errors import InvalidData, TooLarge
-from gelfand.evaluate import contraction, intake, rounding
+from gelfand.evaluate import intake
+from gelfand.evaluate.accuracy import rounding
 from gelfand.evaluate.data import computed, entries_in, view
+from gelfand.evaluate.networks import contraction, dense
+from gelfand.evaluate.networks.replay import remember
 from gelfand.evaluate.primitives import Projector
-from gelfand.evaluate.replay import remember
 from gelfand.numerics.domains import FLOATS, join
 from gelfand.numerics.float64 import in_range
 from gelfand.numerics.protocol import Array
@@ -52,9 +54,9 @@ def then(f: Term, g: Term, count: int) -> Term:
         a, b = f.array, g.array
         is_product = count == 1 and a.ndim <= 2 and b.ndim <= 2
         if is_product and a.size * b.size <= len(b) ** 2 * max(_SMALL, a.size, b.size):
-            return rounding.product(f, g)
+            return dense.product(f, g)
         if count == 0 and a.ndim == 0:
-            return rounding.multiple(f, g)
+            return dense.multiple(f, g)
     if type(f) is Projector and type(g) is Projector and 2 * count == len(f.legs):
         is_same = f.of is g.of and f.metric is g.metric and f.split == g.split
         if is_same and f.complement == g.complement and f.facts.concrete:

@@ -10,7 +10,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from gelfand.evaluate import compare, inverses
-from gelfand.evaluate.operators import diagonal_of
+from gelfand.evaluate.networks.operators import diagonal_of
 from gelfand.evaluate.simplification import is_zero, realize, simplify, then, transpose
 from gelfand.numerics.domains import FLOATS
 from gelfand.terms import wiring

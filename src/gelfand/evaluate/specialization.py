@@ -10,7 +10,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from gelfand.errors import InvalidData, NotInvertible
-from gelfand.evaluate import compare, intake, rounding
+from gelfand.evaluate import compare, intake
+from gelfand.evaluate.accuracy import rounding
 from gelfand.evaluate.data import entries_in
 from gelfand.numerics.domains import FLOATS
 from gelfand.numerics.domains.expressions import each

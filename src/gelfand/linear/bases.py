@@ -21,7 +21,8 @@ from gelfand.core.mismatches import mismatch
 from gelfand.core.spaces import Form, R, Scalars, VectorSpace, same
 from gelfand.core.vectors import Dual, Map, Vector, element
 from gelfand.errors import InvalidData, SpaceMismatch, TooLarge
-from gelfand.evaluate import inverses, rounding
+from gelfand.evaluate import inverses
+from gelfand.evaluate.accuracy import rounding
 from gelfand.evaluate.data import like
 from gelfand.evaluate.intake import Entries
 from gelfand.linear.matrices import domain_of

@@ -21,7 +21,8 @@ from gelfand.core.equality import isclose
 from gelfand.core.spaces import Form, R, VectorSpace, same
 from gelfand.core.vectors import Map, Vector, element
 from gelfand.errors import InvalidData, NotInvertible, TooLarge, Undecided
-from gelfand.evaluate import intake, rounding
+from gelfand.evaluate import intake
+from gelfand.evaluate.accuracy import rounding
 from gelfand.linear.bases import reference_basis
 from gelfand.linear.gradients import derivative, occurs
 from gelfand.numerics.domains import CONSTANTS, EXPRESSIONS, FLOATS

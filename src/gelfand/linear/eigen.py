@@ -16,7 +16,8 @@ from gelfand.core.generic import provided
 from gelfand.core.spaces import R, Scalars
 from gelfand.core.vectors import Map, Scalar, Vector, element
 from gelfand.errors import InvalidData, TooLarge
-from gelfand.evaluate import charts, rounding
+from gelfand.evaluate import charts
+from gelfand.evaluate.accuracy import rounding
 from gelfand.evaluate.charts import Chart
 from gelfand.evaluate.data import as_matrix, computed, traits
 from gelfand.evaluate.spans import Span

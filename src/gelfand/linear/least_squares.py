@@ -21,11 +21,11 @@ from gelfand.core.operations import operation
 from gelfand.core.spaces import Form, R, Scalars
 from gelfand.core.vectors import Dual, Map, Vector, element
 from gelfand.evaluate import inverses
-from gelfand.evaluate.contraction import factored
-from gelfand.evaluate.operators import Factored, adopt, diagonal_of
+from gelfand.evaluate.accuracy.rounding import rearranged
+from gelfand.evaluate.networks.contraction import factored
+from gelfand.evaluate.networks.operators import Factored, adopt, diagonal_of
+from gelfand.evaluate.networks.replay import remember
 from gelfand.evaluate.primitives import Solver
-from gelfand.evaluate.replay import remember
-from gelfand.evaluate.rounding import rearranged
 from gelfand.evaluate.spans import Span
 from gelfand.numerics.domains import FLOATS, RATIONALS, Domain
 from gelfand.numerics.protocol import Array, Factorization

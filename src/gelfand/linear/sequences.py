@@ -9,7 +9,7 @@ from gelfand.core.constructors import A, DirectSum, Power
 from gelfand.core.operations import operation
 from gelfand.core.vectors import Vector, element
 from gelfand.errors import InvalidData, SpaceMismatch
-from gelfand.evaluate import rounding
+from gelfand.evaluate.accuracy import rounding
 from gelfand.printing import signs
 from gelfand.terms.legs import Legs
 from gelfand.terms.nodes import Data

@@ -23,7 +23,8 @@ from gelfand.core.scalars import root
 from gelfand.core.spaces import R, Scalars
 from gelfand.core.vectors import Map, Scalar, Vector, element
 from gelfand.errors import InvalidData, Undecided, require_flag, require_made, require_type
-from gelfand.evaluate import charts, compare, intake, inverses, rounding
+from gelfand.evaluate import charts, compare, intake, inverses
+from gelfand.evaluate.accuracy import rounding
 from gelfand.evaluate.data import as_matrix, computed, entries_in, traits
 from gelfand.evaluate.primitives import Root
 from gelfand.evaluate.spans import Span

@@ -15,14 +15,20 @@ EPSILON = 2.0**-52
 MISSING = "Drop that row, or fill it in."
 
 
-def require_finite(array: Array) -> Array:
+def out_of_range(what: str) -> InvalidData:
+    """The error for a result that float64 cannot hold."""
+    return InvalidData(
+        f"{what} would be beyond the range of float64, about 1e-308 to 1e308. "
+        "Change the units of the data, or use exact numbers."
+    )
+
+
+def require_finite(array: Array, what: str = "a value") -> Array:
     """Input is finite, so anything else means that a computation overflowed."""
-    if not np.isfinite(array).all():
-        raise InvalidData(OVERFLOW)
+    if np.count_nonzero(np.isfinite(array)) < array.size:
+        raise out_of_range(what)
     return array
 
-
-OVERFLOW = "a value is beyond the range of float64; rescale the data, or use exact entries"
 
 # NumPy keeps its error state in a context variable. Entering a copy of a context that is ready
 # costs a tenth of what np.errstate does, which matters to 3 × 3 maps.

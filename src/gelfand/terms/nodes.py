@@ -26,8 +26,8 @@ from gelfand.numerics.protocol import Array
 from gelfand.terms.legs import Index, Legs, Union, is_sized
 
 if TYPE_CHECKING:
+    from gelfand.evaluate.accuracy.twins import Twins
     from gelfand.evaluate.primitives import Inverse, Operator
-    from gelfand.evaluate.twins import Twins
 
 Labels: TypeAlias = tuple[int, ...]
 Factor: TypeAlias = tuple["Term", Labels]

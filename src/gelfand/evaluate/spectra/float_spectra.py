@@ -18,7 +18,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from gelfand.errors import InvalidData, Undecided
-from gelfand.evaluate import rounding
+from gelfand.evaluate.accuracy import rounding
 from gelfand.evaluate.data import as_matrix, entries_in
 from gelfand.numerics.domains import FLOATS
 from gelfand.numerics.float64 import EPSILON, require_finite

@@ -17,7 +17,7 @@ from gelfand.numerics.domains import Domain
 from gelfand.numerics.elimination import Echelon, ExactFactorization
 from gelfand.numerics.protocol import Array, Factorization
 from gelfand.numerics.symbols import witness
-from gelfand.numerics.turns import exclusively
+from gelfand.numerics.symbols.guard import guarded
 
 
 def each(function: Callable[[Any], Any], array: Array) -> Array:
@@ -65,7 +65,7 @@ class Expressions(Domain):
     def zeros(self, shape: tuple[int, ...]) -> Array:
         return np.full(shape, sympy.S.Zero, dtype=object)
 
-    @exclusively
+    @guarded
     def matmul(self, A: Array, B: Array) -> Array:
         if matrices := _over_field(A, B):
             return _from_domain(matrices[0] * matrices[1])
@@ -79,7 +79,7 @@ class Expressions(Domain):
     ) -> Factorization:
         return ExactFactorization(self, A, metric)
 
-    @exclusively
+    @guarded
     def is_definite(self, A: Array) -> bool:
         minors = A if A.ndim == 1 else [sympy.Matrix(A[:k, :k]).det() for k in range(1, len(A) + 1)]
         for minor in minors:
@@ -112,7 +112,7 @@ class Expressions(Domain):
             conditions = witness.vanishing_factors(self._reduce(gram, len(gram))[2])
         return Echelon(pivots, relations, conditions.union(*map(witness.poles, A.flat)))
 
-    @exclusively
+    @guarded
     def _reduce(self, A: Array, width: int) -> tuple[list[int], Array, Any]:
         """Gauss–Jordan on the first `width` columns: pivots, reduced rows, the pivots' minor."""
         table, minor = self.tidy(A), sympy.S.One

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from gelfand.errors import InvalidData
 from gelfand.numerics.domains import Domain
-from gelfand.numerics.float64 import OVERFLOW, in_range, require_finite
+from gelfand.numerics.float64 import in_range, out_of_range, require_finite
 from gelfand.numerics.protocol import Array, Factorization
 from gelfand.numerics.symbols.enclosures import nearest_float
 
@@ -25,7 +24,7 @@ class Floats(Domain):
         try:
             return require_finite(in_range(array.astype, float))
         except OverflowError:
-            raise InvalidData(OVERFLOW) from None
+            raise out_of_range("a value") from None
 
     def number(self, array: Array) -> float:
         return float(require_finite(array))

@@ -7,7 +7,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from scipy.linalg import lapack
 
-from gelfand.numerics.lstsq.floats import blocks, exponent, finite, largest, scaled
+from gelfand.numerics.float64 import require_finite
+from gelfand.numerics.lstsq.floats import blocks, exponent, largest, scaled
 from gelfand.numerics.lstsq.slices import Rows
 from gelfand.numerics.protocol import Array
 
@@ -43,7 +44,7 @@ class Columns(NamedTuple):
         top = exponent(root.max())
         shifts = np.zeros(len(squares), dtype=np.int32)
         for j in np.flatnonzero(~((squares > 2.0**-400) & (squares < 2.0**400))):
-            peak = finite(largest(A[:, j, None] * np.ldexp(root, -top)), "an entry")[0]
+            peak = require_finite(largest(A[:, j, None] * np.ldexp(root, -top)), "an entry")[0]
             shifts[j] = exponent(peak) + top if peak else 0
         if not shifts.any():
             return Columns(A, np.sqrt(squares))

@@ -7,7 +7,7 @@ from math import isqrt
 
 import numpy as np
 
-from gelfand.numerics.lstsq.floats import out_of_range
+from gelfand.numerics.float64 import out_of_range
 from gelfand.numerics.protocol import Array
 
 _FLINT_FROM = 12  # Smaller products are done before their entries could be converted.

@@ -14,9 +14,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gelfand.errors import InvalidData
+from gelfand.numerics.float64 import EPSILON
 from gelfand.numerics.lstsq.design import Answer, Columns, Design, Root
 from gelfand.numerics.lstsq.dyadic import Dyadic
-from gelfand.numerics.lstsq.floats import EPS, exponent, lengths, scaled, two_product
+from gelfand.numerics.lstsq.floats import exponent, lengths, scaled, two_product
 from gelfand.numerics.lstsq.slices import FIRST_SLICE, Cross, Rows, cross, cross_error
 from gelfand.numerics.protocol import Array
 
@@ -82,7 +83,7 @@ class Exact:
             depth = _deeper(depth)
         known = abs(terms[0]) > noise * abs(factors.root.inverse).sum(axis=1)[:, None] * scale
         shifts = units - self._units[:, None]
-        error = EPS + float(np.max(doubt / size, where=known.any(axis=0), initial=0))
+        error = EPSILON + float(np.max(doubt / size, where=known.any(axis=0), initial=0))
         method = "extended Gram matrix" if noise else "exact Gram matrix"
         terms = [np.ldexp(np.where(known, term, 0.0), shifts) for term in terms]
         return Answer(terms, sums, error, extra, method)

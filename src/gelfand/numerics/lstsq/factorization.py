@@ -9,18 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from gelfand.numerics.float64 import EPSILON, out_of_range, require_finite
 from gelfand.numerics.lstsq import rank as rule
 from gelfand.numerics.lstsq import suspects
 from gelfand.numerics.lstsq.design import FEW, Answer, Columns, Design, Root, diagonal
-from gelfand.numerics.lstsq.floats import (
-    EPS,
-    blocks,
-    exponent,
-    finite,
-    largest,
-    out_of_range,
-    scaled,
-)
+from gelfand.numerics.lstsq.floats import blocks, exponent, largest, scaled
 from gelfand.numerics.lstsq.moments import Moments, moments
 from gelfand.numerics.lstsq.pivots import Pivots
 from gelfand.numerics.lstsq.slices import Multiplier
@@ -90,7 +83,7 @@ class FloatFactorization:
         rank, p = len(self.pivots), self._matrix.shape[1]
         if rank in (0, p):
             return np.eye(rank, p)
-        return finite(self._rank.relations(), "the relations between the columns")
+        return require_finite(self._rank.relations(), "the relations between the columns")
 
     @quietly
     def contains(self, B: Array, precision: float | Array) -> Sequence[bool]:
@@ -197,14 +190,14 @@ class FloatFactorization:
             X = np.ldexp(X, (0 if B.shifts is None else B.shifts) - down)
             if (abs(X) < 2.0**-1040)[answer.terms[0] != 0].any():
                 raise out_of_range("the coefficients")
-        return self._spread(finite(X, "the coefficients"))
+        return self._spread(require_finite(X, "the coefficients"))
 
     @quietly
     def solve(self, B: Array) -> Array:
         if not self.pivots or not B.size:
             return np.zeros((self._matrix.shape[1], B.shape[1]))
         if len(self.pivots) == len(B):
-            return self._spread(finite(self._square.solve(B).terms[0], "the solution"))
+            return self._spread(require_finite(self._square.solve(B).terms[0], "the solution"))
         return self._coefficients(*self._answer(B, squares=False))
 
     @quietly
@@ -213,11 +206,13 @@ class FloatFactorization:
             return np.zeros((len(self._matrix), C.shape[1]))
         C = self._gathered(C)
         if len(C) == len(self._matrix):
-            return finite(self._square.solve(C, transposed=True).terms[0], "the solution")
+            return require_finite(self._square.solve(C, transposed=True).terms[0], "the solution")
         solvers, shifts = self._tall
         columns = Columns.of(C if shifts is None else scaled(C, -shifts[:, None]), None)
         image = solvers.times(*solvers.best(C.shape[1]).normal(columns.values))
-        return _restored(finite(solvers.design.weigh(image), "the solution"), columns.shifts)
+        return _restored(
+            require_finite(solvers.design.weigh(image), "the solution"), columns.shifts
+        )
 
     @quietly
     def project(self, B: Array) -> Array:
@@ -243,11 +238,11 @@ class FloatFactorization:
         p, k = self._matrix.shape[1], B.shape[1]
         if not self.pivots or not k:
             weighed = Design(B, None, np.ones(k), self._metric).weigh(B)
-            squares = finite(B.T @ weighed, "the sums of squares")
-            return Solution(np.zeros((p, k)), squares, "nothing to solve", _digits(EPS))
+            squares = require_finite(B.T @ weighed, "the sums of squares")
+            return Solution(np.zeros((p, k)), squares, "nothing to solve", _digits(EPSILON))
         if len(self.pivots) == len(B):
             answer = self._square.solve(B, refine=True)
-            X = self._spread(finite(answer.terms[0], "the coefficients"))
+            X = self._spread(require_finite(answer.terms[0], "the coefficients"))
             return Solution(X, np.zeros((k, k)), answer.method, _digits(answer.error))
         answer, columns = self._answer(B, squares=True)
         assert answer.squares is not None
@@ -264,7 +259,7 @@ class FloatFactorization:
             return np.zeros((len(self.pivots), B.shape[1]))
         columns = Columns.of(B, diagonal(self._metric))
         effects = _restored(self._tall[0].effects(columns), columns.shifts)
-        return finite(effects**2, "the sums of squares")
+        return require_finite(effects**2, "the sums of squares")
 
     @quietly
     def gram_inverse(self) -> Array:
@@ -275,7 +270,7 @@ class FloatFactorization:
         inverse, what = solvers.best().gram_inverse(), "the variances of the coefficients"
         if shifts is not None:
             inverse = _restored_products(inverse, -shifts, what)
-        finite(inverse, what)
+        require_finite(inverse, what)
         return inverse if len(inverse) == p else self._spread(self._spread(inverse).T)
 
     @quietly
@@ -290,11 +285,11 @@ class FloatFactorization:
             rows = self._gathered(C[:, run]).T
             white = whiten(rows if shifts is None else scaled(rows, -shifts))
             result[run] = np.einsum("ij,ij->i", white, white)
-        return finite(result, "the variances")
+        return require_finite(result, "the variances")
 
 
 def _per_column(precision: float | Array, A: Array) -> Array:
-    return np.full(A.shape[1], np.maximum(precision, EPS))
+    return np.full(A.shape[1], np.maximum(precision, EPSILON))
 
 
 def _is_same(B: Array, Y: Array) -> bool:
@@ -307,12 +302,12 @@ def _is_same(B: Array, Y: Array) -> bool:
 
 
 def _restored(values: Array, shifts: Array | None) -> Array:
-    return values if shifts is None else finite(scaled(values, shifts), "the result")
+    return values if shifts is None else require_finite(scaled(values, shifts), "the result")
 
 
 def _restored_products(products: Array, shifts: Array, what: str) -> Array:
     """Inner products of columns, in the units that the columns had before they were shifted."""
-    restored = finite(np.ldexp(products, shifts + shifts[:, None]), what)
+    restored = require_finite(np.ldexp(products, shifts + shifts[:, None]), what)
     # The squares of mere rounding may underflow; anything larger would turn into a false zero.
     if ((restored.diagonal() < 2.0**-1050) & (products.diagonal() > 2.0**-80)).any():
         raise out_of_range(what)
@@ -320,4 +315,4 @@ def _restored_products(products: Array, shifts: Array, what: str) -> Array:
 
 
 def _digits(error: float) -> float:
-    return math.floor(-10 * math.log10(min(max(error, EPS), 1.0))) / 10
+    return math.floor(-10 * math.log10(min(max(error, EPSILON), 1.0))) / 10

@@ -9,10 +9,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gelfand.errors import InvalidData
 from gelfand.numerics.protocol import Array
 
-EPS = 2.0**-52
 RUN = 250
 """Rows in a short sum. A power of two would make transposed blocks collide in the cache."""
 
@@ -89,18 +87,3 @@ def _halves(a: Array) -> tuple[Array, Array]:
     spread = a * (2.0**27 + 1)
     high = spread - (spread - a)
     return high, a - high
-
-
-def out_of_range(what: str) -> InvalidData:
-    """The error for a result that float64 cannot hold."""
-    return InvalidData(
-        f"{what} would leave the range of float64, about 1e-308 to 1e308. "
-        "Change the units of the data, or use exact numbers."
-    )
-
-
-def finite(result: Array, what: str) -> Array:
-    """The result itself, unless it has overflowed."""
-    if np.count_nonzero(np.isfinite(result)) < result.size:
-        raise out_of_range(what)
-    return result

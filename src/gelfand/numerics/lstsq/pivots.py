@@ -9,8 +9,9 @@ from __future__ import annotations
 import numpy as np
 from scipy.linalg import lapack, qr
 
+from gelfand.numerics.float64 import EPSILON
 from gelfand.numerics.lstsq.elimination import Elimination
-from gelfand.numerics.lstsq.floats import EPS, blocks, exponent, largest, scaled
+from gelfand.numerics.lstsq.floats import blocks, exponent, largest, scaled
 from gelfand.numerics.lstsq.slices import remainder
 from gelfand.numerics.lstsq.units import equilibrate, equilibrate_warily
 from gelfand.numerics.protocol import Array
@@ -25,7 +26,7 @@ _REFINED = 2**24  # Relations that take fewer multiplications are corrected to t
 def _worn(precision: Array) -> Array:
     """The precision that is left after ordinary arithmetic. Centring a column whose mean is a few
     hundred deviations costs 8 bits. Coarser columns cannot spare as many, and are given 3."""
-    return np.asarray(np.maximum(8 * precision, 2.0**8 * EPS))
+    return np.asarray(np.maximum(8 * precision, 2.0**8 * EPSILON))
 
 
 def _eliminate(A: Array, precision: Array, floor: float) -> Elimination:

@@ -11,16 +11,9 @@ import math
 import numpy as np
 from scipy.linalg import cholesky, lapack, qr
 
+from gelfand.numerics.float64 import EPSILON
 from gelfand.numerics.lstsq.design import GOAL, Answer, Columns, Design, Root, is_bulk
-from gelfand.numerics.lstsq.floats import (
-    EPS,
-    blocks,
-    exponent,
-    inner,
-    lengths,
-    two_product,
-    two_sum,
-)
+from gelfand.numerics.lstsq.floats import blocks, exponent, inner, lengths, two_product, two_sum
 from gelfand.numerics.lstsq.moments import Moments
 from gelfand.numerics.lstsq.slices import Multiplier
 from gelfand.numerics.protocol import Array
@@ -72,7 +65,7 @@ class Cholesky(_Triangular):
         drop = min((left / (scale * scale + _TINY) + (B.norms == 0)).tolist())
         bulk = not squares and is_bulk(m, p, len(size))
         extra = 0 if bulk or drop > 2.0**-24 else 20 if drop > 2.0**-38 else 44
-        hopeless = growth > 2.0**12 and ((growth * EPS) ** 2 * left > (GOAL * size) ** 2).any()
+        hopeless = growth > 2.0**12 and ((growth * EPSILON) ** 2 * left > (GOAL * size) ** 2).any()
         if (extra and m * p <= _SMALL) or (hopeless and not bulk):
             return None
         X /= norms
@@ -88,7 +81,7 @@ class Cholesky(_Triangular):
                 break
         else:
             return None  # The true residual is lost under the rounding of X.
-        errors = EPS * (2 * growth**0.5 * 2.0**-extra * scale + growth * noise + size)
+        errors = EPSILON * (2 * growth**0.5 * 2.0**-extra * scale + growth * noise + size)
         error = max((errors / size).tolist())
         if error > GOAL and not bulk:
             return None
@@ -114,7 +107,7 @@ class Cholesky(_Triangular):
                 known.centred.item(p + j, p + j)
             )
             whole = size + math.sqrt(known.plain.item(p + j, p + j))
-            error = max(error, EPS * (32 * growth * scale + 4 * whole) / size)
+            error = max(error, EPSILON * (32 * growth * scale + 4 * whole) / size)
             if error > GOAL / 4 or 256 * left < scale * scale or 2.0**20 * left < whole * whole:
                 return None
         return Answer([X], rest if len(rest) == 1 else (rest + rest.T) / 2, error, 0, "Cholesky")
@@ -130,7 +123,7 @@ class Cholesky(_Triangular):
     def _residuals(
         self, B: Array, X: Array, extra: float, squares: bool
     ) -> tuple[Array, Array, Array | None, Array]:
-        """A₁ᵀ M E, its rounding error in units of EPS, Eᵀ M E if asked for, and its diagonal."""
+        """A₁ᵀ M E, its rounding error in units of EPSILON, Eᵀ M E if asked for, and its diagonal."""
         design = self._design
         subtract = Multiplier([-X], exponent(design.norms), extra)
         slopes, sums, samples = [], [], []
@@ -193,17 +186,17 @@ class Householder(_Triangular):
             step = self._apply(slope)
             high, low = two_sum(terms[0], step / norms)
             terms = list(two_sum(high, low + terms[1]))
-            size = lengths(terms[0] * norms) + EPS * B.norms + _TINY
+            size = lengths(terms[0] * norms) + EPSILON * B.norms + _TINY
             previous, error = error, float((lengths(step) / size).max())
             # In float64 alone, a step of this size is followed by rounding only.
             if bulk and error <= 2.0**-20:
                 break
             sums = np.add.reduce(E * design.weigh(E))
             resolved = 2 * np.add.reduce(step * slope) <= sums
-            if error <= (EPS if resolved.all() else EPS**2) or error > previous / 2:
+            if error <= (EPSILON if resolved.all() else EPSILON**2) or error > previous / 2:
                 break
         if bulk:
-            return Answer(terms[:1], None, max(error, EPS * condition), 0, "QR")
+            return Answer(terms[:1], None, max(error, EPSILON * condition), 0, "QR")
         # A residual that is not resolved is zero, unless heavy rows are drowning it.
         if not error < GOAL / 4 or (design.stiffness > 32 and not resolved.all()):
             return None
@@ -212,7 +205,7 @@ class Householder(_Triangular):
         if squares:
             products = _lowered(E.T @ design.weigh(E), sums, step, slope)
             products[~resolved] = products[:, ~resolved] = 0
-        return Answer(terms, products, 4 * error + EPS, extra, "QR, refined")
+        return Answer(terms, products, 4 * error + EPSILON, extra, "QR, refined")
 
     def _residuals(
         self, A: Array, B: Array, terms: list[Array], extra: float

@@ -13,8 +13,9 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from gelfand.numerics.float64 import EPSILON
 from gelfand.numerics.lstsq.dyadic import Dyadic
-from gelfand.numerics.lstsq.floats import EPS, exponent, in_runs, largest, scaled, two_sum
+from gelfand.numerics.lstsq.floats import exponent, in_runs, largest, scaled, two_sum
 from gelfand.numerics.protocol import Array
 
 Rows: TypeAlias = "slice | Array"
@@ -119,7 +120,7 @@ class Cross(NamedTuple):
 
 def cross_error(count: int, depth: int) -> float:
     """The error of `cross` on so many rows, when the last slice has fractions."""
-    return math.ldexp(EPS * (1 + math.sqrt(count) / 8), -SLICE_BITS * (depth - 1))
+    return math.ldexp(EPSILON * (1 + math.sqrt(count) / 8), -SLICE_BITS * (depth - 1))
 
 
 def cross(read: Reader, count: int, depth: int) -> Cross:

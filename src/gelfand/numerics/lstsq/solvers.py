@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import lapack, solve_triangular
 
+from gelfand.numerics.float64 import EPSILON
 from gelfand.numerics.lstsq.design import FEW, Answer, Columns, Design, Root, Solver
 from gelfand.numerics.lstsq.exact import FULL_EXTRA, Exact
-from gelfand.numerics.lstsq.floats import EPS, blocks, exponent, lengths
+from gelfand.numerics.lstsq.floats import blocks, exponent, lengths
 from gelfand.numerics.lstsq.moments import Moments
 from gelfand.numerics.lstsq.refined import Cholesky, Householder, householder_root
 from gelfand.numerics.lstsq.slices import Multiplier
@@ -73,14 +74,14 @@ class Solvers:
     def metric_error(self, answer: Answer) -> float:
         """How far coefficients may move, since a full metric is a covariance's rounded inverse.
 
-        A relative change δ in M moves them by up to δ · √growth · ‖E‖, and δ is EPS · cond M.
+        A relative change δ in M moves them by up to δ · √growth · ‖E‖, and δ is EPSILON · cond M.
         """
         metric, norms = self.design.metric, self.design.norms
         if metric is None or metric.ndim == 1 or answer.squares is None:
             return 0.0
         growth = norms**2 @ self.best().gram_inverse().diagonal()
         sizes = lengths(answer.terms[0] * norms[:, None]) + 2.0**-1000
-        moved = EPS * np.sqrt(growth * answer.squares.diagonal()) / sizes
+        moved = EPSILON * np.sqrt(growth * answer.squares.diagonal()) / sizes
         return float(moved.max()) / _nearness(metric)
 
     def effects(self, B: Columns) -> Array:
@@ -111,4 +112,8 @@ def _nearness(metric: Array) -> float:
     roots = np.sqrt(metric.diagonal())
     balanced = metric / roots / roots[:, None]
     R, failed = lapack.dpotrf(balanced)
-    return EPS if failed else max(float(lapack.dpocon(R, abs(balanced).sum(axis=0).max())[0]), EPS)
+    return (
+        EPSILON
+        if failed
+        else max(float(lapack.dpocon(R, abs(balanced).sum(axis=0).max())[0]), EPSILON)
+    )

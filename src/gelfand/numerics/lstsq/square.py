@@ -10,8 +10,9 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import lapack
 
+from gelfand.numerics.float64 import EPSILON
 from gelfand.numerics.lstsq.design import FEW, GOAL, Answer, Columns, Design, is_bulk
-from gelfand.numerics.lstsq.floats import EPS, exponent, largest, lengths, scaled
+from gelfand.numerics.lstsq.floats import exponent, largest, lengths, scaled
 from gelfand.numerics.lstsq.slices import remainder
 from gelfand.numerics.lstsq.solvers import EXACT_COLUMNS, TINY, Solvers
 from gelfand.numerics.lstsq.units import equilibrate
@@ -30,11 +31,11 @@ class Square:
 
     def solve(self, B: Array, transposed: bool = False, refine: bool = False) -> Answer:
         """A⁻¹ B or A⁻ᵀ B, for a regular A. Many columns are corrected only with `refine`."""
-        (m, k), regular = B.shape, self.nearness > 16 * EPS
+        (m, k), regular = B.shape, self.nearness > 16 * EPSILON
         inner, outer = (self._columns, self._rows) if transposed else (self._rows, self._columns)
         if regular and is_bulk(m, m, k) and not refine:
             X = scaled(self._apply(scaled(B, -inner[:, None]), transposed), -outer[:, None])
-            return Answer([X], None, EPS / self.nearness, 0, "LU")
+            return Answer([X], None, EPSILON / self.nearness, 0, "LU")
         sizes = (exponent(B) - inner[:, None]).max(axis=0, where=B != 0, initial=-(2**14))
         B = np.ldexp(B, -inner[:, None] - sizes)
         tiny = m * m <= TINY and k <= FEW
@@ -56,11 +57,13 @@ class Square:
             step = self._apply(remainder(B, A, X), transposed)
             X += step
             previous, error = error, float((largest(step) / (largest(X) + 2.0**-1000)).max())
-            if error <= EPS or not error < previous / 2:
+            if error <= EPSILON or not error < previous / 2:
                 break
         # An entry that is no larger than its last correction has never been more than rounding.
         X[abs(X) <= abs(step)] = 0
-        return Answer([X], None, 4 * error + EPS, 0, "LU, refined") if error < GOAL / 4 else None
+        return (
+            Answer([X], None, 4 * error + EPSILON, 0, "LU, refined") if error < GOAL / 4 else None
+        )
 
     def _apply(self, B: Array, transposed: bool) -> Array:
         solution: Array = lapack.dgetrs(self._factors, self._swaps, B, trans=int(transposed))[0]

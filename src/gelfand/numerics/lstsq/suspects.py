@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gelfand.errors import Undecided
-from gelfand.numerics.lstsq.floats import EPS, largest
+from gelfand.numerics.float64 import EPSILON
+from gelfand.numerics.lstsq.floats import largest
 from gelfand.numerics.protocol import Array
 
 _MOST, _LEAST = 2.0**-40, 2.0**-62  # what rounding leaves of a zero among numbers of size 1
@@ -52,7 +53,7 @@ def could_be_among(sizes: Array, precision: float) -> bool:
 
 
 def _small_beside(top: float, precision: float) -> float:
-    return min(_ORDINARY, top * _MOST * precision / EPS)
+    return min(_ORDINARY, top * _MOST * precision / EPSILON)
 
 
 def lines(A: Array, precision: float) -> tuple[Lines | None, Lines | None]:

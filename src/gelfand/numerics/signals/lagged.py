@@ -11,7 +11,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from gelfand.numerics.domains import FLOATS, Domain, require_room, zeros
-from gelfand.numerics.lstsq.floats import EPS, blocks, finite
+from gelfand.numerics.float64 import EPSILON, require_finite
+from gelfand.numerics.lstsq.floats import blocks
 from gelfand.numerics.protocol import Array
 from gelfand.numerics.signals.moments import triangle
 
@@ -35,7 +36,7 @@ def continued(A: Array, c: Array, past: Array, steps: int, domain: Domain) -> Ar
         for t in reversed(range(steps)):
             values[t] = c + A @ values[t + 1 : t + 1 + order].reshape(-1, c.shape[1])
     ahead = values[:steps][::-1]
-    return finite(ahead, "a forecast this far ahead") if domain is FLOATS else ahead
+    return require_finite(ahead, "a forecast this far ahead") if domain is FLOATS else ahead
 
 
 def lagged_products(X: Array, lags: Sequence[int], domain: Domain = FLOATS) -> Array:
@@ -118,7 +119,7 @@ def log_determinants(X: Array, most: int, noise: Array) -> Array:
     """
     n, q = X.shape
     R, result = _window_root(X, most), np.zeros(most + 1)
-    floor = 2 * noise + 2**9 * EPS * np.sqrt((X * X).mean(axis=0))
+    floor = 2 * noise + 2**9 * EPSILON * np.sqrt((X * X).mean(axis=0))
     for order in range(most, -1, -1):
         residuals = np.abs(R.diagonal()[-q:]) / np.sqrt(n - most)
         result[order] = 2 * np.log(np.maximum(residuals, floor)).sum()

@@ -16,9 +16,9 @@ from scipy.linalg import lapack
 from gelfand.errors import Undecided
 from gelfand.numerics import lstsq
 from gelfand.numerics.domains import FLOATS, require_room
-from gelfand.numerics.float64 import require_finite_input
+from gelfand.numerics.float64 import EPSILON, out_of_range, require_finite_input
 from gelfand.numerics.lstsq import suspects
-from gelfand.numerics.lstsq.floats import EPS, blocks, out_of_range
+from gelfand.numerics.lstsq.floats import blocks
 from gelfand.numerics.protocol import Array, Factorization
 from gelfand.numerics.signals.products import Product
 
@@ -112,7 +112,7 @@ class Cloud:
         narrow = np.flatnonzero((spread > 0) & (spread < _SUSPECT * self.noise))
         if len(narrow):
             columns = X[:, narrow][self._used].astype(float)
-            constants = lstsq.factor(np.ones((len(columns), 1)), None, EPS)
+            constants = lstsq.factor(np.ones((len(columns), 1)), None, EPSILON)
             flat = narrow[np.array(constants.contains(columns, self.precision[narrow]))]
             self._shifted[:, flat] = self.lengths[flat] = self.offset[flat] = 0
             if self._gram is not None:
@@ -123,7 +123,7 @@ class Cloud:
         """The relative precision of the deviations, in the column where it is worst."""
         varying = self.lengths > 0
         shares = self.noise[varying] * np.sqrt(self.mass) / self.lengths[varying]
-        return float((self.precision[varying] + shares).max(initial=EPS))
+        return float((self.precision[varying] + shares).max(initial=EPSILON))
 
     def _plain_spectrum(self) -> tuple[Array, Array] | None:
         """The eigenpairs of the varying columns' correlations, if they show them independent."""
@@ -143,7 +143,7 @@ class Cloud:
         """The columns that the rank rule finds independent of the constants and of each other."""
         varying = X[self._used][:, self.pivots]
         lifted = np.column_stack([np.full(len(varying), abs(varying).max()), varying])
-        factors = lstsq.factor(lifted, None, np.append(EPS, self.precision[self.pivots]))
+        factors = lstsq.factor(lifted, None, np.append(EPSILON, self.precision[self.pivots]))
         try:
             found = np.array(factors.pivots)
         except Undecided:  # The caller counts columns without the constants.
@@ -188,7 +188,9 @@ class Cloud:
         if self._spectrum is not None or len(self.pivots) < 2:
             return None
         R = self.root / np.sqrt(divisor)
-        return Product(lstsq.factor(R.T, None, self.blur, True), lstsq.factor(R, None, EPS, True))
+        return Product(
+            lstsq.factor(R.T, None, self.blur, True), lstsq.factor(R, None, EPSILON, True)
+        )
 
     @cached_property
     def root(self) -> Array:

@@ -21,7 +21,7 @@ from gelfand.numerics.domains.expressions import each
 from gelfand.numerics.domains.rationals import to_flint
 from gelfand.numerics.protocol import Array
 from gelfand.numerics.symbols import witness
-from gelfand.numerics.turns import exclusively
+from gelfand.numerics.symbols.guard import guarded
 
 MAX_DEGREE = 12
 MAX_DIMENSION = 500
@@ -48,7 +48,7 @@ def determinant(A: Array, domain: Domain) -> Any:
     return (-1) ** len(A) * characteristic(A, domain)[-1]
 
 
-@exclusively
+@guarded
 def characteristic(A: Array, domain: Domain) -> list[Any]:
     """The coefficients of det(x − A), from the highest power down."""
     if len(A) > MAX_DIMENSION:
@@ -59,7 +59,7 @@ def characteristic(A: Array, domain: Domain) -> list[Any]:
     return [witness.simplified(M.domain.to_sympy(c)) for c in M.charpoly()]
 
 
-@exclusively
+@guarded
 def eigenvalues(A: Array, domain: Domain) -> list[Eigenvalue]:
     """The distinct roots of the characteristic polynomial, falling if they can be ordered."""
     coefficients = characteristic(A, domain)
@@ -132,7 +132,7 @@ def is_real(root: Eigenvalue) -> bool:
     return bool(answer)
 
 
-@exclusively
+@guarded
 def distinctness(roots: list[Eigenvalue]) -> frozenset[Any]:
     """What must not vanish for symbolic eigenvalues to stay apart."""
     gaps = (a.value - b.value for k, a in enumerate(roots) for b in roots[:k])
@@ -140,7 +140,7 @@ def distinctness(roots: list[Eigenvalue]) -> frozenset[Any]:
     return frozenset[Any]().union(*map(witness.vanishing_factors, squares))
 
 
-@exclusively
+@guarded
 def orthogonalized(
     rows: Array, lowered: Array, tidy: Callable[[Array], Array] = lambda array: array
 ) -> tuple[Array, Array]:
@@ -166,7 +166,7 @@ class Eigenspace(NamedTuple):
     conditions: frozenset[Any] = frozenset()
 
 
-@exclusively
+@guarded
 def eigenspace(A: Array, root: Eigenvalue, gram: Array | None) -> Eigenspace:
     """ker(A − λ), with a basis that is orthogonal under a Gram matrix."""
     metrics = [] if gram is None else [EXPRESSIONS.convert(gram)]
@@ -200,7 +200,7 @@ def _general_eigenspace(A: Array, value: Any, gram: Array | None = None) -> Eige
     return Eigenspace(rows, EXPRESSIONS.tidy(1 / squares), conditions)
 
 
-@exclusively
+@guarded
 def square_root(value: Any) -> Any:
     """The square root of what is not negative, with no root inside a root if that can be helped."""
     if value.free_symbols:
@@ -236,7 +236,7 @@ def _sign_of_quadratic(value: Any) -> int | None:
     return 1 if min(squares) >= 0 else -1 if max(squares) <= 0 else None
 
 
-@exclusively
+@guarded
 def congruence(A: Array, domain: Domain) -> tuple[Array, Array]:
     """d and P with Pᵀ A P = diag(d), for a symmetric A: Lagrange's completion of squares."""
     exact, n = domain, len(A)

@@ -15,7 +15,7 @@ from typing import Any
 from gelfand.errors import InvalidData
 from gelfand.lazy import flint, sympy
 from gelfand.numerics.float64 import nearness
-from gelfand.numerics.turns import exclusively
+from gelfand.numerics.symbols.guard import guarded
 from gelfand.walk import fold
 
 PRECISIONS = (64, 512, 4096)
@@ -132,7 +132,7 @@ def excludes_zero(ball: Any) -> bool:
 def narrowing(compute: Callable[[], Any], precisions: Sequence[int] = PRECISIONS) -> Iterator[Any]:
     """What a computation with balls gives at each precision in turn."""
     for bits in precisions:
-        with exclusively, flint.ctx.workprec(bits):
+        with guarded, flint.ctx.workprec(bits):
             found = compute()
         yield found
 
@@ -149,5 +149,5 @@ def nearest_float(expr: Any) -> float:
             return float(ball.real)
     if is_real(ball) and abs(ball.real) < 2.0**-1074:
         return 0.0
-    with exclusively:  # A function that Arb lacks.
+    with guarded:  # A function that Arb lacks.
         return float(expr)

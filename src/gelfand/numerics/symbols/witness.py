@@ -19,7 +19,7 @@ from gelfand.lazy import flint, sympy
 from gelfand.numerics.protocol import Array
 from gelfand.numerics.symbols import indexed_roots
 from gelfand.numerics.symbols.enclosures import enclosure, excludes_zero, is_real, narrowing
-from gelfand.numerics.turns import exclusively
+from gelfand.numerics.symbols.guard import guarded
 
 _REMEMBERED = 1024  # expressions; a search for a counterexample meets the same ones many times
 
@@ -43,7 +43,7 @@ def _in_symbols(expr: Any) -> Any:
 
 
 @lru_cache(maxsize=_REMEMBERED, typed=True)
-@exclusively
+@guarded
 def simplified(expr: Any) -> Any:
     """A short form of an entry; for a rational function, the canonical one."""
     if expr.is_Atom:
@@ -131,7 +131,7 @@ def is_zero(expr: Any) -> bool:
 
 
 @lru_cache(maxsize=_REMEMBERED)
-@exclusively
+@guarded
 def _vanishes(expr: Any) -> bool | None:
     if is_rational_function(expr):
         return bool(sympy.cancel(expr) == 0)
@@ -188,7 +188,7 @@ def _is_plain_function(expr: Any) -> bool:
 
 
 @lru_cache(maxsize=_REMEMBERED, typed=True)
-@exclusively
+@guarded
 def holds(expr: Any, fact: str) -> bool | None:
     """Whether it is "positive", "nonzero", "real" and so on, for all values. None is not known."""
     if expr.is_Number or (expr.is_Symbol and expr.is_real):
@@ -204,7 +204,7 @@ def holds(expr: Any, fact: str) -> bool | None:
     return answer
 
 
-@exclusively
+@guarded
 def vanishing_factors(expr: Any) -> frozenset[Any]:
     """The irreducible factors of its numerator that could be zero for real values."""
     numerator = sympy.numer(sympy.together(expr))

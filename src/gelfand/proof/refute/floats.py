@@ -11,12 +11,13 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from gelfand.errors import TooLarge, Undecided
-from gelfand.evaluate import compare, inverses, rounding
+from gelfand.evaluate import compare, inverses
+from gelfand.evaluate.accuracy import rounding
+from gelfand.evaluate.accuracy.twins import floats_of
 from gelfand.evaluate.compare import Likeness
 from gelfand.evaluate.data import as_matrix, entries_in
 from gelfand.evaluate.primitives import Inverse, Projector, Solver
 from gelfand.evaluate.simplification import realize
-from gelfand.evaluate.twins import floats_of
 from gelfand.numerics.domains import FLOATS
 from gelfand.numerics.float64 import nearness
 from gelfand.proof.kernel.data import MAX_ROWS, evaluated, is_semidefinite

@@ -26,11 +26,13 @@ from gelfand.core.spaces import Form, VectorSpace
 from gelfand.core.vectors import Vector, element
 from gelfand.core.written import Written, arguments
 from gelfand.errors import InvalidData, TooLarge
-from gelfand.evaluate import intake, rounding
+from gelfand.evaluate import intake
+from gelfand.evaluate.accuracy import rounding
+from gelfand.evaluate.accuracy.twins import TINY
 from gelfand.evaluate.spans import Span
-from gelfand.evaluate.twins import TINY
 from gelfand.lazy import sympy
 from gelfand.numerics.domains import FLOATS, RATIONALS
+from gelfand.numerics.symbols.internals import declared_assumptions
 from gelfand.proof.refute import floats
 from gelfand.terms.legs import Legs, size
 from gelfand.terms.nodes import Data, Term
@@ -101,7 +103,7 @@ def _expression(x: Any) -> Any:
     if x.is_Float:
         return _number(float(x))
     if kind == "Symbol":
-        return ["symbol", x.name, dict(sorted(x._assumptions_orig.items()))]
+        return ["symbol", x.name, dict(sorted(declared_assumptions(x).items()))]
     if kind not in _FUNCTIONS | _CONSTANTS:
         raise InvalidData(f"a certificate cannot hold {x}: SymPy's {kind} is not in its format")
     return [kind, *map(_expression, x.args)]

@@ -27,7 +27,7 @@ from gelfand.core.spaces import Form, R, Scalars, VectorSpace, require_inner_pro
 from gelfand.core.vectors import Dual, Map, Vector, element
 from gelfand.errors import InvalidData, NotEstimable
 from gelfand.evaluate import intake
-from gelfand.evaluate.operators import diagonal_of
+from gelfand.evaluate.networks.operators import diagonal_of
 from gelfand.linear.least_squares import LeastSquares, least_squares_inverse
 from gelfand.linear.sequences import length
 from gelfand.linear.weights import metric_across, precision, weighting

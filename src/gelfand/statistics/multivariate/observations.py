@@ -17,7 +17,8 @@ from gelfand.core.coordinates import entries, from_entries
 from gelfand.core.spaces import Euclidean, R, Scalars, VectorSpace
 from gelfand.core.vectors import Vector
 from gelfand.errors import InvalidData
-from gelfand.evaluate import intake, rounding
+from gelfand.evaluate import intake
+from gelfand.evaluate.accuracy import rounding
 from gelfand.evaluate.simplification import realize
 from gelfand.interop.cells import spelled
 from gelfand.interop.tables import Numbers, numbers

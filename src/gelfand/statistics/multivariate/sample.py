@@ -24,7 +24,7 @@ from gelfand.core.spaces import Euclidean, R, Scalars
 from gelfand.core.vectors import Map, S, Vector, element
 from gelfand.errors import InvalidData
 from gelfand.evaluate import intake
-from gelfand.evaluate.operators import adopt
+from gelfand.evaluate.networks.operators import adopt
 from gelfand.numerics.domains import FLOATS
 from gelfand.numerics.float64 import EPSILON
 from gelfand.statistics.multivariate.observations import Observations, coordinates_with_precision

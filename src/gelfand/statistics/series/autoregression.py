@@ -22,7 +22,7 @@ from gelfand.evaluate import intake
 from gelfand.evaluate.simplification import realize
 from gelfand.linear.sequences import length
 from gelfand.numerics.domains import FLOATS, Domain
-from gelfand.numerics.lstsq.floats import finite
+from gelfand.numerics.float64 import require_finite
 from gelfand.numerics.protocol import Array
 from gelfand.printing import notation, tables
 from gelfand.printing.notation import Notation, Printable
@@ -172,7 +172,7 @@ class Autoregression(Printable):
         Psi = np.concatenate([[one], later[:-1]])
         with np.errstate(all="ignore"):
             totals = np.cumsum(Psi @ _in(domain, self.noise) @ Psi.swapaxes(1, 2), axis=0)
-        return finite(totals, "the variance this far ahead") if domain is FLOATS else totals
+        return require_finite(totals, "the variance this far ahead") if domain is FLOATS else totals
 
     def forecast_covariances(self, steps: int) -> list[Map[Any, Any]]:
         """V* → V for each step: what the coming noise adds, the coefficients taken as known."""

@@ -9,9 +9,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from gelfand.evaluate import dense, rounding
+from gelfand.evaluate.accuracy import rounding
 from gelfand.evaluate.data import as_matrix, computed, entries_in, traits
-from gelfand.evaluate.dense import Piece
+from gelfand.evaluate.networks import dense
+from gelfand.evaluate.networks.dense import Piece
 from gelfand.evaluate.primitives import Projector, Solver
 from gelfand.numerics.domains import FLOATS, RATIONALS, Domain, join, require_room
 from gelfand.numerics.protocol import Array, Factorization

@@ -7,11 +7,11 @@ from functools import partial
 
 import numpy as np
 
-from gelfand.evaluate import contraction
+from gelfand.evaluate.accuracy.rounding import is_given, with_twins
+from gelfand.evaluate.accuracy.twins import COUNT, floats_of, shaken
 from gelfand.evaluate.data import as_matrix, entries_in
+from gelfand.evaluate.networks import contraction
 from gelfand.evaluate.primitives import Operator
-from gelfand.evaluate.rounding import is_given, with_twins
-from gelfand.evaluate.twins import COUNT, floats_of, shaken
 from gelfand.numerics.domains import EXPRESSIONS, FLOATS
 from gelfand.numerics.protocol import Array
 from gelfand.terms.nodes import Blocks, Data, Network, Sum, Term, children, with_children

@@ -9,8 +9,10 @@ from typing import TypeAlias
 
 import numpy as np
 
+from gelfand.evaluate.accuracy.rounding import with_twins
+from gelfand.evaluate.accuracy.twins import COUNT, Twins, estimate, shaken
 from gelfand.evaluate.data import computed, entries_in, view
-from gelfand.numerics.domains import RATIONALS, Domain, join, require_room, zeros
+from gelfand.numerics.domains import FLOATS, RATIONALS, Domain, join, require_room, zeros
 from gelfand.numerics.float64 import in_range
 from gelfand.numerics.protocol import Array
 from gelfand.terms.legs import Legs, shape
@@ -47,19 +49,35 @@ def select(piece: Piece, output: Labels) -> Piece:
 
 
 def product(f: Data, g: Data) -> Data:
-    """f ; g, for vectors and matrices that meet along one leg."""
-    legs = f.legs[:-1] + g.legs[1:]
-    domain = join(f.domain, g.domain)
+    """f ; g with its twins, for vectors and matrices that meet along one leg."""
+    legs, domain = f.legs[:-1] + g.legs[1:], join(f.domain, g.domain)
+    if f.domain is g.domain is FLOATS and not (f.conditions or g.conditions):
+        # The same as below, in half the time for 3 × 3 maps.
+        array, precision = in_range(np.matmul, f.array, g.array), max(f.precision, g.precision)
+        twins = Twins(array, _twins_of_product, (f, g))
+        return Data(array, legs, FLOATS, f.conditions, precision, None, twins)
     a, b = entries_in(domain, f), entries_in(domain, g)
-    matrices = (np.atleast_2d(a), b if b.ndim == 2 else b[:, None])
-    return computed(domain.matmul(*matrices), legs, domain, (f, g))
+    array = domain.matmul(np.atleast_2d(a), b if b.ndim == 2 else b[:, None])
+    return with_twins(computed(array, legs, domain, (f, g)), _twins_of_product, (f, g))
 
 
 def multiple(c: Data, data: Data) -> Data:
-    """c times the data, for a scalar c."""
+    """c times the data with its twins, for a scalar c."""
     domain = join(c.domain, data.domain)
     array = in_range(np.multiply, entries_in(domain, c), entries_in(domain, data))
-    return computed(array, data.legs, domain, (c, data))
+    return with_twins(computed(array, data.legs, domain, (c, data)), _twins_of_product, (c, data))
+
+
+def _twins_of_product(seed: int, f: Data, g: Data) -> Array:
+    if not f.legs:
+        return np.asarray(shaken(f, seed)[:, None] * shaken(g, seed + 1).reshape(COUNT, -1))
+    # Shaking the smaller factor moves every product of two entries.
+    precision = max(f.precision, g.precision)
+    if f.array.size <= g.array.size:
+        A, B = shaken(f, seed, precision), estimate(g).twins
+    else:
+        A, B = estimate(f).twins, shaken(g, seed, precision)
+    return np.asarray((A if A.ndim == 3 else A[:, None]) @ (B if B.ndim == 3 else B[:, :, None]))
 
 
 def _by_memory(data: Data, labels: Labels) -> Labels:

@@ -13,11 +13,17 @@ from typing import NamedTuple
 import numpy as np
 
 from gelfand.errors import Undecided
-from gelfand.evaluate import dense
+from gelfand.evaluate.accuracy.twins import (
+    SHAKE,
+    TINY,
+    Step,
+    Twins,
+    estimate,
+    floats_of,
+    shaken,
+)
 from gelfand.evaluate.data import computed, entries_in, like
-from gelfand.evaluate.twins import COUNT, SHAKE, TINY, Step, Twins, estimate, floats_of, shaken
 from gelfand.numerics.domains import EXPRESSIONS, FLOATS
-from gelfand.numerics.float64 import in_range
 from gelfand.numerics.protocol import Array
 from gelfand.terms.legs import Legs
 from gelfand.terms.nodes import Data
@@ -52,32 +58,6 @@ def with_twins(result: Data, step: Step, operands: Sequence[Data]) -> Data:
     twins = Twins(floats_of(result), step, operands)
     array, legs, domain = result.array, result.legs, result.domain
     return Data(array, legs, domain, result.conditions, result.precision, None, twins)
-
-
-def product(f: Data, g: Data) -> Data:
-    """f ; g, for vectors and matrices that meet along one leg."""
-    if f.domain is g.domain is FLOATS and not (f.conditions or g.conditions):
-        array, legs = in_range(np.matmul, f.array, g.array), f.legs[:-1] + g.legs[1:]
-        twins, precision = Twins(array, _multiplied, (f, g)), max(f.precision, g.precision)
-        return Data(array, legs, FLOATS, f.conditions, precision, None, twins)
-    return with_twins(dense.product(f, g), _multiplied, (f, g))
-
-
-def multiple(c: Data, data: Data) -> Data:
-    """c times the data, for a scalar c."""
-    return with_twins(dense.multiple(c, data), _multiplied, (c, data))
-
-
-def _multiplied(seed: int, f: Data, g: Data) -> Array:
-    if not f.legs:
-        return np.asarray(shaken(f, seed)[:, None] * shaken(g, seed + 1).reshape(COUNT, -1))
-    # Shaking the smaller factor moves every product of two entries.
-    precision = max(f.precision, g.precision)
-    if f.array.size <= g.array.size:
-        A, B = shaken(f, seed, precision), estimate(g).twins
-    else:
-        A, B = estimate(f).twins, shaken(g, seed, precision)
-    return np.asarray((A if A.ndim == 3 else A[:, None]) @ (B if B.ndim == 3 else B[:, :, None]))
 
 
 def remember_function(result: Data, function: Callable[[Array], Array], operand: Data) -> Data:

@@ -13,10 +13,11 @@ from math import prod
 from typing import NamedTuple
 
 from gelfand.errors import InvalidData
-from gelfand.evaluate import dense, intake, operators
+from gelfand.evaluate import intake
 from gelfand.evaluate.data import like
-from gelfand.evaluate.dense import Piece
-from gelfand.evaluate.operators import Factored
+from gelfand.evaluate.networks import dense, operators
+from gelfand.evaluate.networks.dense import Piece
+from gelfand.evaluate.networks.operators import Factored
 from gelfand.evaluate.primitives import Projector, Solver
 from gelfand.numerics.domains import RATIONALS, Domain, require_room
 from gelfand.terms import wiring

@@ -1,0 +1,1 @@
+"""Multiplying a term out: `contraction` plans the steps, and `dense` and `operators` take them."""
