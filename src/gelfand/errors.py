@@ -1,5 +1,7 @@
 """The errors. Each derives from `GelfandError` and from the built-in that fits it."""
 
+from collections.abc import Collection
+from itertools import islice
 from typing import Any
 
 
@@ -104,3 +106,14 @@ def require_made(part: object, kind: Any, maker: str) -> None:
     """Refuse to build a result by hand, which shows in a part that is not of the library's kind."""
     if not isinstance(part, kind):
         raise InvalidData(f"this class is the type of a result, and is not called; use {maker}")
+
+
+def some(values: Collection[object], most: int = 8) -> str:
+    """The first few values, for a message."""
+    shown = [repr(str(x)[:60]) if isinstance(x, str) else str(x) for x in islice(values, most)]
+    return ", ".join(shown) + (f" and {len(values) - most:,} more" if len(values) > most else "")
+
+
+def counted(count: int, noun: str) -> str:
+    """1 row, 2 rows."""
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

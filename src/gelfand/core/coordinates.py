@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gelfand import evaluate
+from gelfand import evaluate, frames
 from gelfand.core import upward
 from gelfand.core.checks import as_scalar, require_in
 from gelfand.core.constructors import Hom, Power
@@ -90,25 +90,16 @@ def from_coordinates(space: S, values: Any, basis: Basis[S] | None = None) -> Ve
     return from_entries(space, intake.read(_aligned(space, values), what))
 
 
-def _aligned(space: VectorSpace, values: Any) -> Any:
+def _aligned(space: VectorSpace, values: object) -> object:
     """A series or a frame whose labels are the space's own, put in the space's order."""
-    is_frame, is_pandas = hasattr(values, "columns"), hasattr(values, "loc")
-    down: Any = space.codomain if isinstance(space, Hom) else space
-    across: Any = space.domain if isinstance(space, Hom) else getattr(space, "base", space)
-    if is_frame and _is_shuffled(values.columns, across):
-        values = values[list(across.labels)]
-    if is_pandas and not is_frame and down == R:
-        down = across
-    if is_pandas and not isinstance(space, Power) and _is_shuffled(values.index, down):
-        values = values.loc[list(down.labels)]
-    return values
-
-
-def _is_shuffled(given: Any, space: VectorSpace) -> bool:
-    labels = space.labels
-    if labels is None or len(given) != len(labels) or tuple(given) == labels:
-        return False
-    return set(given) == set(labels) and len(set(labels)) == len(labels)
+    is_frame = hasattr(values, "columns")
+    if not (is_frame or frames.is_pandas(values)):
+        return values
+    if isinstance(space, Power):
+        return frames.unshuffled(values, None, space.base.labels)
+    down, across = (space.codomain, space.domain) if isinstance(space, Hom) else (space, space)
+    down = across if down == R and not is_frame else down  # a series may be a functional
+    return frames.unshuffled(values, down.labels, across.labels)
 
 
 def from_entries(space: S, entries: intake.Entries, what: str = "") -> Vector[S]:

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gelfand import frames
 from gelfand.errors import InvalidData, TooLarge
 from gelfand.numerics.domains import FLOATS, RATIONALS, Domain, join, require_room
 from gelfand.numerics.float64 import EPSILON, MISSING, refuse, require_finite_input
@@ -124,9 +125,7 @@ def _columns_of(frame: Any) -> Array:
     array = np.asarray(frame)
     if array.dtype != np.float64 or not array.size:
         return array
-    is_polars = hasattr(frame, "iter_columns")
-    parts = frame.iter_columns() if is_polars else (column for _, column in frame.items())
-    columns = [np.asarray(column) for column in parts]
+    columns = [np.asarray(column) for column in frames.columns_of(frame)]
     if any(column.dtype == np.float32 or has_large_integers(column) for column in columns):
         return np.array([list(column) for column in columns], dtype=object).T
     return array

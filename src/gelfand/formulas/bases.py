@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from gelfand.errors import InvalidData
+from gelfand.errors import InvalidData, some
 from gelfand.formulas.rounding import computed, count_distinct
 from gelfand.formulas.values import Learned, alike, floats, is_column, known, mean, number, plain
+from gelfand.frames import extra
 from gelfand.numerics.protocol import Array
-from gelfand.statistics.models.layout import extra, some
 
 MAX_DEGREE = 100
 MAX_KNOTS = 20_000

@@ -14,12 +14,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gelfand.errors import InvalidData, TooLarge
+from gelfand.errors import InvalidData, TooLarge, some
 from gelfand.formulas.columns import Factor, fractions
 from gelfand.formulas.formula import Term, Variable, name_of
 from gelfand.numerics.domains import FLOATS, RATIONALS, require_room
 from gelfand.numerics.protocol import Array
-from gelfand.statistics.models.layout import Effect, distinct, some
+from gelfand.statistics.models.layout import Effect, distinct
 
 MAX_COLUMNS = 20_000
 MAX_FACTORS = 12

@@ -19,11 +19,11 @@ import numpy as np
 from gelfand.errors import InvalidData
 from gelfand.evaluate import intake
 from gelfand.formulas.times import TYPES_OF_TIMES, Clock, as_times
+from gelfand.frames import extra
 from gelfand.interop import tables
 from gelfand.interop.cells import Cells, Coded, cells_of, spelled, spread
 from gelfand.numerics.float64 import EPSILON
 from gelfand.numerics.protocol import Array
-from gelfand.statistics.models.layout import extra
 
 SECOND, DAY = 1, 86_400
 _TRUTH = ("False", "True")

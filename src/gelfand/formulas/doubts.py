@@ -6,9 +6,8 @@ import re
 import unicodedata
 from collections import Counter
 
-from gelfand.errors import InvalidData
+from gelfand.errors import InvalidData, some
 from gelfand.formulas.columns import Factor
-from gelfand.statistics.models.layout import some
 
 FEW = 10
 """So many levels may be plain numerals, or amounts in some unit, and still be taken for labels."""

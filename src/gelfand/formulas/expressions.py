@@ -16,7 +16,7 @@ from typing import Any, TypeGuard
 
 import numpy as np
 
-from gelfand.errors import GelfandError, InvalidData
+from gelfand.errors import GelfandError, InvalidData, some
 from gelfand.formulas import columns, functions, rounding
 from gelfand.formulas.columns import DAY, SECOND, Factor, Table
 from gelfand.formulas.doubts import check_levels
@@ -38,7 +38,6 @@ from gelfand.formulas.values import (
 )
 from gelfand.numerics.float64 import EPSILON
 from gelfand.numerics.protocol import Array
-from gelfand.statistics.models.layout import some
 
 _SIGNS: dict[type[ast.AST], str] = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^",

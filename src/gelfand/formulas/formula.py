@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from gelfand.errors import InvalidData, TooLarge
 from gelfand.formulas.terms import MAX_TERMS, Expansion
-from gelfand.statistics.models.layout import extra
+from gelfand.frames import extra
 
 _WORDS = re.compile(
     r"""(?P<text>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')

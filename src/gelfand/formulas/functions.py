@@ -32,7 +32,7 @@ from gelfand.formulas.values import (
     plain,
     with_gaps,
 )
-from gelfand.statistics.models.layout import extra
+from gelfand.frames import extra
 
 Functions = dict[str, Callable[..., Any]]
 

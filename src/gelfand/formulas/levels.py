@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from gelfand.errors import InvalidData
+from gelfand.errors import InvalidData, some
 from gelfand.formulas.columns import Factor, label
 from gelfand.formulas.doubts import NUMERAL
 from gelfand.formulas.values import Learned, floats, gaps, has_labels, is_column, known, number
-from gelfand.statistics.models.layout import extra, some
+from gelfand.frames import extra
 
 MAX_INTERVALS = 20_000
 

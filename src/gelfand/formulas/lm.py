@@ -13,7 +13,7 @@ import numpy as np
 from gelfand.core.coordinates import from_entries
 from gelfand.core.spaces import Euclidean, R
 from gelfand.core.vectors import Vector
-from gelfand.errors import InvalidData
+from gelfand.errors import InvalidData, some
 from gelfand.evaluate import intake
 from gelfand.formulas import formula as formulas
 from gelfand.formulas.coding import Coding
@@ -22,13 +22,13 @@ from gelfand.formulas.doubts import is_numeral
 from gelfand.formulas.expressions import Memory, Scope
 from gelfand.formulas.formula import Variable, mentioned
 from gelfand.formulas.values import alike, axes, floats, gaps, is_float, number
+from gelfand.frames import extra
 from gelfand.interop.cells import spelled
-from gelfand.interop.tables import is_table
+from gelfand.interop.tables import if_coarse, is_table
 from gelfand.numerics.protocol import Array
 from gelfand.statistics.models import trials
 from gelfand.statistics.models.fit import Fit
-from gelfand.statistics.models.layout import Layout, NewTrials, extra, some
-from gelfand.statistics.models.precisions import if_coarse
+from gelfand.statistics.models.layout import Layout, NewTrials
 from gelfand.statistics.models.strata import Blocks, StratifiedFit
 
 Values = dict[Variable, Any]

@@ -13,10 +13,9 @@ from typing import Any
 
 import numpy as np
 
-from gelfand.errors import InvalidData
+from gelfand.errors import InvalidData, counted
 from gelfand.formulas.values import Rounded, alike, bare, floats, is_float
 from gelfand.numerics.float64 import EPSILON
-from gelfand.statistics.models.layout import counted
 
 Slopes = dict[np.ufunc, Callable[..., tuple[Any, ...]]]
 

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gelfand.errors import InvalidData
+from gelfand.frames import extra
 from gelfand.interop.cells import Plain
 from gelfand.numerics.protocol import Array
-from gelfand.statistics.models.layout import extra
 
 _DATES, _DURATIONS = (datetime.date, np.datetime64), (datetime.timedelta, np.timedelta64)
 TYPES_OF_TIMES = _DATES, _DURATIONS, (datetime.time,)

@@ -14,10 +14,9 @@ from typing import Any
 
 import numpy as np
 
-from gelfand.errors import InvalidData
+from gelfand.errors import InvalidData, some
 from gelfand.formulas.columns import Factor, fractions
 from gelfand.numerics.protocol import Array
-from gelfand.statistics.models.layout import some
 
 Learned = dict[str, Any]
 """What a function found in the data of a fit, such as a mean, and applies to new data too."""

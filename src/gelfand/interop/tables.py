@@ -17,14 +17,13 @@ from typing import Any, NamedTuple, NoReturn
 import numpy as np
 
 from gelfand.core.vectors import Vector
-from gelfand.errors import InvalidData
+from gelfand.errors import InvalidData, some
 from gelfand.evaluate import intake
+from gelfand.frames import aligned, index_of, keys_of
 from gelfand.interop.cells import Cells, Coded, Plain, cells_of, spelled
 from gelfand.numerics.domains import FLOATS
-from gelfand.numerics.float64 import refuse, require_finite_input
+from gelfand.numerics.float64 import EPSILON, refuse, require_finite_input
 from gelfand.numerics.protocol import Array
-from gelfand.statistics.models.layout import aligned, index_of, some
-from gelfand.statistics.models.precisions import from_columns, if_coarse
 
 DROP_THE_ROW = "Drop that row, or fill it in."
 
@@ -36,23 +35,9 @@ _TOTAL = re.compile(r"(grand )?totals?:?|sum|all", re.IGNORECASE)
 _NUMERAL = re.compile(r"\s*[-+]?[\d.]+([eE][-+]?\d+)?\s*")
 
 
-def _keys(data: Any) -> list[Any] | None:
-    """The keys of its columns, if it is a table."""
-    if isinstance(data, Mapping):
-        return list(data)
-    if hasattr(type(data), "column_names"):
-        return list(data.column_names)
-    if hasattr(type(data), "get_column"):
-        return list(data.columns)
-    if not isinstance(data, type) and index_of(data) is not None:
-        return list(data.columns.tolist()) if data.ndim == 2 else None
-    fields = getattr(getattr(data, "dtype", None), "names", None)
-    return list(fields) if fields else None
-
-
 def is_table(data: Any) -> bool:
     """Whether it has named columns."""
-    return _keys(data) is not None
+    return keys_of(data) is not None
 
 
 def _is_single(value: Any) -> bool:
@@ -80,7 +65,7 @@ class Table:
 
     def __init__(self, data: Any, what: str = "the data") -> None:
         _refuse_unread(data, what)
-        if (keys := _keys(data)) is None:
+        if (keys := keys_of(data)) is None:
             raise InvalidData(
                 f"{what} must be a pandas or Polars DataFrame, an Arrow table or a dict of "
                 f"columns, not a {type(data).__name__}. For arrays, see least_squares."
@@ -189,7 +174,7 @@ class Table:
                 _numeric(self.cells(spelled(name)), f"column {name!r} of {self.what}", exact)
                 for name in names
             ]
-            matrix = from_columns([column.array for column in columns]).values
+            matrix = _side_by_side([column.array for column in columns])
         # With under 5 parts or one column it may be chance, or a design: a, b, and both together.
         if len(names) > 1 and all(_ends_in_its_sum(column, 5, 1e-9) for column in matrix.T):
             raise self._total(names[0])
@@ -282,6 +267,27 @@ def numbers(
     if hasattr(data, "is_null") or hasattr(data, "isna"):
         return Numbers(_numeric(cells_of(data, what), what, exact).array, rows=index_of(data))
     return Numbers(intake.as_array(data, what))
+
+
+def if_coarse(precisions: Sequence[float]) -> Array | None:
+    """The precisions of some columns, unless all are that of float64."""
+    return np.array(precisions) if max(precisions, default=EPSILON) > EPSILON else None
+
+
+def _side_by_side(columns: Sequence[Array]) -> Array:
+    """A matrix from its columns. They stay objects if float64 would lose a digit."""
+    if len({column.dtype for column in columns}) == 1:
+        return np.array(columns).T
+    among_floats = any(column.dtype.kind == "f" for column in columns)
+
+    def fits(column: Array) -> bool:
+        if intake.has_large_integers(column):
+            return among_floats and column.astype(float).tolist() == column.tolist()
+        return column.dtype.kind in "biuf"
+
+    if all(map(fits, columns)):
+        return np.array(columns, dtype=float).T
+    return np.array([list(column) for column in columns], dtype=object).T
 
 
 def _numeric(column: Cells, what: str, exact: bool) -> intake.Entries:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from gelfand.errors import InvalidData
+from gelfand.errors import InvalidData, some
 from gelfand.numerics.protocol import Array
 from gelfand.pictures.figures.figure import Figure, Frame
 from gelfand.pictures.figures.geometry import require_fit
@@ -22,7 +22,6 @@ from gelfand.pictures.figures.panels import (
     tint,
 )
 from gelfand.pictures.figures.samples import thinned
-from gelfand.statistics.models.layout import some
 from gelfand.statistics.options import whole_number
 
 _MARKED = 3

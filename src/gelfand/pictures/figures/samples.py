@@ -18,6 +18,7 @@ from gelfand.core.spaces import Euclidean, R
 from gelfand.core.vectors import Vector
 from gelfand.errors import InvalidData
 from gelfand.evaluate import intake
+from gelfand.frames import aligned, index_of
 from gelfand.linear.callables import linear_map
 from gelfand.numerics.domains import EXPRESSIONS, FLOATS
 from gelfand.numerics.protocol import Array
@@ -25,7 +26,6 @@ from gelfand.pictures.figures.figure import Slider
 from gelfand.pictures.figures.panels import Panel, Range, around_zero, extent
 from gelfand.statistics.models.experiment import Experiment
 from gelfand.statistics.models.fit import Fit
-from gelfand.statistics.models.layout import aligned, index_of
 from gelfand.statistics.multivariate.moments import centre, mean
 from gelfand.theory.gelfand import with_intercept
 from gelfand.theory.sums import entrywise

@@ -10,12 +10,12 @@ from gelfand.core.spaces import Euclidean, R
 from gelfand.core.vectors import Vector
 from gelfand.errors import InvalidData, NotEstimable, TooLarge
 from gelfand.evaluate import intake
+from gelfand.frames import aligned, index_of
 from gelfand.linear.gradients import gradient
 from gelfand.pictures.figures.figure import Page
 from gelfand.pictures.figures.samples import column
 from gelfand.statistics.models.experiment import Experiment
 from gelfand.statistics.models.fit import Fit
-from gelfand.statistics.models.layout import aligned, index_of
 from gelfand.statistics.multivariate.moments import centre
 from gelfand.theory.metrics import inner
 

@@ -15,7 +15,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gelfand.core.vectors import Vector, element
-from gelfand.errors import InvalidData
+from gelfand.errors import InvalidData, some
+from gelfand.frames import extra
 from gelfand.linear.least_squares import LeastSquares, some_columns
 from gelfand.numerics.protocol import Array
 from gelfand.statistics.models import manova
@@ -24,10 +25,8 @@ from gelfand.statistics.models.layout import (
     Effect,
     Layout,
     diagonal_entries,
-    extra,
     renamed,
     rows_of,
-    some,
     table,
 )
 from gelfand.statistics.models.report import Grid, Report, Reported

@@ -8,11 +8,12 @@ from typing import Any
 
 from gelfand.core.spaces import Euclidean, R, VectorSpace
 from gelfand.errors import InvalidData, require_flag
+from gelfand.frames import aligned, extra, index_of
 from gelfand.interop.cells import spelled
 from gelfand.interop.tables import is_table, numbers
 from gelfand.statistics.models import trials
 from gelfand.statistics.models.fit import Fit
-from gelfand.statistics.models.layout import Layout, aligned, extra, index_of
+from gelfand.statistics.models.layout import Layout
 
 
 def least_squares(

@@ -10,7 +10,7 @@ import numpy as np
 from gelfand.core.constructors import Hom, Power
 from gelfand.core.spaces import R
 from gelfand.core.vectors import Vector, element
-from gelfand.errors import InvalidData, NotEstimable, SpaceMismatch
+from gelfand.errors import InvalidData, NotEstimable, SpaceMismatch, some
 from gelfand.evaluate import intake
 from gelfand.linear.least_squares import LeastSquares, some_columns, some_entries
 from gelfand.linear.sequences import length
@@ -18,7 +18,7 @@ from gelfand.numerics.domains import FLOATS, RATIONALS
 from gelfand.numerics.protocol import Array
 from gelfand.statistics.models import equations
 from gelfand.statistics.models.estimation import Estimation
-from gelfand.statistics.models.layout import Effect, renamed, size_of, some, table
+from gelfand.statistics.models.layout import Effect, renamed, size_of, table
 from gelfand.terms import wiring
 from gelfand.theory.subspaces import Subspace, span_of
 from gelfand.theory.sums import columns, copair, repeat

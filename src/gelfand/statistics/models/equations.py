@@ -12,8 +12,7 @@ from collections.abc import Collection, Iterator
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-from gelfand.errors import InvalidData
-from gelfand.statistics.models.layout import some
+from gelfand.errors import InvalidData, some
 
 Affine: TypeAlias = dict[str | None, Fraction]
 """Σ cⱼ βⱼ + c, as the factor of each name. The constant stands under None."""

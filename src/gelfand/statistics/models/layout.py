@@ -5,10 +5,9 @@ Numbers arrive here with one column per response, and leave as floats, arrays or
 
 from __future__ import annotations
 
-import importlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,25 +16,16 @@ from gelfand.core.constructors import Power
 from gelfand.core.coordinates import entries, from_entries
 from gelfand.core.spaces import Scalars, VectorSpace
 from gelfand.core.vectors import Vector
-from gelfand.errors import InvalidData, MissingExtra
+from gelfand.errors import InvalidData, some
 from gelfand.evaluate import intake
+from gelfand.frames import aligned, extra, index_of
+from gelfand.interop.tables import Numbers, numbers
 from gelfand.linear.sequences import length
 from gelfand.numerics.domains import FLOATS
 from gelfand.numerics.protocol import Array
 from gelfand.printing import notation
 from gelfand.printing.notation import Level
 from gelfand.theory.sums import sequence
-
-if TYPE_CHECKING:
-    from gelfand.interop.tables import Numbers
-
-
-def extra(module: str, user: str) -> Any:
-    """A module of the `frames` extra."""
-    try:
-        return importlib.import_module(module)
-    except ImportError as error:
-        raise MissingExtra(f"{user} needs {module}", "frames") from error
 
 
 class Effect(NamedTuple):
@@ -182,8 +172,6 @@ class Layout:
 
     def _as_matrix(self, new: Any, what: str) -> Numbers:
         """A series is one row, unless V is a line."""
-        from gelfand.interop.tables import numbers
-
         if index_of(new) is not None and new.ndim == 1 and self.V.dim != 1:
             new = dict(new.items()) if self.V.labels else new.to_numpy()
         return numbers(new, what, self.V.labels)
@@ -195,37 +183,6 @@ def by_name(wanted: Sequence[str], available: Any) -> list[Any]:
     if absent := [name for name in wanted if name not in keys]:
         raise InvalidData(f"the new data lack {some(absent)}; their columns are {some(list(keys))}")
     return [keys[name] for name in wanted]
-
-
-def index_of(values: Any) -> Any:
-    """The row labels of a pandas object, or None."""
-    return values.index if hasattr(values, "iloc") else None
-
-
-def aligned(values: Any, rows: Any, what: str) -> Any:
-    """A pandas object with its rows in the order of these labels. Anything else is as it was."""
-    own = index_of(values)
-    if own is None or rows is None or own.equals(rows):
-        return values
-    fix = "Give them the same index. Only if the rows are in the same order, pass .to_numpy()."
-    if not (own.is_unique and rows.is_unique):
-        raise InvalidData(f"{what} cannot be matched to the data, since labels repeat. {fix}")
-    places = own.get_indexer(rows)
-    if (places < 0).any():
-        raise InvalidData(f"no row of {what} has the label {some(rows[places < 0])}. {fix}")
-    return values.iloc[places]
-
-
-def some(values: Sequence[Any], most: int = 8) -> str:
-    """The first few values, for a message."""
-    shown = [
-        repr(str(value)[:60]) if isinstance(value, str) else str(value) for value in values[:most]
-    ]
-    return ", ".join(shown) + (f" and {len(values) - most:,} more" if len(values) > most else "")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def distinct(names: Iterable[str]) -> list[str]:

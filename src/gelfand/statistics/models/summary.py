@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from gelfand.errors import counted, some
 from gelfand.printing import tables
 from gelfand.printing.notation import Notation, Printable, Template
-from gelfand.statistics.models.layout import Layout, counted, rows_of, some, table
+from gelfand.statistics.models.layout import Layout, rows_of, table
 from gelfand.statistics.models.report import Grid, Report, cell
 from gelfand.theory.subspaces import span_of
 

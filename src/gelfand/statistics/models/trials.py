@@ -15,11 +15,12 @@ from gelfand.core.constructors import Hom
 from gelfand.core.coordinates import entries, from_entries
 from gelfand.core.spaces import R
 from gelfand.core.vectors import Vector, element
-from gelfand.errors import InvalidData
+from gelfand.errors import InvalidData, counted
 from gelfand.evaluate import intake
 from gelfand.evaluate.definite import symmetric
 from gelfand.evaluate.intake import Entries
 from gelfand.evaluate.simplification import realize
+from gelfand.frames import aligned_both_ways
 from gelfand.linear.least_squares import LeastSquares, some_entries
 from gelfand.numerics.domains import FLOATS, RATIONALS
 from gelfand.numerics.float64 import refuse, require_finite_input
@@ -28,7 +29,7 @@ from gelfand.statistics.models.constraints import constrained
 from gelfand.statistics.models.experiment import Experiment, require_one_metric
 from gelfand.statistics.models.factored import FactoredFit
 from gelfand.statistics.models.fit import Fit
-from gelfand.statistics.models.layout import Layout, aligned, counted, index_of
+from gelfand.statistics.models.layout import Layout
 from gelfand.statistics.models.precisions import tidy
 from gelfand.theory.sums import across
 
@@ -37,9 +38,7 @@ def covariance_of(covariance: Any, rows: Any, n: int) -> Array | None:
     """n variances or an n × n matrix, with any labels matched to `rows`."""
     if covariance is None:
         return None
-    covariance = aligned(covariance, rows, "the covariance")
-    if index_of(covariance) is not None and covariance.ndim == 2:
-        covariance = aligned(covariance.T, covariance.index, "the covariance's transpose").T
+    covariance = aligned_both_ways(covariance, rows, "the covariance")
     if isinstance(covariance, Vector):
         covariance = entries(covariance)
     found = intake.as_array(covariance, "the covariance")

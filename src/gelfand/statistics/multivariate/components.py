@@ -14,9 +14,10 @@ import numpy as np
 from gelfand.core.constructors import Power
 from gelfand.core.vectors import Map, Vector
 from gelfand.errors import require_made
+from gelfand.frames import extra
 from gelfand.printing import notation, tables
 from gelfand.printing.notation import Notation, Printable
-from gelfand.statistics.models.layout import extra, names_of, table
+from gelfand.statistics.models.layout import names_of, table
 from gelfand.statistics.multivariate.axes import scaling
 from gelfand.statistics.multivariate.observations import Observations
 from gelfand.statistics.multivariate.sample import Sample

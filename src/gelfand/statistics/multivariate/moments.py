@@ -17,12 +17,12 @@ from gelfand.core.operations import operation
 from gelfand.core.scalars import root
 from gelfand.core.spaces import R, Scalars
 from gelfand.core.vectors import Map, Vector
-from gelfand.errors import InvalidData, NotEstimable, TooLarge
+from gelfand.errors import InvalidData, NotEstimable, TooLarge, some
 from gelfand.linear.callables import linear_map
 from gelfand.linear.least_squares import least_squares_inverse
 from gelfand.numerics.domains import FLOATS
 from gelfand.printing.notation import call, lowered, name
-from gelfand.statistics.models.layout import names_of, some
+from gelfand.statistics.models.layout import names_of
 from gelfand.statistics.multivariate.axes import scaling
 from gelfand.statistics.multivariate.observations import Observations
 from gelfand.statistics.multivariate.random import is_random, random_covariance

@@ -20,13 +20,13 @@ from gelfand.errors import InvalidData
 from gelfand.evaluate import intake
 from gelfand.evaluate.accuracy import rounding
 from gelfand.evaluate.simplification import realize
+from gelfand.frames import aligned, index_of
 from gelfand.interop.cells import spelled
 from gelfand.interop.tables import Numbers, numbers
 from gelfand.linear.callables import linear_map
 from gelfand.numerics.domains import EXPRESSIONS, FLOATS, RATIONALS, Domain
 from gelfand.numerics.float64 import refuse, require_finite_input
 from gelfand.numerics.protocol import Array
-from gelfand.statistics.models.layout import aligned, index_of
 from gelfand.theory.sums import entrywise, sequence
 
 

@@ -12,12 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from gelfand.errors import InvalidData
+from gelfand.errors import InvalidData, some
 from gelfand.evaluate.intake import is_number
+from gelfand.frames import extra
 from gelfand.interop.cells import Cells, Coded, cells_of, spelled, spread
 from gelfand.interop.tables import Table
 from gelfand.numerics.protocol import Array
-from gelfand.statistics.models.layout import extra, some
 
 UNBROKEN = "Take a stretch of the series that has no gap: to drop rows would join distant times."
 

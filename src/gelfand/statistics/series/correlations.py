@@ -14,12 +14,12 @@ from gelfand.core.coordinates import entries
 from gelfand.core.spaces import R, Scalars
 from gelfand.core.vectors import Map, Vector
 from gelfand.errors import InvalidData
+from gelfand.frames import index_of
 from gelfand.interop.tables import DROP_THE_ROW, Table, is_table
 from gelfand.linear.sequences import length
 from gelfand.numerics.domains import RATIONALS
 from gelfand.numerics.float64 import EPSILON
 from gelfand.numerics.protocol import Array
-from gelfand.statistics.models.layout import index_of
 from gelfand.statistics.multivariate.observations import Observations
 from gelfand.statistics.multivariate.sample import measured, sample_of
 from gelfand.statistics.options import whole_number
