@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import Any
 
 import gelfand as gf
-from gelfand.printing.tables import aligned
+from gelfand.printing.tables import padded
 
 
 def theory() -> Iterator[str]:
@@ -46,7 +46,7 @@ def practice() -> Iterator[str]:
     table = [["estimate", "exact backend", "float backend"]]
     for label, *values in zip(exact.experiment.V.labels, *columns, strict=True):
         table.append([label, *(f"{value:.15g}" for value in values)])
-    yield from ("  " + "   ".join(line) for line in aligned(table, left=1))
+    yield from ("  " + "   ".join(line) for line in padded(table, left=1))
     yield ""
     parts = (exact.observed, exact.fitted, exact.residual)
     total, fitted, residual = (gf.inner(part, part) for part in parts)

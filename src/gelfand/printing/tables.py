@@ -50,15 +50,15 @@ def width(text: str) -> int:
     return len(text) + wide - sum(map(bool, map(unicodedata.combining, text)))
 
 
-def aligned(cells: Sequence[Sequence[str]], left: int = 0) -> list[list[str]]:
+def padded(cells: Sequence[Sequence[str]], left: int = 0) -> list[list[str]]:
     """Cells padded to their column's width: the first `left` columns flush left, others right."""
     widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
 
-    def padded(j: int, cell: str) -> str:
+    def pad(j: int, cell: str) -> str:
         gap = " " * (widths[j] - width(cell))
         return cell + gap if j < left else gap + cell
 
-    return [[padded(j, cell) for j, cell in enumerate(line)] for line in cells]
+    return [[pad(j, cell) for j, cell in enumerate(line)] for line in cells]
 
 
 def matrix(
@@ -76,7 +76,7 @@ def matrix(
     side = [blank] * len(head) + [name(rows[i]) if rows and i is not None else blank for i in down]
     grid = [[label, *line] for label, line in zip(side, head + body, strict=True)]
     lines = []
-    for k, (label, *cells) in enumerate(aligned([[c.text for c in line] for line in grid], 1)):
+    for k, (label, *cells) in enumerate(padded([[c.text for c in line] for line in grid], 1)):
         left, right = "  " if k < len(head) else "[]"
         lines.append(f"{label}{' ' * bool(rows)}{left}{'  '.join(cells)}{right}".rstrip())
     if not rows and not columns:
@@ -92,7 +92,7 @@ def matrix(
 
 def stacked(title: Notation, rows: Sequence[Sequence[Notation]]) -> Notation:
     """A title over a table of formulas, flush left."""
-    cells = aligned([[cell.text for cell in line] for line in rows], left=len(rows[0]))
+    cells = padded([[cell.text for cell in line] for line in rows], left=len(rows[0]))
     text = "\n".join([title.text, *("  ".join(line).rstrip() for line in cells)])
     body = r" \\ ".join(" & ".join(cell.latex for cell in line) for line in rows)
     table = rf"\begin{{array}}{{{'l' * len(rows[0])}}}{body}\end{{array}}"

@@ -7,7 +7,7 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from gelfand.printing.tables import aligned
+from gelfand.printing.tables import padded
 
 
 class Grid(NamedTuple):
@@ -51,7 +51,7 @@ class Report:
             if isinstance(block, str):
                 parts.append(_plain(block))
             else:
-                parts += ["  ".join(line).rstrip() for line in aligned(block.lines(), block.depth)]
+                parts += ["  ".join(line).rstrip() for line in padded(block.lines(), block.depth)]
         return "\n".join(parts)
 
     def _repr_html_(self) -> str:
