@@ -9,7 +9,7 @@ from proof import claims, exercises
 from proof.soundness import batch, families
 
 import gelfand as gf
-from gelfand.proof.search.steps import plain
+from gelfand.proof.search.inferences import serialized
 from gelfand.proof.statements.certificates import task_of
 
 V, W = gf.Euclidean("V"), gf.Euclidean("W")
@@ -65,7 +65,7 @@ def forge(statement, steps):
     problem = task.problem()
     count = len(problem.facts)
     given = next((k for k, fact in enumerate(problem.facts) if fact.source == 0), None)
-    own = plain(steps(problem, problem.goals[0].tensor, given, count))
+    own = serialized(steps(problem, problem.goals[0].tensor, given, count))
     task.check({"definitions": [], "argument": {"steps": own, "goals": [count + len(own) - 1]}})
 
 

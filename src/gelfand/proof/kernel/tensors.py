@@ -46,6 +46,10 @@ class Tensor:
         """A rational multiple."""
         return combination([(c, self)], self.legs)
 
+    def boxes(self) -> set[int]:
+        """The boxes that occur in it."""
+        return {box for factors, _ in self.terms for box, _ in factors}
+
 
 def number(c: Rational) -> Tensor:
     """A rational number, as a tensor with no legs."""

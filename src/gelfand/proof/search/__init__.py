@@ -1,11 +1,14 @@
-"""The search for proofs. It is not trusted: it proposes steps, and the kernel checks them.
+"""The search for proofs. It is not trusted: it proposes inferences, and the kernel checks them.
 
-sweep, alphabet   diagrams read as words, and words written back as tensors
-steps             the proof under construction
-rewriting         Buchberger's completion on typed words
-knowledge         what has been derived so far
-structure         facts about wires, direct sums, data and traces
-squares, cone     sums of squares, and the linear program that finds them
-roots, ranks      the uniqueness of roots; counting dimensions
-strategy          the order in which all this is tried
+Equations between maps are read as noncommutative polynomials and completed into rewriting rules.
+What does not follow from equations alone is left to tactics. Start with `schedule`.
+
+    schedule, rounds   the tactics, in order; how hard each round tries
+    strategy           completion and tactics in turn, and the split into cases
+    knowledge          the goals of one case, and what has been derived
+    rewriting          completion
+    alphabet, sweep    diagrams read as words, and words written back as tensors
+    inferences         the proof under construction
+
+Limits on how many things are tried are compromises, not theory: each can only lose a proof.
 """

@@ -1,8 +1,8 @@
 """Tensors as polynomials in words, and back.
 
-An object is a tuple of legs, and ℝ is the empty one. A letter is a slice of a diagram, a word is a
-string of letters read from left to right, and each closed diagram is a commuting scalar letter. A
-monomial is (length, word, scalars), so that tuples compare by a monomial order.
+An object is a tuple of legs, and ℝ, the unit, is the empty one. A letter is a slice of a diagram, a
+word is a string of letters read from left to right, and each closed diagram is a commuting scalar
+letter. A monomial is (length, word, scalars), so tuples compare in degree-lexicographic order.
 """
 
 from __future__ import annotations
@@ -23,13 +23,15 @@ Object: TypeAlias = Labels
 Monomial: TypeAlias = tuple[int, str, str]
 Poly: TypeAlias = dict[Monomial, Rational]
 
-R: Object = ()
+UNIT: Object = ()
 ONE: Poly = {(0, "", ""): 1}
 
-# Letters that leave ℝ and letters that enter it have their own ranges of code points.
+# Letters that leave ℝ and letters that enter it have their own ranges of code points, so that a
+# regular expression finds the subwords from ℝ to ℝ, and the places where a word passes through ℝ.
 _PLAIN, _LEAVING, _ENTERING = 0x100, 0xC0000, 0xE0000
 CLOSED = re.compile("[\U000c0000-\U000dffff][^\U000c0000-\U000fffff]*[\U000e0000-\U000fffff]")
-THROUGH_R = re.compile("[\U000e0000-\U000fffff][\U000c0000-\U000dffff]")
+THROUGH_UNIT = re.compile("[\U000e0000-\U000fffff][\U000c0000-\U000dffff]")
+# A scalar's code point rises with its weight, so heavy ones are rewritten first. These fit Unicode.
 _PER_WEIGHT, _MAX_WEIGHT = 2**14, 60
 
 
@@ -47,9 +49,14 @@ def word(w: str, scalars: str = "") -> Poly:
     return {(len(w), w, scalars): 1}
 
 
+def commuted(scalars: Iterable[str]) -> str:
+    """A product of scalars, the greatest first."""
+    return "".join(sorted(scalars, reverse=True))
+
+
 def merge(a: str, b: str) -> str:
     """The product of two strings of scalars."""
-    return "".join(sorted(a + b, reverse=True)) if a and b else a or b
+    return commuted(a + b) if a and b else a or b
 
 
 def total(summands: Iterable[tuple[Rational, Poly]]) -> Poly:
@@ -59,6 +66,11 @@ def total(summands: Iterable[tuple[Rational, Poly]]) -> Poly:
         for m, e in p.items():
             found[m] = found.get(m, 0) + c * e
     return {m: c for m, c in found.items() if c}
+
+
+def scaled(c: Rational, p: Poly) -> Poly:
+    """c p."""
+    return total([(c, p)])
 
 
 def minus(p: Poly, q: Poly) -> Poly:
@@ -106,17 +118,23 @@ class Alphabet:
         """Where a word ends."""
         return self.letters[w[-1]].target if w else source
 
+    def composites(self, names: Sequence[str]) -> list[str]:
+        """The words of two of these letters."""
+        letters = self.letters
+        return [a + b for a in names for b in names if letters[a].target == letters[b].source]
+
     def _new(self, diagram: Diagram, legs: Labels, split: int, plain: bool) -> str:
         key = (diagram, legs, split)
         if key not in self._slices:
             start = _LEAVING if split == 0 else _ENTERING if split == len(legs) else _PLAIN
             self._slices[key] = name = chr(start + len(self.letters))
-            self.letters[name] = Letter(
-                Tensor(legs, {diagram: 1}), legs[:split], legs[split:], plain
-            )
+            t = Tensor(legs, {diagram: 1})
+            self.letters[name] = Letter(t, legs[:split], legs[split:], plain)
         return self._slices[key]
 
     def _letter(self, piece: sweep.Slice, wires: dict[int, int]) -> str:
+        """The letter of a slice. Its transpose gets one at the same time."""
+
         def key(s: sweep.Slice) -> tuple[Diagram, Labels, int]:
             ends = s.inputs + s.outputs
             return canonical(s.factors, ends), tuple([wires[k] for k in ends]), len(s.inputs)
@@ -125,9 +143,9 @@ class Alphabet:
         if own not in self._slices:
             if len(self.letters) >= _ENTERING - _LEAVING - 2:
                 raise TooLarge("too many different maps")
-            plain = not piece.awkwardness and piece.factors[0][0] not in self.theory.injections
+            plain = not piece.complexity and piece.factors[0][0] not in self.theory.injections
             plain = plain and not set(piece.inputs) & set(piece.outputs)
-            a, b = (self._new(*k, plain) for k in sorted([own, key(piece.turned())]))
+            a, b = (self._new(*k, plain) for k in sorted([own, key(piece.transposed())]))
             self._flip.update({ord(a): b, ord(b): a})
             if plain and len(piece.inputs) <= 1 and len(piece.outputs) <= 1:
                 self._narrow.update((a, b))
@@ -159,8 +177,8 @@ class Alphabet:
         self.cycles[name] = []
         return name
 
-    def _necklace(self, w: str) -> str:
-        """The scalar of a closed word of narrow letters, which is the same from any start."""
+    def _cyclic_word(self, w: str) -> str:
+        """The trace of a word of narrow letters, named by its least rotation or transpose."""
         turns = range(len(w) if self.letters[w[0]].source and len(w) <= _MAX_WEIGHT else 1)
         least = min(v[k:] + v[:k] for v in (w, self.flip(w)) for k in turns)
         if least not in self._closed:
@@ -168,12 +186,13 @@ class Alphabet:
         return self._closed[least]
 
     def _scalar(self, diagram: Diagram, spelling: str = "") -> str:
+        """The letter of a closed diagram. `spelling` is one more word whose trace it is."""
         if diagram not in self._closed:
             factors, boxes = diagram[0], self.theory.boxes
             box, labels = factors[0]
             w = self._spell(sweep.cycle(boxes, factors), {}) if labels else ""
             if w and self._narrow.issuperset(w):
-                self._closed[diagram] = self._necklace(w)
+                self._closed[diagram] = self._cyclic_word(w)
             else:
                 # A root is heavy, so that its square is rewritten.
                 weight = _MAX_WEIGHT if boxes[box].kind == "root" and not labels else len(factors)
@@ -197,25 +216,24 @@ class Alphabet:
 
     def read(self, t: Tensor, split: int) -> Poly:
         """A tensor as a polynomial from its first `split` legs to the others."""
-        found: Poly = {}
+        parts = []
         for diagram, c in t.terms.items():
             (factors, output), closed = pieces(*diagram)
             wires = dict(zip(output, t.legs, strict=True))
             w = self._spell(self._cut(factors, output, split), wires)
-            m = (len(w), w, "".join(sorted(map(self._scalar, closed), reverse=True)))
-            found[m] = found.get(m, 0) + c
-        return {m: c for m, c in found.items() if c}
+            parts.append((c, word(w, commuted(map(self._scalar, closed)))))
+        return total(parts)
 
     def best_split(self, t: Tensor) -> int:
         """The number of inputs under which a tensor reads most simply."""
         count, boxes = len(t.legs), self.theory.boxes
         if count <= 2 and all(len(boxes[b].legs) <= 2 for d in t.terms for b, _ in d[0]):
             return count // 2
-        parts = [pieces(*diagram)[0] for diagram in list(t.terms)[:20]]
+        parts = [pieces(*diagram)[0] for diagram in list(t.terms)[:20]]  # a sample will do
 
         def cost(split: int) -> tuple[int, int]:
-            awkward = sum(s.awkwardness for part in parts for s in self._cut(*part, split))
-            return awkward, abs(2 * split - count)
+            slices = [s for part in parts for s in self._cut(*part, split)]
+            return sum(s.complexity for s in slices), abs(2 * split - count)
 
         return min(range(count), key=cost, default=0)
 
@@ -235,9 +253,9 @@ class Alphabet:
     def _trace(self, w: str, source: Object) -> Poly:
         if w and self._narrow.issuperset(w):
             self.theory.spend(3 + len(w) // 2)
-            start = THROUGH_R.search(w) if source else None
+            start = THROUGH_UNIT.search(w) if source else None
             parts = CLOSED.findall(w[start.start() + 1 :] + w[: start.start() + 1] if start else w)
-            return word("", "".join(sorted(map(self._necklace, parts or [w]), reverse=True)))
+            return word("", commuted(map(self._cyclic_word, parts or [w])))
         self.theory.spend(30 + 3 * len(w) ** 2)
         t = self._loop(w, source)
         if w and list(t.terms.values()) == [1]:

@@ -1,8 +1,17 @@
-"""Buchberger's completion on typed words with commuting scalars, closed under transposition.
+"""Completion: equations between typed words become rules that rewrite them to a normal form.
 
-An `Equation` is a polynomial known to be zero, and as a rule it rewrites its greatest monomial.
-`reduce` applies the rules. `normal` also applies them inside scalars, around the trace. Each use
-of a rule is recorded, so that every equation can give its proof.
+An `Equation` is a polynomial known to be zero, and as a rule it rewrites its leading monomial.
+Where two leading monomials overlap, the two results are subtracted, and what remains of this
+S-polynomial is a new rule. The rules are also closed under transposition and applied inside
+traces. Each use of a rule is recorded, so that every equation can give its proof. The amounts
+passed to `spend` are rough measures of time.
+
+References
+    Knuth and Bendix, Simple word problems in universal algebras, 1970: critical pairs.
+    Mora, An introduction to commutative and noncommutative Gröbner bases, Theoretical Computer
+        Science 134, 1994: Buchberger's procedure on words, where it need not end.
+    Chenavier, Hofstadler, Raab and Regensburger, Compatible rewriting of noncommutative polynomials
+        for proving operator identities, ISSAC 2020: the same for maps with domains and codomains.
 """
 
 from __future__ import annotations
@@ -13,39 +22,41 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
-from itertools import islice
+from itertools import count, islice
 from typing import NamedTuple
 
 from gelfand.proof.kernel.tensors import Rational, Tensor
 from gelfand.proof.search.alphabet import (
     CLOSED,
-    THROUGH_R,
+    THROUGH_UNIT,
+    UNIT,
     Alphabet,
     Monomial,
     Object,
     Poly,
-    R,
+    commuted,
     merge,
     minus,
     times,
     total,
     word,
 )
-from gelfand.proof.search.steps import Step, substitute
+from gelfand.proof.search.inferences import Inference, substitute
 
-MAX_OVERLAP = 40  # a longer word is rewritten, but not completed
+_MAX_OVERLAP = 40  # the critical pairs of a longer word are far beyond the degree of any round
+_MAX_CLOSING = 12  # scalars whose words may close a rule: the first are those of the statement
 
 
 @dataclass(eq=False)
 class Equation:
-    """poly = 0. It is `scale` times the tensor that `step` proves, transposed if `turned`."""
+    """poly = 0. It is `scale` times the tensor that `step` proves, transposed if `transposed`."""
 
     poly: Poly
     source: Object
     target: Object
-    step: Step | None
+    step: Inference | None
     scale: Rational = 1
-    turned: bool = False
+    transposed: bool = False
     retired: bool = False
 
     def __post_init__(self) -> None:
@@ -89,17 +100,17 @@ class System:
         self.alphabet = alphabet
         self.rules: dict[str, list[Equation]] = {}  # by the word that they rewrite
         self.version = 0  # how many rules have been added
-        self._word_version = 0
-        self._on_scalar: dict[str, list[Equation]] = {}
-        self._on_empty: list[Equation] = []
+        self._word_version = 0  # how many of them rewrite words
+        self._on_scalar: dict[str, list[Equation]] = {}  # the rules on scalars, by their greatest
+        self._on_empty: list[Equation] = []  # those that rewrite an identity
         self._mentions: dict[str, list[Equation]] = {}  # the rules with a scalar in their lead
-        self._found: dict[str, list[str]] = {}
-        self._examined: dict[str, tuple[int, int]] = {}
+        self._leads: dict[str, list[str]] = {}  # the leading words that occur in a word
+        self._examined: dict[str, tuple[int, int]] = {}  # when each scalar was last rewritten
         self._applied: set[tuple[str, Equation, str]] = set()
         self._prefixes: dict[str, list[Equation]] = {}
         self._suffixes: dict[str, list[Equation]] = {}
-        self._waiting: list[tuple[int, int, Callable[[], Equation | None]]] = []
-        self._tickets = 0
+        self._queue: list[tuple[int, int, Callable[[], Equation | None]]] = []
+        self._arrivals = count()
         self._spend = alphabet.theory.spend
 
     def equations(self) -> list[Equation]:
@@ -107,10 +118,10 @@ class System:
         return [*self._on_empty, *(rule for rules in self.rules.values() for rule in rules)]
 
     def _leads_in(self, w: str) -> list[str]:
-        if w not in self._found:
-            self._found[w] = [lead for lead in self.rules if lead in w]
+        if w not in self._leads:
+            self._leads[w] = [lead for lead in self.rules if lead in w]
             self._spend(1 + len(self.rules) * (40 + len(w)) // 2000)
-        return self._found[w]
+        return self._leads[w]
 
     def _match(self, m: Monomial, c: Rational, source: Object) -> Use | None:
         _, w, scalars = m
@@ -139,12 +150,8 @@ class System:
             c = p.pop(m)
             if not c:
                 continue
-            self._spend(
-                1
-                + (type(c) is not int)
-                + len(p) // 20
-                + (c.numerator * c.denominator).bit_length() // 16
-            )
+            bits = (c.numerator * c.denominator).bit_length()
+            self._spend(1 + (type(c) is not int) + len(p) // 20 + bits // 16)
             if use := self._match(m, c, source):
                 if uses is not None:
                     uses.append(use)
@@ -152,7 +159,7 @@ class System:
                 skip, rewritten, c = rule.lead, rule.poly, -c
             elif closed := CLOSED.search(m[1]):
                 scalars, left, right = m[2], m[1][: closed.start()], m[1][closed.end() :]
-                skip, rewritten = m, self.alphabet.trace(closed.group(), R)
+                skip, rewritten = m, self.alphabet.trace(closed.group(), UNIT)
             else:
                 left_over[m] = c
                 continue
@@ -169,11 +176,11 @@ class System:
         while True:
             p = self.reduce(p, source, uses)
             before = self.version
-            self.settle([s for m in p for s in m[2]])
+            self.rewrite_scalars([s for m in p for s in m[2]])
             if self.version == before:
                 return p
 
-    def settle(self, scalars: list[str]) -> None:
+    def rewrite_scalars(self, scalars: list[str]) -> None:
         """Learn what the rules say about these scalars, and about those that they lead to."""
         cycles = self.alphabet.cycles
         while scalars:
@@ -191,26 +198,21 @@ class System:
         for w in dict.fromkeys(v for own in alphabet.cycles[s] for v in (own, alphabet.flip(own))):
             source, uses = alphabet.letters[w[0]].source, list[Use]()
             self._spend(6)
-            rest = (
-                self.reduce(word(w), source, uses)
-                if self._leads_in(w) or self._on_empty
-                else word(w)
-            )
+            may_reduce = self._leads_in(w) or self._on_empty
+            rest = self.reduce(word(w), source, uses) if may_reduce else word(w)
             if uses:
                 yield self.traced(self.derived(minus(word(w), rest), source, source, uses))
                 if source and all(m[0] < len(w) for m in rest):
                     return  # It is now a combination of shorter ones.
-            around = w + w[:-1]
-            for rule in [
-                r for v in self._leads_in(around) if len(v) <= len(w) for r in self.rules[v]
-            ]:
+            around = w + w[:-1]  # It has every rotation of w in it.
+            leads = [v for v in self._leads_in(around) if len(v) <= len(w)]
+            for rule in [rule for v in leads for rule in self.rules[v]]:
                 start = around.find(rule.lead[1])
                 is_done = rule.lead[1] in w and not rule.lead[2]
                 if not is_done and (s, rule, w) not in self._applied:
                     self._applied.add((s, rule, w))
-                    yield self.traced(
-                        self.multiple("", rule, (w[start:] + w[:start])[rule.lead[0] :])
-                    )
+                    rotated = w[start:] + w[:start]
+                    yield self.traced(self.multiple("", rule, rotated[rule.lead[0] :]))
 
     def traced(self, equation: Equation) -> Equation:
         """The trace of an equation from an object to itself."""
@@ -220,18 +222,18 @@ class System:
         def arguments() -> list[object]:
             return [(), [(equation.step, theory.identity(source).times(equation.scale))]]
 
-        step = equation.step and Step("substitute", arguments)
-        return Equation(self.alphabet.close(equation.poly, source), R, R, step)
+        step = equation.step and Inference("substitute", arguments)
+        return Equation(self.alphabet.close(equation.poly, source), UNIT, UNIT, step)
 
     def _context(self, use: Use, source: Object) -> Tensor:
+        """What the checker contracts the rule's tensor with, to get this use of it."""
         rule, alphabet = use.equation, self.alphabet
         if rule.is_scalar:
             t = alphabet.paths(use.scalars, (use.left + use.right, source))[0]
         else:
-            t, (a, b, c, d) = alphabet.paths(
-                use.scalars, (use.left, source), (use.right, rule.target)
-            )
-            t = alphabet.theory.permute(t, (c + b if rule.turned else b + c) + a + d)
+            sides = (use.left, source), (use.right, rule.target)
+            t, (a, b, c, d) = alphabet.paths(use.scalars, *sides)
+            t = alphabet.theory.permute(t, (c + b if rule.transposed else b + c) + a + d)
         return t.times(use.c * rule.scale)
 
     def derived(self, p: Poly, source: Object, target: Object, uses: list[Use]) -> Equation:
@@ -241,7 +243,7 @@ class System:
             cited = [(u.equation.step, self._context(u, source)) for u in uses if u.equation.step]
             return list(substitute(source + target, cited).arguments)
 
-        return Equation(p, source, target, Step("substitute", arguments))
+        return Equation(p, source, target, Inference("substitute", arguments))
 
     def multiple(self, left: str, equation: Equation, right: str) -> Equation:
         """An equation between two words."""
@@ -259,10 +261,9 @@ class System:
         uses = [Use(1, "", "", equation, ""), *(u._replace(c=-u.c) for u in uses)]
         return self.derived(p, equation.source, equation.target, uses)
 
-    def postpone(self, degree: int, make: Callable[[], Equation | None]) -> None:
+    def _postpone(self, degree: int, make: Callable[[], Equation | None]) -> None:
         """Queue a consequence. Those of low degree are examined first."""
-        self._tickets += 1
-        heapq.heappush(self._waiting, (degree, self._tickets, make))
+        heapq.heappush(self._queue, (degree, next(self._arrivals), make))
 
     def learn(self, equation: Equation) -> bool:
         """Add an equation now. Whether it says something new."""
@@ -272,8 +273,8 @@ class System:
 
     def advance(self, max_degree: int) -> bool:
         """Examine consequences up to a degree until one is new. Whether one was."""
-        while self._waiting and self._waiting[0][0] <= max_degree:
-            equation = heapq.heappop(self._waiting)[2]()
+        while self._queue and self._queue[0][0] <= max_degree:
+            equation = heapq.heappop(self._queue)[2]()
             self._spend(10)
             if equation and self.learn(equation):
                 return True
@@ -288,7 +289,7 @@ class System:
         _, w, scalars = rule.lead
         self.version += 1
         for old in self._neighbours(rule):
-            self._compare(rule, old)
+            self._queue_inclusion(rule, old)
         for s in dict.fromkeys(scalars):
             self._mentions.setdefault(s, []).append(rule)
         if rule.is_scalar:
@@ -296,12 +297,14 @@ class System:
             home.append(rule)
             return
         self._word_version += 1
-        self._found.clear()
+        self._leads.clear()
         (self.rules.setdefault(w, []) if w else self._on_empty).append(rule)
         mirror = self.alphabet.transpose(poly)
-        turned = Equation(mirror, rule.target, rule.source, rule.step, rule.scale, not rule.turned)
-        self.postpone(0, lambda: turned)
-        self._overlap(rule)
+        dual = Equation(
+            mirror, rule.target, rule.source, rule.step, rule.scale, not rule.transposed
+        )
+        self._postpone(0, lambda: dual)
+        self._queue_overlaps(rule)
 
     def _neighbours(self, rule: Equation) -> list[Equation]:
         """The rules whose leading monomials may contain that of a new one, or lie in it."""
@@ -312,17 +315,17 @@ class System:
         self.alphabet.theory.work -= 8 + len(sharing) + (len(self.rules) // 10 if w else 0)
         return list(dict.fromkeys(found))
 
-    def _compare(self, rule: Equation, old: Equation) -> None:
+    def _queue_inclusion(self, rule: Equation, old: Equation) -> None:
+        """One leading word lies in the other. A rule that the new one rewrites is retired."""
         inner, outer = (rule, old) if rule.lead[1] in old.lead[1] else (old, rule)
         if outer.is_scalar and not inner.is_scalar:
             inner, outer = outer, inner
         if inner is rule and _without(old.lead[2], rule.lead[2]) is not None:
             self._retire(old)
             return
-        left, right = (
-            outer.lead[1].split(inner.lead[1], 1) if inner.lead[1] else ("", outer.lead[1])
-        )
-        self._pair(Use(1, "", "", outer, ""), Use(-1, "", left, inner, right))
+        v, w = inner.lead[1], outer.lead[1]
+        left, right = w.split(v, 1) if v else ("", w)
+        self._queue_pair(Use(1, "", "", outer, ""), Use(-1, "", left, inner, right))
 
     def _retire(self, old: Equation) -> None:
         _, w, scalars = old.lead
@@ -330,13 +333,14 @@ class System:
         (table[key] if key else self._on_empty).remove(old)
         if key and not table[key]:
             del table[key]
-            self._found.clear()
+            self._leads.clear()
         old.retired = True
-        self.postpone(0, lambda: old)
+        self._postpone(0, lambda: old)
 
-    def _overlap(self, rule: Equation) -> None:
+    def _queue_overlaps(self, rule: Equation) -> None:
+        """The end of one leading word begins another, or closes to a scalar."""
         _, w, scalars = rule.lead
-        if len(w) > MAX_OVERLAP:
+        if len(w) > _MAX_OVERLAP:
             return
         for k in range(1, len(w)):
             self._prefixes.setdefault(w[:k], []).append(rule)
@@ -348,38 +352,39 @@ class System:
             ):
                 if not first.retired and not second.retired:
                     a, b = first.lead[1], second.lead[1]
-                    self._pair(
-                        Use(1, "", "", first, b[shared:]), Use(-1, "", a[:-shared], second, "")
-                    )
-        if THROUGH_R.search(w) or (scalars and not rule.source):
-            for closer in self._closers(rule.target):
-                self.postpone(len(w) + len(closer), partial(self._closed_by, rule, closer))
+                    left, right = a[:-shared], b[shared:]
+                    self._queue_pair(Use(1, "", "", first, right), Use(-1, "", left, second, ""))
+        if THROUGH_UNIT.search(w) or (scalars and not rule.source):
+            for v in self._closing_words(rule.target):
+                self._postpone(len(w) + len(v), partial(self._closed_by, rule, v))
         if not w:
-            self.postpone(len(scalars), partial(self.traced, rule))
+            self._postpone(len(scalars), partial(self.traced, rule))
 
     def _closed_by(self, rule: Equation, w: str) -> Equation:
         """A rule followed by a word, with the scalars that this closes taken out."""
         equation, parts = self.multiple("", rule, w), []
         for (_, v, s), c in equation.poly.items():
-            scalars = [self.alphabet.trace(closed, R) for closed in CLOSED.findall(v)]
+            scalars = [self.alphabet.trace(closed, UNIT) for closed in CLOSED.findall(v)]
             parts.append((c, times(word(CLOSED.sub("", v), s), *scalars)))
         return replace(equation, poly=total(parts))
 
-    def _closers(self, source: Object) -> list[str]:
+    def _closing_words(self, source: Object) -> list[str]:
         """Words from an object into ℝ: letters, and the ends of the words of the first scalars."""
         letters, cycles = self.alphabet.letters, self.alphabet.cycles
-        words = [w for s in islice(cycles, 12) for w in cycles[s] if not letters[w[0]].source]
+        words = [
+            w for s in islice(cycles, _MAX_CLOSING) for w in cycles[s] if not letters[w[0]].source
+        ]
         ends = [v[n:] for w in words for v in (w, self.alphabet.flip(w)) for n in range(1, len(v))]
         found = [w for w in dict.fromkeys([*letters, *ends]) if letters[w[0]].source == source]
-        return [w for w in found if letters[w[-1]].target == R]
+        return [w for w in found if letters[w[-1]].target == UNIT]
 
-    def _pair(self, a: Use, b: Use) -> None:
+    def _queue_pair(self, a: Use, b: Use) -> None:
         w = a.equation.lead[1] + a.right
         degree = len(w) + len(a.equation.lead[2]) + len(b.equation.lead[2])
         self.alphabet.theory.work -= 3
-        self.postpone(degree, partial(self._difference, a, b, w))
+        self._postpone(degree, partial(self._s_polynomial, a, b, w))
 
-    def _difference(self, a: Use, b: Use, w: str) -> Equation | None:
+    def _s_polynomial(self, a: Use, b: Use, w: str) -> Equation | None:
         """The two ways to rewrite one monomial, subtracted."""
         first, second = a.equation, b.equation
         if first.retired or second.retired:
@@ -387,7 +392,7 @@ class System:
         if a.right and any(not r.lead[2] for v in self._leads_in(w[1:-1]) for r in self.rules[v]):
             return None  # Buchberger's chain criterion
         s, t = Counter(first.lead[2]), Counter(second.lead[2])
-        a = a._replace(scalars="".join(sorted((t - s).elements(), reverse=True)))
-        b = b._replace(scalars="".join(sorted((s - t).elements(), reverse=True)))
+        a = a._replace(scalars=commuted((t - s).elements()))
+        b = b._replace(scalars=commuted((s - t).elements()))
         target = self.alphabet.target(a.right, first.target)
         return self.derived(total([(1, a.poly()), (1, b.poly())]), first.source, target, [a, b])

@@ -1,44 +1,35 @@
-"""The order in which proofs are looked for, within a budget of work that ignores the clock.
+"""Completion and tactics take turns, on a budget that counts work and never reads the clock.
 
-Each round completes the rules a little further, and then tries the tactics on a larger pool.
 Where a dimension or a scalar may be zero, the two cases are searched in turn.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import NamedTuple, TypeAlias
 
 from gelfand.errors import TooLarge
 from gelfand.proof.kernel.calculus import half
-from gelfand.proof.kernel.diagrams import pieces
 from gelfand.proof.kernel.products import Morphism
 from gelfand.proof.kernel.tensors import MAX_WORK, Tensor, number
-from gelfand.proof.kernel.theory import Fact, is_number
+from gelfand.proof.kernel.theory import Fact
 from gelfand.proof.kernel.translation import Condition, Problem
-from gelfand.proof.search import order, ranks, structure
-from gelfand.proof.search.alphabet import ONE, R, word
-from gelfand.proof.search.knowledge import Arrow, Knowledge, Known
-from gelfand.proof.search.squares import Squares
-from gelfand.proof.search.steps import Step, argument, plain, substitute
+from gelfand.proof.search import schedule
+from gelfand.proof.search.alphabet import ONE, UNIT
+from gelfand.proof.search.inferences import Inference, argument, serialized
+from gelfand.proof.search.knowledge import Knowledge
+from gelfand.proof.search.rounds import ROUNDS, SECOND
+from gelfand.proof.search.tactics import coordinates, inverses, wires
 from gelfand.terms.legs import Leg
 
-MAX_CASES = 3
-_SURVEY = 100_000  # work on the search for a contradiction
+Cases: TypeAlias = tuple[Tensor, ...]  # the scalars that a branch takes to be zero
 
-
-class Round(NamedTuple):
-    """How many rules to add, up to which degree, and how large a pool the tactics get."""
-
-    rules: int
-    degree: int
-    size: int
-    auxiliary: bool = False
-
-
-_FIRST = Round(20, 6, 0)
-ROUNDS = (Round(50, 10, 4), Round(120, 14, 8), Round(200, 18, 14), Round(300, 24, 20, True))
+_MAX_CASES = 3  # nested, and each doubles the search
+_PASSES = 3  # through the tactics in one round, since a late one may help an early one
+# The shares of the budget, which keep one job from starving the others.
+_WORK_PER_RULE, _WORK_PER_SIZE = 400, 8000
+_WORK_ON_CONTRADICTION = 100_000  # a small part of a search, because it follows a success
 
 
 class Findings(NamedTuple):
@@ -50,199 +41,83 @@ class Findings(NamedTuple):
     exhausted: bool
 
 
+def _vanishes(k: Knowledge, goal: Fact, thorough: bool) -> Inference | None:
+    """A proof by the rules, by a leg that is zero or, if thorough, in coordinates."""
+    t = goal.tensor
+    step = k.zero(t, half(t) if goal.positive else None) or wires.by_zero_leg(k, t)
+    return step or (coordinates.by_rules_and_components(k, t) if thorough else None)
+
+
 class Branch:
-    """The search under the hypotheses and some cases."""
+    """The search under the hypotheses and some cases. Each method says if the goals are proved."""
 
-    def __init__(self, k: Knowledge, cases: Sequence[Tensor], effort: int = 1) -> None:
+    def __init__(self, k: Knowledge, effort: int) -> None:
         self.k, self._effort = k, effort
-        self.steps: dict[int, Step] = {}
-        self._goals = [k.arrow(g.tensor, half(g.tensor) if g.positive else None) for g in k.goals]
-        self._rests = dict(enumerate(self._goals))
-        for depth, t in enumerate(cases):
-            k.add(Known(t, Step("case", [depth])))
-        k.load()
-        self._stated = [f.poly for f in self._goals] + [e.poly for e in k.written]
-        self._stated += [b.poly for b in k.bounds]
+        self.rounds = list(ROUNDS)  # those still to be played
+        self.is_solved = False
+        self.split: Tensor | None = None  # the scalar on which it has been split
 
-    def _done(self, thorough: bool = False) -> bool:
-        k = self.k
-        for i, rest in list(self._rests.items()):
-            self._rests[i] = rest = k.normal(rest)
-            goal = k.goals[i]
-            likely = thorough or not rest.poly or goal.tensor in k.zeros
-            if likely and (step := self._zero(goal, thorough)):
-                self._reach(i, Known(goal.tensor, step))
-        return all(i in self.steps for i in range(len(k.problem.goals)))
-
-    def _reach(self, i: int, known: Known) -> None:
-        self.steps[i] = known.step
-        del self._rests[i]
-        if self._rests:
-            self.k.add(known)
-
-    def _zero(self, goal: Fact, thorough: bool) -> Step | None:
-        k, t = self.k, goal.tensor
-        step = k.zero(t, half(t) if goal.positive else None) or structure.on_no_wire(k, t)
-        if step or not thorough:
-            return step
-        rest, step = k.rewrite(t)
-        options = [(t, substitute(t.legs, [])), (k.tensor(rest), step)]
-        if len(t.legs) > 2:
-            options.append(k.rewrite_strands(t))
-        for left, first in options:
-            if last := structure.by_components(k, left):
-                return last if left is t else k.sum_of(t.legs, first, last)
-        return None
-
-    def _complete(self, plan: Round) -> bool:
-        def advance() -> None:
-            for _ in range(plan.rules * self._effort):
-                if self._done() or not self.k.system.advance(plan.degree):
-                    break
-
-        self._within(400 * plan.rules, advance)
-        return self._done(thorough=True)
-
-    def _tactics(self, plan: Round) -> Iterator[Callable[[], object]]:
-        k, size = self.k, plan.size
-        counting = size > 8 or structure.has_traces(k, self._stated)
-        for known in k.dimensions if counting else ():
-            k.add(known)
-        numbers = [f.poly for f in self._rests.values() if not f.source and not f.target]
-        yield lambda: k.system.settle([s for p in self._stated for m in p for s in m[2]])
-        yield lambda: structure.dimensions(k)
-        yield lambda: structure.wiring(k)
-        if counting:
-            yield lambda: structure.traces(k, *((3, 6 * size) if size > 4 else (1, 12)))
-            yield lambda: structure.nilpotents(k, size)
-        yield lambda: order.products(k)
-        yield lambda: self._bounds(size)
-        if size > 4 and any(k.goals[i].positive for i in self._rests):
-            yield lambda: order.inverted(k, 4)
-            yield lambda: self._bounds(size)
-        yield lambda: order.roots(k, size)
-        wide = size if size > (4 if structure.has_traces(k, self._stated) else 14) else 0
-        yield lambda: ranks.ranks(k, wide, numbers if counting else None)
-        yield lambda: self._bounds(size)
-        yield lambda: Squares(k, size, list(self._rests.values())).vanish(counting)
-        if size > 8 and any(
-            k.goals[i].positive and any(m[2] for m in f.poly) for i, f in self._rests.items()
-        ):
-            yield lambda: order.below_traces(k)
-            yield lambda: self._bounds(size)
-        if size > 4:
-            yield lambda: structure.cayley_hamilton(k, size)
-        if plan.auxiliary:
-            yield self._name_inverses
-
-    def _within(self, work: int, job: Callable[[], object]) -> None:
-        """Run a job on a share of the budget, so that it cannot starve the others."""
+    @contextmanager
+    def _share(self, work: int) -> Iterator[None]:
+        """Run a job until it has done this much work."""
         problem = self.k.problem
         reserve = max(0, problem.work - work * self._effort)
         problem.work -= reserve
         try:
-            job()
+            yield
         except TooLarge:
             if not reserve:
                 raise
         finally:
             problem.work += reserve
 
-    def _bounds(self, size: int) -> None:
+    def _close_goals(self, thorough: bool = False) -> bool:
         k = self.k
-        for i in list(self._rests):
-            goal = k.goals[i]
-            fresh = k.is_new("bound", i, size, k.system.version, len(k.bounds))
-            if goal.positive and fresh and (step := order.semidefinite(k, goal.tensor, size)):
-                self._reach(i, Known(goal.tensor, step, True))
+        for i, rest in list(k.open.items()):
+            k.open[i] = rest = k.normal(rest)
+            is_likely = thorough or not rest.poly or k.goals[i].tensor in k.zeros
+            if is_likely and (step := _vanishes(k, k.goals[i], thorough)):
+                k.close(i, step, positive=False)
+        return all(i in k.proofs for i in range(len(k.problem.goals)))
 
-    def _name_inverses(self) -> None:
-        """Bring in the pseudo-inverses of the factors of what is inverted or under a root."""
+    def _complete(self) -> bool:
+        rules, degree, _ = self.k.round
+        with self._share(_WORK_PER_RULE * rules):
+            for _ in range(rules * self._effort):
+                if self._close_goals() or not self.k.system.advance(degree):
+                    break
+        return self._close_goals(thorough=True)
+
+    def opening(self) -> bool:
+        """Try the facts as they are written, the opening tactics and a short completion."""
+        for n, stage in enumerate(schedule.OPENING_STAGES):
+            if self._close_goals(thorough=n > 0):
+                return True
+            for move in stage:
+                move(self.k)
+        return self._complete()
+
+    def next_round(self) -> bool:
+        """Complete further, and go through the tactics for as long as they find something."""
         k = self.k
-        rooted = [
-            k.arrow(b.about[0], b.split) for b in k.problem.boxes if b.kind == "root" and b.legs
-        ]
-        for f in [*(f for f, _ in k.inverses()), *rooted][:3]:
-            for _, w, _ in list(f.poly)[:2]:
-                for v in dict.fromkeys([w[:1], w[-1:], w[:-1], w[1:]]) if len(w) > 1 else ():
-                    source = k.alphabet.letters[v[0]].source
-                    if len(k.definitions) < 6:
-                        part = Arrow(word(v), source, k.alphabet.target(v, source))
-                        k.define(k.tensor(part), len(source))
-
-    def start(self) -> bool:
-        """Whether the goals follow from the facts as they are written."""
-        if self._done():
+        k.round = self.rounds.pop(0)
+        if self._complete():
             return True
-        structure.dimensions(self.k)
-        structure.direct_sums(self.k)
-        structure.wiring(self.k)
-        if self._done(thorough=True):
-            return True
-        structure.data_relations(self.k)
-        return self._complete(_FIRST)
-
-    def run(self, plan: Round) -> bool:
-        """One round. Its tactics are tried again for as long as they find something."""
-        k = self.k
-        if self._complete(plan):
-            return True
-        for _ in range(3):
+        for _ in range(_PASSES):
+            if k.counts_dimensions():
+                k.use_dimensions()
             found = False
-            for tactic in self._tactics(plan):
-                before = len(k.known)
-                self._within(8000 * plan.size, tactic)
-                found |= len(k.known) > before
-                if self._complete(plan) if len(k.known) > before else self._done():
-                    return True
+            for move, since, when in schedule.TACTICS:
+                if k.round >= since and when(k):
+                    before = len(k.known)
+                    with self._share(_WORK_PER_SIZE * k.round.size):
+                        move(k)
+                    found |= len(k.known) > before
+                    if self._complete() if len(k.known) > before else self._close_goals():
+                        return True
             if not found:
                 break
-        return self._done(thorough=True)
-
-    def undecided_scalars(self, *, only_dimensions: bool) -> Iterator[Tensor]:
-        """Dimensions and inverted scalars that stand in the way, and may or may not be zero."""
-        k, problem = self.k, self.k.problem
-        wires = [
-            f.tensor.legs[ends[0]]
-            for f in k.known
-            if len(f.tensor.legs) > 2
-            for ends, _ in k.bare_wires(f)
-        ]
-        found = [problem.dims[leg] for leg in wires]
-        for known in k.known:
-            common = set.intersection(*(set(pieces(*d)[1]) for d in known.tensor.terms))
-            factors = [Tensor((), {d: 1}) for d in sorted(common) if not known.positive]
-            found += [s for s in factors if s in problem.dims or not only_dimensions]
-        if not only_dimensions:
-            found += [
-                problem.dims[f.tensor.legs[ends[0]]] for f in k.known for ends, _ in k.bare_wires(f)
-            ]
-            found += [b.about.of for b in problem.boxes if b.kind == "pinv" and not b.legs]
-            for f, _ in k.inverses():
-                if bool(f.source) != bool(f.target):
-                    found.append(k.problem.square(k.tensor(f), 0, []))
-        found = [
-            s
-            for s in found
-            if not any(
-                problem.boxes[b].kind == "pinv" and not own for d in s.terms for b, own in d[0]
-            )
-        ]
-        return (s for s in dict.fromkeys(found) if not (is_number(s) or k.unit(s) or k.zero(s)))
-
-    def survey(self) -> None:
-        """Look further for a contradiction, or a space that has to be zero."""
-        k = self.k
-        for known in k.dimensions:
-            k.add(known)
-        for plan in ROUNDS[:2]:
-            for _ in range(plan.rules):
-                k.system.advance(plan.degree)
-            structure.traces(k, 1, plan.size)
-            structure.nilpotents(k, plan.size)
-            ranks.ranks(k, 0, [])
-            Squares(k, plan.size // 2, []).vanish(True)
-            structure.dimensions(k)
+        return self._close_goals(thorough=True)
 
 
 class Search:
@@ -251,86 +126,75 @@ class Search:
     def __init__(
         self, problem: Problem, work: int, lemmas: Sequence[Condition] = (), effort: int = 1
     ) -> None:
+        self.problem, self._lemmas = problem, lemmas
         self._work, self._effort = work * effort, effort
-        self.problem = problem
-        self._lemmas = lemmas
-        self._definitions: list[Any] = []
-        self._branches: dict[tuple[Tensor, ...], Branch] = {}
-        self._rounds: dict[tuple[Tensor, ...], int] = {}
-        self._splits: dict[tuple[Tensor, ...], Tensor] = {}
-        self._solved: set[tuple[Tensor, ...]] = set()
+        self._definitions: list[tuple[Tensor, int]] = []
+        self._branches: dict[Cases, Branch] = {}
 
-    def _split(self, cases: tuple[Tensor, ...], *, only_dimensions: bool) -> None:
-        branch = self._branches[cases]
-        scalars = branch.undecided_scalars(only_dimensions=only_dimensions)
-        if len(cases) < MAX_CASES and (s := next(scalars, None)):
-            branch.k.define(s)
-            self._splits[cases] = s
-
-    def _solve(self, cases: tuple[Tensor, ...], rounds: int) -> bool:
+    def _solve(self, cases: Cases, rounds: int) -> bool:
+        """A branch is split on a dimension at once, and on any scalar after the second round."""
         if cases not in self._branches:
-            k = Knowledge(self.problem, self._definitions, self._lemmas)
-            self._branches[cases] = Branch(k, cases, self._effort)
-            if self._branches[cases].start():
-                self._solved.add(cases)
-            else:
-                self._split(cases, only_dimensions=True)
-        while cases not in self._solved and cases not in self._splits:
-            done = self._rounds.get(cases, 0)
-            if done >= rounds:
+            k = Knowledge(self.problem, self._definitions, self._lemmas, cases)
+            self._branches[cases] = branch = Branch(k, self._effort)
+            branch.is_solved = branch.opening()
+            if not branch.is_solved and len(cases) < _MAX_CASES:
+                branch.split = inverses.split_on_scalar(k, only_dimensions=True)
+        branch = self._branches[cases]
+        while not branch.is_solved and not branch.split:
+            if len(ROUNDS) - len(branch.rounds) >= rounds:
                 return False
-            self._rounds[cases] = done + 1
-            if self._branches[cases].run(ROUNDS[done]):
-                self._solved.add(cases)
-            elif done == 1:
-                self._split(cases, only_dimensions=False)
-        return cases in self._solved or all(self._solve(c, rounds) for c in self._cases(cases))
+            branch.is_solved = branch.next_round()
+            if not branch.is_solved and branch.k.round == SECOND and len(cases) < _MAX_CASES:
+                branch.split = inverses.split_on_scalar(branch.k, only_dimensions=False)
+        return all(self._solve(own, rounds) for own in self._subcases(cases))
 
-    def _cases(self, cases: tuple[Tensor, ...]) -> list[tuple[Tensor, ...]]:
-        s, problem = self._splits[cases], self.problem
-        return [(*cases, s), (*cases, problem.then(s, problem.pinv(Morphism(s, 0)), 0) - number(1))]
+    def _subcases(self, cases: Cases) -> list[Cases]:
+        """s = 0 and s s⁺ = 1, if the branch was split on s."""
+        if (s := self._branches[cases].split) is None:
+            return []
+        product = self.problem.then(s, self.problem.pinv(Morphism(s, 0)), 0)
+        return [(*cases, s), (*cases, product - number(1))]
 
-    def _argument(self, cases: tuple[Tensor, ...]) -> Any:
-        if cases in self._solved:
-            steps = self._branches[cases].steps
-            return argument(
-                [steps[i] for i in range(len(self.problem.goals))],
-                len(self.problem.facts),
-                len(cases),
-            )
-        branches = map(self._argument, self._cases(cases))
-        return {"steps": [], "cases": [plain(self._splits[cases]), *branches]}
+    def _argument(self, cases: Cases) -> dict[str, object]:
+        branch, problem = self._branches[cases], self.problem
+        if branch.split:
+            both = map(self._argument, self._subcases(cases))
+            return {"steps": [], "cases": [serialized(branch.split), *both]}
+        proofs = [branch.k.proofs[i] for i in range(len(problem.goals))]
+        return argument(proofs, len(problem.facts), len(cases))
 
-    def attempt(self, rounds: int) -> Any:
+    def attempt(self, rounds: int) -> dict[str, object] | None:
         """A proof for the checker, if one is found within this many rounds."""
-        stated = {fact[:2]: k for k, fact in enumerate(self.problem.facts)}
-        if not self._branches and all(goal[:2] in stated for goal in self.problem.goals):
-            goals = [stated[goal[:2]] for goal in self.problem.goals]
-            return {"argument": {"steps": [], "goals": goals}, "definitions": []}
-        self.problem.work = self._work
+        problem = self.problem
+        stated = {(fact.positive, fact.tensor): n for n, fact in enumerate(problem.facts)}
+        cited = [stated.get((goal.positive, goal.tensor)) for goal in problem.goals]
+        if not self._branches and None not in cited:
+            return {"argument": {"steps": [], "goals": cited}, "definitions": []}
+        problem.work = self._work
         try:
             if self._work > 0 and self._solve((), rounds):
-                self.problem.work = MAX_WORK
-                return {"argument": self._argument(()), "definitions": plain(self._definitions)}
+                problem.work = MAX_WORK
+                whole = self._argument(())
+                return {"argument": whole, "definitions": serialized(self._definitions)}
         except TooLarge:
-            self.problem.work = 0
-        self._work = self.problem.work
+            problem.work = 0
+        self._work = problem.work
         return None
 
     def findings(self, *, doubtful: bool = False) -> Findings:
         """What has been seen of the hypotheses. `doubtful` ones get some further work first."""
-        root, problem = self._branches.get(()), self.problem
-        problem.work = _SURVEY if doubtful else MAX_WORK // 100
+        problem, exhausted = self.problem, self._work <= 0
+        k = self._branches[()].k if self._branches else None
+        problem.work = _WORK_ON_CONTRADICTION if doubtful else MAX_WORK // 100  # to read them
         with suppress(TooLarge):
-            root = root or Branch(Knowledge(problem, [], ()), ())
+            k = k or Knowledge(problem, [], (), ())
             if doubtful:
-                root.survey()
-        if root is None:
-            return Findings(False, (), 0, self._work <= 0)
+                schedule.look_for_contradiction(k)
+        if k is None:
+            return Findings(False, (), 0, exhausted)
         problem.work = MAX_WORK
-        reduce = root.k.system.reduce
         legs = [(i, leg) for i, leg in enumerate(problem.legs) if leg.dim != 0]
-        empty = tuple(leg for i, leg in legs if not reduce(ONE, (i,)))
+        empty = tuple(leg for i, leg in legs if not k.system.reduce(ONE, (i,)))
         impossible = any(type(leg.dim) is int or leg.dim.is_positive for leg in empty)
         rules = sum(branch.k.system.version for branch in self._branches.values())
-        return Findings(impossible or not reduce(ONE, R), empty, rules, self._work <= 0)
+        return Findings(impossible or not k.system.reduce(ONE, UNIT), empty, rules, exhausted)

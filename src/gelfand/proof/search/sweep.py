@@ -22,14 +22,14 @@ class Slice(NamedTuple):
     inputs: Labels
     outputs: Labels
 
-    def turned(self) -> Slice:
+    def transposed(self) -> Slice:
         return Slice(self.factors, self.outputs, self.inputs)
 
     @property
-    def awkwardness(self) -> int:
+    def complexity(self) -> int:
         """How far it is from a single box with nothing beside it."""
         if len(self.factors) != 1:
-            return 4 + 4 * len(self.factors)
+            return 4 + 4 * len(self.factors)  # worse than one box with two wires beside it
         return abs(len(self.inputs) + len(self.outputs) - len(self.factors[0][1]))
 
 
@@ -82,7 +82,7 @@ def slices(
     front, inputs = sweep.advance(inputs, outputs)
     back, outputs = sweep.advance(outputs, inputs)
     middle = _middle(tuple(sweep.left.values()), inputs, outputs)
-    return [*front, *middle, *(s.turned() for s in reversed(back))]
+    return [*front, *middle, *(s.transposed() for s in reversed(back))]
 
 
 def _middle(factors: tuple[Factor, ...], inputs: Labels, outputs: Labels) -> list[Slice]:

@@ -11,13 +11,17 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from gelfand.proof.kernel.tensors import Rational, Tensor
-from gelfand.proof.search import cone
-from gelfand.proof.search.alphabet import ONE, Monomial, Poly, R, minus, times, total, word
-from gelfand.proof.search.knowledge import Arrow, Knowledge, Known, shape_of
+from gelfand.proof.search.alphabet import ONE, UNIT, Poly, minus, scaled, times, total, word
+from gelfand.proof.search.inferences import Inference
+from gelfand.proof.search.knowledge import Arrow, Knowledge, complement, up_to_scale
 from gelfand.proof.search.rewriting import ratio
-from gelfand.proof.search.steps import Step
+from gelfand.proof.search.rounds import LAST, SECOND
+from gelfand.proof.search.tactics.cone import conic_combination
 
-_MAX_PARTS = 8
+_MAX_PARTS = 8  # terms of a sum, and letters of a word: n parts have n² relations
+_MAX_LETTERS, _MAX_SUMS = 30, 20  # that are squared, to see if they are idempotent
+# The ways to write one map grow as a product of choices, so only the first are taken.
+_MAX_WRITTEN, _MAX_SEARCHED = 12, 60
 
 
 class Ranked(NamedTuple):
@@ -27,7 +31,7 @@ class Ranked(NamedTuple):
     inverse: Arrow
 
 
-class Part(NamedTuple):
+class Summand(NamedTuple):
     """x · through · y."""
 
     x: Arrow
@@ -36,29 +40,29 @@ class Part(NamedTuple):
 
 
 def _scaled(f: Arrow, c: Rational) -> Arrow:
-    return f._replace(poly=total([(c, f.poly)]))
+    return f._replace(poly=scaled(c, f.poly))
 
 
 def _ranked(k: Knowledge) -> list[Ranked]:
     """The identities, the maps with inverses, and the idempotents in sight."""
     pairs = [(Arrow(ONE, space, space),) * 2 for space in k.objects()]
     inverses = [(f, g) for f, g in k.inverses() if f.source or f.target]
-    pairs += inverses + [(k.turned(f), k.turned(g)) for f, g in inverses]
-    candidates = [k.complement(a, b) for f, g in inverses for a, b in ((f, g), (g, f))]
-    candidates += [f for space in k.objects() for f in k.words(space, 30, 1)]
-    candidates += [k.arrow(t) for t in list(k.problem.sums)[:20]]
+    pairs += inverses + [(k.transposed(f), k.transposed(g)) for f, g in inverses]
+    candidates = [complement(a, b) for f, g in inverses for a, b in ((f, g), (g, f))]
+    candidates += [f for space in k.objects() for f in k.words(space, _MAX_LETTERS, 1)]
+    candidates += [k.arrow(t) for t in list(k.problem.sums)[:_MAX_SUMS]]
     for f in candidates:
         if f.source == f.target and k.then(f, f) == k.normal(f):
             pairs.append((f, Arrow(ONE, f.source, f.source)))
     found: dict[Hashable, Ranked] = {}
     for f, g in pairs:
         if (reduced := k.normal(f).poly) and k.then(f, g, f).poly == reduced:
-            found.setdefault((shape_of(f.poly), f.source, f.target), Ranked(f, g))
+            found.setdefault((up_to_scale(f.poly), f.source, f.target), Ranked(f, g))
     return list(found.values())
 
 
-def _written(k: Knowledge, whole: Ranked, ranked: Sequence[Ranked]) -> Iterator[list[Part]]:
-    """The map as its own sum of words or by an equation, with a narrow place in each word."""
+def _as_written(k: Knowledge, whole: Ranked, ranked: Sequence[Ranked]) -> Iterator[list[Summand]]:
+    """The map as its own sum of words or by an equation, each word through a ranked map."""
     f, sums = whole.map, [whole.map.poly]
     for equation in k.written if len(f.poly) == 1 else ():
         ((m, c),) = f.poly.items()
@@ -77,55 +81,54 @@ def _written(k: Knowledge, whole: Ranked, ranked: Sequence[Ranked]) -> Iterator[
                     if inside and w.startswith(v, n) and at == through.map.source:
                         x = _scaled(Arrow(word(w[:n], s), f.source, at), ratio(c, e))
                         y = Arrow(word(w[n + len(v) :]), through.map.target, f.target)
-                        own.append(Part(x, through, y))
+                        own.append(Summand(x, through, y))
                         break
             options.append(sorted(own, key=lambda part: -max(part.through.map.poly)[0]))
         if len(options) <= _MAX_PARTS:
-            yield from map(list, islice(product(*options), 12))
+            yield from map(list, islice(product(*options), _MAX_WRITTEN))
 
 
-def _factored(k: Knowledge, ranked: Sequence[Ranked]) -> Iterator[tuple[Ranked, list[Part]]]:
+def _factored_identities(
+    k: Knowledge, ranked: Sequence[Ranked]
+) -> Iterator[tuple[Ranked, list[Summand]]]:
     """Equations that say x y = 1 for sums x and y, as A + B = A B does."""
     units = {f.map.source: f for f in ranked if f.map.poly == ONE}
     for equation in k.written:
         (_, w, _), source = equation.lead, equation.source
-        for n in (
-            range(1, len(w))
-            if source == equation.target and 2 < len(equation.poly) < 9 and len(w) < 9
-            else ()
-        ):
-            terms, middle = equation.poly.items(), k.alphabet.target(w[:n], source)
+        terms, is_short = equation.poly.items(), max(len(equation.poly), len(w)) <= _MAX_PARTS
+        if source != equation.target or len(terms) <= 2 or not is_short:
+            continue
+        for n in range(1, len(w)):
+            head, tail, middle = w[:n], w[n:], k.alphabet.target(w[:n], source)
             x = {
-                (m - len(w) + n, v[: m - len(w) + n], s): c
-                for (m, v, s), c in terms
-                if v.endswith(w[n:])
+                (m - len(tail), v[: -len(tail)], s): c for (m, v, s), c in terms if v.endswith(tail)
             }
-            y = {(m - n, v[n:], s): c for (m, v, s), c in terms if v.startswith(w[:n])}
+            y = {(m - n, v[n:], s): c for (m, v, s), c in terms if v.startswith(head)}
             both = k.system.normal(times(x, y), source)
             if both.keys() == ONE.keys() and source in units and middle in units:
                 first = _scaled(Arrow(x, source, middle), ratio(1, both[0, "", ""]))
-                yield units[source], [Part(first, units[middle], Arrow(y, middle, source))]
+                yield units[source], [Summand(first, units[middle], Arrow(y, middle, source))]
 
 
-def _found(
+def _searched(
     k: Knowledge, whole: Ranked, ranked: Sequence[Ranked], size: int
-) -> Iterator[list[Part]]:
+) -> Iterator[list[Summand]]:
     """The map as one or two terms x f y, for short words x and y."""
     f = k.normal(whole.map)
-    table: dict[Hashable, list[tuple[Poly, Part]]] = {}
+    table: dict[Hashable, list[tuple[Poly, Summand]]] = {}
     starts = [*k.words(f.source, size, 2)]
-    ends = [k.turned(y) for y in k.words(f.target, size, 2)]
+    ends = [k.transposed(y) for y in k.words(f.target, size, 2)]
     for through in ranked:
         for x in starts if through is not whole else ():
             if x.target == through.map.source and (first := k.then(x, through.map)).poly:
                 for y in ends:
                     if y.source == first.target and (value := k.then(first, y).poly):
-                        own = table.setdefault(shape_of(value), [])
+                        own = table.setdefault(up_to_scale(value), [])
                         if all(part.through is not through for _, part in own):
-                            own.append((value, Part(x, through, y)))
+                            own.append((value, Summand(x, through, y)))
 
-    def matches(p: Poly) -> Iterator[Part]:
-        for value, part in table.get(shape_of(p), ()):
+    def matches(p: Poly) -> Iterator[Summand]:
+        for value, part in table.get(up_to_scale(p), ()):
             yield part._replace(x=_scaled(part.x, ratio(p[max(p)], value[max(p)])))
 
     yield from ([part] for part in matches(f.poly))
@@ -135,20 +138,21 @@ def _found(
             yield from ([term, other] for other in matches(total([(1, f.poly), (-c, value)])))
 
 
-def _idempotent(k: Knowledge, f: Ranked) -> tuple[Tensor, Step] | None:
+def _idempotent(k: Knowledge, f: Ranked) -> tuple[Tensor, Inference] | None:
     count = len(f.map.source)
     e = k.alphabet.write(times(f.map.poly, f.inverse.poly), f.map.source, f.map.source)
     step = k.zero(k.problem.then(e, e, count) - e, count)
     return (e, step) if step else None
 
 
-def _slack(k: Knowledge, whole: Ranked, parts: Sequence[Part]) -> Poly:
+def _slack(k: Knowledge, whole: Ranked, parts: Sequence[Summand]) -> Poly:
+    """The ranks of the parts, less that of the whole."""
     signed = [(-1, whole), *((1, part.through) for part in parts)]
     traces = [(c, k.alphabet.close(times(f.poly, g.poly), f.source)) for c, (f, g) in signed]
-    return k.system.normal(total(traces), R)
+    return k.system.normal(total(traces), UNIT)
 
 
-def _count(k: Knowledge, whole: Ranked, parts: Sequence[Part]) -> None:
+def _count(k: Knowledge, whole: Ranked, parts: Sequence[Summand]) -> None:
     """Learn the bound, or what follows from its being attained."""
     slack = _slack(k, whole, parts)
     pieces = [(tuple(p.x.poly.items()), tuple(p.through.map.poly), tuple(p.y.poly)) for p in parts]
@@ -156,15 +160,12 @@ def _count(k: Knowledge, whole: Ranked, parts: Sequence[Part]) -> None:
         return
     problem, source = k.problem, whole.map.source
     backs = [times(p.through.map.poly, p.y.poly, whole.inverse.poly) for p in parts]
-    entries = {}
+    entries = []  # the pairs of parts whose independence is news
     for (i, back), (j, part) in product(enumerate(backs), enumerate(parts)) if not slack else ():
         unit = times(part.through.map.poly, part.through.inverse.poly)
-        entry = minus(
-            times(back, whole.map.poly, whole.inverse.poly, part.x.poly, unit),
-            unit if i == j else {},
-        )
-        if k.system.normal(entry, parts[i].x.target):
-            entries[i, j] = entry
+        entry = times(back, whole.map.poly, whole.inverse.poly, part.x.poly, unit)
+        if k.system.normal(minus(entry, unit if i == j else {}), parts[i].x.target):
+            entries.append((i, j))
     if not slack and not entries:
         return
     units = [u for f in (whole, *(part.through for part in parts)) if (u := _idempotent(k, f))]
@@ -181,41 +182,54 @@ def _count(k: Knowledge, whole: Ranked, parts: Sequence[Part]) -> None:
         rest, bound = rest - problem.then(into[-1], y, count), bound + problem.trace(f)
     zero = k.zero(rest, len(source))
     if zero and slack:
-        k.add(Known(bound, Step("rank", [units[0], arguments, zero, None]), True))
+        k.add_bound(bound, Inference("rank", [units[0], arguments, zero, None]))
     elif zero and (tight := k.zero(bound.times(-1))):
         for i, j in entries:
             t = problem.then(problem.then(out_of[i], e, len(source)), into[j], len(source))
-            step = Step("rank", [units[0], arguments, zero, [i, j, tight]])
-            k.add(Known(t - units[i + 1][0] if i == j else t, step), len(parts[i].x.target))
+            step = Inference("rank", [units[0], arguments, zero, [i, j, tight]])
+            k.add_zero(t - units[i + 1][0] if i == j else t, step, len(parts[i].x.target))
 
 
-def ranks(k: Knowledge, size: int, goals: Sequence[Poly] | None) -> None:
+def count_ranks(k: Knowledge) -> None:
+    """rank Σ xᵢ fᵢ yᵢ ≤ Σ rank fᵢ. Searching for such sums is slow, so it starts early only if the
+    statement speaks of ranks or traces."""
+    searches = k.round >= (SECOND if k.has_traces(k.stated) else LAST)
+    scalar_goals = [f.poly for f in k.open.values() if f.source == f.target == UNIT]
+    compare_ranks(
+        k, k.round.size if searches else 0, scalar_goals if k.counts_dimensions() else None
+    )
+
+
+def compare_ranks(k: Knowledge, size: int, goals: Sequence[Poly] | None) -> None:
     """Compare the ranks in sight. Bounds are kept if they add up to zero or to a scalar goal.
 
-    With None for the goals, only the bounds that are attained are looked at.
+    With None for the goals, only attained bounds are looked at. With size 0, only written sums.
     """
     ranked = _ranked(k)
-    nothing = Ranked(Arrow({}, R, R), Arrow({}, R, R))
+    nothing = Ranked(Arrow({}, UNIT, UNIT), Arrow({}, UNIT, UNIT))
     if goals is None and not size:
         ranked = [f for f in ranked if f.map.poly == ONE]
-    options = [(whole, parts) for whole in ranked for parts in _written(k, whole, ranked)]
-    options += _factored(k, ranked)
+    options = [(whole, parts) for whole in ranked for parts in _as_written(k, whole, ranked)]
+    options += _factored_identities(k, ranked)
     for f in ranked:
-        options.append((nothing, [Part(Arrow({}, R, f.map.source), f, Arrow({}, f.map.target, R))]))
-        options += [(f, parts) for parts in islice(_found(k, f, ranked, size), 60)] if size else []
+        into, out_of = Arrow({}, UNIT, f.map.source), Arrow({}, f.map.target, UNIT)
+        options.append((nothing, [Summand(into, f, out_of)]))  # 0 ≤ rank f
+        if size:
+            options += [(f, own) for own in islice(_searched(k, f, ranked, size), _MAX_SEARCHED)]
     slacks = [_slack(k, *option) for option in options]
     if goals is not None:
         chosen = {frozenset(slack.items()): j for j, slack in reversed(list(enumerate(slacks)))}
         columns = [slacks[j] for j in chosen.values()]
-        known = [k.system.normal(b.poly, R) for b in k.bounds if b.space == R]
+        known = [k.system.normal(b.poly, UNIT) for b in k.bounds if b.space == UNIT]
         columns += known
-        targets = [total([(c, k.system.normal(p, R))]) for p in goals for c in (1, -1)]
-        targets += [total([(-1, p)]) for p in known[:2]]
-        for target in [*filter(None, targets), *[dict[Monomial, Rational]()] * 4]:
-            for j in cone.combination(columns, target, k.problem.spend) or ():
+        targets = [scaled(c, k.system.normal(p, UNIT)) for p in goals for c in (1, -1)]
+        targets += [scaled(-1, p) for p in known[:2]]  # to show that a hypothesis is tight
+        zeros: list[Poly] = [{}] * 4  # Each finds another sum of bounds that are all attained.
+        for target in [*filter(None, targets), *zeros]:
+            for j in conic_combination(columns, target, k.problem.spend) or ():
                 if j < len(chosen):
                     _count(k, *options[list(chosen.values())[j]])
                 columns[j] = columns[j] if target else {}
     attained = [option for option, slack in zip(options, slacks, strict=True) if not slack]
-    for option in attained[: 20 + 4 * size]:
+    for option in attained[: 20 + 4 * size]:  # the simplest: each is multiplied out as tensors
         _count(k, *option)
