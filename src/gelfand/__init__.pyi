@@ -12,6 +12,7 @@ from gelfand.core.spaces import Euclidean as Euclidean
 from gelfand.core.spaces import R as R
 from gelfand.core.spaces import Space as Space
 from gelfand.core.spaces import VectorSpace as VectorSpace
+from gelfand.core.spaces import dimension as dimension
 from gelfand.core.substitution import symbols as symbols
 from gelfand.core.vectors import LinearMap as LinearMap
 from gelfand.core.vectors import Vector as Vector

@@ -198,3 +198,22 @@ show(gf.norm(P.vector(1)))  # wrong
 show(gf.Metrized(N, [[1]]).enter(y0))  # wrong
 show(gf.gradient(phi(v), v))  # wrong
 show(gf.derivative(f(u), u)(v))  # wrong
+
+
+# Dimensions, ranks and statements
+n = gf.dimension("n")
+xs = (V**n).symbol("x")
+show(gf.hat(xs, W**n)(gf.entrywise(g, n)))
+show(g.rank * v + V.dim * v)
+show(gf.Eq(f(u), v) & gf.Eq(g, 0) & gf.Eq(2 * f.rank, V.dim) & gf.Lt(0, c))
+show(gf.Eq(f.image, g.kernel) & gf.Eq(S, V) & gf.included(0, S) & gf.lies_in(v, S))
+show(gf.hat(xs, W**n)(g))  # wrong
+show((W**V.dim).symbol("y") + xs)  # wrong
+show(g.rank * v + w)  # wrong
+show(gf.Eq(g, xs))  # wrong
+show(gf.Eq(v, 1))  # wrong
+show(gf.Le(m, h))  # wrong
+show(gf.Eq(S, Z))  # wrong
+show(gf.included(S, Z))  # wrong
+show(gf.lies_in(w, S))  # wrong
+show(gf.injective(v))  # wrong

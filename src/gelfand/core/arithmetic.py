@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import Any
 
 from gelfand import evaluate
 from gelfand.core.checks import alike, as_scalar
 from gelfand.core.operations import operation
-from gelfand.core.vectors import S, Scalar, Vector, element
+from gelfand.core.vectors import Number, S, Scalar, Vector, element
 from gelfand.errors import NotInvertible
 from gelfand.evaluate import compare
 from gelfand.evaluate.primitives import Inverse
@@ -19,14 +18,14 @@ from gelfand.terms.nodes import Sum
 
 
 @operation("add", signs.PLUS)
-def add(a: Any, b: Any) -> Vector[Any]:
+def add(a: Vector[S] | Number, b: Vector[S] | Number) -> Vector[S]:
     """a + b."""
     a, b = alike(a, b, "add")
     return element(a.space, simplify(Sum(((1, a.term), (1, b.term)), a.space.legs)))
 
 
 @operation("subtract", signs.MINUS)
-def subtract(a: Any, b: Any) -> Vector[Any]:
+def subtract(a: Vector[S] | Number, b: Vector[S] | Number) -> Vector[S]:
     """a − b."""
     a, b = alike(a, b, "subtract")
     return element(a.space, simplify(wiring.difference(a.term, b.term)))

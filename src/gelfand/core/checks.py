@@ -42,7 +42,7 @@ def ends(f: Map[A, B], user: str) -> tuple[A, B]:
     return hom.domain, hom.codomain
 
 
-def as_scalar(value: Any) -> Vector[Scalars]:
+def as_scalar(value: object) -> Vector[Scalars]:
     """A number, or an element of ℝ, as an element of ℝ."""
     if isinstance(value, Vector) and isinstance(value.space, Scalars):
         return value
@@ -55,7 +55,7 @@ def as_scalar(value: Any) -> Vector[Scalars]:
     return element(R, intake.scalar(value))
 
 
-def within(space: VectorSpace, value: Any) -> Vector[Any]:
+def within(space: VectorSpace, value: object) -> Vector[Any]:
     """A vector as it is; a number as a scalar, where 0 belongs to every space."""
     if isinstance(value, Vector):
         return value
@@ -77,7 +77,7 @@ def within(space: VectorSpace, value: Any) -> Vector[Any]:
     raise SpaceMismatch(f"the number {value} is not an element of {space}. {hint}")
 
 
-def alike(a: Any, b: Any, action: str) -> tuple[Vector[Any], Vector[Any]]:
+def alike(a: object, b: object, action: str) -> tuple[Vector[Any], Vector[Any]]:
     """Two operands, checked to lie in one space."""
     if not (isinstance(a, Vector) and isinstance(b, Vector)):
         space: VectorSpace = next((v.space for v in (a, b) if isinstance(v, Vector)), R)
@@ -97,7 +97,7 @@ def require_in(space: S, value: object, action: str) -> Vector[S]:
     return vector
 
 
-def require_endomorphism(f: Map[A, Any], user: str) -> A:
+def require_endomorphism(f: Map[A, B], user: str) -> A:
     """V, for what must be a map V → V."""
     V, W = ends(f, user)
     if not same(V, W):
@@ -188,7 +188,7 @@ def power_of(xs: Vector[Power[A]], user: str) -> Power[A]:
     return space
 
 
-def shared(things: Sequence[Vector[Any]], spaces: Sequence[A], action: str, clash: str) -> A:
+def shared(things: Sequence[Vector[S]], spaces: Sequence[A], action: str, clash: str) -> A:
     if not things:
         raise InvalidData(f"cannot {action} nothing; for n = 0 use the zero of the space you mean")
     for thing, space in zip(things, spaces, strict=True):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, TypeVarTuple, 
 
 from gelfand.core import upward
 from gelfand.core.operations import constructor
-from gelfand.core.spaces import Form, VectorSpace, dimension, require_space
+from gelfand.core.spaces import Form, VectorSpace, checked_dimension, require_space
 from gelfand.core.written import Origin
 from gelfand.evaluate.simplification import simplify
 from gelfand.printing import signs
@@ -65,7 +65,7 @@ class Hom(VectorSpace, Generic[A_co, B_co]):
         self.__dict__.update(domain=domain, codomain=codomain)
 
     @cached_property
-    def dim(self) -> Dim:
+    def dim(self) -> int:
         return self.domain.dim * self.codomain.dim
 
     def _form(self, kind: Form) -> Term | None:
@@ -99,7 +99,7 @@ class Tensor(VectorSpace, Generic[A_co, B_co]):
         self.__dict__.update(left=left, right=right)
 
     @cached_property
-    def dim(self) -> Dim:
+    def dim(self) -> int:
         return self.left.dim * self.right.dim
 
     def _form(self, kind: Form) -> Term | None:
@@ -119,7 +119,7 @@ class Power(VectorSpace, Generic[A_co]):
     """
 
     index: Index
-    n: Dim
+    n: int
 
     if TYPE_CHECKING:
 
@@ -128,14 +128,14 @@ class Power(VectorSpace, Generic[A_co]):
 
     def __init__(self, base: A_co, n: Dim) -> None:
         require_space(base, "the base of a power")
-        index = Index(n := dimension(n, "the exponent of a space"))
+        index = Index(n := checked_dimension(n, "the exponent of a space"))
         self._define(
             (index, *base.legs), ("Power", base, n), Origin(self._constructor, (base, n)), base
         )
         self.__dict__.update(base=base, n=n, index=index)
 
     @cached_property
-    def dim(self) -> Dim:
+    def dim(self) -> int:
         return self.n * self.base.dim
 
     def _form(self, kind: Form) -> Term | None:
@@ -186,7 +186,7 @@ class DirectSum(VectorSpace, Generic[Summands_co]):
         self.__dict__.update(summands=summands, index=index)
 
     @cached_property
-    def dim(self) -> Dim:
+    def dim(self) -> int:
         return sum(summand.dim for summand in self.summands)
 
     def _form(self, kind: Form) -> Term | None:

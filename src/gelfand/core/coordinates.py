@@ -24,7 +24,7 @@ from gelfand.core.vectors import S, Vector, element
 from gelfand.errors import InvalidData, SpaceMismatch
 from gelfand.evaluate import intake
 from gelfand.evaluate.outlets import as_expressions, as_floats
-from gelfand.lazy import sympy
+from gelfand.lazy import Expr, sympy
 from gelfand.numerics.protocol import Array
 from gelfand.terms import wiring
 from gelfand.terms.legs import Dim
@@ -33,7 +33,7 @@ from gelfand.terms.nodes import Term
 if TYPE_CHECKING:
     from gelfand.linear.bases import Basis
 
-_OPERATORS: dict[Any, Callable[..., Any]] = {
+_OPERATORS: dict[np.ufunc, Callable[..., object]] = {
     np.add: operator.add,
     np.subtract: operator.sub,
     np.multiply: operator.mul,
@@ -65,7 +65,7 @@ def _numeric_layout(space: VectorSpace) -> tuple[int, ...]:
     return tuple(map(int, dims))
 
 
-def _holds_vectors(values: Any) -> bool:
+def _holds_vectors(values: object) -> bool:
     if not isinstance(values, list | tuple) or not values:
         return False
     return isinstance(values[0], Vector) and not isinstance(values[0].space, Scalars)
@@ -160,23 +160,25 @@ def _laid_out(space: VectorSpace, array: Array) -> Array:
     return array.reshape(dims[::-1]).T if isinstance(space, Hom) else array.reshape(dims)
 
 
-def entries(vector: Vector[Any]) -> Array:
+def entries(vector: Vector[S]) -> Array:
     """The domain's own entries, laid out. They must not be written to."""
     return _laid_out(vector.space, evaluate.realize(_in_coordinates(vector)).array)
 
 
-def _in_bases(vector: Vector[Any], *bases: Basis[Any] | None) -> Vector[Any]:
+def _in_bases(vector: Vector[S], *bases: Basis[Any] | None) -> Vector[Any]:
     plain = all(basis is None for basis in bases)
     return vector if plain else upward.in_bases(vector, *bases)
 
 
-def to_numpy(vector: Vector[Any], *bases: Basis[Any] | None) -> Array:
+def to_numpy(vector: Vector[S], *bases: Basis[Any] | None) -> Array:
     """Coordinates in a new array of floats."""
     vector = _in_bases(vector, *bases)
     return _laid_out(vector.space, as_floats(_in_coordinates(vector)))
 
 
-def ufunc(function: Any, method: str, operands: tuple[Any, ...], options: dict[str, Any]) -> Any:
+def ufunc(
+    function: np.ufunc, method: str, operands: tuple[object, ...], options: dict[str, object]
+) -> object:
     """What NumPy does with a vector: `np.float64(2) * v` is ours, `np.log(scalar)` is NumPy's."""
     first, *rest = operands
     if method == "__call__" and function in _OPERATORS and intake.is_number(first):
@@ -194,7 +196,7 @@ def ufunc(function: Any, method: str, operands: tuple[Any, ...], options: dict[s
     return getattr(function, method)(*arrays, **options)
 
 
-def to_sympy(vector: Vector[Any], *bases: Basis[Any] | None) -> Any:
+def to_sympy(vector: Vector[S], *bases: Basis[Any] | None) -> Expr:
     """Coordinates in a SymPy matrix, or a scalar's value."""
     vector = _in_bases(vector, *bases)
     if not vector.term.facts.concrete:

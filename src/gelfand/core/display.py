@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from gelfand import evaluate
 from gelfand.core.constructors import Hom, Power
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _WORTH_FORMING = 10_000  # entries of a map that printing may multiply out
 
 
-def _entries(vector: Vector[Any]) -> Notation:
+def _entries(vector: Vector[S]) -> Notation:
     space = vector.space
     if hasattr(space, "expression"):
         return notation.number(vector.to_expr())
@@ -39,25 +39,25 @@ def _entries(vector: Vector[Any]) -> Notation:
     return tables.row(array, space.labels)
 
 
-def entries_in_line(vector: Vector[Any]) -> Notation:
+def entries_in_line(vector: Vector[S]) -> Notation:
     """The entries on one line: a map's as a list of rows."""
     if isinstance(vector.space, Hom):
         return tables.row(entries(vector))
     return _entries(vector)
 
 
-def _has_entries(vector: Vector[Any], most: int) -> bool:
+def _has_entries(vector: Vector[S], most: int) -> bool:
     return vector.term.facts.concrete and size(vector.space.legs) <= most
 
 
-def placeholder(vector: Vector[Any]) -> Notation:
+def placeholder(vector: Vector[S]) -> Notation:
     """Unnamed data inside a formula: a few entries, or else a box."""
     if _has_entries(vector, 4) and not isinstance(vector.space, Hom):
         return _entries(vector)._replace(anonymous=not isinstance(vector.space, Scalars))
     return Notation("▦", r"\boxplus", anonymous=True)
 
 
-def describe(vector: Vector[Any]) -> Notation:
+def describe(vector: Vector[S]) -> Notation:
     """The formula or the entries, then the type and any conditions."""
     formula, is_scalar = vector.notation, isinstance(vector.space, Scalars)
     is_named = made_by(vector) is named

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from numbers import Real
-from typing import Any
 
 from gelfand.core import upward
 from gelfand.core.checks import alike
+from gelfand.core.constructors import A, B
 from gelfand.core.generic import conditions, exception, provided
 from gelfand.core.vectors import S, Scalar, Vector, is_symbol
 from gelfand.errors import InvalidData, Undecided
@@ -14,7 +14,7 @@ from gelfand.evaluate import compare
 from gelfand.evaluate.compare import Likeness
 
 
-def equal(a: Vector[Any], b: Any) -> bool:
+def equal(a: Vector[S], b: object) -> bool:
     """Mathematical equality, or `Undecided`. What was computed under conditions says so."""
     a, b = alike(a, b, "compare")
     if not _generically_equal(a, b):
@@ -23,7 +23,7 @@ def equal(a: Vector[Any], b: Any) -> bool:
     return not (needed and exception(equal, a, b)) and provided(True, needed)
 
 
-def _generically_equal(a: Vector[Any], b: Vector[Any]) -> bool:
+def _generically_equal(a: Vector[A], b: Vector[B]) -> bool:
     if a.term is b.term:
         return True
     if is_symbol(a) and is_symbol(b) and a.notation.text == b.notation.text:
@@ -42,7 +42,7 @@ def _generically_equal(a: Vector[Any], b: Vector[Any]) -> bool:
     return answer
 
 
-def surely_equal(a: Vector[Any], b: Vector[Any]) -> bool:
+def surely_equal(a: Vector[A], b: Vector[B]) -> bool:
     """Equality, where not knowing counts as no."""
     try:
         return _generically_equal(a, b)

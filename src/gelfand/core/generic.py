@@ -15,8 +15,10 @@ from typing import Any, Self, TypeVar
 from gelfand.core import upward
 from gelfand.core.spaces import R
 from gelfand.core.vectors import Vector, element
+from gelfand.core.written import Written
 from gelfand.errors import GelfandError
 from gelfand.evaluate import compare, intake
+from gelfand.lazy import Expr
 from gelfand.printing import notation
 
 T = TypeVar("T")
@@ -28,14 +30,14 @@ class GenericInt(int):
     """A rank or a dimension. What is computed from it, or compared with it, has its conditions."""
 
     _op_priority = 100  # so that a SymPy expression on the left leaves the arithmetic to us
-    conditions: tuple[Any, ...]
+    conditions: tuple[Expr, ...]
 
-    def __new__(cls, value: int, needed: Iterable[Any]) -> Self:
+    def __new__(cls, value: int, needed: Iterable[Expr]) -> Self:
         count = super().__new__(cls, value)
         count.conditions = tuple(sorted(needed, key=str))
         return count
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return type(self), (int(self), self.conditions)
 
     def __repr__(self) -> str:
@@ -54,8 +56,10 @@ class GenericBool(GenericInt):
         return notation.provided(notation.Notation(str(bool(self)), ""), self.conditions).text
 
 
-def _keeping_conditions(function: Callable[..., Any], is_reflected: bool) -> Callable[..., Any]:
-    def method(count: GenericInt, *others: Any) -> Any:
+def _keeping_conditions(
+    function: Callable[..., object], is_reflected: bool
+) -> Callable[..., object]:
+    def method(count: GenericInt, *others: object) -> object:
         if not all(map(intake.is_number, others)):
             return NotImplemented
         operands = [int(x) if isinstance(x, GenericInt) else x for x in (count, *others)]
@@ -75,7 +79,7 @@ for _name in ("neg", "pos", "abs", "eq", "ne", "lt", "le", "gt", "ge"):
 class GenericList(list[T]):
     """A list of results, which may be empty for generic values only."""
 
-    def __init__(self, items: Iterable[T], needed: Iterable[Any]) -> None:
+    def __init__(self, items: Iterable[T], needed: Iterable[Expr]) -> None:
         super().__init__(items)
         self.conditions = tuple(sorted(needed, key=str))
 
@@ -85,7 +89,7 @@ class GenericList(list[T]):
         return notation.provided(shown, sorted(unsaid, key=str)).text
 
 
-def provided(result: T, needed: Iterable[Any]) -> T:
+def provided(result: T, needed: Iterable[Expr]) -> T:
     """The same count, truth value or list, with these conditions if there are any."""
     found: Any = result
     if not (needed := frozenset(needed)):
@@ -102,7 +106,7 @@ def provided(result: T, needed: Iterable[Any]) -> T:
     return kept
 
 
-def conditions(result: Any) -> list[Any]:
+def conditions(result: object) -> list[Expr]:
     """The expressions that must not vanish for a result with symbolic entries to hold.
 
     >>> import sympy
@@ -113,13 +117,13 @@ def conditions(result: Any) -> list[Any]:
     if isinstance(result, Vector):
         found = compare.conditions(result.term)
     elif isinstance(result, tuple) or type(result) is list:
-        found = frozenset[Any]().union(*map(conditions, result))
+        found = frozenset[Expr]().union(*map(conditions, result))
     else:
         found = frozenset(getattr(result, "conditions", ()))
     return sorted(found, key=str)
 
 
-def exception(ask: Callable[..., Any], *expressions: Any) -> dict[Any, Any] | None:
+def exception(ask: Callable[..., object], *expressions: Written) -> dict[Expr, Expr] | None:
     """Values at which a condition vanishes, all is still defined, and the answer is no."""
     for values in islice(_special_values(conditions(expressions)), _SPECIAL):
         with suppress(GelfandError):
@@ -128,7 +132,7 @@ def exception(ask: Callable[..., Any], *expressions: Any) -> dict[Any, Any] | No
     return None
 
 
-def _special_values(needed: list[Any]) -> Iterator[dict[Any, Any]]:
+def _special_values(needed: list[Expr]) -> Iterator[dict[Expr, Expr]]:
     """Rational zeros of each condition: in one symbol, with simple values for the others."""
     for start in (0, 1, 2):
         for condition in needed:

@@ -5,20 +5,21 @@ from __future__ import annotations
 from typing import Any
 
 from gelfand.core.checks import hom_of, require_in
-from gelfand.core.constructors import Hom
+from gelfand.core.constructors import A, B, Hom
 from gelfand.core.coordinates import from_entries
 from gelfand.core.equality import surely_equal
 from gelfand.core.spaces import Form, Space, VectorSpace, require_inner_product
-from gelfand.core.vectors import Vector, element
+from gelfand.core.vectors import Map, Vector, element
 from gelfand.evaluate import intake
 from gelfand.evaluate.definite import definite
 from gelfand.evaluate.primitives import Definite
 from gelfand.evaluate.spans import extended
 from gelfand.terms import wiring
+from gelfand.terms.legs import Dim
 from gelfand.terms.nodes import Term
 
 
-def gram_map(name: Any, dim: Any, gram: Any) -> Vector[Any]:
+def gram_map(name: str, dim: Dim, gram: object) -> Vector[Any]:
     """A Gram matrix as a checked metric on the bare space."""
     what = f"the Gram matrix of {name}"
     if isinstance(gram, Vector):
@@ -32,7 +33,7 @@ def gram_map(name: Any, dim: Any, gram: Any) -> Vector[Any]:
     return metric
 
 
-def metric_term(metric: Vector[Any], what: str = "the metric") -> Term:
+def metric_term(metric: Map[A, B], what: str = "the metric") -> Term:
     """The term of a metric, checked once if it is data, and promised definite if not.
 
     On a subspace it is extended to the ambient legs by the identity on the rest.
@@ -57,12 +58,12 @@ def _is_separable(term: Term) -> bool:
     return all(factor.facts.concrete for factor, _ in wiring.flatten(term).factors)
 
 
-def record_metric(metric: Vector[Any], term: Term) -> None:
+def record_metric(metric: Map[A, B], term: Term) -> None:
     """Record that a map is a metric, with this term."""
     object.__setattr__(metric, "_metric", term)
 
 
-def gram_of(space: VectorSpace, metric: Vector[Any] | None, user: str) -> Term | None:
+def gram_of(space: VectorSpace, metric: Map[A, B] | None, user: str) -> Term | None:
     """The metric that applies: the one given, or else the space's own."""
     if metric is None:
         require_inner_product(space, user)
@@ -72,7 +73,7 @@ def gram_of(space: VectorSpace, metric: Vector[Any] | None, user: str) -> Term |
     )
 
 
-def is_standard(gram: Vector[Any]) -> bool:
+def is_standard(gram: Map[A, B]) -> bool:
     """Whether its matrix is the identity."""
     unit = element(gram.space, wiring.identity(gram.domain.legs))
     return gram.term.facts.concrete and surely_equal(gram, unit)

@@ -7,7 +7,7 @@ from typing import Any
 from gelfand.core import upward
 from gelfand.core.constructors import Hom, Power
 from gelfand.core.spaces import Euclidean, Space, VectorSpace, same
-from gelfand.core.vectors import Vector
+from gelfand.core.vectors import S, Vector
 from gelfand.core.written import arguments
 from gelfand.errors import SpaceMismatch, TooLarge
 from gelfand.printing.notation import Notation, Template
@@ -26,7 +26,7 @@ def with_type(value: Notation, space: VectorSpace) -> Notation:
     return Notation(value.text + suffix.text, value.latex + suffix.latex)
 
 
-def typed(vector: Vector[Any]) -> str:
+def typed(vector: Vector[S]) -> str:
     """`f : V → W`, on one line."""
     return with_type(vector.notation, vector.space).text
 

@@ -17,7 +17,7 @@ from gelfand.errors import InvalidData, Undecided
 from gelfand.evaluate import compare, intake, scalars
 from gelfand.evaluate.outlets import as_floats
 from gelfand.evaluate.primitives import Root
-from gelfand.lazy import sympy
+from gelfand.lazy import Expr, sympy
 from gelfand.printing import signs
 from gelfand.printing.notation import ROOT
 
@@ -27,7 +27,7 @@ def value(scalar: object) -> Any:
     return scalars.number(as_scalar(scalar).term)
 
 
-def to_float(scalar: Any) -> float:
+def to_float(scalar: object) -> float:
     """Its value, rounded."""
     number = value(scalar)
     if getattr(number, "free_symbols", None):
@@ -35,7 +35,7 @@ def to_float(scalar: Any) -> float:
     return number if type(number) is float else float(as_floats(as_scalar(scalar).term))
 
 
-def for_sympy(vector: Vector[Any]) -> Any:
+def for_sympy(vector: Vector[S]) -> Expr:
     """What SymPy may take a vector for: a scalar with a value, and nothing else."""
     if not isinstance(vector.space, Scalars) or not vector.term.facts.concrete:
         raise sympy.SympifyError("a vector becomes a SymPy object through to_sympy()")
@@ -83,7 +83,7 @@ def absolute(scalar: Vector[Scalars]) -> Vector[Scalars]:
 
 
 @operation("power", signs.POWER)
-def power(base: Vector[Any], exponent: Any) -> Vector[Any]:
+def power(base: Vector[Any], exponent: object) -> Vector[Any]:
     """cᵏ for a scalar, or f ∘ … ∘ f for a map V → V. A negative exponent inverts."""
     k = value(exponent)
     if not isinstance(base.space, Scalars):
@@ -103,8 +103,8 @@ def power(base: Vector[Any], exponent: Any) -> Vector[Any]:
 
 
 def _repeated(
-    base: Vector[Any], k: int, one: Vector[Any], times: Callable[[Any, Any], Vector[Any]]
-) -> Vector[Any]:
+    base: Vector[S], k: int, one: Vector[S], times: Callable[[Vector[S], Vector[S]], Vector[S]]
+) -> Vector[S]:
     result = base if k else one
     for bit in bin(k)[3:]:
         scalars.require_room_for_power(result.term, k)

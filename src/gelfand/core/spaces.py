@@ -10,7 +10,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum
 from functools import cached_property
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, LiteralString, Self, TypeVar
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    ClassVar,
+    Generic,
+    Literal,
+    LiteralString,
+    Self,
+    TypeAlias,
+    TypeVar,
+)
 
 from gelfand.core import upward
 from gelfand.core.operations import Constructor, constructor
@@ -34,6 +44,10 @@ if TYPE_CHECKING:
 MAX_NESTING = 100
 MAX_NAMES = 100_000
 
+Assignment: TypeAlias = Mapping[Any, object]
+"""What `subs` takes: values for symbols, for SymPy symbols and for named spaces."""
+
+Other = TypeVar("Other", bound="VectorSpace")
 Name = TypeVar("Name", bound=LiteralString)
 
 
@@ -63,7 +77,7 @@ class VectorSpace(Written):
     legs: Legs
     has_inner_product: bool
     is_free: bool  # no subspace or quotient is inside, so every tensor on its legs is an element
-    _key: tuple[Any, ...]
+    _key: tuple[object, ...]
     _hash: int
     _nesting: int
     _names: int
@@ -76,7 +90,7 @@ class VectorSpace(Written):
             cls._constructor = Constructor(inherited.id, cls, inherited.sign)
 
     def _define(
-        self, legs: Legs, key: tuple[Any, ...], origin: Origin | None, *parts: VectorSpace
+        self, legs: Legs, key: tuple[object, ...], origin: Origin | None, *parts: VectorSpace
     ) -> None:
         nesting, names, metrized, free = 0, 1, True, True
         for part in parts:
@@ -108,7 +122,7 @@ class VectorSpace(Written):
     def _matches(self, other: VectorSpace) -> bool:
         return self._key == other._key
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         assert self.origin
         return type(self), self.origin.args
 
@@ -116,9 +130,10 @@ class VectorSpace(Written):
         return self.notation
 
     @cached_property
-    def dim(self) -> Dim:
-        """The dimension: an int or a SymPy expression."""
-        return size(self.legs)
+    def dim(self) -> int:
+        """The dimension: an int, or a SymPy expression that type checkers take for one."""
+        count: int = size(self.legs)
+        return count
 
     @cached_property
     def labels(self) -> tuple[str, ...] | None:
@@ -155,7 +170,7 @@ class VectorSpace(Written):
     def __truediv__(self, subspace: Subspace[Self]) -> Quotient[Self]:
         return upward.quotient(self, subspace)
 
-    def __contains__(self, vector: Vector[Any]) -> bool:
+    def __contains__(self, vector: Vector[Other]) -> bool:
         return same(self, upward.within(self, vector).space)
 
     def zero(self) -> Vector[Self]:
@@ -182,7 +197,7 @@ class VectorSpace(Written):
         """
         return upward.symbol(self, name)
 
-    def vector(self, coordinates: Any, basis: Basis[Self] | None = None) -> Vector[Self]:
+    def vector(self, coordinates: object, basis: Basis[Self] | None = None) -> Vector[Self]:
         """The element with these coordinates, in the reference basis or in `basis`.
 
         >>> gf.Space("V", 2).vector([1, 2])
@@ -198,7 +213,7 @@ class VectorSpace(Written):
         """
         return upward.reference_basis(self)
 
-    def subs(self, values: Mapping[Any, Any]) -> Self:
+    def subs(self, values: Assignment) -> Self:
         """The same space, with values for the symbols in it.
 
         >>> V = gf.Space("V")
@@ -213,13 +228,14 @@ def same(a: VectorSpace, b: VectorSpace) -> bool:
     return a is b or (a._hash == b._hash and a._matches(b))
 
 
-def require_space(space: Any, role: str) -> None:
+def require_space(space: object, role: str) -> VectorSpace:
     """Refuse what is not a space."""
     if not isinstance(space, VectorSpace):
         hint = " Did you mean its .space?" if hasattr(space, "space") else ""
         raise SpaceMismatch(
             f"{role} must be a space, such as Space('V', 3), not {type(space).__name__}.{hint}"
         )
+    return space
 
 
 def require_inner_product(space: VectorSpace, user: str) -> None:
@@ -232,7 +248,18 @@ def require_inner_product(space: VectorSpace, user: str) -> None:
         )
 
 
-def dimension(value: Any, what: str) -> Dim:
+def dimension(name: str) -> int:
+    """n ∈ ℕ, unknown: a SymPy symbol that is an integer ≥ 0. Type checkers see an int.
+
+    >>> gf.Space("V") ** gf.dimension("n")
+    Vⁿ
+    """
+    require_name(name, "a dimension")
+    symbol: int = sympy.Symbol(name, integer=True, nonnegative=True)
+    return symbol
+
+
+def checked_dimension(value: Any, what: str) -> Dim:
     """A checked dimension: an int ≥ 0, or a SymPy expression that may be one."""
     if hasattr(value, "as_entry"):
         value = value.as_entry()
@@ -244,7 +271,7 @@ def dimension(value: Any, what: str) -> Dim:
     raise InvalidData(f"{what} must be an integer ≥ 0 or a SymPy symbol, not {value!r}")
 
 
-def require_name(name: Any, what: str) -> None:
+def require_name(name: object, what: str) -> None:
     """Refuse what cannot be printed as a name."""
     if not isinstance(name, str) or not name.strip():
         raise InvalidData(f"{what} needs a name, such as 'V' or 'x', not {name!r}")
@@ -270,7 +297,7 @@ class Space(VectorSpace, Generic[Name]):
     ) -> None:
         self._declare(name, dim, labels)
 
-    def _declare(self, name: str, dim: Dim, labels: Sequence[str] | None, *metric: Any) -> None:
+    def _declare(self, name: str, dim: Dim, labels: Sequence[str] | None, *metric: object) -> None:
         if isinstance(name, str) and not name and type(self) not in (Space, Euclidean):
             name = type(self).__name__
         require_name(name, "a space")
@@ -282,8 +309,8 @@ class Space(VectorSpace, Generic[Name]):
             if len(labels) != dim:
                 raise InvalidData(f"{name} has dimension {dim}, but {len(labels)} labels")
         if dim is None:
-            dim = sympy.Symbol(f"dim_{name}", integer=True, nonnegative=True)
-        dim = dimension(dim, f"the dimension of {name}")
+            dim = dimension(f"dim_{name}")
+        dim = checked_dimension(dim, f"the dimension of {name}")
         origin = Origin(self._constructor, (name, dim, *metric, labels))
         self._define((Atom(name, dim),), ("Space", name, dim, len(metric)), origin)
         self.__dict__.update(name=name, labels=labels, has_inner_product=bool(metric))
@@ -314,7 +341,7 @@ class Euclidean(Space[Name]):
         self,
         name: Name | Literal[""] = "",
         dim: Dim = None,
-        gram: Any = None,
+        gram: object = None,
         labels: Sequence[str] | None = None,
     ) -> None:
         if gram is not None:

@@ -10,16 +10,16 @@ import numpy as np
 from gelfand.core.checks import as_scalar, require_in
 from gelfand.core.coordinates import entries, layout
 from gelfand.core.generic import GenericInt, conditions, provided
-from gelfand.core.spaces import Euclidean, Form, Space, VectorSpace, require_space
-from gelfand.core.vectors import Vector, element, is_symbol
+from gelfand.core.spaces import Assignment, Euclidean, Form, Space, VectorSpace, require_space
+from gelfand.core.vectors import S, Vector, element, is_symbol
 from gelfand.core.written import Written, arguments
 from gelfand.errors import InvalidData
 from gelfand.evaluate import intake
 from gelfand.evaluate.accuracy import rounding
 from gelfand.evaluate.specialization import conditions_at, data_at
-from gelfand.lazy import sympy
+from gelfand.lazy import Expr, sympy
 from gelfand.terms.legs import Dim, Legs, Union
-from gelfand.terms.nodes import Data
+from gelfand.terms.nodes import Data, Term
 from gelfand.walk import fold, postorder
 
 T = TypeVar("T", bound=Written)
@@ -30,12 +30,12 @@ _DECLARABLE = (
 )
 
 
-def parts(node: Any) -> tuple[Any, ...]:
+def parts(node: object) -> tuple[Any, ...]:
     """What a node of an expression depends on."""
     return (node.space,) if isinstance(node, Vector) and node.origin is None else arguments(node)
 
 
-def symbols(expression: Any) -> list[Vector[Any]]:
+def symbols(expression: object) -> list[Vector[Any]]:
     """The symbols that an expression, or a tuple of them, mentions.
 
     >>> V = gf.Space("V")
@@ -46,7 +46,7 @@ def symbols(expression: Any) -> list[Vector[Any]]:
     return list(dict.fromkeys(n for n in nodes if isinstance(n, Vector) and is_symbol(n)))
 
 
-def substitute(expression: T, values: Mapping[Any, Any]) -> T:
+def substitute(expression: T, values: Assignment) -> T:
     """The expression with these values for symbols, SymPy symbols and named spaces."""
     if not isinstance(values, Mapping):
         raise InvalidData("subs takes a dict from symbols to values, as in subs({x: [1, 2]})")
@@ -57,17 +57,16 @@ def substitute(expression: T, values: Mapping[Any, Any]) -> T:
 class Substitution:
     """Values for vector symbols, for SymPy symbols and for named spaces."""
 
-    def __init__(self, values: Mapping[Any, Any], expression: Any) -> None:
+    def __init__(self, values: Assignment, expression: object) -> None:
         self.vectors: dict[Vector[Any], Any] = {}
-        self.numbers: dict[Any, Any] = {}
+        self.numbers: dict[Expr, Expr] = {}
         self.spaces: dict[VectorSpace, VectorSpace] = {}
         self._made: dict[Vector[Any], Vector[Any]] = {}
         for key, value in values.items():
             if isinstance(key, Vector):
                 self.vectors[key] = value
             elif isinstance(key, Space):
-                require_space(value, f"the value of {key}")
-                self.spaces[key] = value
+                self.spaces[key] = require_space(value, f"the value of {key}")
             elif intake.is_sympy(key) and key.is_Symbol:
                 self.numbers[key] = as_scalar(value)._sympy_()
             else:
@@ -90,9 +89,9 @@ class Substitution:
             )
 
     def _infer_dimensions(self) -> None:
-        equations = []
+        equations: list[tuple[Expr, Dim]] = []
         for old, new in self.spaces.items():
-            if intake.is_sympy(old.dim) and old.dim.is_Symbol:
+            if getattr(old.dim, "is_Symbol", False):
                 self.numbers.setdefault(old.dim, _dimension_of(new))
             elif intake.is_sympy(old.dim):
                 equations.append((old.dim, _dimension_of(new)))
@@ -106,7 +105,7 @@ class Substitution:
             if len(self.numbers) == known:
                 return
 
-    def _solve(self, unknown: Any, found: Dim) -> None:
+    def _solve(self, unknown: Expr, found: Dim) -> None:
         (symbol,) = unknown.free_symbols
         roots = (
             [sympy.sympify(found)] if unknown == symbol else sympy.solve(unknown - found, symbol)
@@ -162,16 +161,16 @@ class Substitution:
                     f"something else in {new}. Use identify to carry data to another space."
                 )
 
-    def _touches(self, expr: Any) -> bool:
+    def _touches(self, expr: Expr) -> bool:
         return not self.numbers.keys().isdisjoint(expr.free_symbols)
 
 
-def _is_zero(value: Any) -> bool:
+def _is_zero(value: object) -> bool:
     """Whether it is the 0 that belongs to every space."""
     return type(value) is int and value == 0
 
 
-def _dimension_of(space: VectorSpace) -> Any:
+def _dimension_of(space: VectorSpace) -> Expr:
     if isinstance(space.dim, Vector) or conditions(space.dim):
         raise InvalidData(f"the dimension of {space} depends on symbols; give them values first")
     return as_scalar(space.dim)._sympy_()
@@ -187,7 +186,7 @@ def _has_metric_of(new: VectorSpace, old: VectorSpace) -> bool:
     return has_data and np.array_equal(entries(before), entries(after))
 
 
-def _require_admitted(symbol: Any, number: Any, expression: Any) -> None:
+def _require_admitted(symbol: Expr, number: Expr, expression: object) -> None:
     """A value must be what its symbol was declared to be, since proofs rely on that. As a dimension
     it need only be able to be one: a space of that dimension assumes the rest."""
     for fact in (fact for fact in _DECLARABLE if symbol.assumptions0.get(fact)):
@@ -199,19 +198,19 @@ def _require_admitted(symbol: Any, number: Any, expression: Any) -> None:
             raise InvalidData(f"{symbol} was declared {fact}, so it cannot be {number}{fix}")
 
 
-def _dimensions(expression: Any) -> set[Any]:
+def _dimensions(expression: object) -> set[Expr]:
     spaces = (node for node in postorder(expression, parts) if isinstance(node, VectorSpace))
     return {leg.dim for space in spaces for leg in space.legs}
 
 
-def _on_legs(term: Any, space: VectorSpace) -> Data:
+def _on_legs(term: Term, space: VectorSpace) -> Data:
     """The same entries in a space that has taken the place of theirs."""
     if not isinstance(term, Data) or term.array.shape != tuple(leg.dim for leg in space.legs):
         raise InvalidData(f"the data in this expression do not fit into {space}")
     return rounding.rearranged(term, np.asarray, space.legs)
 
 
-def _sizes(symbol: Vector[Any], value: Any) -> Iterator[tuple[Any, Dim]]:
+def _sizes(symbol: Vector[S], value: object) -> Iterator[tuple[Expr, Dim]]:
     """Pairs of a symbolic dimension and what the value makes of it."""
     if isinstance(value, Vector):
         pairs = list(_leg_sizes(symbol.space.legs, value.space.legs))

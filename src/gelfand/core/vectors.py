@@ -6,21 +6,23 @@ which vectors have them. This file is the interface; the operations live in thei
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 from types import GenericAlias
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeAlias, TypeVar, overload
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from gelfand.core import upward
 from gelfand.core.constructors import A, B, C, Hom, Power
-from gelfand.core.spaces import Scalars, VectorSpace
+from gelfand.core.spaces import Assignment, Scalars, VectorSpace
 from gelfand.core.written import Origin, Written, is_deep, made_by, replayed, steps_of
 from gelfand.errors import SpaceMismatch
 from gelfand.evaluate.intake import is_number
+from gelfand.lazy import Expr
+from gelfand.numerics.protocol import Array
 from gelfand.printing.notation import Notation
 from gelfand.terms.nodes import Data, Term
 
@@ -34,10 +36,10 @@ S = TypeVar("S", bound=VectorSpace)
 class Expression(Protocol):
     """A SymPy expression, as far as a type checker needs to know."""
 
-    def as_numer_denom(self) -> Any: ...
+    def as_numer_denom(self) -> object: ...
 
 
-Number: TypeAlias = "float | Fraction | Decimal | np.integer[Any] | np.floating[Any] | Expression"
+Number: TypeAlias = "float | Fraction | Decimal | np.integer | np.floating | Expression"
 Scalar: TypeAlias = "Vector[Scalars] | Number"
 Map: TypeAlias = "Vector[Hom[A, B]]"
 Dual: TypeAlias = Hom[A, Scalars]
@@ -60,7 +62,7 @@ class Vector(Written, Generic[S]):
     term: Term
     _metric: Term | None  # its term as a metric, once it is known to be one
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         if is_deep(self):
             return replayed, (steps_of(self),)
         return element, (self.space, self.term, self.origin)
@@ -93,7 +95,7 @@ class Vector(Written, Generic[S]):
     def __add__(self, other: Vector[S]) -> Vector[S]: ...
     @overload
     def __add__(self: Vector[Scalars], other: Number) -> Vector[Scalars]: ...
-    def __add__(self, other: Any) -> Vector[Any]:
+    def __add__(self, other: Vector[S] | Number) -> Vector[S] | Vector[Scalars]:
         return upward.add(self, other)
 
     def __radd__(self: Vector[Scalars], other: Number) -> Vector[Scalars]:
@@ -103,7 +105,7 @@ class Vector(Written, Generic[S]):
     def __sub__(self, other: Vector[S]) -> Vector[S]: ...
     @overload
     def __sub__(self: Vector[Scalars], other: Number) -> Vector[Scalars]: ...
-    def __sub__(self, other: Any) -> Vector[Any]:
+    def __sub__(self, other: Vector[S] | Number) -> Vector[S] | Vector[Scalars]:
         return upward.subtract(self, other)
 
     def __rsub__(self: Vector[Scalars], other: Number) -> Vector[Scalars]:
@@ -137,18 +139,20 @@ class Vector(Written, Generic[S]):
     def __pow__(self: Vector[Scalars], exponent: Number) -> Vector[Scalars]: ...
     @overload
     def __pow__(self: Map[A, A], exponent: int) -> Map[A, A]: ...
-    def __pow__(self: Vector[Any], exponent: Any) -> Vector[Any]:
+    def __pow__(self: Vector[Any], exponent: object) -> Vector[Any]:
         return upward.power(self, exponent)
 
     def __rpow__(self: Vector[Scalars], base: Number) -> Vector[Scalars]:
         return upward.power(upward.as_scalar(base), self)
 
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
         if dtype == np.dtype(object):
             return np.array(upward.entries(self), dtype)
         return np.asarray(self.to_numpy(), dtype)
 
-    def __array_ufunc__(self, ufunc: Any, method: str, *operands: Any, **options: Any) -> Any:
+    def __array_ufunc__(
+        self, ufunc: np.ufunc, method: str, *operands: object, **options: object
+    ) -> object:
         return upward.ufunc(ufunc, method, operands, options)
 
     # Maps
@@ -192,9 +196,10 @@ class Vector(Written, Generic[S]):
         return upward.kernel(self)
 
     @property
-    def rank(self: Map[A, B]) -> Any:
-        """dim Im f: an int for data, a scalar expression for an abstract map."""
-        return upward.rank(self)
+    def rank(self: Map[A, B]) -> int:
+        """dim Im f. For an abstract map it is a scalar expression, but type checkers see an int."""
+        count: int = upward.rank(self)
+        return count
 
     # Sequences and direct sums
 
@@ -202,7 +207,7 @@ class Vector(Written, Generic[S]):
     def __getitem__(self: Vector[Power[A]], i: int) -> Vector[A]: ...
     @overload
     def __getitem__(self: Vector[Power[A]], i: slice) -> Vector[Power[A]]: ...
-    def __getitem__(self: Vector[Any], i: Any) -> Vector[Any]:
+    def __getitem__(self: Vector[Any], i: int | slice) -> Vector[Any]:
         if isinstance(i, slice):
             return upward.subsequence(self, i)
         return upward.entry(self, i)
@@ -242,14 +247,14 @@ class Vector(Written, Generic[S]):
     def __ge__(self: Vector[Scalars], other: Scalar) -> bool:
         return upward.is_less(other, self, strictly=False)
 
-    def __format__(self: Vector[Any], spec: str) -> str:
+    def __format__(self: Vector[Scalars], spec: str) -> str:
         return format(float(self), spec) if spec else str(self)
 
     def as_entry(self) -> Any:
         """A scalar's value as a Python or SymPy number."""
         return upward.value(self)
 
-    def _sympy_(self) -> Any:
+    def _sympy_(self) -> Expr:
         return upward.for_sympy(self)
 
     # Equality
@@ -281,7 +286,7 @@ class Vector(Written, Generic[S]):
         """
         return upward.named(self, name)
 
-    def subs(self, values: Mapping[Any, Any]) -> Vector[S]:
+    def subs(self, values: Assignment) -> Vector[S]:
         """The expression with values for its symbols: vectors, coordinates, numbers, dimensions.
 
         Dimensions that the values imply need not be given.
@@ -297,8 +302,8 @@ class Vector(Written, Generic[S]):
         self,
         basis: Basis[S] | None = None,
         *,
-        domain: Basis[Any] | None = None,
-        codomain: Basis[Any] | None = None,
+        domain: Basis[A] | None = None,
+        codomain: Basis[B] | None = None,
     ) -> NDArray[np.float64]:
         """Its coordinates as floats. A map has one row per coordinate of its codomain, and an
         element of Wⁿ one row per entry.
@@ -312,9 +317,9 @@ class Vector(Written, Generic[S]):
         self,
         basis: Basis[S] | None = None,
         *,
-        domain: Basis[Any] | None = None,
-        codomain: Basis[Any] | None = None,
-    ) -> Any:
+        domain: Basis[A] | None = None,
+        codomain: Basis[B] | None = None,
+    ) -> Expr:
         """Its coordinates as a SymPy matrix, or a scalar's value. Symbols get entry symbols, or
         make a matrix expression when dimensions are symbolic.
 
@@ -323,7 +328,7 @@ class Vector(Written, Generic[S]):
         """
         return upward.to_sympy(self, basis, domain, codomain)
 
-    def to_expr(self) -> Any:
+    def to_expr(self) -> Expr:
         """An element of a space of functions, as a SymPy expression."""
         if not hasattr(self.space, "expression"):
             raise SpaceMismatch(f"{self.space} is not a space of functions; use to_sympy()")
@@ -341,7 +346,7 @@ _ELSEWHERE = {  # what users of arrays try first
 
 
 def _signpost(name: str, instead: str) -> property:
-    def refuse(vector: Vector[Any]) -> None:
+    def refuse(vector: Vector[S]) -> None:
         raise AttributeError(f"vectors and maps have no .{name}; use {instead}")
 
     return property(refuse, doc=f"Use {instead}.")
@@ -374,7 +379,7 @@ class _Sequence(Vector[Any]):
         return upward.length(self)
 
 
-_CLASSES: dict[type, Any] = {Hom: LinearMap, Power: _Sequence}
+_CLASSES: dict[type, type] = {Hom: LinearMap, Power: _Sequence}
 _set_metric, _set_origin, _set_space, _set_term = (
     vars(Vector)[slot].__set__ for slot in Vector.__slots__
 )
@@ -390,6 +395,6 @@ def element(space: S, term: Term, origin: Origin | None = None) -> Vector[S]:
     return vector
 
 
-def is_symbol(vector: Vector[Any]) -> bool:
+def is_symbol(vector: Vector[S]) -> bool:
     """Whether it was made by `symbol`."""
     return made_by(vector) is upward.symbol

@@ -24,6 +24,7 @@ from gelfand import (
     sequence,
     whole,
 )
+from gelfand.core.checks import as_scalar
 from gelfand.laws.law import Topic
 
 topic = Topic("Experiments")
@@ -39,7 +40,7 @@ experiment = Experiment(xs, W)
 run, signal, noise = experiment.design, experiment.estimation_space, experiment.error_space
 fit = experiment.fit(y)
 fitted, residual, estimate = fit.fitted.named("ŷ"), fit.residual.named("e"), fit.estimate.named("b")
-r = columns(xs).rank.named("r")
+r = as_scalar(columns(xs).rank).named("r")
 a = V.symbol("a")
 
 law(

@@ -15,7 +15,7 @@ from gelfand.core.constructors import A, Power
 from gelfand.core.coordinates import from_coordinates, from_entries
 from gelfand.core.equality import surely_equal
 from gelfand.core.operations import constructor
-from gelfand.core.spaces import Form, R, Scalars, VectorSpace, dimension
+from gelfand.core.spaces import Form, R, Scalars, VectorSpace, checked_dimension
 from gelfand.core.vectors import Dual, Map, Vector, element
 from gelfand.core.written import Origin
 from gelfand.errors import InvalidData, TooLarge, Undecided
@@ -168,7 +168,7 @@ class Polynomials(FunctionSpace[Measured_co]):
         self: Polynomials[Literal[True]], variable: Any, degree: Dim, inner: Product
     ) -> None: ...
     def __init__(self, variable: Any, degree: Dim, inner: Product | None = None) -> None:
-        degree = dimension(degree, "the degree")
+        degree = checked_dimension(degree, "the degree")
         if isinstance(degree, int) and degree > MAX_DEGREE:
             raise TooLarge(f"polynomials go up to degree {MAX_DEGREE:,}")
         self.__dict__.update(variables=variables_in([variable]), degree=degree)

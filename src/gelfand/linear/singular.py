@@ -16,7 +16,7 @@ from gelfand.core.generic import conditions
 from gelfand.core.grams import gram_of
 from gelfand.core.measured import E, F
 from gelfand.core.operations import operation
-from gelfand.core.spaces import R, dimension
+from gelfand.core.spaces import R, checked_dimension
 from gelfand.core.vectors import Map, Vector, element
 from gelfand.errors import InvalidData
 from gelfand.evaluate import charts
@@ -118,7 +118,7 @@ class SingularValues(Printable, Generic[A, B]):
 
     def truncated(self, rank: int) -> Map[A, B]:
         """The sum of the first `rank` terms."""
-        if not isinstance(rank := dimension(rank, "the rank"), int):
+        if not isinstance(rank := checked_dimension(rank, "the rank"), int):
             raise InvalidData(f"the rank must be a number, not {rank}")
         if rank >= len(self._values.array):
             return self._f

@@ -14,7 +14,7 @@ from gelfand import evaluate
 from gelfand.core import upward
 from gelfand.core.arrows import arrow
 from gelfand.core.checks import hom_of, power_of, require_in, within
-from gelfand.core.constructors import A, A_co, B, Hom
+from gelfand.core.constructors import A, A_co, B, Hom, Power
 from gelfand.core.display import describe_subspace
 from gelfand.core.generic import conditions, exception, provided
 from gelfand.core.mismatches import mismatch, typed
@@ -25,6 +25,7 @@ from gelfand.core.written import Origin
 from gelfand.errors import InvalidData, SpaceMismatch, Undecided, require_made
 from gelfand.evaluate import compare, inverses, spans
 from gelfand.evaluate.spans import Span, extended
+from gelfand.lazy import Expr
 from gelfand.printing import signs
 from gelfand.printing.notation import Notation
 from gelfand.terms import wiring
@@ -52,7 +53,7 @@ class Retract(VectorSpace, Generic[A_co]):
         self._define(ambient.legs, (type(self), ambient), origin, ambient)
         self.__dict__.update(ambient=ambient, span=span, is_free=False)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self.ambient, self.span, self.origin)
 
     def _with_origin(self, origin: Origin | None) -> Self:
@@ -75,25 +76,26 @@ class Retract(VectorSpace, Generic[A_co]):
         return self.orthogonal_idempotent == other.orthogonal_idempotent
 
     @cached_property
-    def dim(self) -> Dim:
+    def dim(self) -> int:
         """An int for data. Otherwise a scalar expression: the trace of its identity."""
-        return dim(self)
+        count: int = dim(self)
+        return count
 
     @property
-    def conditions(self) -> frozenset[Any]:
+    def conditions(self) -> frozenset[Expr]:
         """What must not vanish for its dimension to be right."""
         found = self.span.dimension()
         return found[1] | compare.conditions(self.span.term) if found else frozenset()
 
     @property
-    def basis_conditions(self) -> frozenset[Any]:
+    def basis_conditions(self) -> frozenset[Expr]:
         """What must not vanish for its reference basis to be one."""
         if not self.span.term.facts.domain.has_symbols or not self.span.is_concrete:
             return self.conditions
         return self.conditions | compare.conditions(self._basis.term)
 
     @property
-    def orthogonal_idempotent(self) -> Vector[Any]:
+    def orthogonal_idempotent(self: Retract[A]) -> Map[A, A]:
         """Its identity as a map of the ambient space: one of the projections onto it."""
         return idempotent(self)
 
@@ -122,7 +124,7 @@ class Retract(VectorSpace, Generic[A_co]):
         return extended(wiring.then(wiring.then(unit, outside, count), unit, count), unit)
 
 
-class Subspace(Retract[A_co]):
+class Subspace(Retract[A]):
     """S ≤ V. `v in S`, `S <= T` and `S == T` ask; `S + T`, `S & T` and `V / S` build.
 
     >>> V = gf.Space("V", 3)
@@ -140,7 +142,7 @@ class Subspace(Retract[A_co]):
         """The same subspace, whose questions will be answered by the factors for this metric."""
         return type(self)(self.ambient, self.span.under(metric), self.origin)
 
-    def _peer(self, other: Any, action: str) -> Subspace[Any]:
+    def _peer(self: Subspace[A], other: object, action: str) -> Subspace[A]:
         """Another subspace of the same space, where that space itself counts as one."""
         if isinstance(other, VectorSpace) and same(other, self.ambient):
             return whole(self.ambient)
@@ -177,7 +179,7 @@ class Subspace(Retract[A_co]):
     def __gt__(self: Subspace[A], other: Subspace[A] | A) -> bool:
         return self >= other and self != other
 
-    def __contains__(self, vector: Vector[Any]) -> bool:
+    def __contains__(self, vector: Vector[B]) -> bool:
         if isinstance(vector, Vector) and same(vector.space, self):
             return True
         if not self.holds(vector):
@@ -191,12 +193,12 @@ class Subspace(Retract[A_co]):
             )
         return True
 
-    def holds(self, vector: Vector[Any]) -> bool:
+    def holds(self, vector: object) -> bool:
         """Whether v ∈ S, for generic values of any symbols among the entries."""
-        vector = require_in(self.ambient, vector, f"look in a subspace of {self.ambient} for this")
-        if self.span.is_concrete and vector.term.facts.concrete:
-            return spans.includes(Span(vector.term, 0), self.span)
-        return bool(self.orthogonal_idempotent(vector) == vector)
+        v = require_in(self.ambient, vector, f"look in a subspace of {self.ambient} for this")
+        if self.span.is_concrete and v.term.facts.concrete:
+            return spans.includes(Span(v.term, 0), self.span)
+        return bool(self.orthogonal_idempotent(v) == v)
 
     def __add__(self: Subspace[A], other: Subspace[A]) -> Subspace[A]:
         return subspace_sum(self, self._peer(other, "add"))
@@ -277,7 +279,7 @@ def span(*vectors: Vector[A] | Iterable[Vector[A]]) -> Subspace[A]:
 
 
 @operation("span_of", signs.SPAN)
-def span_of(vectors: Vector[Any]) -> Subspace[Any]:
+def span_of(vectors: Vector[Power[A]]) -> Subspace[A]:
     """The span of the entries of a sequence."""
     return Subspace(power_of(vectors, "span").base, Span(vectors.term, 1))
 
@@ -351,7 +353,7 @@ def maps_vanishing_on(subspace: Subspace[A], target: B) -> Subspace[Hom[A, B]]:
 
 
 @operation("dim")
-def dim(space: Retract[Any]) -> Dim:
+def dim(space: Retract[A]) -> Dim:
     """dim S."""
     if found := space.span.dimension():
         return provided(found[0], space.conditions)

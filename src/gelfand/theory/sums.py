@@ -66,7 +66,7 @@ def component(space: S, i: int) -> Map[S, Any]:
 
 
 @operation("sum_element", signs.TUPLE)
-def sum_element(space: DirectSum[Any], *parts: Vector[Any]) -> Vector[DirectSum[Any]]:
+def sum_element(space: DirectSum[Any], *parts: object) -> Vector[DirectSum[Any]]:
     """(u, v, …) ∈ U ⊕ V ⊕ …."""
     return element(space, blocks(space, components(space, parts), R))
 

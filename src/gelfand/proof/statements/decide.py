@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from gelfand.core.vectors import S, Vector
+from gelfand.core.constructors import A, B
+from gelfand.core.vectors import Vector
 from gelfand.errors import GelfandError, TooLarge
 from gelfand.proof.kernel.tensors import Tensor
 from gelfand.proof.kernel.translation import Condition, Problem
@@ -103,7 +104,7 @@ def _contracted(factors: list[tuple[Any, tuple[int, ...]]]) -> int | None:
     return int(value)
 
 
-def advice(a: Vector[S], b: Vector[S]) -> str:
+def advice(a: Vector[A], b: Vector[B]) -> str:
     """What to try when an equation was not decided."""
     if floats.has_floats([a.term, b.term]):
         return floats.NOTE

@@ -6,24 +6,24 @@ is a semidefinite matrix. Like a vector it remembers how it was written, so `sub
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import Any, Self, TypeVar
+from collections.abc import Iterable
+from typing import Any, Literal, Self, TypeVar, overload
 
 from gelfand import evaluate
 from gelfand.core import upward
 from gelfand.core.checks import alike, as_scalar, hom_of, require_endomorphism, require_in
-from gelfand.core.constructors import Hom
+from gelfand.core.constructors import A, B, Hom
 from gelfand.core.generic import GenericInt, conditions
 from gelfand.core.grams import gram_of
 from gelfand.core.operations import operation
-from gelfand.core.spaces import Scalars, VectorSpace, require_space, same
+from gelfand.core.spaces import Assignment, Scalars, VectorSpace, require_space, same
 from gelfand.core.substitution import substitute
-from gelfand.core.vectors import Vector
+from gelfand.core.vectors import Map, S, Scalar, Vector
 from gelfand.core.written import Origin, Written, arguments
 from gelfand.errors import InvalidData, SpaceMismatch, TooLarge, Undecided, require_made
-from gelfand.evaluate import inverses
+from gelfand.evaluate import compare, inverses
 from gelfand.evaluate.primitives import Inverse
-from gelfand.numerics.domains import EXPRESSIONS, FLOATS
+from gelfand.lazy import Expr
 from gelfand.printing.notation import Level, Notation, Template
 from gelfand.proof.kernel.translation import Condition
 from gelfand.proof.refute import floats
@@ -66,7 +66,7 @@ class Statement(Written):
     def _with_origin(self, origin: Origin | None) -> Self:
         return type(self)(self.relations, self.given, origin)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         assert self.origin
         return self.origin.operation, self.origin.args
 
@@ -77,7 +77,7 @@ class Statement(Written):
         return claim
 
     @property
-    def conditions(self) -> list[Any]:
+    def conditions(self) -> list[Expr]:
         """What must not vanish for the generic results in it to be right."""
         return conditions(
             [*parts_of(self, Vector), *parts_of(self, GenericInt), *parts_of(self, Retract)]
@@ -118,7 +118,7 @@ class Statement(Written):
             return True
         return False if False in answers and None not in premises else None
 
-    def subs(self, values: Mapping[Any, Any]) -> Statement:
+    def subs(self, values: Assignment) -> Statement:
         """The statement with values for its symbols.
 
         >>> V = gf.Space("V")
@@ -137,12 +137,12 @@ def _is_fragile(statement: Statement) -> bool:
     return bool(statement.conditions) or any(floats.has_fragile_rank(*span) for span in spans)
 
 
-def parts_of(expression: Any, kind: type[Part]) -> list[Part]:
+def parts_of(expression: object, kind: type[Part]) -> list[Part]:
     """The spaces or the vectors that an expression was written with, each after its own parts."""
     return [node for node in postorder(expression, arguments) if isinstance(node, kind)]
 
 
-def require_statement(value: Any, role: str) -> Statement:
+def require_statement(value: object, role: str) -> Statement:
     """Refuse what is not a statement without hypotheses of its own."""
     if isinstance(value, bool):
         raise InvalidData(
@@ -166,7 +166,7 @@ def _property(words: str) -> Template:
     return Template(f"{{0}} is {words}", rf"{{0}} \text{{{{ is {words}}}}}", Level.SUM)
 
 
-def _subspaces(a: Any, b: Any) -> tuple[Subspace[Any], Subspace[Any]]:
+def _subspaces(a: object, b: object) -> tuple[Subspace[Any], Subspace[Any]]:
     """Two subspaces of one space. The space itself, or 0, may stand for one of them."""
     known = next((s for s in (a, b) if isinstance(s, Subspace)), None)
     if known is None:
@@ -178,17 +178,27 @@ def _subspaces(a: Any, b: Any) -> tuple[Subspace[Any], Subspace[Any]]:
     return first, second
 
 
-def _within(term: Term, large: Subspace[Any]) -> Condition:
+def _within(term: Term, large: Subspace[A]) -> Condition:
     """That the last legs of a term lie in a subspace."""
     return Condition(False, evaluate.then(term, large.form_or_wires(), len(large.legs)), term)
 
 
-def _inclusion(small: Subspace[Any], large: Subspace[Any]) -> Condition:
+def _inclusion(small: Subspace[A], large: Subspace[A]) -> Condition:
     return _within(small.form_or_wires() if small.span.complement else small.span.term, large)
 
 
+@overload
+def Eq(a: Vector[S], b: Vector[S] | Literal[0]) -> Statement: ...
+@overload
+def Eq(a: Literal[0], b: Vector[S]) -> Statement: ...
+@overload
+def Eq(a: Scalar, b: Scalar) -> Statement: ...
+@overload
+def Eq(a: Subspace[A], b: Subspace[A] | A | Literal[0]) -> Statement: ...
+@overload
+def Eq(a: A | Literal[0], b: Subspace[A]) -> Statement: ...
 @operation("Eq", _relation("=", "="))
-def Eq(a: Any, b: Any) -> Statement:
+def Eq(a: object, b: object) -> Statement:
     """a = b, for two vectors, maps or scalars, or two subspaces.
 
     >>> V = gf.Space("V")
@@ -203,8 +213,12 @@ def Eq(a: Any, b: Any) -> Statement:
     return Statement([Condition(False, u.term, v.term)])
 
 
+@overload
+def included(small: Subspace[A], large: Subspace[A] | A | Literal[0]) -> Statement: ...
+@overload
+def included(small: A | Literal[0], large: Subspace[A]) -> Statement: ...
 @operation("included", _relation("⊆", r"\subseteq"))
-def included(small: Any, large: Any) -> Statement:
+def included(small: object, large: object) -> Statement:
     """S ⊆ T, for two subspaces of one space.
 
     >>> V = gf.Space("V")
@@ -215,8 +229,12 @@ def included(small: Any, large: Any) -> Statement:
     return Statement([_inclusion(*_subspaces(small, large))])
 
 
+@overload
+def lies_in(vector: Vector[A], subspace: Subspace[A]) -> Statement: ...
+@overload
+def lies_in(vector: Vector[A], subspace: A) -> Statement: ...
 @operation("lies_in", _relation("∈", r"\in"))
-def lies_in(vector: Vector[Any], subspace: Any) -> Statement:
+def lies_in(vector: Vector[A], subspace: VectorSpace) -> Statement:
     """v ∈ S.
 
     >>> V = gf.Space("V")
@@ -229,15 +247,15 @@ def lies_in(vector: Vector[Any], subspace: Any) -> Statement:
     return Statement([_within(require_in(large.ambient, vector, "place this").term, large)])
 
 
-def _inner_inverse(f: Vector[Any]) -> Term:
+def _inner_inverse(f: Map[A, B]) -> Term:
     """f⁺ in coordinates. With symbols or floats among its entries it is left open, and so assumes
     no rank."""
-    is_open = f.term.facts.domain in (EXPRESSIONS, FLOATS)
+    is_open = f.term.facts.domain.has_symbols or compare.is_rounded(f.term)
     return (Inverse if is_open else inverses.pseudo_inverse)(f.term, len(f.domain.legs))
 
 
 @operation("injective", _property("injective"))
-def injective(f: Vector[Any]) -> Statement:
+def injective(f: Map[A, B]) -> Statement:
     """ker f = 0, for f : V → W. It needs no inner product.
 
     >>> gf.injective(gf.Hom(gf.Space("V"), gf.Space("W")).symbol("f"))
@@ -249,7 +267,7 @@ def injective(f: Vector[Any]) -> Statement:
 
 
 @operation("surjective", _property("surjective"))
-def surjective(f: Vector[Any]) -> Statement:
+def surjective(f: Map[A, B]) -> Statement:
     """Im f = W, for f : V → W.
 
     >>> gf.prove(gf.surjective(gf.DirectSum(gf.Space("U"), gf.Space("V")).projection(0))).status
@@ -260,7 +278,7 @@ def surjective(f: Vector[Any]) -> Statement:
     return Statement([Condition(False, wiring.then(unit, reached, len(W.legs)), unit)])
 
 
-def _as_map(value: Any) -> Vector[Any]:
+def _as_map(value: object) -> Vector[Any]:
     """A map as it is, and a scalar as a map ℝ → ℝ."""
     if isinstance(value, Vector) and not isinstance(value.space, Scalars):
         return value
@@ -269,7 +287,7 @@ def _as_map(value: Any) -> Vector[Any]:
 
 
 @operation("invertible", _property("invertible"))
-def invertible(f: Any) -> Statement:
+def invertible(f: Map[A, B] | Scalar) -> Statement:
     """f : V → W is injective and surjective. Of a scalar, that it is not zero.
 
     >>> gf.prove(gf.invertible(gf.gelfand_transform(gf.Space("V"), gf.R))).status
@@ -278,7 +296,7 @@ def invertible(f: Any) -> Statement:
     return Statement([*injective(_as_map(f)).relations, *surjective(_as_map(f)).relations])
 
 
-def _form(f: Vector[Any], user: str) -> Term:
+def _form(f: Map[A, B], user: str) -> Term:
     """The bilinear form of a map V → V*, V* → V, or V → V under the inner product."""
     hom = hom_of(f, user)
     V, W = hom.domain, hom.codomain
@@ -290,7 +308,7 @@ def _form(f: Vector[Any], user: str) -> Term:
 
 
 @operation("self_adjoint", _property("self-adjoint"))
-def self_adjoint(f: Vector[Any]) -> Statement:
+def self_adjoint(f: Map[A, B]) -> Statement:
     """f† = f, for f : V → V. Of a form V → V* or a covariance V* → V, that it is symmetric.
 
     >>> V = gf.Euclidean("V")
@@ -302,7 +320,7 @@ def self_adjoint(f: Vector[Any]) -> Statement:
     return Statement([Condition(False, evaluate.transpose(form, len(form.legs) // 2), form)])
 
 
-def _above(a: Any, b: Any, user: str, *, strictly: bool) -> Statement:
+def _above(a: object, b: object, user: str, *, strictly: bool) -> Statement:
     """b − a is semidefinite, and if `strictly` also injective."""
     low, high = map(_as_map, alike(a, b, "order"))
     bound = Condition(True, _form(high, user), _form(low, user))
@@ -311,7 +329,7 @@ def _above(a: Any, b: Any, user: str, *, strictly: bool) -> Statement:
 
 
 @operation("positive_semidefinite", _property("positive semidefinite"))
-def positive_semidefinite(f: Any) -> Statement:
+def positive_semidefinite(f: Map[A, B] | Scalar) -> Statement:
     """f is self-adjoint and ⟨v | f v⟩ ≥ 0. It applies to forms, covariances and scalars too.
 
     >>> f = gf.Hom(gf.Euclidean("V"), gf.Euclidean("W")).symbol("f")
@@ -322,7 +340,7 @@ def positive_semidefinite(f: Any) -> Statement:
 
 
 @operation("positive_definite", _property("positive definite"))
-def positive_definite(f: Any) -> Statement:
+def positive_definite(f: Map[A, B] | Scalar) -> Statement:
     """f is self-adjoint and ⟨v | f v⟩ > 0 for v ≠ 0.
 
     >>> f = gf.Hom(gf.Euclidean("V"), gf.Euclidean("W")).symbol("f")
@@ -332,8 +350,18 @@ def positive_definite(f: Any) -> Statement:
     return _above(0, f, "positive_definite", strictly=True)
 
 
+@overload
+def Le(a: Vector[S], b: Vector[S] | Literal[0]) -> Statement: ...
+@overload
+def Le(a: Literal[0], b: Vector[S]) -> Statement: ...
+@overload
+def Le(a: Scalar, b: Scalar) -> Statement: ...
+@overload
+def Le(a: Subspace[A], b: Subspace[A] | A | Literal[0]) -> Statement: ...
+@overload
+def Le(a: A | Literal[0], b: Subspace[A]) -> Statement: ...
 @operation("Le", _relation("≤", r"\le"))
-def Le(a: Any, b: Any) -> Statement:
+def Le(a: object, b: object) -> Statement:
     """a ≤ b: for scalars as numbers, for maps that b − a is semidefinite, for subspaces a ⊆ b.
 
     >>> V = gf.Euclidean("V")
@@ -342,12 +370,18 @@ def Le(a: Any, b: Any) -> Statement:
     'proved'
     """
     if isinstance(a, VectorSpace) or isinstance(b, VectorSpace):
-        return included(a, b)
+        return Statement([_inclusion(*_subspaces(a, b))])
     return _above(a, b, "Le", strictly=False)
 
 
+@overload
+def Lt(a: Vector[S], b: Vector[S] | Literal[0]) -> Statement: ...
+@overload
+def Lt(a: Literal[0], b: Vector[S]) -> Statement: ...
+@overload
+def Lt(a: Scalar, b: Scalar) -> Statement: ...
 @operation("Lt", _relation("<", "<"))
-def Lt(a: Any, b: Any) -> Statement:
+def Lt(a: object, b: object) -> Statement:
     """a < b: for scalars as numbers, and for maps that b − a is positive definite.
 
     >>> gf.Lt(0, gf.Space("V").dim)
@@ -379,7 +413,7 @@ def implication(given: tuple[Statement, ...], claim: Statement) -> Statement:
     return Statement(require_statement(claim, "the claim").relations, hypotheses)
 
 
-def listed(values: Any, role: str) -> tuple[Any, ...]:
+def listed(values: object, role: str) -> tuple[Any, ...]:
     """Several values, where one alone may stand for a list of one."""
     if isinstance(values, Written | bool):
         return (values,)
