@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from itertools import islice
+from types import UnionType
 from typing import Any
 
 
@@ -102,7 +103,7 @@ def require_flag(value: object, name: str) -> None:
     require_type(getattr(value, "tolist", lambda: value)(), int, f"`{name}`", "True or False")
 
 
-def require_made(part: object, kind: Any, maker: str) -> None:
+def require_made(part: object, kind: type | UnionType, maker: str) -> None:
     """Refuse to build a result by hand, which shows in a part that is not of the library's kind."""
     if not isinstance(part, kind):
         raise InvalidData(f"this class is the type of a result, and is not called; use {maker}")

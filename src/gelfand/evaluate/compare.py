@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from enum import Enum
-from typing import Any
 
 import numpy as np
 
@@ -12,9 +11,9 @@ from gelfand.evaluate.data import entries_in
 from gelfand.evaluate.networks.contraction import factored
 from gelfand.evaluate.primitives import Operator
 from gelfand.evaluate.simplification import held, is_zero, realize, simplify
-from gelfand.numerics.domains import EXPRESSIONS, FLOATS, RATIONALS, join, require_room
+from gelfand.numerics.domains import FLOATS, RATIONALS, join, require_room
 from gelfand.numerics.float64 import require_finite
-from gelfand.numerics.protocol import Array
+from gelfand.numerics.protocol import Array, Conditions
 from gelfand.terms import wiring
 from gelfand.terms.legs import shape, size
 from gelfand.terms.nodes import Data, Term, children
@@ -58,10 +57,10 @@ def _is_large(term: Term) -> bool:
 
 def _probed(a: Term, b: Term) -> tuple[Term, Term]:
     """Maps too large to write down, applied to the same random vectors until they are not."""
-    dice = np.random.default_rng(0)
+    random = np.random.default_rng(0)
     while len(a.legs) > 1 and (_is_large(a) or _is_large(b)):
         require_room(shape(a.legs[:1]), FLOATS)
-        probe = Data(dice.standard_normal(shape(a.legs[:1])), a.legs[:1], FLOATS)
+        probe = Data(random.standard_normal(shape(a.legs[:1])), a.legs[:1], FLOATS)
         a, b = wiring.then(probe, a, 1), wiring.then(probe, b, 1)
     return a, b
 
@@ -85,13 +84,11 @@ def likeness(a: Term, b: Term, tolerance: float = 0.0) -> Likeness:
     if not np.isfinite(gap).all():
         return Likeness.DIFFERENT
     gap = np.where(gap <= tolerance * max(np.abs(x).max(), np.abs(y).max()), 0.0, gap)
-    # The difference is judged, not the sides, so that a = b just when a − b = 0.
-    if (
-        not gap.any()
-        or rounding.is_noise(gap, rounding.noise(realize(wiring.difference(*sides)))).all()
-    ):
+    if not gap.any():
         return Likeness.CLOSE
-    return Likeness.DIFFERENT
+    # The difference is judged, not the sides, so that a = b just when a − b = 0.
+    is_noise = rounding.is_noise(gap, rounding.noise(realize(wiring.difference(*sides))))
+    return Likeness.CLOSE if is_noise.all() else Likeness.DIFFERENT
 
 
 def _is_float(exact: Term, floats: Array) -> bool:
@@ -100,17 +97,13 @@ def _is_float(exact: Term, floats: Array) -> bool:
     return not floats.any() or vanishes(wiring.difference(exact, rationals))
 
 
-def _has_symbolic_entries(term: Term) -> bool:
-    return term.facts.concrete and term.facts.domain is EXPRESSIONS
-
-
-def conditions(term: Term) -> frozenset[Any]:
+def conditions(term: Term) -> Conditions:
     """What must not vanish for the entries of a term to be right."""
-    found = frozenset[Any]()
+    found = Conditions()
     for node in postorder(term, children):
         if isinstance(node, Data):
             found |= node.conditions
-        elif isinstance(node, Operator) and _has_symbolic_entries(node):
+        elif isinstance(node, Operator) and node.facts.concrete and node.facts.domain.has_symbols:
             found |= factored(realize(node.of), node.split, node.metric).traits.conditions
     return found
 

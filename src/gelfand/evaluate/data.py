@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from math import prod
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from gelfand.numerics.domains import CONSTANTS, EXPRESSIONS, FLOATS, RATIONALS, Domain, narrowest
+from gelfand.numerics.domains import FLOATS, RATIONALS, Domain
 from gelfand.numerics.float64 import EPSILON
-from gelfand.numerics.protocol import Array
+from gelfand.numerics.protocol import Array, Conditions
 from gelfand.terms.legs import Legs, shape
 from gelfand.terms.nodes import Data
+
+_NONE = Conditions()
 
 
 def entries_in(domain: Domain, data: Data) -> Array:
@@ -20,16 +22,13 @@ def entries_in(domain: Domain, data: Data) -> Array:
     return data.array if data.domain is domain else domain.convert(data.array)
 
 
-def computed(array: Any, legs: Legs, domain: Domain, sources: Sequence[Data] = ()) -> Data:
+def computed(array: ArrayLike, legs: Legs, domain: Domain, sources: Sequence[Data] = ()) -> Data:
     """What a domain computed from `sources`, with their conditions and precision."""
     array = np.asarray(array, dtype=domain.dtype)
     if domain is RATIONALS and any(source.domain is FLOATS for source in sources):
         domain, array = FLOATS, FLOATS.convert(array)
-    elif domain is CONSTANTS or domain is EXPRESSIONS:
-        array = domain.tidy(array)
-        domain = narrowest(array)
-        array = domain.convert(array)
-    conditions, precision = frozenset[Any](), EPSILON
+    array, domain = domain.stored(array)
+    conditions, precision = _NONE, EPSILON
     for source in sources:
         if source.conditions or source.precision > EPSILON:
             conditions, precision = conditions | source.conditions, max(precision, source.precision)
@@ -45,7 +44,7 @@ def view(data: Data, array: Array, legs: Legs) -> Data:
 
 def traits(
     domain: Domain,
-    conditions: frozenset[Any] = frozenset(),
+    conditions: Conditions = _NONE,
     precision: float = EPSILON,
     error: float | None = None,
 ) -> Data:
@@ -57,9 +56,8 @@ def like(data: Data, array: Array, legs: Legs) -> Data:
     """Entries with the domain, conditions and precision of `data`, and its error if it has one for
     all entries. Twins do not come along; see `rounding.rearranged`."""
     error = None if isinstance(data.error, np.ndarray) and data.error.ndim else data.error
-    return Data(
-        array.reshape(shape(legs)), legs, data.domain, data.conditions, data.precision, error
-    )
+    array = array.reshape(shape(legs))
+    return Data(array, legs, data.domain, data.conditions, data.precision, error)
 
 
 def as_matrix(array: Array, split: int) -> Array:

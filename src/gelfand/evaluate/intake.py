@@ -19,15 +19,19 @@ import numpy as np
 
 from gelfand import frames
 from gelfand.errors import InvalidData, TooLarge
-from gelfand.numerics.domains import FLOATS, RATIONALS, Domain, join, require_room
+from gelfand.lazy import Expr, sympy
+from gelfand.numerics.domains import FLOATS, RATIONALS, Domain, join, narrowest, require_room
 from gelfand.numerics.float64 import EPSILON, MISSING, refuse, require_finite_input
-from gelfand.numerics.protocol import Array
+from gelfand.numerics.protocol import Array, Conditions
+from gelfand.numerics.symbols import witness
+from gelfand.numerics.symbols.guard import guarded
 from gelfand.numerics.symbols.internals import bits_of
 from gelfand.terms.legs import Legs, shape
 from gelfand.terms.nodes import Data
 
-MAX_SPARSE = 2**27
-_EXACT_INTEGERS = 2**53
+MAX_SPARSE = 2**27  # entries: 1 GiB, once it is stored in full
+_EXACT_INTEGERS = 2**53  # Up to here float64 holds every integer.
+_REAL = "Spaces are real: pass real and imaginary parts as separate coordinates."
 
 
 class Entries(NamedTuple):
@@ -36,40 +40,36 @@ class Entries(NamedTuple):
     array: Array
     domain: Domain
     precision: float = EPSILON
-    conditions: frozenset[Any] = frozenset()
+    conditions: Conditions = frozenset()
 
     def on(self, legs: Legs) -> Data:
         """These entries, in row-major order, as a term."""
         require_room(shape(legs), self.domain, self.array.size)
-        return Data(
-            self.array.reshape(shape(legs)), legs, self.domain, self.conditions, self.precision
-        )
+        array = self.array.reshape(shape(legs))
+        return Data(array, legs, self.domain, self.conditions, self.precision)
 
 
-def is_sympy(value: Any) -> bool:
+def is_sympy(value: object) -> bool:
     """Whether it is a SymPy object, found without loading SymPy."""
-    return "sympy" in sys.modules and isinstance(value, sys.modules["sympy"].Basic)
+    return "sympy" in sys.modules and isinstance(value, sympy.Basic)
 
 
-def is_number(value: Any) -> bool:
+def is_number(value: object) -> bool:
     """Whether it claims to be a scalar. `read` says whether it is a good one."""
     if isinstance(value, int | float | complex | Fraction | Decimal | np.number | np.bool_):
         return True
     if isinstance(value, np.ndarray):
         return value.ndim == 0
-    return is_sympy(value) and getattr(value, "is_scalar", False) and not value.is_Matrix
+    is_scalar = is_sympy(value) and getattr(value, "is_scalar", False)
+    return is_scalar and not getattr(value, "is_Matrix", False)
 
 
-def holds(number: Any, fact: str) -> bool | None:
+def holds(number: Expr, fact: str) -> bool | None:
     """Whether a number is "positive", "nonnegative" or "negative". Of a SymPy expression any such
     fact may be asked, and None says that it is not known."""
-    if not is_sympy(number):
-        return bool(
-            {"positive": number > 0, "nonnegative": number >= 0, "negative": number < 0}[fact]
-        )
-    from gelfand.numerics.symbols import witness
-
-    return witness.holds(number, fact)
+    if is_sympy(number):
+        return witness.holds(number, fact)
+    return bool({"positive": number > 0, "nonnegative": number >= 0, "negative": number < 0}[fact])
 
 
 def as_array(values: Any, what: str) -> Array:
@@ -82,7 +82,7 @@ def as_array(values: Any, what: str) -> Array:
             refuse(what, place, "is masked", MISSING)
         return np.asarray(values.data)
     if hasattr(values, "as_entry"):  # one of our own vectors
-        return np.asarray(values, dtype=float if values.term.facts.domain is FLOATS else object)
+        return np.asarray(values, dtype=values.term.facts.domain.dtype)
     if hasattr(values, "toarray"):
         if prod(values.shape) > MAX_SPARSE:
             raise TooLarge(
@@ -90,7 +90,7 @@ def as_array(values: Any, what: str) -> Array:
                 f"and this one has shape {values.shape}. Use scipy.sparse.linalg for larger ones."
             )
         return np.asarray(values.toarray())
-    if hasattr(values, "as_explicit") and all(d.is_Integer for d in map(_sympify, values.shape)):
+    if hasattr(values, "as_explicit") and all(sympy.sympify(d).is_Integer for d in values.shape):
         return np.array(values.as_explicit().tolist(), dtype=object).reshape(values.shape)
     if isinstance(values, Mapping | Set):
         raise InvalidData(f"{what} must be a list or an array, not a {type(values).__name__}")
@@ -116,10 +116,6 @@ def as_array(values: Any, what: str) -> Array:
     return np.array(values, dtype=object)
 
 
-def _sympify(value: Any) -> Any:
-    return sys.modules["sympy"].sympify(value, strict=True)
-
-
 def _columns_of(frame: Any) -> Array:
     """A data frame's values. Joining its columns must not round an integer or hide a float32."""
     array = np.asarray(frame)
@@ -143,7 +139,7 @@ def precision_of(dtype: np.dtype[Any]) -> float:
     return max(EPSILON, float(np.finfo(dtype).eps)) if dtype.kind == "f" else EPSILON
 
 
-def read(values: Any, what: str, *, exact: bool = False) -> Entries:
+def read(values: object, what: str, *, exact: bool = False) -> Entries:
     """The entries of `values`. With `exact`, a float is the decimal that it prints as."""
     array = as_array(values, what)
     kind = array.dtype.kind
@@ -163,7 +159,7 @@ def read(values: Any, what: str, *, exact: bool = False) -> Entries:
 
 def _read_objects(array: Array, what: str, exact: bool) -> Entries:
     values = list(array.flat) if array.dtype.kind == "f" else array.ravel().tolist()
-    domains, precision, conditions = {RATIONALS}, EPSILON, frozenset[Any]()
+    domains, precision, conditions = {RATIONALS}, EPSILON, Conditions()
     for k, value in enumerate(values):
         if type(value) is int or type(value) is Fraction:
             continue
@@ -198,7 +194,7 @@ class _Fault(Exception):
     """What is wrong with an entry, and the fix."""
 
 
-def _entry(value: Any, exact: bool) -> tuple[Any, Domain]:
+def _entry(value: Any, exact: bool) -> tuple[object, Domain]:
     if is_sympy(value) and value.is_Rational:  # The checks for expressions are slow.
         return value, RATIONALS
     if hasattr(value, "as_entry"):
@@ -231,14 +227,8 @@ def _entry(value: Any, exact: bool) -> tuple[Any, Domain]:
     raise _Fault(f"is a {type(value).__name__}, not a number", "Convert it to a number.")
 
 
-_REAL = "Spaces are real: pass real and imaginary parts as separate coordinates."
-
-
-def _expression(value: Any, exact: bool) -> tuple[Any, Domain]:
-    import sympy
-
-    from gelfand.numerics.domains import narrowest
-
+@guarded
+def _expression(value: Expr, exact: bool) -> tuple[Expr, Domain]:
     if value.has(sympy.nan, sympy.zoo) or value.is_infinite:
         raise _Fault(f"is not finite ({value})", "Check for a division by zero.")
     if value.has(sympy.I) or not value.is_commutative or holds(value, "real") is False:
@@ -249,7 +239,7 @@ def _expression(value: Any, exact: bool) -> tuple[Any, Domain]:
     return value, narrowest(np.array([value], dtype=object))
 
 
-def scalar(value: Any, what: str = "the scalar") -> Data:
+def scalar(value: object, what: str = "the scalar") -> Data:
     """One number as a term."""
     if type(value) is float and isfinite(value):
         return Data(np.array(value), (), FLOATS)

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 
@@ -30,44 +30,54 @@ from gelfand.evaluate.simplification import (
     transpose,
 )
 from gelfand.numerics.domains import FLOATS, RATIONALS, zeros
+from gelfand.numerics.protocol import Conditions
 from gelfand.terms import wiring
 from gelfand.terms.legs import Dim, Index, Legs, size
 from gelfand.terms.nodes import Blocks, Data, Labels, Sum, Term
 from gelfand.terms.separate import Part, separate
 
+Rank: TypeAlias = tuple[Dim, Conditions]
 
-def _is_known(*terms: Term | None) -> bool:
+_LARGE_METRIC = 2**20  # entries: a Gram matrix of a thousand rows is still quick to factor
+
+
+def _are_concrete(*terms: Term | None) -> bool:
     return all(term is None or term.facts.concrete for term in terms)
 
 
-def _is_abstract(*terms: Term | None) -> bool:
+def _any_abstract(*terms: Term | None) -> bool:
     return any(term is not None and term.facts.abstract for term in terms)
+
+
+def _entries(part: Part) -> Data:
+    return realize(simplify(part.term))
 
 
 def _factors(part: Part) -> Factored:
     metric = part.codomain_metric
-    return factored(realize(simplify(part.term)), part.split, None if _is_vast(metric) else metric)
+    return factored(_entries(part), part.split, None if _is_too_large(metric) else metric)
 
 
-def _is_vast(metric: Term | None) -> bool:
+def _is_too_large(metric: Term | None) -> bool:
     """Whether a metric is cheap to apply but too large to write down, as 1ₙ ⊗ G is."""
     if metric is None or not metric.facts.concrete or diagonal_of(metric):
         return False
-    return bool(size(metric.legs) > max(2**20, 2 * held(metric)))
+    return bool(size(metric.legs) > max(_LARGE_METRIC, 2 * held(metric)))
 
 
 def _by_normal_equations(f: Data, split: int, metric: Term) -> Term:
     """Q (QᵀMQ)⁻¹ QᵀM for a basis Q of the image: orthonormal in floats, so no digit is lost."""
     Q, count = image(f, split), len(f.legs) - split
-    if Q.domain is FLOATS and Q.array.size:
-        Q = computed(np.linalg.qr(as_matrix(Q.array, 1))[0].T, Q.legs, Q.domain, [Q])
+    basis = as_matrix(Q.array, 1)
+    if (better := Q.domain.well_conditioned(basis)) is not basis:
+        Q = computed(better.T, Q.legs, Q.domain, [Q])
     moments = transpose(then(Q, metric, count), 1)
     coordinates = then(moments, pseudo_inverse(then(Q, moments, count), 1), 1)
     return wiring.then(coordinates, Q, 1)
 
 
 def _solver(f: Data, split: int, metric: Term | None) -> Term:
-    if metric is None or not _is_vast(metric):
+    if metric is None or not _is_too_large(metric):
         return Solver(f, split, metric)
     onto = _by_normal_equations(f, split, metric)
     return wiring.then(onto, Solver(f, split, None), len(f.legs) - split)
@@ -91,16 +101,14 @@ def _weights_in(part: Part) -> Data | None:
     if weights is None or weights.facts.domain not in (RATIONALS, FLOATS):
         return None
     data = realize(simplify(weights))
-    if data.domain is FLOATS:
-        if rounding.is_given(data):
-            return data
-        rounding.require_in_range(data, abs(data.array))
-        is_sure = ~rounding.is_noise(data.array, rounding.noise(data))
-        return rounding.rearranged(data, partial(np.multiply, is_sure), data.legs)
-    return data
+    if data.domain.is_exact or rounding.is_given(data):
+        return data
+    rounding.require_in_range(data, abs(data.array))
+    is_sure = ~rounding.is_noise(data.array, rounding.noise(data))
+    return rounding.rearranged(data, partial(np.multiply, is_sure), data.legs)
 
 
-def rank(term: Term, split: int, metric: Term | None = None) -> tuple[Dim, frozenset[Any]] | None:
+def rank(term: Term, split: int, metric: Term | None = None) -> Rank | None:
     """The rank and its conditions, or None when they depend on a symbol.
 
     The metric does not change the rank. Passing it lets the same factors serve a projection.
@@ -114,8 +122,8 @@ def rank(term: Term, split: int, metric: Term | None = None) -> tuple[Dim, froze
             return rank(multiplied, split, metric)
         case Solver() if split == len(term.legs) - term.split:
             return rank(term.of, term.split, term.metric)
-    total, conditions = 1, frozenset[Any]()
-    for part in separate(term, split, None, metric if _is_known(metric) else None):
+    total, conditions = 1, Conditions()
+    for part in separate(term, split, None, metric if _are_concrete(metric) else None):
         found = _rank(part)
         if found is None:
             return None
@@ -123,7 +131,7 @@ def rank(term: Term, split: int, metric: Term | None = None) -> tuple[Dim, froze
     return total, conditions
 
 
-def _rank(part: Part) -> tuple[Dim, frozenset[Any]] | None:
+def _rank(part: Part) -> Rank | None:
     if part.is_wire:
         return part.term.legs[0].dim, frozenset()
     if onto := _projector_in(part):
@@ -140,7 +148,7 @@ def _rank(part: Part) -> tuple[Dim, frozenset[Any]] | None:
     return len(factors.factors.pivots), factors.traits.conditions
 
 
-def _rank_by_blocks(part: Part) -> tuple[Dim, frozenset[Any]] | None:
+def _rank_by_blocks(part: Part) -> Rank | None:
     """The rank of a block map, if it has one block or one that is just wires and of full rank."""
     (blocks, labels), *others = part.term.factors or [(part.term, ())]
     output = part.term.output
@@ -166,7 +174,7 @@ def projector(term: Term, split: int, metric: Term | None, *, complement: bool =
     legs = term.legs[split:]
     if is_zero(term):
         return wiring.identity(legs) if complement else wiring.zero(2 * legs)
-    if _is_abstract(term, metric):
+    if _any_abstract(term, metric):
         return Projector(term, split, metric, complement)
     parts = separate(term, split, None, metric)
     # A factor with no outputs only says whether the map is zero.
@@ -179,8 +187,12 @@ def projector(term: Term, split: int, metric: Term | None, *, complement: bool =
         for part in parts
     ]
     onto = wiring.network(pieces, wiring.span(split, 2 * len(legs)))
-    flip = complement and not alone
-    return simplify(wiring.difference(wiring.identity(legs), onto) if flip else onto)
+    return simplify(_complement(onto) if complement and not alone else onto)
+
+
+def _complement(onto: Term) -> Term:
+    """1 − P."""
+    return wiring.difference(wiring.identity(onto.legs[: len(onto.legs) // 2]), onto)
 
 
 def _projector(part: Part, complement: bool) -> Term:
@@ -191,17 +203,12 @@ def _projector(part: Part, complement: bool) -> Term:
         return Projector(onto.of, onto.split, None, onto.complement != complement)
     if metric is None and (weights := _weights_in(part)):
         reached = np.where((weights.array != 0) != complement, 1, 0)
-        return wiring.diagonal(
-            computed(weights.domain.convert(reached), weights.legs, weights.domain, [weights])
-        )
-    of = realize(simplify(part.term)) if part.term.facts.concrete else part.term
-    if metric is not None and isinstance(of, Data) and _is_vast(metric):
+        entries = weights.domain.convert(reached)
+        return wiring.diagonal(computed(entries, weights.legs, weights.domain, [weights]))
+    of = _entries(part) if part.term.facts.concrete else part.term
+    if metric is not None and isinstance(of, Data) and _is_too_large(metric):
         along = _by_normal_equations(of, part.split, metric)
-        return (
-            wiring.difference(wiring.identity(of.legs[part.split :]), along)
-            if complement
-            else along
-        )
+        return _complement(along) if complement else along
     return Projector(of, part.split, metric, complement)
 
 
@@ -215,14 +222,11 @@ def lowered(term: Term, split: int, metric: Term) -> Term:
     """A map with the image of M ∘ f. A bare wire reaches everything, so it stays bare."""
     if term.facts.abstract or metric.facts.abstract or is_zero(term):
         return then(term, metric, len(term.legs) - split)
-    pieces = [
-        (
-            part.term if part.is_wire or M is None else then(part.term, M, len(part.outputs)),
-            part.inputs + part.outputs,
-        )
-        for part in separate(term, split, None, metric)
-        for M in [part.codomain_metric]
-    ]
+    pieces = []
+    for part in separate(term, split, None, metric):
+        f, M = part.term, part.codomain_metric
+        moved = f if part.is_wire or M is None else then(f, M, len(part.outputs))
+        pieces.append((moved, part.inputs + part.outputs))
     return simplify(wiring.network(pieces, range(len(term.legs))))
 
 
@@ -232,7 +236,7 @@ def pseudo_inverse(
     """The Moore–Penrose inverse under the two metrics."""
     if is_zero(term):
         return wiring.zero(term.legs[split:] + term.legs[:split])
-    if _is_abstract(term, domain_metric, codomain_metric):
+    if _any_abstract(term, domain_metric, codomain_metric):
         return Inverse(term, split, domain_metric, codomain_metric)
     if isinstance(term, Solver) and _is_inverse(term, split):
         return term.of
@@ -250,7 +254,7 @@ def _is_inverse(solver: Solver, split: int) -> bool:
 
 def _pseudo_inverse(part: Part) -> Term:
     before, after = part.domain_metric, part.codomain_metric
-    if not _is_known(part.term, before, after):
+    if not _are_concrete(part.term, before, after):
         return Inverse(part.term, part.split, before, after)
     onto = _projector_in(part)
     if onto and before is after is onto.metric is None:
@@ -258,13 +262,13 @@ def _pseudo_inverse(part: Part) -> Term:
     weights = _weights_in(part)
     if weights and (weights.array.all() or before is after is None):
         return wiring.diagonal(reciprocal(weights))
-    f, count = realize(simplify(part.term)), len(part.outputs)
+    f, count = _entries(part), len(part.outputs)
     part = part._replace(term=wiring.flatten(f))
     found = len(_factors(part).factors.pivots)
     if found == size(f.legs[: part.split]):
         solver = _solver(f, part.split, after)
         is_square = found == size(f.legs[part.split :])
-        return realize(solver) if is_square and f.domain is not FLOATS else solver
+        return realize(solver) if is_square and f.domain.is_exact else solver
     # Project onto the image, then take the shortest solution, which solves the dual problem.
     dual = realize(wiring.transpose(f, part.split))
     dual_metric = None if before is None else pseudo_inverse(before, part.split)
@@ -284,18 +288,18 @@ def least_squares_inverse(term: Term, split: int, metric: Term | None = None) ->
     """Some g for which f g is the orthogonal projection onto the image: the cheapest one."""
     if is_zero(term):
         return pseudo_inverse(term, split)
-    if _is_abstract(term, metric):
+    if _any_abstract(term, metric):
         return Solver(term, split, metric)
 
     def invert(part: Part) -> Term:
-        if not _is_known(part.term, part.codomain_metric):
+        if not _are_concrete(part.term, part.codomain_metric):
             return Solver(part.term, part.split, part.codomain_metric)
         onto = _projector_in(part)
         if onto and onto.metric is part.codomain_metric is None:
             return onto
         if part.split == len(part.outputs) and diagonal_of(part.term):
             return _pseudo_inverse(part)
-        return _solver(realize(simplify(part.term)), part.split, part.codomain_metric)
+        return _solver(_entries(part), part.split, part.codomain_metric)
 
     return _by_parts(term, split, separate(term, split, None, metric), invert)
 
@@ -307,7 +311,7 @@ def kernel(term: Term, split: int) -> tuple[Term, int]:
     if len(cores) != 1:
         return null_basis(realize(term), split), 1
     core = cores[0]
-    basis = null_basis(realize(simplify(core.term)), core.split)
+    basis = null_basis(_entries(core), core.split)
     wires = [part for part in parts if part.is_wire]
     pieces: list[tuple[Term, Labels]] = [(basis, (-1, *core.inputs))]
     pieces += [(wire.term, wire.outputs + wire.inputs) for wire in wires]
@@ -341,7 +345,7 @@ def image(term: Term, split: int) -> Data:
     legs: Legs = (Index(len(pivots)), *f.legs[split:])
     if f.domain is not FLOATS:
         return computed(as_matrix(f.array, split).T[pivots], legs, f.domain, [f, found.traits])
-    is_kept = rounding.cleaned(f, lambda array: as_matrix(array, split)).matrix.T[pivots] != 0
+    is_kept = rounding.cleaned(f, partial(as_matrix, split=split)).matrix.T[pivots] != 0
     return rounding.rearranged(f, lambda array: as_matrix(array, split).T[pivots] * is_kept, legs)
 
 
@@ -381,7 +385,7 @@ def _core(vectors: Term, split: int) -> Term:
 def _spans(part: Part, columns: Data, split: int) -> bool:
     found = _factors(part)
     if columns.domain is FLOATS:
-        B, precision, _ = rounding.cleaned(columns, lambda array: as_matrix(array, split))
+        B, precision, _ = rounding.cleaned(columns, partial(as_matrix, split=split))
     else:
         B, precision = found.columns(columns, split).T, columns.precision
     return all(found.factors.contains(B, precision))

@@ -7,7 +7,7 @@ import numpy as np
 from gelfand.errors import InvalidData
 from gelfand.evaluate import intake
 from gelfand.evaluate.simplification import realize
-from gelfand.numerics.domains import CONSTANTS, EXPRESSIONS, FLOATS, RATIONALS, require_room
+from gelfand.numerics.domains import CONSTANTS, EXPRESSIONS, RATIONALS, require_room
 from gelfand.numerics.float64 import require_finite
 from gelfand.numerics.protocol import Array
 from gelfand.terms import wiring
@@ -24,11 +24,7 @@ def as_floats(term: Term) -> Array:
     data = realize(term)
     if data.domain.has_symbols:
         raise InvalidData("these entries have symbols in them; use subs, or to_sympy()")
-    return (
-        require_finite(np.array(data.array))
-        if data.domain is FLOATS
-        else FLOATS.convert(data.array)
-    )
+    return require_finite(np.array(data.domain.approximate(data.array)))
 
 
 def as_expressions(term: Term) -> Array:

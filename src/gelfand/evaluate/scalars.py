@@ -14,7 +14,7 @@ from gelfand.evaluate import compare, intake
 from gelfand.evaluate.accuracy import rounding
 from gelfand.evaluate.data import computed
 from gelfand.evaluate.simplification import realize
-from gelfand.lazy import sympy
+from gelfand.lazy import Expr, sympy
 from gelfand.numerics.domains import EXPRESSIONS, FLOATS, RATIONALS
 from gelfand.numerics.float64 import in_range
 from gelfand.numerics.protocol import Array
@@ -35,7 +35,7 @@ def number(term: Term) -> Any:
 
 
 @guarded
-def exactly(function: Callable[[Any], object], term: Term) -> Data:
+def exactly(function: Callable[[Expr], object], term: Term) -> Data:
     """A SymPy function of it."""
     data = realize(term)
     entry = np.array(function(sympy.sympify(number(data))), object)
@@ -53,7 +53,7 @@ def _float_power(term: Term, k: float) -> Data:
     return rounding.remember_function(result, function, data)
 
 
-def _size(c: Any) -> object:
+def _size(c: Expr) -> object:
     """What SymPy took for a root or an absolute value, whose sign it may have guessed."""
     return -c if c.is_number and intake.holds(c, "negative") else c
 
@@ -65,7 +65,7 @@ def absolute_value(term: Term) -> Data:
     return exactly(lambda c: _size(abs(c)), term)
 
 
-def real_power(term: Term, k: Any) -> Data:
+def real_power(term: Term, k: Expr) -> Data:
     """cᵏ, for a c that is not negative, or only by rounding."""
     if intake.holds(c := number(term), "negative"):
         if not compare.vanishes(term):
@@ -82,7 +82,7 @@ def require_room_for_power(term: Term, k: int) -> None:
         raise TooLarge(f"exact and abstract powers go up to {MAX_EXACT_EXPONENT:,}")
     if isinstance(term, Data) and term.domain is RATIONALS:
         bits = int(max((entry.height_bits() for entry in term.array.flat), default=0))
-        if 0.3 * bits > MAX_EXACT_DIGITS / 2:
+        if 0.3 * bits > MAX_EXACT_DIGITS / 2:  # A bit is 0.3 digits, and squaring doubles them.
             raise TooLarge(f"exact powers go up to {MAX_EXACT_DIGITS:,} digits; use floats")
 
 
@@ -92,10 +92,8 @@ def square_or_scale(term: Term, square: Callable[[], Term]) -> Term | float:
     if not (isinstance(term, Data) and term.domain is FLOATS):
         return square()
     with suppress(InvalidData):
-        if (
-            not (found := square()).facts.concrete
-            or found.facts.domain is not FLOATS
-            or number(found) > _SMALLEST_SQUARE
-        ):
+        found = square()
+        is_float = found.facts.concrete and found.facts.domain is FLOATS
+        if not is_float or number(found) > _SMALLEST_SQUARE:
             return found
     return float(np.abs(term.array).max(initial=0)) or 1.0

@@ -29,8 +29,8 @@ from gelfand.terms.nodes import Blocks, Data, Factor, Labels, Network, Sum, Term
 from gelfand.terms.separate import common_wires, components, is_identity
 from gelfand.walk import postorder
 
-MAX_LAZY_DEPTH = 60
-MAX_LAZY_FACTORS = 200
+MAX_LAZY_DEPTH = 60  # Contraction recurses into nested terms, within Python's stack.
+MAX_LAZY_FACTORS = 200  # It compares all pairs of neighbours at each step.
 _SMALL = 2**12  # entries that are always worth multiplying out
 _HEAVY = 64  # nodes beyond which a term is traded for a matrix...
 _MODERATE = 2**22  # ...of at most this many entries
@@ -84,11 +84,11 @@ def divide(term: Term, divisor: Data) -> Term:
 def reciprocal(data: Data) -> Data:
     """1 / x for each entry x, and 0 for 0."""
     divide = partial(np.divide, out=data.array.copy(), where=data.array != 0)
-    array = in_range(divide, data.domain.one, data.array)
+    array = data.domain.compute(divide, data.domain.one, data.array)
     result = computed(array, data.legs, data.domain, [data])
     if needed := data.domain.nonzero_provided(data.array):
         return replace(result, conditions=result.conditions | needed)
-    if data.domain is FLOATS:
+    if not data.domain.is_exact:
         return rounding.remember_function(result, partial(_inverted, data.array != 0), data)
     return result
 
@@ -173,11 +173,11 @@ def _network(term: Network) -> Term:
     net = wiring.flatten(term)
     if not all(isinstance(t, Data) for t, _ in net.factors):
         simple = tuple((simplify(t), labels) for t, labels in net.factors)
-        if any(is_zero(t) for t, _ in simple) and not _has_promises(net):
+        if any(is_zero(t) for t, _ in simple) and not _has_assumptions(net):
             return wiring.zero(net.legs)
         net = wiring.flatten(Network(simple, net.output, net.wires))
     pieces, output = _without_loops(net), net.output
-    while step := min(filter(lambda s: _pays(s, pieces), _steps(pieces, net)), default=None):
+    while step := min(filter(lambda s: _is_cheap(s, pieces), _steps(pieces, net)), default=None):
         merged = realize(wiring.network([pieces[k] for k in step.members], step.keep))
         pieces = [p for k, p in enumerate(pieces) if k not in step.members]
         pieces.append((merged, step.keep))
@@ -189,16 +189,16 @@ def _network(term: Network) -> Term:
     return wiring.relabelled(pieces, output, _legs_used(pieces, output, net))
 
 
-def _has_promises(net: Term) -> bool:
+def _has_assumptions(net: Term) -> bool:
     """An inverse over unknown dimensions assumes something, even when multiplied by zero."""
     return not all(isinstance(t, Data | Network | Sum | Blocks) for t in postorder(net, children))
 
 
-def _steps(pieces: list[Factor], net: Network) -> list[contraction.Step]:
+def _steps(pieces: list[Factor], net: Network) -> list[contraction.Contraction]:
     return list(contraction.steps(pieces, net.output, net.wires)) if len(pieces) > 1 else []
 
 
-def _pays(step: contraction.Step, pieces: list[Factor]) -> bool:
+def _is_cheap(step: contraction.Contraction, pieces: list[Factor]) -> bool:
     sizes = [t.array.size for t, _ in (pieces[k] for k in step.members) if isinstance(t, Data)]
     return step.size <= max(_SMALL, *sizes)
 

@@ -7,14 +7,14 @@ sums, intersections and inclusions do not depend on it.
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from gelfand.evaluate import compare, inverses
 from gelfand.evaluate.networks.operators import diagonal_of
 from gelfand.evaluate.simplification import is_zero, realize, simplify, then, transpose
 from gelfand.numerics.domains import FLOATS
 from gelfand.terms import wiring
-from gelfand.terms.legs import Dim, Legs, Union, size
+from gelfand.terms.legs import Legs, Union, size
 from gelfand.terms.nodes import Blocks, Data, Labels, Sum, Term
 from gelfand.terms.separate import restrict, separate
 
@@ -47,7 +47,7 @@ class Span(NamedTuple):
         plain = self.plain()
         return Span(plain.term, plain.split, not plain.complement)
 
-    def dimension(self) -> tuple[Dim, frozenset[Any]] | None:
+    def dimension(self) -> inverses.Rank | None:
         """Its dimension with the conditions for it, if data decide."""
         found = inverses.rank(self.term, self.split, self.metric)
         return (size(self.legs) - found[0], found[1]) if found and self.complement else found

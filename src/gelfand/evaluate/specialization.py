@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -13,23 +13,24 @@ from gelfand.errors import InvalidData, NotInvertible
 from gelfand.evaluate import compare, intake
 from gelfand.evaluate.accuracy import rounding
 from gelfand.evaluate.data import entries_in
+from gelfand.lazy import Expr
 from gelfand.numerics.domains import FLOATS
 from gelfand.numerics.domains.expressions import each
 from gelfand.numerics.float64 import EPSILON
-from gelfand.numerics.protocol import Array
+from gelfand.numerics.protocol import Array, Conditions
 from gelfand.numerics.symbols import witness
 from gelfand.terms.legs import Legs
 from gelfand.terms.nodes import Data
 
-_NUDGE = 2.0**-40  # far above rounding, and small enough for the change to be linear in it
+_DIFFERENCE = 2.0**-40  # a relative step: far above rounding, yet small enough to be linear
 
-Numbers: TypeAlias = dict[Any, Any]
+Numbers: TypeAlias = dict[Expr, Expr]
 """Values for SymPy symbols."""
 
 
-def conditions_at(needed: Iterable[Any], numbers: Numbers) -> frozenset[Any]:
+def conditions_at(needed: Iterable[Expr], numbers: Numbers) -> Conditions:
     """What is left of the conditions of a generic result, if none of them fails."""
-    left = frozenset[Any]()
+    left = Conditions()
     for condition in needed:
         value = _evaluated(np.array(condition, object), (), numbers)
         if compare.vanishes(value):
@@ -63,8 +64,8 @@ def _evaluated(exprs: Array, legs: Legs, numbers: Numbers) -> Data:
     floats = [key for key, number in numbers.items() if number.is_Float]
     if floats and data.domain is FLOATS:
         steps = np.random.default_rng(0).permutation(np.linspace(1, 2, len(floats)))
-        moved = {k: numbers[k] * (1 + _NUDGE * s) for k, s in zip(floats, steps, strict=True)}
+        moved = {k: numbers[k] * (1 + _DIFFERENCE * s) for k, s in zip(floats, steps, strict=True)}
         with suppress(InvalidData):  # at the edge of an expression's domain
             change = np.abs(entries_in(FLOATS, at(numbers | moved)) - data.array)
-            return replace(data, error=np.asarray(change * (EPSILON / _NUDGE)))
+            return replace(data, error=np.asarray(change * (EPSILON / _DIFFERENCE)))
     return data

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from contextvars import Context
-from typing import Any, NoReturn
+from typing import NoReturn, SupportsInt, TypeVar
 
 import numpy as np
 
 from gelfand.errors import InvalidData
 from gelfand.numerics.protocol import Array
 
+_Floats = TypeVar("_Floats", float, Array)
+
 EPSILON = 2.0**-52
+TINY = 2.0**-1000
+"""Below this, float64 has begun to run out of exponent. In a divisor, it keeps 0 / 0 at 0."""
 MISSING = "Drop that row, or fill it in."
 
 
@@ -36,7 +40,7 @@ _STRICT = Context()
 _STRICT.run(np.seterr, over="raise", invalid="raise")
 
 
-def in_range(function: Callable[..., Any], *operands: Any) -> Array:
+def in_range(function: Callable[..., object], *operands: object) -> Array:
     """Arithmetic on arrays, with overflow as a typed error."""
     try:
         return np.asarray(_STRICT.copy().run(function, *operands))
@@ -46,13 +50,14 @@ def in_range(function: Callable[..., Any], *operands: Any) -> Array:
         return array if array.dtype == object else require_finite(array)
 
 
-def nearness(x: Any) -> Any:
+def nearness(x: _Floats) -> _Floats:
     """How far the number that a float stands for may be from it, where that has to be proved.
 
     It is well above what the rank rule calls rounding, so that no proof contradicts a rank. 0.0
     stands for zero.
     """
-    return (2.0**-32 * abs(x) + 2.0**-40) * (x != 0)
+    radius: _Floats = (2.0**-32 * abs(x) + 2.0**-40) * (x != 0)
+    return radius
 
 
 def require_finite_input(array: Array, what: str) -> None:
@@ -60,15 +65,11 @@ def require_finite_input(array: Array, what: str) -> None:
     finite = np.isfinite(array)
     if not finite.all():
         place = np.argwhere(~finite)[0]
-        _not_finite(what, place, array[tuple(place)])
+        fault = "is missing (NaN)" if np.isnan(array[tuple(place)]) else "is infinite"
+        refuse(what, place, fault, MISSING)
 
 
-def _not_finite(what: str, place: Iterable[Any], value: Any) -> NoReturn:
-    fault = "is missing (NaN)" if value != value else "is infinite"
-    refuse(what, place, fault, MISSING)
-
-
-def refuse(what: str, place: Iterable[Any], fault: str, fix: str) -> NoReturn:
+def refuse(what: str, place: Iterable[SupportsInt], fault: str, fix: str) -> NoReturn:
     """Raise `InvalidData` about one entry."""
     indices = [int(i) for i in place]
     where = ", ".join(f"{axis} {i}" for axis, i in zip(("row", "column"), indices, strict=False))

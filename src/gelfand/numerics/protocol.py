@@ -11,7 +11,11 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from numpy.typing import NDArray
 
+from gelfand.lazy import Expr
+
 Array: TypeAlias = NDArray[Any]
+Conditions: TypeAlias = frozenset[Expr]
+"""Expressions that must not vanish for a result to hold."""
 
 
 class Solution(NamedTuple):
@@ -40,7 +44,7 @@ class Factorization(Protocol):
         """The independent columns, in rising order. Their number is the rank."""
 
     @property
-    def conditions(self) -> frozenset[Any]:
+    def conditions(self) -> Conditions:
         """The expressions that must not vanish for all of this to hold."""
 
     def relations(self) -> Array:

@@ -12,6 +12,7 @@ import numpy as np
 from gelfand.numerics.protocol import Array
 
 TOLERANCE = 1e-9  # far above the rounding of entries below 100, and far below their least gaps
+_DEFINITE = 1e-7  # the least eigenvalue of a metric; dividing by less lifts rounding to TOLERANCE
 
 
 class Undefined(Exception):
@@ -35,7 +36,8 @@ def as_square(array: Array) -> Array:
 
 def cholesky(metric: Array) -> Array:
     """L with L Lᵀ equal to a metric."""
-    if largest(metric - metric.T) > TOLERANCE or np.linalg.eigvalsh(metric).min(initial=1) < 1e-7:
+    is_skew = largest(metric - metric.T) > TOLERANCE
+    if is_skew or np.linalg.eigvalsh(metric).min(initial=1) < _DEFINITE:
         raise Undefined
     return np.linalg.cholesky(metric)
 
@@ -54,7 +56,7 @@ def pinv(f: Array, before: Array | None = None, after: Array | None = None) -> A
 def inverse(f: Array, before: Array, after: Array) -> Array:
     """The inverse between the images of two projections."""
     g = after @ pinv(f) @ before
-    if max(largest(f @ g - before), largest(g @ f - after)) > 1e-6:
+    if max(largest(f @ g - before), largest(g @ f - after)) > 1e-6:  # g has magnified rounding
         raise Undefined
     return np.asarray(g)
 

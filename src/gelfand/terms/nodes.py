@@ -20,9 +20,10 @@ from fractions import Fraction
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, Self, TypeAlias, assert_never
 
+from gelfand.lazy import Expr
 from gelfand.numerics.domains import RATIONALS, Domain, join
 from gelfand.numerics.float64 import EPSILON
-from gelfand.numerics.protocol import Array
+from gelfand.numerics.protocol import Array, Conditions
 from gelfand.terms.legs import Index, Legs, Union, is_sized
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ class Facts(NamedTuple):
     sized: bool  # every dimension is a number
     domain: Domain
     depth: int
-    weight: int  # how many nodes, a shared one counted each time
+    weight: int  # how many nodes, a shared one counted each time; capped to stay a machine word
 
     @property
     def concrete(self) -> bool:
@@ -79,23 +80,18 @@ class Data:
     array: Array
     legs: Legs
     domain: Domain
-    conditions: frozenset[Any] = frozenset()
+    conditions: Conditions = frozenset()
     precision: float = EPSILON
     error: float | Array | None = None
     twins: Twins | None = None
-    cache: dict[Hashable, Any] = field(
-        default_factory=dict, init=False
-    )  # `replace` starts a new one
+    cache: dict[Hashable, Any] = field(default_factory=dict, init=False)  # new after `replace`
 
     @property
     def facts(self) -> Facts:
         return _facts_of_data(self.domain)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        # Factors are recomputed, not stored.
-        return Data, tuple(
-            getattr(self, name) for name in Data.__dataclass_fields__ if name != "cache"
-        )
+    def __reduce__(self) -> tuple[object, ...]:
+        return Data, tuple(getattr(self, own.name) for own in fields(self) if own.init)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -163,13 +159,13 @@ class Blocks(_Branch):
 class Exporter(Protocol):
     """What a primitive may ask for, in order to write itself as a SymPy matrix expression."""
 
-    def map(self, term: Term, split: int) -> Any:
+    def map(self, term: Term, split: int) -> Expr:
         """The matrix of a map."""
 
-    def whole(self, matrix: Any, term: Term, split: int) -> object:
+    def whole(self, matrix: Expr, term: Term, split: int) -> object:
         """The answer that a term has this matrix, or this value if it is a scalar."""
 
-    def root(self, matrix: Any, is_scalar: bool) -> Any:
+    def root(self, matrix: Expr, is_scalar: bool) -> Expr:
         """The positive root of a matrix."""
 
     def inverted(self, term: Inverse | Operator) -> object:
@@ -201,7 +197,7 @@ class Primitive(_Branch):
     def with_operands(self, new: Iterator[Term]) -> Self:
         """The same function of other terms."""
 
-        def renewed(value: Any) -> Any:
+        def renewed(value: object) -> object:
             if type(value) is tuple:
                 return tuple(map(renewed, value))
             return next(new) if isinstance(value, Term) else value

@@ -2,8 +2,8 @@
 
 Ranks multiply, and projections and pseudo-inverses are taken factor by factor, provided that the
 metrics are tensor products along the same cut. So the design map, which is X beside a bare wire,
-is inverted by inverting X alone. `separate` finds the factors.
-`common_wires` takes out of a sum the bare wires that all of its terms share.
+is inverted by inverting X alone. `separate` finds the factors, and `common_wires` takes out of a
+sum the bare wires that all of its terms share.
 """
 
 from __future__ import annotations

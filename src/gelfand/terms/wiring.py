@@ -12,7 +12,7 @@ from gelfand.errors import TooLarge
 from gelfand.terms.legs import Index, Leg, Legs, Union, summand
 from gelfand.terms.nodes import Blocks, Factor, Labels, Network, Sum, Term
 
-MAX_FACTORS = 200_000
+MAX_FACTORS = 200_000  # Squaring a product doubles its factors, and each costs memory.
 
 
 def span(start: int, count: int) -> Labels:

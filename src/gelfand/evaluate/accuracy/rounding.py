@@ -14,16 +14,16 @@ import numpy as np
 
 from gelfand.errors import Undecided
 from gelfand.evaluate.accuracy.twins import (
-    SHAKE,
-    TINY,
-    Step,
+    PERTURBATION,
+    Replay,
     Twins,
     estimate,
     floats_of,
-    shaken,
+    perturbed,
 )
 from gelfand.evaluate.data import computed, entries_in, like
-from gelfand.numerics.domains import EXPRESSIONS, FLOATS
+from gelfand.numerics.domains import FLOATS
+from gelfand.numerics.float64 import TINY
 from gelfand.numerics.protocol import Array
 from gelfand.terms.legs import Legs
 from gelfand.terms.nodes import Data
@@ -31,7 +31,7 @@ from gelfand.terms.nodes import Data
 ALLOWANCE = 128
 """About how many units in the last place of its operands a result must exceed to be no noise."""
 
-_MARGIN = ALLOWANCE // SHAKE
+_MARGIN = ALLOWANCE // PERTURBATION
 
 
 def is_given(data: Data) -> bool:
@@ -41,14 +41,10 @@ def is_given(data: Data) -> bool:
 
 def has_floats(data: Data) -> bool:
     """Whether its entries are floats, or expressions that have floats in them or in their past."""
-    if data.domain is not EXPRESSIONS:
-        return data.domain is FLOATS
-    from sympy import Float
-
-    return not is_given(data) or any(entry.has(Float) for entry in data.array.flat)
+    return (data.domain.has_symbols and not is_given(data)) or data.domain.has_floats(data.array)
 
 
-def with_twins(result: Data, step: Step, operands: Sequence[Data]) -> Data:
+def with_twins(result: Data, step: Replay, operands: Sequence[Data]) -> Data:
     """A fresh result with the twins that this step gives, if floats went into it."""
     if result.domain is not FLOATS:
         if not any(map(has_floats, operands)):
@@ -66,7 +62,7 @@ def remember_function(result: Data, function: Callable[[Array], Array], operand:
 
 
 def _each(function: Callable[[Array], Array], seed: int, operand: Data) -> Array:
-    return np.array([function(twin) for twin in shaken(operand, seed)])
+    return np.array([function(twin) for twin in perturbed(operand, seed)])
 
 
 def rearranged(data: Data, arrange: Callable[[Array], Array], legs: Legs) -> Data:
@@ -94,22 +90,22 @@ def is_noise(value: Array, allowed: Array) -> Array:
     """Which entries rounding explains, given how large it could make each."""
     sizes = abs(value)
     explained = sizes <= allowed
-    # Among many entries of noise, a few have twins that happen to stay close. Few exceed what they
-    # are allowed, far fewer do so by much, and none exceeds the noise of the others.
+    # Among many entries of noise, a few have twins that happen to stay close. Under 1 in 2⁵
+    # exceed what they are allowed, under 1 in 2¹⁴ by a factor of 2⁸, and none the others' noise.
     for axis in (None, 0) if value.ndim == 2 else (None,):
         count = np.count_nonzero(value, axis)
-        are_strays = (
+        are_outliers = (
             (np.count_nonzero(~explained, axis) < count / 2**5)
             & (np.count_nonzero(sizes > 2**8 * allowed, axis) < count / 2**14)
             & (sizes.max(axis, initial=0) < allowed.max(axis, initial=0))
         )
-        explained = explained | are_strays
+        explained = explained | are_outliers
     return np.asarray(explained)
 
 
 def require_no_residue(data: Data) -> None:
     """Refuse expressions of which some may be what rounding left of a zero."""
-    if data.domain is EXPRESSIONS and not is_given(data):
+    if data.domain.has_symbols and not is_given(data):
         value = floats_of(data)
         if ((value != 0) & (abs(value) <= noise(data))).any():
             raise Undecided(
@@ -132,7 +128,7 @@ class Cleaned(NamedTuple):
 
     matrix: Array
     precision: float | Array
-    is_vetted: bool = False
+    trust_small: bool = False
     """Whether its small entries are known to be no rounding, because the twins saw them made."""
 
 

@@ -1,9 +1,9 @@
 """How far rounding may have moved a computed float: by as much as its twins differ from it.
 
 A result alone cannot say whether 10⁻¹⁷ is a small number or what is left of a zero. So each step is
-also taken by three *twins*, whose operands are first shaken in their last places (the CESTAC method
-of Vignes and La Porte). Twins follow an error with its sign. They shrink it in an iteration that
-converges and keep it through a rotation, where a bound on its size would grow at every step.
+also taken by three *twins*, whose operands are first perturbed in their last places (the CESTAC
+method of Vignes and La Porte). Twins follow an error with its sign. They shrink it in an iteration
+that converges and keep it through a rotation, where a bound on its size would grow at every step.
 
 A step's twins are computed when someone asks, or when putting that off would keep too much alive.
 Their values do not depend on which it is.
@@ -22,27 +22,23 @@ from zlib import crc32
 import numpy as np
 
 from gelfand.errors import GelfandError
-from gelfand.evaluate.data import entries_in
-from gelfand.numerics.domains import EXPRESSIONS, FLOATS
+from gelfand.numerics.float64 import TINY
 from gelfand.numerics.protocol import Array
 from gelfand.terms.nodes import Data
 
 COUNT = 3
 """One twin lands on a wrong value by chance about once in 100 times, so three do once in 10⁶."""
 
-SHAKE = 32
+PERTURBATION = 32
 """Units in the last place. Fewer would leave the twins too few floats to land on."""
 
-TINY = 2.0**-1000
-"""Below this, float64 has begun to run out of exponent."""
-
-_COMMON = 1 / 8  # the share of a shake that all entries have in common, as equal ones round alike
-_PERIOD = 20_011  # of the dice: a prime, so that they fall in with no shape
+_COMMON = 1 / 8  # the share of a perturbation common to all entries, as equal ones round alike
+_PERIOD = 20_011  # of the random draws: a prime, so that they repeat in step with no shape
 _MAX_STEPS = 64  # that are put off in a row; Python's stack must hold them
 _LARGE = 2**12  # entries, up to which the limit on steps is limit enough on memory
 _MAX_HELD = 2**24  # entries (128 MB) that steps put off may keep alive, beyond the latest operands
 
-Step: TypeAlias = Callable[..., Array]
+Replay: TypeAlias = Callable[..., Array]
 """From a seed and the operands to the twins of the result, stacked along a new first axis."""
 
 
@@ -61,8 +57,8 @@ class Twins:
     __slots__ = ("__weakref__", "_state", "steps")
     steps: int
 
-    def __init__(self, value: Array, step: Step, operands: Sequence[Data]) -> None:
-        self._state: Estimate | tuple[Array, Step, Sequence[Data]] = (value, step, operands)
+    def __init__(self, value: Array, step: Replay, operands: Sequence[Data]) -> None:
+        self._state: Estimate | tuple[Array, Replay, Sequence[Data]] = (value, step, operands)
         steps, held = 1, 0
         for operand in operands:
             held += operand.array.size
@@ -82,7 +78,7 @@ class Twins:
     @property
     def operands(self) -> Sequence[Data]:
         """What it keeps alive."""
-        state = self._state
+        state = self._state  # read once, as another thread may take the step
         return () if isinstance(state, Estimate) else state[2]
 
     def estimate(self) -> Estimate:
@@ -95,12 +91,12 @@ class Twins:
 
 
 _waiting: list[ref[Twins]] = []
-_turn = RLock()
+_queue_lock = RLock()
 
 
 def _put_off(latest: Twins, held: int) -> None:
     """Queue a step with large operands. The oldest are taken until the rest hold little."""
-    with _turn:
+    with _queue_lock:
         steps = [twins for known in _waiting if (twins := known()) and twins.steps] + [latest]
         while len(steps) > _MAX_STEPS or _held(steps) > _MAX_HELD + COUNT * held:
             steps.pop(0).estimate()
@@ -113,7 +109,7 @@ def _held(steps: Sequence[Twins]) -> int:
 
 
 @np.errstate(all="ignore")
-def _taken(value: Array, step: Step, operands: Sequence[Data]) -> Estimate:
+def _taken(value: Array, step: Replay, operands: Sequence[Data]) -> Estimate:
     before = [estimate(operand) for operand in operands]
     try:
         twins = step(_seed(value), *operands).reshape(COUNT, *value.shape)
@@ -127,11 +123,7 @@ def _taken(value: Array, step: Step, operands: Sequence[Data]) -> Estimate:
 
 def floats_of(data: Data) -> Array:
     """The entries as floats. Expressions are followed at one point, which their symbols decide."""
-    if data.domain is not EXPRESSIONS:
-        return entries_in(FLOATS, data)
-    from gelfand.numerics.symbols.witness import sample
-
-    return np.array([sample(entry) for entry in data.array.flat]).reshape(data.array.shape)
+    return data.domain.approximate(data.array)
 
 
 def _least(data: Data) -> float:
@@ -143,18 +135,18 @@ def _least(data: Data) -> float:
 def estimate(data: Data) -> Estimate:
     """The twins of any entries. Those that came from outside are their own single twin."""
     if data.twins is not None:
-        found: Estimate = data.twins.estimate()
-        return found
+        return data.twins.estimate()
     array = floats_of(data)
     if data.error is not None:
-        return Estimate(array + SHAKE * data.error * _dice(array.shape, _seed(array)), False)
-    if data.domain is not FLOATS or not array.ndim:
+        draws = _uniform(array.shape, _seed(array))
+        return Estimate(array + PERTURBATION * data.error * draws, False)
+    if data.domain.is_exact or not array.ndim:
         return Estimate(array[None], False)
     if "least" not in data.cache:
         data.cache["least"] = _least(data)
-    if data.cache["least"] > 2**16 * data.precision:
+    if data.cache["least"] > 2**16 * data.precision:  # too large to be rounding at size 1
         return Estimate(array[None], False)
-    return Estimate(array + _negligible(array) * _dice(array.shape, _seed(array)), True)
+    return Estimate(array + _negligible(array) * _uniform(array.shape, _seed(array)), True)
 
 
 def _negligible(array: Array) -> Array:
@@ -164,15 +156,16 @@ def _negligible(array: Array) -> Array:
         return np.zeros(())
     sizes = abs(array)
     scale = np.minimum(sizes.max(axis=0), sizes.max(axis=1, keepdims=True))
+    # About 2⁻⁵² of the scale, within what a few steps of arithmetic can add or take away.
     is_rounding = (2.0**-70 * scale < sizes) & (sizes < 2.0**-44 * scale)
-    return np.where(is_rounding & (scale > 2.0**-20 * sizes.max()), SHAKE * array, 0.0)
+    return np.where(is_rounding & (scale > 2.0**-20 * sizes.max()), PERTURBATION * array, 0.0)
 
 
-def shaken(data: Data, seed: int, precision: float = 0.0) -> Array:
+def perturbed(data: Data, seed: int, precision: float = 0.0) -> Array:
     """Its twins, each entry moved as using it in a step might move it, and then some."""
     twins = estimate(data).twins
-    dice = _dice(twins.shape[1:], _seed(twins, seed))
-    moved: Array = twins + twins * dice * (SHAKE * max(precision, data.precision))
+    draws = _uniform(twins.shape[1:], _seed(twins, seed))
+    moved: Array = twins + twins * draws * (PERTURBATION * max(precision, data.precision))
     return moved
 
 
@@ -187,10 +180,11 @@ def _table() -> Array:
     return np.random.default_rng(0).uniform(-1, 1, (COUNT, 2 * _PERIOD))
 
 
-def _dice(shape: tuple[int, ...], seed: int) -> Array:
+def _uniform(shape: tuple[int, ...], seed: int) -> Array:
     """For each twin, numbers between about −1 and 1 in this shape."""
     table, size, (common, start) = _table(), prod(shape), divmod(seed, _PERIOD)
-    dice = table[:, start : start + min(size, _PERIOD)] + _COMMON * table[:, common % _PERIOD, None]
+    own = table[:, start : start + min(size, _PERIOD)]
+    draws = own + _COMMON * table[:, common % _PERIOD, None]
     if size > _PERIOD:
-        dice = np.tile(dice, size // _PERIOD + 1)[:, :size]
-    return np.reshape(dice, (COUNT, *shape))
+        draws = np.tile(draws, size // _PERIOD + 1)[:, :size]
+    return np.reshape(draws, (COUNT, *shape))

@@ -8,18 +8,20 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from itertools import combinations
 from math import prod
 from typing import NamedTuple
 
 from gelfand.errors import InvalidData
 from gelfand.evaluate import intake
-from gelfand.evaluate.data import like
+from gelfand.evaluate.accuracy import rounding
+from gelfand.evaluate.data import as_matrix, entries_in, like
 from gelfand.evaluate.networks import dense, operators
 from gelfand.evaluate.networks.dense import Piece
-from gelfand.evaluate.networks.operators import Factored
+from gelfand.evaluate.networks.operators import Factored, adopt, cache_key, diagonal_of
 from gelfand.evaluate.primitives import Projector, Solver
-from gelfand.numerics.domains import RATIONALS, Domain, require_room
+from gelfand.numerics.domains import FLOATS, RATIONALS, Domain, join, require_room
 from gelfand.terms import wiring
 from gelfand.terms.legs import Index, Leg, Legs, Union, shape, size, summand
 from gelfand.terms.nodes import Blocks, Data, Factor, Labels, Network, Sum, Term
@@ -42,13 +44,32 @@ def entries(term: Term) -> Data:
             blocks = [(_place(term.leg, i), entries(part)) for i, part in term.parts]
             return dense.assembled(blocks, 0, term.legs)
         case Solver() | Projector():
-            return operators.matrix_of(term, entries)
+            of = entries(term.of)
+            return operators.matrix_of(term, of, factored(of, term.split, term.metric))
     raise InvalidData("this needs data: give the symbols values with subs")
 
 
 def factored(of: Data, split: int, metric: Term | None, meeting: Domain = RATIONALS) -> Factored:
     """The factors of a map under a metric, fit to be applied to entries from `meeting`."""
-    return operators.factored(of, split, metric, meeting, entries)
+    of_metric = RATIONALS if metric is None else metric.facts.domain
+    domain = join(of.domain, meeting, of_metric)
+    weights = None if metric is None else diagonal_of(metric)
+    if of.domain is RATIONALS and domain is FLOATS and (weights or of_metric is RATIONALS):
+        domain = RATIONALS  # Floats are rationals, and rounding an exact design loses digits.
+    key = cache_key(of, split, metric, domain)
+    if key not in of.cache:
+        gram = None
+        if metric is not None:
+            gram = entries_in(domain, entries(weights or metric))
+            gram = gram.ravel() if weights else as_matrix(gram, len(metric.legs) // 2)
+        if of.domain is domain is FLOATS:
+            A, precision, trust_small = rounding.cleaned(of, partial(as_matrix, split=split))
+        else:
+            rounding.require_no_residue(of)
+            A, precision, trust_small = as_matrix(entries_in(domain, of), split), of.precision, True
+        adopt(of, split, metric, domain.factor(A, gram, precision, trust_small), domain)
+    found: Factored = of.cache[key]
+    return found
 
 
 def largest_array(term: Term) -> int:
@@ -58,7 +79,7 @@ def largest_array(term: Term) -> int:
     return max((t.array.size for t in inside if isinstance(t, Data)), default=0)
 
 
-class Step(NamedTuple):
+class Contraction(NamedTuple):
     """Contracting the factors at `members` leaves `size` entries with the labels `keep`."""
 
     size: int
@@ -66,7 +87,7 @@ class Step(NamedTuple):
     keep: Labels
 
 
-def steps(pieces: Sequence[Factor], output: Labels, wires: Legs) -> Iterator[Step]:
+def steps(pieces: Sequence[Factor], output: Labels, wires: Legs) -> Iterator[Contraction]:
     """The pairs of neighbours that can be contracted: data with data, or with a map to apply."""
     uses = Counter(i for _, labels in pieces for i in set(labels)) + Counter(output)
     holders: dict[int, list[int]] = {}
@@ -80,7 +101,7 @@ def steps(pieces: Sequence[Factor], output: Labels, wires: Legs) -> Iterator[Ste
         both = dict.fromkeys(left + right)
         keep = tuple(i for i in both if uses[i] > (i in left) + (i in right))
         if isinstance(first, Data) and second.facts.concrete and _meets(second, right, left, keep):
-            yield Step(prod([wires[i].dim for i in keep]), (j, k), keep)
+            yield Contraction(prod([wires[i].dim for i in keep]), (j, k), keep)
 
 
 def _meets(term: Term, labels: Labels, given: Labels, keep: Labels) -> bool:
@@ -102,7 +123,7 @@ def _network(net: Network) -> Data:
     for i in [i for t, own in pieces if not isinstance(t, Data) for i in own if uses[i] == 1]:
         pieces.append((entries(wiring.ones(net.wires[i : i + 1])), (i,)))
     while lazy := [k for k, (term, _) in enumerate(pieces) if not isinstance(term, Data)]:
-        formed = [Step(size(pieces[k][0].legs), (k,), pieces[k][1]) for k in lazy]
+        formed = [Contraction(size(pieces[k][0].legs), (k,), pieces[k][1]) for k in lazy]
         # On a tie, applying a map is more accurate than forming its matrix.
         step = min([*steps(pieces, net.output, net.wires), *formed], key=lambda s: s.size)
         if step.size > max(_AFFORDABLE, size(net.legs), largest_array(net)):
@@ -110,8 +131,8 @@ def _network(net: Network) -> Data:
                 if expanded := _expansion(pieces[k][0]):
                     return _distribute(pieces, k, expanded, net)
         pieces = _take(step, pieces)
-    while step_or_none := min(steps(pieces, net.output, net.wires), default=None):
-        pieces = _take(step_or_none, pieces)
+    while pair := min(steps(pieces, net.output, net.wires), default=None):
+        pieces = _take(pair, pieces)
     # What is left shares no label. The smallest go first, so that scalars cost one pass.
     left = [dense.narrow((entries(term), labels), net.output) for term, labels in pieces]
     product, *rest = sorted(left, key=lambda piece: piece[0].array.size)
@@ -120,7 +141,7 @@ def _network(net: Network) -> Data:
     return dense.spread(product, net.output, net.wires)
 
 
-def _take(step: Step, pieces: Sequence[Factor]) -> list[Factor]:
+def _take(step: Contraction, pieces: Sequence[Factor]) -> list[Factor]:
     (first, labels), *second = (pieces[k] for k in step.members)
     piece = (entries(first), labels)
     if second:
@@ -137,7 +158,9 @@ def _apply(term: Term, labels: Labels, piece: Piece, keep: Labels) -> Piece:
         case Blocks():
             return _apply_blocks(term, labels, piece, keep), keep
         case Solver() | Projector():
-            return dense.narrow(operators.apply(term, labels, piece, keep, entries), keep)
+            of = entries(term.of)
+            found = factored(of, term.split, term.metric, piece[0].domain)
+            return dense.narrow(operators.apply(term, of, found, labels, piece, keep), keep)
     return dense.contract(piece, (entries(term), labels), keep)
 
 

@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 
 from gelfand.evaluate.accuracy.rounding import with_twins
-from gelfand.evaluate.accuracy.twins import COUNT, Twins, estimate, shaken
+from gelfand.evaluate.accuracy.twins import COUNT, Twins, estimate, perturbed
 from gelfand.evaluate.data import computed, entries_in, view
 from gelfand.numerics.domains import FLOATS, RATIONALS, Domain, join, require_room, zeros
 from gelfand.numerics.float64 import in_range
@@ -52,7 +52,7 @@ def product(f: Data, g: Data) -> Data:
     """f ; g with its twins, for vectors and matrices that meet along one leg."""
     legs, domain = f.legs[:-1] + g.legs[1:], join(f.domain, g.domain)
     if f.domain is g.domain is FLOATS and not (f.conditions or g.conditions):
-        # The same as below, in half the time for 3 × 3 maps.
+        # The same as below, but quicker for 3 × 3 maps.
         array, precision = in_range(np.matmul, f.array, g.array), max(f.precision, g.precision)
         twins = Twins(array, _twins_of_product, (f, g))
         return Data(array, legs, FLOATS, f.conditions, precision, None, twins)
@@ -64,19 +64,19 @@ def product(f: Data, g: Data) -> Data:
 def multiple(c: Data, data: Data) -> Data:
     """c times the data with its twins, for a scalar c."""
     domain = join(c.domain, data.domain)
-    array = in_range(np.multiply, entries_in(domain, c), entries_in(domain, data))
+    array = domain.compute(np.multiply, entries_in(domain, c), entries_in(domain, data))
     return with_twins(computed(array, data.legs, domain, (c, data)), _twins_of_product, (c, data))
 
 
 def _twins_of_product(seed: int, f: Data, g: Data) -> Array:
     if not f.legs:
-        return np.asarray(shaken(f, seed)[:, None] * shaken(g, seed + 1).reshape(COUNT, -1))
-    # Shaking the smaller factor moves every product of two entries.
+        return np.asarray(perturbed(f, seed)[:, None] * perturbed(g, seed + 1).reshape(COUNT, -1))
+    # Perturbing the smaller factor moves every product of two entries.
     precision = max(f.precision, g.precision)
     if f.array.size <= g.array.size:
-        A, B = shaken(f, seed, precision), estimate(g).twins
+        A, B = perturbed(f, seed, precision), estimate(g).twins
     else:
-        A, B = estimate(f).twins, shaken(g, seed, precision)
+        A, B = estimate(f).twins, perturbed(g, seed, precision)
     return np.asarray((A if A.ndim == 3 else A[:, None]) @ (B if B.ndim == 3 else B[:, :, None]))
 
 
@@ -109,11 +109,11 @@ def contract(first: Piece, second: Piece, keep: Collection[int]) -> Piece:
     if not A.shape[2]:
         result = zeros(shape(legs), domain)
     elif not summed:
-        result = in_range(np.multiply, A, B)
+        result = domain.compute(np.multiply, A, B)
     elif not batch:
         result = domain.matmul(A[0], B[0])
     else:
-        result = np.einsum("bik,bkj->bij", A, B)
+        result = domain.compute(np.einsum, "bik,bkj->bij", A, B)
     return computed(result, legs, domain, [a, b]), labels
 
 
@@ -136,7 +136,7 @@ def combine(terms: Sequence[tuple[Fraction | int, Data]], legs: Legs) -> Data:
     if not terms:
         return Data(zeros(shape(legs), RATIONALS), legs, RATIONALS)
     domain = join(RATIONALS, *(data.domain for _, data in terms))
-    total = in_range(_total, terms, domain)
+    total = domain.compute(_total, terms, domain)
     return computed(total, legs, domain, [data for _, data in terms])
 
 
@@ -157,8 +157,7 @@ def _scaled(array: Array, c: Fraction, domain: Domain) -> Array:
     # Dividing rounds once, where multiplying by the reciprocal would round twice.
     divides = c.numerator == 1
     number = domain.convert(np.array([c.denominator if divides else c], dtype=object))
-    scaled: Array = array / number if divides else array * number
-    return scaled
+    return array / number if divides else array * number
 
 
 def assembled(blocks: Sequence[tuple[slice, Data]], axis: int, legs: Legs) -> Data:

@@ -1,28 +1,22 @@
-"""Factoring data once, and applying the `Solver` and `Projector` nodes that stand for it."""
+"""Keeping the factors of data, and applying a `Solver` or a `Projector` through them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from math import prod
-from typing import Any, TypeAlias
 
 import numpy as np
 
-from gelfand.evaluate.accuracy import rounding
 from gelfand.evaluate.data import as_matrix, computed, entries_in, traits
 from gelfand.evaluate.networks import dense
 from gelfand.evaluate.networks.dense import Piece
-from gelfand.evaluate.primitives import Projector, Solver
-from gelfand.numerics.domains import FLOATS, RATIONALS, Domain, join, require_room
+from gelfand.evaluate.primitives import Operator, Projector
+from gelfand.numerics.domains import RATIONALS, Domain, join, require_room
 from gelfand.numerics.protocol import Array, Factorization
 from gelfand.terms import wiring
 from gelfand.terms.legs import Legs, size
 from gelfand.terms.nodes import Data, Labels, Network, Term, children
 from gelfand.walk import postorder
-
-Evaluator: TypeAlias = Callable[[Term], Data]
-"""What gives the entries of a term: a map or a metric may itself hold operators."""
 
 _KEPT = 4  # factorizations of one array, under different metrics
 
@@ -54,37 +48,11 @@ def diagonal_of(term: Term) -> Term | None:
     return Network(net.factors, labels, net.wires)
 
 
-def _key(of: Data, split: int, metric: Term | None) -> tuple[Any, ...]:
-    # Networks are rebuilt freely, so a metric is known by its wiring and what it is made of.
+def cache_key(of: Data, split: int, metric: Term | None, domain: Domain) -> Hashable:
+    """Where `of.cache` has these factors. A metric is known by its wiring and its leaves, since
+    networks are rebuilt freely."""
     net = None if metric is None else wiring.flatten(metric)
-    return of.array.shape, of.array.strides, split, net and (net.factors, net.output)
-
-
-def factored(
-    of: Data, split: int, metric: Term | None, meeting: Domain, entries: Evaluator
-) -> Factored:
-    """The factors of a map under a metric, fit to be applied to entries from `meeting`."""
-    domain = join(of.domain, meeting, RATIONALS if metric is None else metric.facts.domain)
-    weights = None if metric is None else diagonal_of(metric)
-    if (of.domain, domain) == (RATIONALS, FLOATS) and (
-        metric is None or weights or metric.facts.domain is RATIONALS
-    ):
-        domain = RATIONALS  # floats are rationals, and rounding an exact design loses digits
-    key = (domain, *_key(of, split, metric))
-    if key not in of.cache:
-        sources, gram = [of], None
-        if metric is not None:
-            sources.append(entries(weights or metric))
-            gram = entries_in(domain, sources[1])
-            gram = gram.ravel() if weights else as_matrix(gram, len(metric.legs) // 2)
-        if of.domain is domain is FLOATS:
-            A, precision, is_vetted = rounding.cleaned(of, lambda array: as_matrix(array, split))
-        else:
-            rounding.require_no_residue(of)
-            A, precision, is_vetted = as_matrix(entries_in(domain, of), split), of.precision, True
-        adopt(of, split, metric, domain.factor(A, gram, precision, is_vetted), domain)
-    found: Factored = of.cache[key]
-    return found
+    return domain, of.array.shape, of.array.strides, split, net and (net.factors, net.output)
 
 
 def adopt(
@@ -99,17 +67,15 @@ def adopt(
     cache = of.cache
     for old in [key for key, value in cache.items() if isinstance(value, Factored)][: 1 - _KEPT]:
         del cache[old]
-    cache[domain, *_key(of, split, metric)] = Factored(factors, domain, inherited)
+    cache[cache_key(of, split, metric, domain)] = Factored(factors, domain, inherited)
 
 
-def _sides(term: Solver | Projector, labels: Labels) -> tuple[Labels, Labels]:
+def _sides(term: Operator, labels: Labels) -> tuple[Labels, Labels]:
     count = len(term.of.legs) - term.split
     return labels[:count], labels[count:]
 
 
-def orientation(
-    term: Solver | Projector, labels: Labels, given: Labels, keep: Labels
-) -> bool | None:
+def orientation(term: Operator, labels: Labels, given: Labels, keep: Labels) -> bool | None:
     """Whether data labelled `given` fills its inputs (True) or its outputs (False), if either."""
     for forward, side in zip((True, False), _sides(term, labels), strict=True):
         if all(labels.count(i) == given.count(i) == 1 and i not in keep for i in side):
@@ -118,50 +84,46 @@ def orientation(
 
 
 def apply(
-    term: Solver | Projector, labels: Labels, piece: Piece, keep: Labels, entries: Evaluator
+    term: Operator, of: Data, found: Factored, labels: Labels, piece: Piece, keep: Labels
 ) -> Piece:
-    """The map, or its transpose, applied along the legs that it shares with the piece."""
+    """The map, or its transpose, applied along the legs that it shares with the piece.
+
+    `of` is the value of `term.of`, and `found` are its factors.
+    """
     forward = orientation(term, labels, piece[1], keep)
     inputs, outputs = _sides(term, labels)[:: 1 if forward else -1]
     rest = tuple(i for i in dict.fromkeys(piece[1]) if i not in inputs)
     data, _ = dense.select(piece, inputs + rest)
     leg = dict(zip(labels, term.legs, strict=True))
     legs = tuple(leg[i] for i in outputs) + data.legs[len(inputs) :]
-    found = factored(entries(term.of), term.split, term.metric, data.domain, entries)
     require_room([size(legs)], found.domain, data.array.size)
     B = found.columns(data, len(inputs))
-    return found.result(_action(term, found, bool(forward), entries)(B), legs, data), outputs + rest
+    return found.result(_action(term, of, found, bool(forward))(B), legs, data), outputs + rest
 
 
-def _action(
-    term: Solver | Projector, found: Factored, forward: bool, entries: Evaluator
-) -> Callable[[Array], Array]:
+def _action(term: Operator, of: Data, found: Factored, forward: bool) -> Callable[[Array], Array]:
     factors = found.factors
-    if isinstance(term, Solver):
+    if not isinstance(term, Projector):
         return factors.solve if forward else factors.solve_transposed
     if forward or term.metric is None:
         return factors.residual if term.complement else factors.project
-    A = found.columns(entries(term.of), term.split)
 
     def transposed(B: Array) -> Array:
-        along = factors.solve_transposed(found.domain.matmul(A, B))
+        along = factors.solve_transposed(found.domain.matmul(found.columns(of, term.split), B))
         return B - along if term.complement else along
 
     return transposed
 
 
-def matrix_of(term: Solver | Projector, entries: Evaluator) -> Data:
+def matrix_of(term: Operator, of: Data, found: Factored) -> Data:
     """Every entry, from applying the map to the identity on its smaller side."""
-    found = factored(entries(term.of), term.split, term.metric, RATIONALS, entries)
-    count = len(term.of.legs) - term.split
-    sides = [prod(leg.dim for leg in legs) for legs in (term.legs[:count], term.legs[count:])]
-    unit = found.domain.zeros((min(sides),) * 2)
+    count = len(of.legs) - term.split
+    inputs, outputs = size(term.legs[:count]), size(term.legs[count:])
+    unit = found.domain.zeros((min(inputs, outputs),) * 2)
     np.fill_diagonal(unit, found.domain.one)
-    forward = sides[0] <= sides[1]
-    matrix = _action(term, found, forward, entries)(unit)
+    forward = inputs <= outputs
+    matrix = _action(term, of, found, forward)(unit)
     data = found.result(matrix.T if forward else matrix, term.legs)
-    if data.domain is FLOATS and isinstance(term, Projector):
-        return replace(
-            data, error=data.precision
-        )  # its entries are at most about 1, and err by that much
+    if isinstance(term, Projector) and not data.domain.is_exact:
+        return replace(data, error=data.precision)  # absolute, as its entries are at most about 1
     return data

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from gelfand.evaluate.accuracy.rounding import is_given, with_twins
-from gelfand.evaluate.accuracy.twins import COUNT, floats_of, shaken
+from gelfand.evaluate.accuracy.twins import COUNT, floats_of, perturbed
 from gelfand.evaluate.data import as_matrix, entries_in
 from gelfand.evaluate.networks import contraction
 from gelfand.evaluate.primitives import Operator
@@ -44,15 +44,14 @@ def _operands(term: Term) -> list[Data]:
 def _evaluated(term: Term, seed: int, *operands: Data) -> Array:
     """The value of a term for each twin of its operands."""
     if isinstance(term, Sum) and all(type(t) is Data for _, t in term.terms):
-        scaled = zip(term.terms, operands[::-1], strict=True)
-        return np.asarray(
-            sum(float(c) * shaken(t, seed + k) for k, ((c, _), t) in enumerate(scaled))
-        )
+        scaled = enumerate(zip(term.terms, operands[::-1], strict=True))
+        return np.asarray(sum(float(c) * perturbed(t, seed + k) for k, ((c, _), t) in scaled))
     done: dict[Term, list[Term]] = {}
 
     def twins(node: Term) -> list[Term]:
         if isinstance(node, Data):
-            return [Data(np.asarray(a), node.legs, FLOATS) for a in shaken(node, seed + len(done))]
+            arrays = perturbed(node, seed + len(done))
+            return [Data(np.asarray(array), node.legs, FLOATS) for array in arrays]
         if isinstance(node, Operator):
             return [replace(node, of=of) for of in _refactored(node)]
         assert isinstance(node, Network | Sum | Blocks)
@@ -72,13 +71,13 @@ def _refactored(node: Operator) -> list[Term]:
     if not isinstance(of, Data) or of.domain is not FLOATS:
         return [of] * COUNT
     if is_given(of) and of.array.size > _REFACTORED:
-        return [of] * COUNT  # Shaking what it is applied to has an effect of the same size.
+        return [of] * COUNT  # Perturbing what it is applied to has an effect of the same size.
     pivots = list(contraction.factored(of, split, node.metric).factors.pivots)
     key = ("twins", of.array.shape, of.array.strides, split, *pivots)
     if key not in of.cache:
         is_pivot = np.isin(np.arange(as_matrix(of.array, split).shape[1]), pivots)
         kept = is_pivot.reshape(of.array.shape[:split] + (1,) * (of.array.ndim - split))
-        twins = [Data(a, of.legs, FLOATS, error=0.0) for a in shaken(of, 0) * kept]
+        twins = [Data(a, of.legs, FLOATS, error=0.0) for a in perturbed(of, 0) * kept]
         ranks = [len(contraction.factored(t, split, node.metric).factors.pivots) for t in twins]
         of.cache[key] = twins if set(ranks) == {len(pivots)} else None
     return of.cache[key] or [of] * COUNT

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from math import prod
 from pkgutil import resolve_name
@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 
 from gelfand.errors import TooLarge
-from gelfand.numerics.protocol import Array, Factorization
+from gelfand.numerics.float64 import in_range
+from gelfand.numerics.protocol import Array, Conditions, Factorization
 
 MAX_AXES = 52  # the labels that einsum has
 
@@ -51,6 +52,10 @@ class Domain:
         """An array of zeros."""
 
     @abstractmethod
+    def approximate(self, array: Array) -> Array:
+        """Floats by which to follow rounding: the entries, at one fixed value of any symbols."""
+
+    @abstractmethod
     def matmul(self, A: Array, B: Array) -> Array:
         """The product of two matrices."""
 
@@ -60,11 +65,11 @@ class Domain:
 
     @abstractmethod
     def factor(
-        self, A: Array, metric: Array | None, precision: float | Array, is_vetted: bool
+        self, A: Array, metric: Array | None, precision: float | Array, trust_small: bool
     ) -> Factorization:
         """Factor A under a metric: the identity (None), a diagonal (1-D) or a Gram matrix.
 
-        Floats have this relative precision. Small ones are no rounding if A `is_vetted`.
+        Floats have this relative precision. With `trust_small`, a small line is no rounding.
         """
 
     @abstractmethod
@@ -75,15 +80,31 @@ class Domain:
         """The entry of an array with no axes, as users get it."""
         return array[()]
 
+    def compute(self, function: Callable[..., object], *operands: object) -> Array:
+        """NumPy's arithmetic on these entries, with its failures as typed errors."""
+        return in_range(function, *operands)
+
     def tidy(self, array: Array) -> Array:
-        """Freshly computed entries, in the form in which they are stored."""
+        """Freshly computed entries, in their shortest form."""
         return array
 
-    def nonzero_provided(self, array: Array) -> frozenset[Any]:
+    def stored(self, array: Array) -> tuple[Array, Domain]:
+        """Freshly computed entries as they are kept: tidy, and in the narrowest domain."""
+        return array, self
+
+    def has_floats(self, array: Array) -> bool:
+        """Whether the entries are floats, or have floats in them."""
+        return not self.is_exact
+
+    def well_conditioned(self, basis: Array) -> Array:
+        """Columns with the same span, whose normal equations lose no digits."""
+        return basis
+
+    def nonzero_provided(self, array: Array) -> Conditions:
         """The expressions that must not vanish for these entries not to."""
         return frozenset()
 
-    def finite_provided(self, array: Array) -> frozenset[Any]:
+    def finite_provided(self, array: Array) -> Conditions:
         """The expressions that must not vanish for these entries to be finite."""
         return frozenset()
 

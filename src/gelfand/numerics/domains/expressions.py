@@ -7,57 +7,62 @@ exactly. Anything else is reduced entry by entry, and a pivot needs a witness.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gelfand.errors import Undecided
-from gelfand.lazy import sympy
-from gelfand.numerics.domains import Domain
-from gelfand.numerics.elimination import Echelon, ExactFactorization
-from gelfand.numerics.protocol import Array, Factorization
+from gelfand.lazy import Expr, sympy
+from gelfand.numerics.domains.base import Domain
+from gelfand.numerics.domains.exact import Echelon, ExactDomain
+from gelfand.numerics.domains.floats import FLOATS
+from gelfand.numerics.domains.rationals import RATIONALS
+from gelfand.numerics.protocol import Array, Conditions
 from gelfand.numerics.symbols import witness
 from gelfand.numerics.symbols.guard import guarded
 
+if TYPE_CHECKING:
+    from sympy.polys.matrices import DomainMatrix
 
-def each(function: Callable[[Any], Any], array: Array) -> Array:
+
+def each(function: Callable[[Expr], Expr], array: Array) -> Array:
     """A function of each entry."""
     entries = map(function, array.ravel().tolist())
     return np.fromiter(entries, object, array.size).reshape(array.shape)
 
 
-def _expression(entry: Any) -> Any:
+def _expression(entry: Expr) -> Expr:
     return sympy.S.Zero if type(entry) is float and not entry else sympy.sympify(entry, strict=True)
 
 
-def _over_field(*matrices: Array) -> list[Any] | None:
+def _over_field(*matrices: Array) -> list[DomainMatrix] | None:
     """The matrices over one field of rational functions, if their entries lie in one."""
     if not all(A.size and all(map(witness.is_rational_function, A.flat)) for A in matrices):
         return None
-    from sympy.polys.matrices import DomainMatrix
-
-    first, *rest = (DomainMatrix.from_list_sympy(*A.shape, A.tolist()) for A in matrices)
+    read = sympy.polys.matrices.DomainMatrix.from_list_sympy
+    first, *rest = (read(*A.shape, A.tolist()) for A in matrices)
     return [M.to_field() for M in first.unify(*rest)] if rest else [first.to_field()]
 
 
-def _from_domain(M: Any) -> Array:
+def _from_domain(M: DomainMatrix) -> Array:
     return np.array(M.to_Matrix().tolist(), dtype=object)
 
 
-class Expressions(Domain):
+class Expressions(ExactDomain):
     """SymPy's expressions, with or without symbols."""
 
     def __init__(self, name: str, breadth: int, has_symbols: bool) -> None:
         super().__init__(name, breadth)
         self.has_symbols = has_symbols
 
-    def nonzero_provided(self, array: Array) -> frozenset[Any]:
-        return frozenset[Any]().union(
-            *map(witness.vanishing_factors, array.flat if self.has_symbols else ())
-        )
+    def nonzero_provided(self, array: Array) -> Conditions:
+        return self._gathered(witness.vanishing_factors, array)
 
-    def finite_provided(self, array: Array) -> frozenset[Any]:
-        return frozenset[Any]().union(*map(witness.poles, array.flat if self.has_symbols else ()))
+    def finite_provided(self, array: Array) -> Conditions:
+        return self._gathered(witness.poles, array)
+
+    def _gathered(self, conditions_of: Callable[[Expr], Conditions], array: Array) -> Conditions:
+        return Conditions().union(*map(conditions_of, array.flat if self.has_symbols else ()))
 
     def convert(self, array: Array) -> Array:
         return each(_expression, array)
@@ -74,10 +79,22 @@ class Expressions(Domain):
     def tidy(self, array: Array) -> Array:
         return each(lambda entry: witness.simplified(_expression(entry)), array)
 
-    def factor(
-        self, A: Array, metric: Array | None, precision: float | Array, is_vetted: bool
-    ) -> Factorization:
-        return ExactFactorization(self, A, metric)
+    def stored(self, array: Array) -> tuple[Array, Domain]:
+        array = self.tidy(array)
+        domain = narrowest(array)
+        return domain.convert(array), domain
+
+    @guarded
+    def compute(self, function: Callable[..., object], *operands: object) -> Array:
+        return super().compute(function, *operands)
+
+    def approximate(self, array: Array) -> Array:
+        if not self.has_symbols:
+            return FLOATS.convert(array)
+        return each(witness.sample, array).astype(float)
+
+    def has_floats(self, array: Array) -> bool:
+        return self.has_symbols and any(entry.has(sympy.Float) for entry in array.flat)
 
     @guarded
     def is_definite(self, A: Array) -> bool:
@@ -113,7 +130,7 @@ class Expressions(Domain):
         return Echelon(pivots, relations, conditions.union(*map(witness.poles, A.flat)))
 
     @guarded
-    def _reduce(self, A: Array, width: int) -> tuple[list[int], Array, Any]:
+    def _reduce(self, A: Array, width: int) -> tuple[list[int], Array, Expr]:
         """Gauss–Jordan on the first `width` columns: pivots, reduced rows, the pivots' minor."""
         table, minor = self.tidy(A), sympy.S.One
         found: dict[int, int] = {}
@@ -136,19 +153,34 @@ class Expressions(Domain):
         return pivots, table[[found[j] for j in pivots]], minor
 
 
+CONSTANTS: Domain = Expressions("CONSTANTS", 1, has_symbols=False)
+"""Exact, but not rational: √2, π."""
+EXPRESSIONS = Expressions("EXPRESSIONS", 3, has_symbols=True)
+
+
+def narrowest(array: Array) -> Domain:
+    """The narrowest domain that holds these expressions."""
+    entries = [entry for entry in array.flat if not entry.is_Rational]
+    if any(entry.free_symbols or not entry.is_number for entry in entries):
+        return EXPRESSIONS
+    if any(entry.has(sympy.Float) for entry in entries):
+        return FLOATS
+    return CONSTANTS if entries else RATIONALS
+
+
 def _pivot(table: Array, found: dict[int, int], width: int) -> tuple[int, int] | None:
     """A non-zero entry outside the rows and columns used. A number goes first: it costs no
     condition."""
     rows = [i for i in range(len(table)) if i not in found.values()]
     places = [(j, i) for j in range(width) if j not in found for i in rows]
-    doubt: Undecided | None = None
+    undecided: Undecided | None = None
     for j, i in sorted(places, key=lambda place: bool(table[place[::-1]].free_symbols)):
         try:
             if not witness.is_zero(table[i, j]):
                 return j, i
             table[i, j] = sympy.S.Zero
         except Undecided as error:
-            doubt = error
-    if doubt:
-        raise doubt
+            undecided = error
+    if undecided:
+        raise undecided
     return None

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from gelfand.numerics.domains import Domain
-from gelfand.numerics.float64 import in_range, out_of_range, require_finite
+from gelfand.numerics.domains.base import Domain
+from gelfand.numerics.float64 import EPSILON, in_range, out_of_range, require_finite
 from gelfand.numerics.protocol import Array, Factorization
 from gelfand.numerics.symbols.enclosures import nearest_float
 
@@ -32,6 +32,12 @@ class Floats(Domain):
     def zeros(self, shape: tuple[int, ...]) -> Array:
         return np.zeros(shape)
 
+    def approximate(self, array: Array) -> Array:
+        return array
+
+    def well_conditioned(self, basis: Array) -> Array:
+        return np.linalg.qr(basis)[0] if basis.size else basis
+
     def matmul(self, A: Array, B: Array) -> Array:
         return in_range(np.matmul, A, B)
 
@@ -39,11 +45,11 @@ class Floats(Domain):
         return not array.any()
 
     def factor(
-        self, A: Array, metric: Array | None, precision: float | Array, is_vetted: bool
+        self, A: Array, metric: Array | None, precision: float | Array, trust_small: bool
     ) -> Factorization:
-        from gelfand.numerics import lstsq
+        from gelfand.numerics import lstsq  # It loads SciPy.
 
-        return lstsq.factor(require_finite(A), metric, precision, is_vetted)
+        return lstsq.factor(require_finite(A), metric, precision, trust_small)
 
     def is_definite(self, A: Array) -> bool:
         scales = A if A.ndim == 1 else np.diagonal(A)
@@ -55,4 +61,7 @@ class Floats(Domain):
             pivots = np.diagonal(np.linalg.cholesky(A / roots / roots[:, None])) ** 2
         except np.linalg.LinAlgError:
             return False
-        return bool((pivots > 8 * len(A) * np.finfo(float).eps).all())
+        return bool((pivots > 8 * len(A) * EPSILON).all())
+
+
+FLOATS: Domain = Floats("FLOATS", 2)

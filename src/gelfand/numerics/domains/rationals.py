@@ -7,17 +7,21 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import starmap
 from operator import methodcaller
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gelfand.lazy import flint
-from gelfand.numerics.domains import Domain
-from gelfand.numerics.elimination import Echelon, ExactFactorization
+from gelfand.lazy import Expr, flint
+from gelfand.numerics.domains.base import Domain
+from gelfand.numerics.domains.exact import Echelon, ExactDomain, ExactFactorization
+from gelfand.numerics.domains.floats import FLOATS
 from gelfand.numerics.protocol import Array, Factorization
 
+if TYPE_CHECKING:
+    from flint import fmpq, fmpq_mat
 
-def rational(value: Any) -> Any:
+
+def rational(value: Expr) -> fmpq:
     """An int, Fraction, Decimal, float or SymPy rational, exactly."""
     if type(value) is flint.fmpq or type(value) is int:
         return flint.fmpq(value)
@@ -26,12 +30,12 @@ def rational(value: Any) -> Any:
     return flint.fmpq(int(value.p), int(value.q))
 
 
-def to_flint(A: Array) -> Any:
+def to_flint(A: Array) -> fmpq_mat:
     """A matrix of rationals as FLINT holds it."""
     return flint.fmpq_mat(*A.shape, A.ravel().tolist())
 
 
-def from_flint(M: Any) -> Array:
+def from_flint(M: fmpq_mat) -> Array:
     """A FLINT matrix as an array."""
     rows, columns = M.nrows(), M.ncols()
     return np.fromiter(M.entries(), object, rows * columns).reshape(rows, columns)
@@ -41,7 +45,7 @@ class RationalFactorization(ExactFactorization):
     """It hands the columns to FLINT once, since that costs more than multiplying them."""
 
     @cached_property
-    def _flint_covectors(self) -> Any:
+    def _flint_covectors(self) -> fmpq_mat:
         return to_flint(self._covectors.T).transpose()
 
     def _moments(self, B: Array) -> Array:
@@ -50,12 +54,12 @@ class RationalFactorization(ExactFactorization):
         return from_flint(left * (left.transpose() if is_same else to_flint(B)))
 
 
-class Rationals(Domain):
+class Rationals(ExactDomain):
     """Rationals."""
 
     def convert(self, array: Array) -> Array:
         values = array.ravel().tolist()
-        entries: Iterator[Any] = map(rational, values)
+        entries: Iterator[fmpq] = map(rational, values)
         if set(map(type, values)) <= {int, Fraction}:  # The usual case needs no Python call here.
             entries = starmap(flint.fmpq, map(methodcaller("as_integer_ratio"), values))
         return np.fromiter(entries, object, array.size).reshape(array.shape)
@@ -67,11 +71,14 @@ class Rationals(Domain):
     def zeros(self, shape: tuple[int, ...]) -> Array:
         return np.full(shape, flint.fmpq(0), dtype=object)
 
+    def approximate(self, array: Array) -> Array:
+        return FLOATS.convert(array)
+
     def matmul(self, A: Array, B: Array) -> Array:
         return from_flint(to_flint(A) * to_flint(B))
 
     def factor(
-        self, A: Array, metric: Array | None, precision: float | Array, is_vetted: bool
+        self, A: Array, metric: Array | None, precision: float | Array, trust_small: bool
     ) -> Factorization:
         return RationalFactorization(self, A, metric)
 
@@ -99,6 +106,9 @@ class Rationals(Domain):
 
     def is_zero(self, array: Array) -> bool:
         return not any(array.flat)
+
+
+RATIONALS: Domain = Rationals("RATIONALS", 0)
 
 
 def _has_full_rank(A: Array) -> bool:

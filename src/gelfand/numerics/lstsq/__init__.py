@@ -16,17 +16,17 @@ __all__ = ["factor", "take_in"]
 
 
 def factor(
-    A: Array, metric: Array | None, precision: float | Array, is_vetted: bool = False
+    A: Array, metric: Array | None, precision: float | Array, trust_small: bool = False
 ) -> Factorization:
     """Factor a finite float64 matrix, whose entries have this relative precision, under a metric.
 
-    If it `is_vetted`, a row or column is not suspected of being rounding because it is small.
+    With `trust_small`, a row or column is not suspected of being rounding because it is small.
 
     >>> decimals = np.array([[0.1, 0.2, 0.3], [0.4, 0.5, 0.6], [0.7, 0.8, 0.9]])
     >>> list(factor(decimals, None, 2.0**-52).pivots)
     [0, 1]
     """
-    return FloatFactorization(A, metric, precision, is_vetted=is_vetted)
+    return FloatFactorization(A, metric, precision, trust_small=trust_small)
 
 
 @quietly

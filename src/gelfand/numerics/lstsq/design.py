@@ -1,4 +1,4 @@
-"""What the solvers share: the matrix under its metric, a root of its Gram matrix, and an answer."""
+"""What the solvers share: the matrix under its metric, an inverse Cholesky factor, an answer."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from gelfand.numerics.float64 import require_finite
-from gelfand.numerics.lstsq.floats import blocks, exponent, largest, scaled
+from gelfand.numerics.lstsq.floats import blocks, exponent, max_norms, scaled
 from gelfand.numerics.lstsq.slices import Rows
 from gelfand.numerics.protocol import Array
 
@@ -18,11 +18,10 @@ GOAL = 2.0**-40
 FEW = 32
 """So many right-hand sides always get full accuracy, whatever it costs."""
 
+MAX_STEPS = 24
+"""Steps of iterative refinement. A method that gains under 2 bits a step is given up."""
 
-def in_range(squares: Array) -> bool:
-    """Whether these squared lengths are far from overflow and underflow."""
-    values = squares.tolist()
-    return bool(sum(values) < 2.0**400 and min(values, default=1) > 2.0**-400)
+_RANGE = 2.0**400  # Squared lengths within this factor of 1 can be multiplied together safely.
 
 
 class Columns(NamedTuple):
@@ -38,13 +37,14 @@ class Columns(NamedTuple):
         """Measure A, unless its `squares` are known. It is copied only if it is out of range."""
         if squares is None:
             squares = _squares(A, weights)
-        if in_range(squares):
+        known = squares.tolist()
+        if sum(known) < _RANGE and min(known, default=1) > 1 / _RANGE:
             return Columns(A, np.sqrt(squares))
         root = np.ones((1, 1)) if weights is None else np.sqrt(weights)[:, None]
         top = exponent(root.max())
         shifts = np.zeros(len(squares), dtype=np.int32)
-        for j in np.flatnonzero(~((squares > 2.0**-400) & (squares < 2.0**400))):
-            peak = require_finite(largest(A[:, j, None] * np.ldexp(root, -top)), "an entry")[0]
+        for j in np.flatnonzero(~((squares > 1 / _RANGE) & (squares < _RANGE))):
+            peak = require_finite(max_norms(A[:, j, None] * np.ldexp(root, -top)), "an entry")[0]
             shifts[j] = exponent(peak) + top if peak else 0
         if not shifts.any():
             return Columns(A, np.sqrt(squares))
@@ -60,7 +60,7 @@ def _squares(A: Array, weights: Array | None) -> Array:
     return total
 
 
-def diagonal(metric: Array | None) -> Array | None:
+def row_weights(metric: Array | None) -> Array | None:
     """The squared length of each row's unit vector, unless all are 1."""
     return metric if metric is None or metric.ndim == 1 else metric.diagonal()
 
@@ -87,46 +87,44 @@ class Design(NamedTuple):
     @property
     def stiffness(self) -> float:
         """By how many bits the heaviest row outweighs the lightest."""
-        weights = diagonal(self.metric)
+        weights = row_weights(self.metric)
         return 0.0 if weights is None else float(np.log2(weights.max()) - np.log2(weights.min()))
 
-    def weigh(self, B: Array) -> Array:
-        """M B."""
-        if self.metric is None:
-            return B
-        weighed: Array = self.metric[:, None] * B if self.metric.ndim == 1 else self.metric @ B
-        return weighed
+    def weigh(self, B: Array, rows: slice = slice(None)) -> Array:
+        """M B. Under a diagonal metric, B may be just these rows."""
+        M = self.metric
+        return B if M is None else B * M[rows, None] if M.ndim == 1 else M @ B
 
 
-class Root(NamedTuple):
-    """An upper triangular T with T Tᵀ = H⁻¹, for the Gram matrix H of columns of length 1."""
+class InverseFactor(NamedTuple):
+    """The *root* T: upper triangular, with T Tᵀ = H⁻¹ for the Gram matrix H of unit columns."""
 
     T: Array
     inverse: Array
     """H⁻¹."""
-    growth: float
-    """A bound on ‖H⁻¹‖, which is about the square of the columns' condition number."""
-    centred: Root | None = None
+    cond: float
+    """A bound on ‖H⁻¹‖, which is about H's condition number: the square of the columns'."""
+    centred: InverseFactor | None = None
     """The root for the centred columns, if this one was derived from it and is as accurate."""
 
     @staticmethod
-    def of(T: Array, centred: Root | None = None) -> Root:
+    def of(T: Array, centred: InverseFactor | None = None) -> InverseFactor:
         """Complete T."""
         inverse = T @ T.T
-        growth = float(np.maximum.reduce(np.add.reduce(abs(inverse))))
-        if growth > 64:  # Both norms bound the largest eigenvalue; the second is then the closer.
-            growth = min(growth, float(np.linalg.norm(inverse)))
-        return Root(T, inverse, growth, centred)
+        cond = float(np.maximum.reduce(np.add.reduce(abs(inverse))))
+        if cond > 64:  # Both norms bound the largest eigenvalue; the second is then the closer.
+            cond = min(cond, float(np.linalg.norm(inverse)))
+        return InverseFactor(T, inverse, cond, centred)
 
 
-def cholesky_root(gram: Array, norms: Array) -> Root | None:
+def cholesky_root(gram: Array, norms: Array) -> InverseFactor | None:
     """The root for a Gram matrix, if that is definite in float64."""
     H = gram / (norms * norms[:, None])
     R, failed = lapack.dpotrf(H.T, overwrite_a=True)
     if failed:
         return None
-    root = Root.of(lapack.dtrtri(R, overwrite_c=True)[0])
-    return root if root.growth < np.inf else None
+    root = InverseFactor.of(lapack.dtrtri(R, overwrite_c=True)[0])
+    return root if root.cond < np.inf else None
 
 
 class Answer(NamedTuple):
@@ -143,7 +141,7 @@ class Answer(NamedTuple):
     method: str
 
 
-class Solver(Protocol):
+class Method(Protocol):
     """A method for the normal equations A₁ᵀ M A₁ X = A₁ᵀ M B."""
 
     def answer(self, B: Columns, squares: bool) -> Answer | None:

@@ -7,6 +7,7 @@ from math import isqrt
 
 import numpy as np
 
+from gelfand.lazy import flint
 from gelfand.numerics.float64 import out_of_range
 from gelfand.numerics.protocol import Array
 
@@ -61,9 +62,7 @@ class Dyadic:
         A, B = self.integers, other.integers
         if min(*A.shape, B.shape[1]) < _FLINT_FROM:
             return Dyadic(A @ B, self.exponent + other.exponent)
-        from flint import fmpz_mat
-
-        entries = (fmpz_mat(A.tolist()) * fmpz_mat(B.tolist())).entries()
+        entries = (flint.fmpz_mat(A.tolist()) * flint.fmpz_mat(B.tolist())).entries()
         product = np.fromiter(map(int, entries), dtype=object, count=len(entries))
         return Dyadic(product.reshape(len(A), -1), self.exponent + other.exponent)
 

@@ -58,13 +58,14 @@ class Elimination:
         self.L = self.U = self._L2 = self._U2 = np.zeros((0, 0))
         self.needs = np.full(p, m)
         """How many of the pivots, taken in turn, a dependent column is a combination of."""
-        self.largest = 0.0
+        self.max_coefficient = 0.0
         """The largest coefficient in the combinations that were examined."""
         self.cancellation = 1.0
         """The largest ratio of the terms that made a pivot to the pivot itself."""
         # Every row of A₁ is a combination of the rows of U, and one of the pivot rows.
         self._of_U = self._of_rows = np.zeros((m, 0))
         self._room = np.empty((2, min(m, p), m))
+        # Panels of columns widen while all goes well, and narrow after a dependent column.
         waiting, width = order, 64
         while len(waiting) and len(self.pivots) < m:
             left, taken = self._step(waiting[:width])
@@ -89,13 +90,11 @@ class Elimination:
         """The coefficients of columns on as many leading pivots as each of them needs."""
         return _upper(self.U, _lower(self.L, top) * (np.arange(len(top))[:, None] < needs))
 
-    def doubts(self, reduced: Reduced) -> Array:
+    def error_bounds(self, reduced: Reduced) -> Array:
         """How far rounding may have moved each coefficient."""
         inverse = _upper(self.U, _lower(self.L, np.eye(len(self.L))))
-        doubts: Array = self.margin * np.sqrt(
-            _times(_times(inverse**2, self._L2), reduced.variances)
-        )
-        return doubts
+        variances = _times(_times(inverse**2, self._L2), reduced.variances)
+        return np.asarray(self.margin * np.sqrt(variances))
 
     def significant(self, A: Array, B: Array, reduced: Reduced) -> Array:
         """Which entries of B stay significant, in further rows whose pivot columns hold A."""
@@ -113,14 +112,14 @@ class Elimination:
         return left, abs(left) > self.margin * (noise + self.floor) + _FLOOR
 
     def _step(self, columns: Array) -> tuple[Array, int]:
-        """Settle some of these columns. Returns the others, and the number of new pivots."""
+        """Decide some of these columns. Returns the others, and the number of new pivots."""
         B, rank = self.matrix[:, columns], len(self.pivots)
         reduced = self.reduce(B[self.rows], self.precision[columns])
         S, significant = self._judge(self._of_U, self._of_rows, B, reduced)
         S[self.rows], significant[self.rows] = 0, False
         alive = significant.any(axis=0)
         self.needs[columns[~alive]] = rank
-        self.largest = max(self.largest, abs(reduced.X[:, ~alive]).max(initial=0))
+        self.max_coefficient = max(self.max_coefficient, abs(reduced.X[:, ~alive]).max(initial=0))
         candidates = np.flatnonzero(alive)[: len(B) - rank]
         if not len(candidates):
             return columns[:0], 0

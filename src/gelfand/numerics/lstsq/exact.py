@@ -15,7 +15,7 @@ import numpy as np
 
 from gelfand.errors import InvalidData
 from gelfand.numerics.float64 import EPSILON
-from gelfand.numerics.lstsq.design import Answer, Columns, Design, Root
+from gelfand.numerics.lstsq.design import GOAL, Answer, Columns, Design, InverseFactor
 from gelfand.numerics.lstsq.dyadic import Dyadic
 from gelfand.numerics.lstsq.floats import exponent, lengths, scaled, two_product
 from gelfand.numerics.lstsq.slices import FIRST_SLICE, Cross, Rows, cross, cross_error
@@ -24,13 +24,13 @@ from gelfand.numerics.protocol import Array
 FULL_EXTRA = 96
 """With so many extra bits, a product that should be 0 can be told from one that is small."""
 
-_GOAL = 2.0**-44
+_GOAL = GOAL / 16  # The last resort should be clearly better than what it replaces.
 _FULL_DEPTH = 6  # Enough for any matrix of full rank, unless its rows differ wildly in size.
-_MAX_DEPTH = 48
+_MAX_DEPTH = 48  # slices of 22 bits, which reach down to the least float
 _MOST_EXTRA = 600  # Slices beyond this would underflow.
 _DIRECT = 2**11  # So few multiplications are quicker one by one than in slices.
 _STEP_BITS = 96  # What one correction gains: Tᵀ G T is 1 to at least so many bits.
-_MOST_GROWTH = 960  # In bits.
+_MAX_COND_BITS = 960  # A larger condition number would come near overflow.
 
 
 class _Factors(NamedTuple):
@@ -39,19 +39,20 @@ class _Factors(NamedTuple):
     gram: Cross
     depth: int
     T: Dyadic
-    root: Root
+    root: InverseFactor
 
 
 class Exact:
-    """The solver of last resort. `growth` is what float64 could tell of it, and may be infinite."""
+    """The solver of last resort. `cond` is as float64 estimated it, and may be infinite."""
 
-    def __init__(self, design: Design, growth: float) -> None:
+    def __init__(self, design: Design, cond: float) -> None:
         self._design, self._units = design, _units(design.norms)
         self._factors: _Factors | None = None
         self._stiffness, (m, p) = design.stiffness, design.shape
         self._depth = _FULL_DEPTH
+        # Fewer slices save time on a large design only.
         if m * p > 2**15 and (design.metric is None or design.metric.ndim == 1):
-            enough = (d for d in (2, 3) if 16 * growth * cross_error(m, d) < _GOAL)
+            enough = (d for d in (2, 3) if 16 * cond * cross_error(m, d) < _GOAL)
             self._depth = next(enough, _FULL_DEPTH)
 
     def answer(self, B: Columns, squares: bool) -> Answer:
@@ -63,27 +64,27 @@ class Exact:
             X, steps = self._solve(factors, C)
             terms = X.terms(3)
             scale = (B.norms > 0) * (1 + abs(terms[0]).sum(axis=0))
-            doubt = noise * factors.root.growth * scale
+            bound = noise * factors.root.cond * scale
             # What stays in doubt below this is zero, and not merely small.
             final = noise <= 2.0 ** -(140 + self._stiffness) or depth >= _MAX_DEPTH
             size = lengths(terms[0])
-            settled = (doubt <= _GOAL * size) | (final & (doubt < 2.0**-50))
+            is_accurate = (bound <= _GOAL * size) | (final & (bound < 2.0**-50))
             sums, extra = None, float(FULL_EXTRA)
             if squares:
                 sums = (products.value[p:] - C.T @ X - X.T @ (C - factors.gram.value @ X)).floats()
-                blur = (noise + 2.0 ** (-2 * _STEP_BITS * steps)) * scale**2
-                settled &= final | (blur <= 4 * _GOAL * sums.diagonal())
-                real = sums.diagonal() > blur
+                sums_bound = (noise + 2.0 ** (-2 * _STEP_BITS * steps)) * scale**2
+                is_accurate &= final | (sums_bound <= 4 * _GOAL * sums.diagonal())
+                real = sums.diagonal() > sums_bound
                 sums = np.where(real & real[:, None], (sums + sums.T) / 2, 0.0)
                 if real.all() and self._depth < _FULL_DEPTH:
                     extra = 8 + float(np.log2(scale**2 / sums.diagonal()).max()) / 2
                 sums = np.ldexp(sums, units + units[:, None])
-            if settled.all():
+            if is_accurate.all():
                 break
             depth = _deeper(depth)
         known = abs(terms[0]) > noise * abs(factors.root.inverse).sum(axis=1)[:, None] * scale
         shifts = units - self._units[:, None]
-        error = EPSILON + float(np.max(doubt / size, where=known.any(axis=0), initial=0))
+        error = EPSILON + float(np.max(bound / size, where=known.any(axis=0), initial=0))
         method = "extended Gram matrix" if noise else "exact Gram matrix"
         terms = [np.ldexp(np.where(known, term, 0.0), shifts) for term in terms]
         return Answer(terms, sums, error, extra, method)
@@ -93,20 +94,20 @@ class Exact:
         units = _units(B.norms)
         factors, products = self._prepare(max(self._depth, _FULL_DEPTH), B.values, units, False)
         effects = (factors.T.T @ products.value[: len(self._units)]).floats()
-        effects[abs(effects) < 2.0 ** (4 - _needed(factors.root.growth, self._stiffness))] = 0
+        effects[abs(effects) < 2.0 ** (4 - _needed(factors.root.cond, self._stiffness))] = 0
         return scaled(effects, units)
 
     def normal(self, C: Array) -> tuple[list[Array], float]:
         factors = self._factored()
         # Rows of very different size or weight make A₁ X cancel more than the rank rule allows.
-        cancelled = math.log2(factors.root.growth) + self._stiffness
+        cancelled = math.log2(factors.root.cond) + self._stiffness
         more = min(max(cancelled - 72, 0), _MOST_EXTRA)
         X, _ = self._solve(factors, Dyadic.of(C, -self._units[:, None]), more)
         return self._terms(X, FULL_EXTRA + more)
 
     def root(self) -> tuple[list[Array], float]:
         factors = self._factored()
-        return self._terms(factors.T, 4 + math.log2(factors.root.growth) / 2)
+        return self._terms(factors.T, 4 + math.log2(factors.root.cond) / 2)
 
     def _terms(self, X: Dyadic, extra: float) -> tuple[list[Array], float]:
         """X in the design's own units, with so many extra bits."""
@@ -179,7 +180,7 @@ class Exact:
     def _solve(self, factors: _Factors, C: Dyadic, more: float = 0) -> tuple[Dyadic, int]:
         """G⁻¹ C with `more` bits than usual, and the number of steps that it took."""
         G, T = factors.gram.value, factors.T
-        bits = 130 + more + max(math.log2(factors.root.growth), self._stiffness) / 2
+        bits = 130 + more + max(math.log2(factors.root.cond), self._stiffness) / 2
         steps = math.ceil(bits / _STEP_BITS)
         grid = min(C.exponent - 64, -_STEP_BITS * steps - 16)
         X = step = (T @ (T.T @ C)).on_grid(grid)
@@ -230,18 +231,18 @@ def _weighed(metric: Array, Z: Array, depth: int) -> Cross:
     return Cross(Dyadic.of(np.ones((m, 1)), half + room) * whole, error * 4.0**room)
 
 
-def _needed(growth: float, stiffness: float) -> float:
+def _needed(cond: float, stiffness: float) -> float:
     """To how many bits Tᵀ G T must be 1, lest a large effect leak into a small one."""
-    return max(_STEP_BITS, 60 + max(math.log2(growth), stiffness) / 2)
+    return max(_STEP_BITS, 60 + max(math.log2(cond), stiffness) / 2)
 
 
 def _factor(gram: Cross, depth: int, stiffness: float) -> _Factors | None:
     """G with its root, unless G's error hides its least direction."""
-    most = min(_MOST_GROWTH, math.log2(_GOAL / gram.error)) if gram.error else _MOST_GROWTH
+    most = min(_MAX_COND_BITS, math.log2(_GOAL / gram.error)) if gram.error else _MAX_COND_BITS
     room = 8 + 2 * len(gram.value.integers).bit_length()
-    # The precision must cover the growth, which is known only afterwards.
-    for growth in sorted({min(bits, most) for bits in (max(96, 32 + stiffness), 320, most)}):
-        T = gram.value.inverse_root(math.ceil(growth + _needed(2.0**growth, stiffness)) + room)
-        if T is not None and (root := Root.of(T.floats())).growth <= 2.0**growth:
+    # The precision must cover the condition number, which is known only afterwards.
+    for bits in sorted({min(guess, most) for guess in (max(96, 32 + stiffness), 320, most)}):
+        T = gram.value.inverse_root(math.ceil(bits + _needed(2.0**bits, stiffness)) + room)
+        if T is not None and (root := InverseFactor.of(T.floats())).cond <= 2.0**bits:
             return _Factors(gram, depth, T, root)
     return None

@@ -5,21 +5,25 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 
 from gelfand.numerics.float64 import EPSILON, out_of_range, require_finite
 from gelfand.numerics.lstsq import rank as rule
 from gelfand.numerics.lstsq import suspects
-from gelfand.numerics.lstsq.design import FEW, Answer, Columns, Design, Root, diagonal
-from gelfand.numerics.lstsq.floats import blocks, exponent, largest, scaled
+from gelfand.numerics.lstsq.design import FEW, Answer, Columns, Design, InverseFactor, row_weights
+from gelfand.numerics.lstsq.floats import blocks, exponent, max_norms, scaled
 from gelfand.numerics.lstsq.moments import Moments, moments
 from gelfand.numerics.lstsq.pivots import Pivots
 from gelfand.numerics.lstsq.slices import Multiplier
 from gelfand.numerics.lstsq.solvers import Solvers
-from gelfand.numerics.lstsq.square import Square
-from gelfand.numerics.protocol import Array, Solution
+from gelfand.numerics.lstsq.square import SquareSystem
+from gelfand.numerics.protocol import Array, Conditions, Solution
+
+_Measured: TypeAlias = tuple[Columns, Moments | None, InverseFactor | None]
+
+_CLEAR = 2**10  # times a coarse precision: well above what the rank rule calls rounding
 
 # Overflow on the way is expected and handled; overflow in a result raises a typed error.
 quietly = np.errstate(all="ignore")
@@ -28,7 +32,7 @@ quietly = np.errstate(all="ignore")
 class FloatFactorization:
     """An m × p matrix under a metric. `taken` is one matrix of responses with its moments."""
 
-    conditions: frozenset[Any] = frozenset()
+    conditions = Conditions()
 
     def __init__(
         self,
@@ -36,10 +40,10 @@ class FloatFactorization:
         metric: Array | None,
         precision: float | Array,
         taken: tuple[Array, Moments] | None = None,
-        is_vetted: bool = False,
+        trust_small: bool = False,
     ) -> None:
         self._matrix, self._metric, self._taken = A, metric, taken
-        self._precision, self._is_vetted = precision, is_vetted
+        self._precision, self._trust_small = precision, trust_small
         self._taken_answer: tuple[Answer, Columns] | None = None
 
     # The rank
@@ -62,21 +66,23 @@ class FloatFactorization:
             # Scaling would blow up an entry that is small enough to be rounding.
             sizes = abs(self._matrix)
             is_even = sizes.min(where=sizes > 0, initial=np.inf) > 2**16 * coarsest * sizes.max()
-            return is_even and self._leading.nearness > max(2**10 * coarsest, 2.0**-26)
+            # Half the digits are asked for, since the condition number is only estimated.
+            return is_even and self._leading.rcond > max(_CLEAR * coarsest, 2.0**-26)
         if self._taken is None and p > 64 and m > 64 * (p + 128):
             return False  # A sample of the rows is much cheaper than a wide Gram matrix.
         columns, _, root = self._whole
-        if root is None or root.growth**0.5 * max(2**10 * coarsest, 2.0**-20) >= 1:
+        # A Gram matrix resolves distances down to √EPSILON = 2⁻²⁶ only; 2⁻²⁰ is clear of that.
+        if root is None or root.cond**0.5 * max(_CLEAR * coarsest, 2.0**-20) >= 1:
             return False
-        weights = diagonal(self._metric)
+        weights = row_weights(self._metric)
         sizes = columns.norms / math.sqrt(m if weights is None else weights.sum())
         sizes = sizes if columns.shifts is None else np.ldexp(sizes, columns.shifts)
-        return self._is_vetted or not suspects.could_be_among(sizes, coarsest)
+        return self._trust_small or not suspects.could_be_among(sizes, coarsest)
 
     @cached_property
     def _rank(self) -> Pivots:
         precision = _per_column(self._precision, self._matrix)
-        return rule.independent(self._matrix, precision, self._is_vetted)
+        return rule.independent(self._matrix, precision, self._trust_small)
 
     @quietly
     def relations(self) -> Array:
@@ -95,31 +101,29 @@ class FloatFactorization:
         inside = np.array(self._rank.contains(B, own))
         # Of those that their last place does not explain, only the nearest could be rounding.
         near = np.flatnonzero(~inside)
-        near = near[largest(self.residual(B[:, near])) < own[near] ** (1 / 3) * largest(B[:, near])]
+        distances = max_norms(self.residual(B[:, near]))
+        near = near[distances < own[near] ** (1 / 3) * max_norms(B[:, near])]
         if len(near):
             A, known = self._matrix[:, pivots], _per_column(self._precision, self._matrix)[pivots]
             inside[near] = rule.would_depend(A, known, B[:, near], own[near])
-        found: list[bool] = inside.tolist()
-        return found
+        return list(inside.tolist())
 
     # The factors
 
     @cached_property
-    def _leading(self) -> Square:
-        return Square(self._matrix[:, : len(self._matrix)])
+    def _leading(self) -> SquareSystem:
+        return SquareSystem(self._matrix[:, : len(self._matrix)])
 
     @cached_property
-    def _square(self) -> Square:
+    def _square(self) -> SquareSystem:
         in_front = self.pivots[-1] == len(self._matrix) - 1
-        return self._leading if in_front else Square(self._matrix[:, self.pivots])
+        return self._leading if in_front else SquareSystem(self._matrix[:, self.pivots])
 
     @cached_property
-    def _whole(self) -> tuple[Columns, Moments | None, Root | None]:
+    def _whole(self) -> _Measured:
         return self._measure(self._matrix, self._taken[1] if self._taken else None)
 
-    def _measure(
-        self, A: Array, known: Moments | None
-    ) -> tuple[Columns, Moments | None, Root | None]:
+    def _measure(self, A: Array, known: Moments | None = None) -> _Measured:
         """A in range, its moments under weights, and their root if float64 finds one."""
         if self._metric is not None and self._metric.ndim == 2:
             return Columns.of(A, self._metric.diagonal()), None, None
@@ -133,13 +137,11 @@ class FloatFactorization:
     def _tall(self) -> tuple[Solvers, Array | None]:
         """The solvers for A₁ · 2^−shifts, and the shifts."""
         (m, p), rank = self._matrix.shape, len(self.pivots)
-        if rank == p:
-            (values, norms, shifts), _, root = self._whole
+        if rank == p or (m <= 4 * p and self._taken is None):  # Few rows are cheap to copy.
+            measured = self._whole if rank == p else self._measure(self._matrix[:, self.pivots])
+            (values, norms, shifts), _, root = measured
             return Solvers(Design(values, None, norms, self._metric), root), shifts
         pivots = np.array(self.pivots)
-        if m <= 4 * p and self._taken is None:
-            (values, norms, shifts), _, root = self._measure(self._matrix[:, pivots], None)
-            return Solvers(Design(values, None, norms, self._metric), root), shifts
         (values, norms, shifts), known, _ = self._whole
         root = None if known is None else known.only(pivots).root(norms[pivots])
         design = Design(values, pivots, norms[pivots], self._metric)
@@ -156,7 +158,7 @@ class FloatFactorization:
             # `take_in` is for, but an F ratio can have all 15.
             if B is self._taken[0] or not squares or answer.method != "Cholesky":
                 return answer, columns
-        columns = Columns.of(B, diagonal(self._metric))
+        columns = Columns.of(B, row_weights(self._metric))
         return solvers.answer(columns, squares or B.shape[1] <= FEW), columns
 
     def _first_answer(self, B: Array, known: Moments) -> tuple[Answer, Columns]:
@@ -188,7 +190,7 @@ class FloatFactorization:
         if shifts is not None or B.shifts is not None:
             down = 0 if shifts is None else shifts[:, None]
             X = np.ldexp(X, (0 if B.shifts is None else B.shifts) - down)
-            if (abs(X) < 2.0**-1040)[answer.terms[0] != 0].any():
+            if (abs(X) < 2.0**-1040)[answer.terms[0] != 0].any():  # Under 35 bits are left.
                 raise out_of_range("the coefficients")
         return self._spread(require_finite(X, "the coefficients"))
 
@@ -257,7 +259,7 @@ class FloatFactorization:
     def sequential_squares(self, B: Array) -> Array:
         if not self.pivots or not B.size:
             return np.zeros((len(self.pivots), B.shape[1]))
-        columns = Columns.of(B, diagonal(self._metric))
+        columns = Columns.of(B, row_weights(self._metric))
         effects = _restored(self._tall[0].effects(columns), columns.shifts)
         return require_finite(effects**2, "the sums of squares")
 

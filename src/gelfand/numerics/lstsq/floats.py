@@ -20,6 +20,7 @@ FOR_BLAS = 2**21
 
 def blocks(count: int, width: int, entries: int = 2**17) -> Iterator[slice]:
     """Consecutive runs of `count` rows of this width, with about so many entries if that suits."""
+    # At least 8 short sums are worth a call, and beyond 32 their own sum would be a long one.
     size = RUN * min(max(entries // RUN // max(width, 1), 8), 32)
     return (slice(start, start + size) for start in range(0, count, size))
 
@@ -44,11 +45,10 @@ def in_runs(A: Array, B: Array, run: int) -> Array:
 
 def exponent(values: Array) -> Array:
     """The least e with |value| < 2ᵉ, and 0 for zero."""
-    exponents: Array = np.frexp(values)[1]
-    return exponents
+    return np.frexp(values)[1]
 
 
-def largest(A: Array) -> Array:
+def max_norms(A: Array) -> Array:
     """The largest magnitude in each column."""
     magnitudes: Array = np.maximum(A.max(axis=0, initial=0), -A.min(axis=0, initial=0))
     return magnitudes
@@ -56,17 +56,14 @@ def largest(A: Array) -> Array:
 
 def lengths(A: Array) -> Array:
     """The Euclidean length of each column."""
-    squares: Array = np.add.reduce(A * A, axis=0)
-    return np.sqrt(squares)
+    return np.asarray(np.sqrt(np.add.reduce(A * A, axis=0)))
 
 
 def scaled(A: Array, exponents: Array) -> Array:
     """A · 2^exponents."""
-    if A.size > 1024 and abs(exponents).max() < 1000:
-        result: Array = A * np.ldexp(1.0, exponents)  # Several times faster than ldexp on A.
-    else:
-        result = np.ldexp(A, exponents)
-    return result
+    if A.size > 1024 and abs(exponents).max() < 1000:  # Then 2^exponents is itself a float,
+        return np.asarray(A * np.ldexp(1.0, exponents))  # and this is several times faster.
+    return np.asarray(np.ldexp(A, exponents))
 
 
 def two_sum(a: Array, b: Array) -> tuple[Array, Array]:

@@ -13,17 +13,17 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from scipy.linalg import rq
 
-from gelfand.numerics.lstsq.design import Root, cholesky_root
+from gelfand.numerics.lstsq.design import InverseFactor, cholesky_root
 from gelfand.numerics.lstsq.floats import FOR_BLAS, blocks, inner
 from gelfand.numerics.protocol import Array
 
-Reader: TypeAlias = Callable[[slice], Sequence[Array]]
+_Reader: TypeAlias = Callable[[slice], Sequence[Array]]
 
-_SAMPLE = 256
+_SAMPLE = 256  # rows: their mean is within about 1/16 of a deviation of the true one
 _SHORT_ROW = 32  # NumPy is slow to repeat a shorter row by itself.
 
 
-class Origin(NamedTuple):
+class Centre(NamedTuple):
     """Which column holds ones, and what is subtracted from each column (from that one, 0)."""
 
     ones: int
@@ -36,7 +36,7 @@ class Moments(NamedTuple):
     p: int
     plain: Array
     centred: Array
-    origin: Origin | None = None
+    origin: Centre | None = None
 
     def only(self, pivots: Array) -> Moments:
         """The moments for these columns of A."""
@@ -44,7 +44,7 @@ class Moments(NamedTuple):
         square, origin = np.ix_(kept, kept), self.origin
         if origin is None or origin.ones not in pivots:
             return Moments(len(pivots), self.plain[square], self.plain[square])
-        origin = Origin(pivots.tolist().index(origin.ones), origin.means[kept])
+        origin = Centre(pivots.tolist().index(origin.ones), origin.means[kept])
         return Moments(len(pivots), self.plain[square], self.centred[square], origin)
 
     def uncentred(self, X: Array) -> Array:
@@ -53,7 +53,7 @@ class Moments(NamedTuple):
             X[self.origin.ones] -= self.origin.means[: self.p] @ X
         return X
 
-    def root(self, norms: Array) -> Root | None:
+    def root(self, norms: Array) -> InverseFactor | None:
         """The root for A, whose columns have these lengths, if float64 finds one."""
         gram = self.centred[: self.p, : self.p]
         if self.origin is None:
@@ -63,10 +63,12 @@ class Moments(NamedTuple):
         if centred is None:
             return None
         T = self.uncentred(centred.T / spreads[:, None]) * norms[:, None]
-        return Root.of(rq(T, mode="r", check_finite=False) if self.origin.ones else T, centred)
+        return InverseFactor.of(
+            rq(T, mode="r", check_finite=False) if self.origin.ones else T, centred
+        )
 
 
-def moments(A: Array, weights: Array | None, read: Reader | None = None) -> Moments:
+def moments(A: Array, weights: Array | None, read: _Reader | None = None) -> Moments:
     """The moments of A, or of the A and B whose rows `read` gives in float64, apart or joined."""
     (m, p), step = A.shape, len(A) // _SAMPLE | 1
     read = read or (lambda rows: [A[rows]])
@@ -89,17 +91,18 @@ def _ones(A: Array) -> int | None:
     return None
 
 
-def _origin(products: Array, ones: int) -> Origin | None:
+def _origin(products: Array, ones: int) -> Centre | None:
     """The means that these inner products give, if one of them exceeds its column's spread."""
     sums, squares = products[ones].tolist(), products.diagonal().tolist()
     sums[ones], total = 0.0, squares[ones]
+    # Centring takes this share off a sum of squares. Below about a half it would not gain a bit.
     if any(s * s > 0.6 * total * square for s, square in zip(sums, squares, strict=True)):
-        return Origin(ones, np.divide(sums, total))
+        return Centre(ones, np.divide(sums, total))
     return None
 
 
 def _centred(
-    read: Reader, runs: Sequence[slice], weights: Array | None, origin: Origin
+    read: _Reader, runs: Sequence[slice], weights: Array | None, origin: Centre
 ) -> tuple[Array, Array] | None:
     """The plain and the centred products, unless the sample that gave the origin has misled."""
     means: list[Array] = []
@@ -120,7 +123,7 @@ def _centred(
     return (plain, centred) if not strays and all(c <= 2 * q for c, q in squares) else None
 
 
-def _products(read: Reader, runs: Sequence[slice], weights: Array | None) -> Array:
+def _products(read: _Reader, runs: Sequence[slice], weights: Array | None) -> Array:
     """Zᵀ W Z, added up over runs of rows."""
     total: list[Array] = []
     for rows in runs:

@@ -11,57 +11,58 @@ from scipy.linalg import lapack, qr
 
 from gelfand.numerics.float64 import EPSILON
 from gelfand.numerics.lstsq.elimination import Elimination
-from gelfand.numerics.lstsq.floats import blocks, exponent, largest, scaled
+from gelfand.numerics.lstsq.floats import blocks, exponent, max_norms, scaled
 from gelfand.numerics.lstsq.slices import remainder
-from gelfand.numerics.lstsq.units import equilibrate, equilibrate_warily
+from gelfand.numerics.lstsq.units import equilibrate, equilibrate_normwise
 from gelfand.numerics.protocol import Array
 
 _CHANCE = 16  # Among m rows, one is this many times m smaller than the rest by chance alone.
 _SUSPECT = 2.0**10  # So much cancellation can hide an independent column in its rounding.
-_USELESS = 2.0**26  # So much cancellation costs half the digits of whatever uses the pivots.
+_UNSTABLE = 2.0**26  # So much cancellation costs half the digits of whatever uses the pivots.
 _RETRIES = 256  # So many relations get an elimination of their own to look for zeros.
 _REFINED = 2**24  # Relations that take fewer multiplications are corrected to the last digit.
 
 
-def _worn(precision: Array) -> Array:
+def _degraded(precision: Array) -> Array:
     """The precision that is left after ordinary arithmetic. Centring a column whose mean is a few
     hundred deviations costs 8 bits. Coarser columns cannot spare as many, and are given 3."""
     return np.asarray(np.maximum(8 * precision, 2.0**8 * EPSILON))
 
 
 def _eliminate(A: Array, precision: Array, floor: float) -> Elimination:
-    """Eliminate from left to right, unless nearly dependent early columns blur the later ones.
+    """Eliminate from left to right, unless nearly dependent early columns mask the later ones.
 
     Then the most independent columns go first. That order wins if it finds a greater rank, or if
     a wide matrix offers far better pivots.
     """
     m, p = A.shape
     first = Elimination(A, precision, np.arange(p), floor)
-    useless = m < p and first.cancellation > _USELESS
-    if not useless and (
-        len(first.pivots) == m or min(first.largest, first.cancellation) < _SUSPECT
+    is_unstable = m < p and first.cancellation > _UNSTABLE
+    if not is_unstable and (
+        len(first.pivots) == m or min(first.max_coefficient, first.cancellation) < _SUSPECT
     ):
         return first
     order = qr(A, mode="r", pivoting=True, check_finite=False)[1]
     second = Elimination(A, precision, order, floor)
     gain = len(second.pivots) - len(first.pivots)
-    sounder = useless and second.cancellation * _SUSPECT < first.cancellation
-    return second if gain > 0 or (gain == 0 and sounder) else first
+    is_stabler = is_unstable and second.cancellation * _SUSPECT < first.cancellation
+    return second if gain > 0 or (gain == 0 and is_stabler) else first
 
 
 class Pivots:
     """The pivots of a matrix that is not empty, whose columns have this relative precision.
 
-    One that `is_wary` trusts fewer bits, and measures an entry by its whole row and column.
+    Errors are componentwise: relative to each entry. If it `is_normwise`, they are larger, and
+    relative to the entry's whole row and column.
     """
 
-    def __init__(self, A: Array, precision: Array, is_wary: bool = False) -> None:
+    def __init__(self, A: Array, precision: Array, is_normwise: bool = False) -> None:
         m, p = A.shape
         self._matrix = A
-        self._precision = precision = _worn(precision) if is_wary else precision
+        self._precision = precision = _degraded(precision) if is_normwise else precision
         self._chance = (_CHANCE * max(m, p)).bit_length()
-        self._floor = float(precision.min()) if is_wary else 0.0
-        size = 2 * p + 256
+        self._floor = float(precision.min()) if is_normwise else 0.0
+        size = 2 * p + 256  # Enough for rare rows, such as those of a small group, to be likely.
         if m <= 2 * size:
             self._sample = np.arange(m)
         else:
@@ -70,7 +71,7 @@ class Pivots:
         while True:
             S = A[self._sample]
             S, self._rows, self._columns = (
-                equilibrate_warily(S, self._chance) if is_wary else equilibrate(S)
+                equilibrate_normwise(S, self._chance) if is_normwise else equilibrate(S)
             )
             self._elimination = _eliminate(S, precision, self._floor)
             self.pivots = np.sort(self._elimination.pivots)
@@ -84,16 +85,17 @@ class Pivots:
             self._sample = np.union1d(self._sample, witnesses)
 
     def are_clear(self) -> bool:
-        """Whether the pivots are so far from dependent that wariness would change nothing."""
+        """Whether the pivots are so far from dependent that normwise errors change nothing."""
         elimination = self._elimination
         if not len(self.pivots):
             return True
-        S = equilibrate_warily(self._matrix[self._sample], self._chance)[0]
+        S = equilibrate_normwise(self._matrix[self._sample], self._chance)[0]
         factors, _, singular = lapack.dgetrf(S[np.ix_(elimination.rows, elimination.pivots)])
         distance = 0.0 if singular else float(lapack.dgecon(factors, 1.0)[0])
-        return distance > 2**8 * float(_worn(self._precision).max())
+        # The factor covers the margin of the elimination and the error of LAPACK's estimate.
+        return distance > 2**8 * float(_degraded(self._precision).max())
 
-    def fades(self, columns: Array) -> Array:
+    def decays(self, columns: Array) -> Array:
         """Whether what is left of each column, as the pivots are taken off in turn, passes through
         the sizes between half of its digits and rounding. Rounding is reached in one drop."""
         elimination, precision = self._elimination, self._precision[columns]
@@ -104,9 +106,9 @@ class Pivots:
     def contains(self, B: Array, precision: Array) -> list[bool]:
         """Whether each column of B would be dependent, were it appended."""
         rows = self._elimination.rows
-        units = exponent(largest(B))
+        units = exponent(max_norms(B))
         top = np.ldexp(B[self._sample[rows]], -units - self._rows[rows, None])
-        units += exponent(largest(top))
+        units += exponent(max_norms(top))
         found = self._witnesses(B, np.arange(B.shape[1]), units, precision, 1)
         return [not len(witnesses) for witnesses in found]
 
@@ -135,7 +137,7 @@ class Pivots:
             for _ in range(2):
                 X += elimination.solve(remainder(top, block, X), needs)
         sizes, slack = abs(X), elimination.margin * precision
-        doubtful = sizes <= elimination.doubts(elimination.reduce(top, precision))
+        doubtful = sizes <= elimination.error_bounds(elimination.reduce(top, precision))
         negligible = sizes <= slack * (1 + sizes.max(axis=0))
         X[doubtful & negligible] = 0
         # The rounding of roundings escapes the estimate, but no row misses it.
@@ -173,26 +175,26 @@ class Pivots:
         X = X[:, active]
         slack = 4 * self._precision[:, None] * abs(X)
         found = [np.zeros(0, dtype=np.intp)] * len(columns)
-        unsettled = np.ones(len(columns), dtype=bool)
+        wanting = np.ones(len(columns), dtype=bool)
         for rows in blocks(*A.shape):
             a, b = A[rows], B[rows][:, columns]
             # Most rows are explained by their own rounding, which is quick to see.
             gap = abs(b)
             gap[:, active] = abs(b[:, active] - a @ X) - abs(a) @ slack
-            suspects = np.flatnonzero((~(gap <= 4 * precision * abs(b)) & unsettled).any(axis=1))
+            suspects = np.flatnonzero((~(gap <= 4 * precision * abs(b)) & wanting).any(axis=1))
             if not len(suspects):
                 continue
             a = scaled(a[suspects][:, pivots], -self._columns[pivots])
-            sizes = -exponent(largest(a.T))[:, None]
+            sizes = -exponent(max_norms(a.T))[:, None]
             if self._floor:
                 sizes = np.maximum(sizes - self._chance, -self._rows.max())
             b = np.clip(np.ldexp(b[suspects], sizes - units), -1e300, 1e300)
             significant = elimination.significant(scaled(a, sizes), b, reduced)
             suspects += rows.start
             significant[np.isin(suspects, pivot_rows)] = False
-            for j in np.flatnonzero(significant.any(axis=0) & unsettled):
+            for j in np.flatnonzero(significant.any(axis=0) & wanting):
                 found[j] = np.append(found[j], suspects[significant[:, j]][:enough])
-                unsettled[j] = len(found[j]) < enough
-            if not unsettled.any():
+                wanting[j] = len(found[j]) < enough
+            if not wanting.any():
                 break
         return found

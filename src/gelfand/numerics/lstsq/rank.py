@@ -1,10 +1,10 @@
 """The rank rule: a column is dependent when rounding explains its distance from those before it.
 
-An array has usually lost more than its last place by the time it arrives. So, with rows and columns
-scaled to size 1, what is left of a column is rounding if it is below about 2⁻⁴⁰. Only if it *fades*
-to that size, as in a Hilbert matrix, or is a spread about a far origin, as in timestamps, are the
-entries trusted to their last place. Scaling cannot judge a whole row or column that is as small as
-rounding; `suspects` does.
+An array has usually lost more than its last place by the time it arrives. So errors are taken
+normwise: with rows and columns scaled to size 1, what is left of a column is rounding if it is
+below about 2⁻⁴⁰. They are taken componentwise, trusting each entry to its last place, only if a
+column decays to that size by degrees, as in a Hilbert matrix, or is a spread about a far origin, as
+in timestamps. Scaling cannot judge a whole row or column as small as rounding; `suspects` does.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ import numpy as np
 
 from gelfand.errors import Undecided
 from gelfand.numerics.lstsq import suspects
-from gelfand.numerics.lstsq.floats import exponent, largest, scaled
+from gelfand.numerics.lstsq.floats import exponent, max_norms, scaled
 from gelfand.numerics.lstsq.pivots import Pivots
 from gelfand.numerics.protocol import Array
 
@@ -23,9 +23,9 @@ _LEAST_SPREAD = 2.0**7  # units in the last place: what `==` allows to rounding
 _FAR_ORIGIN = 2.0**16  # such units, beyond which a spread is above 2⁻⁴⁰ with room to spare
 
 
-def independent(A: Array, precision: Array, is_vetted: bool) -> Pivots:
+def independent(A: Array, precision: Array, trust_small: bool) -> Pivots:
     """The independent columns of a matrix that is not empty."""
-    residue, doubtful = (None, None) if is_vetted else suspects.lines(A, float(precision.max()))
+    residue, doubtful = (None, None) if trust_small else suspects.lines(A, float(precision.max()))
     A = A if residue is None else residue.removed(A)
     found = _beyond_rounding(A, precision)
     if doubtful is None:
@@ -37,28 +37,29 @@ def independent(A: Array, precision: Array, is_vetted: bool) -> Pivots:
 
 
 def _beyond_rounding(A: Array, precision: Array) -> Pivots:
-    trusting = Pivots(A, precision)
-    if trusting.are_clear() or _has_far_origin(A, precision):
-        return trusting
-    wary = Pivots(A, precision, is_wary=True)
-    dropped = np.setdiff1d(trusting.pivots, wary.pivots)
-    fades = wary.fades(dropped)
-    if fades.all():
-        return trusting
-    if fades.any() and len(wary.pivots) < len(trusting.pivots):
+    componentwise = Pivots(A, precision)
+    if componentwise.are_clear() or _has_far_origin(A, precision):
+        return componentwise
+    normwise = Pivots(A, precision, is_normwise=True)
+    dropped = np.setdiff1d(componentwise.pivots, normwise.pivots)
+    decays = normwise.decays(dropped)
+    if decays.all():
+        return componentwise
+    least, most = len(normwise.pivots), len(componentwise.pivots)
+    if decays.any() and least < most:
         raise Undecided(
-            f"the rank is between {len(wary.pivots)} and {len(trusting.pivots)}: some columns are "
-            "so nearly dependent that rounding hides whether others are. Centre the columns, use "
-            "orthogonal polynomials, or give exact entries."
+            f"the rank is between {least} and {most}: some columns are so nearly dependent that "
+            "rounding hides whether others are. Centre the columns, use orthogonal polynomials, "
+            "or give exact entries."
         )
-    return wary
+    return normwise
 
 
 def _has_far_origin(A: Array, precision: Array) -> bool:
     """Whether some variable varies only in its last digits, but by more than rounding."""
     views = [(A, precision)] * (len(A) >= A.shape[1])
     for lines, unit in views + [(A.T, precision.max())] * (len(A) <= A.shape[1]):
-        spread, unit = np.ptp(lines, axis=0), unit * largest(lines)
+        spread, unit = np.ptp(lines, axis=0), unit * max_norms(lines)
         if ((_LEAST_SPREAD * unit < spread) & (spread < _FAR_ORIGIN * unit)).any():
             return True
     return False
@@ -66,9 +67,9 @@ def _has_far_origin(A: Array, precision: Array) -> bool:
 
 def would_depend(A: Array, precision: Array, B: Array, own: Array) -> Sequence[bool]:
     """Whether each column of B would be dependent, were it put after the independent columns A."""
-    (p, k), size = (A.shape[1], B.shape[1]), exponent(largest(A).max())
-    whole = np.hstack([scaled(part, size - exponent(largest(part))) for part in (A, B)])
-    found = independent(whole, np.append(precision, own), is_vetted=False)
+    (p, k), size = (A.shape[1], B.shape[1]), exponent(max_norms(A).max())
+    whole = np.hstack([scaled(part, size - exponent(max_norms(part))) for part in (A, B)])
+    found = independent(whole, np.append(precision, own), trust_small=False)
     if len(found.pivots) <= p:
         return [True] * k
     return [not column.any() for column in found.relations()[found.pivots >= p, p:].T]

@@ -11,21 +11,28 @@ import math
 import numpy as np
 from scipy.linalg import cholesky, lapack, qr
 
-from gelfand.numerics.float64 import EPSILON
-from gelfand.numerics.lstsq.design import GOAL, Answer, Columns, Design, Root, is_bulk
+from gelfand.numerics.float64 import EPSILON, TINY
+from gelfand.numerics.lstsq.design import (
+    GOAL,
+    MAX_STEPS,
+    Answer,
+    Columns,
+    Design,
+    InverseFactor,
+    is_bulk,
+)
 from gelfand.numerics.lstsq.floats import blocks, exponent, inner, lengths, two_product, two_sum
 from gelfand.numerics.lstsq.moments import Moments
 from gelfand.numerics.lstsq.slices import Multiplier
 from gelfand.numerics.protocol import Array
 
 _SMALL = 4096  # With so few entries, exact arithmetic is as quick as slices.
-_TINY = 2.0**-1000  # Keeps 0 / 0 at 0.
 
 
 class _Triangular:
     """What follows from a root in float64."""
 
-    def __init__(self, design: Design, root: Root) -> None:
+    def __init__(self, design: Design, root: InverseFactor) -> None:
         self._design, self._root, self._norms = design, root, design.norms[:, None]
 
     def normal(self, C: Array) -> tuple[list[Array], float]:
@@ -48,25 +55,26 @@ class Cholesky(_Triangular):
     """The normal equations in float64, corrected when cancellation calls for it."""
 
     @staticmethod
-    def suits(root: Root) -> bool:
-        """Whether 12 digits are left: the Gram matrix costs the growth, and using T its root."""
-        return (root.centred or root).growth <= 2.0**12 and root.growth <= 2.0**22
+    def suits(root: InverseFactor) -> bool:
+        """Whether 12 digits are left: the Gram matrix costs a factor cond, and using T √cond."""
+        return (root.centred or root).cond <= 2.0**12 and root.cond <= 2.0**22
 
     def answer(self, B: Columns, squares: bool, known: Moments | None = None) -> Answer | None:
-        (m, p), growth, norms = self._design.shape, self._root.growth, self._norms
+        (m, p), cond, norms = self._design.shape, self._root.cond, self._norms
         if known is not None and (answer := self._uncorrected(known)):
             return answer
         cross = (self._cross(B.values) if known is None else known.plain[:p, p:]) / norms
         X = self._apply(cross)  # For columns of length 1, until it is divided by norms.
-        size = lengths(X) + _TINY
+        size = lengths(X) + TINY
         scale = size + B.norms
         # The residuals are this much smaller than the numbers whose difference they are.
         left = B.norms**2 - np.add.reduce(X * cross)
-        drop = min((left / (scale * scale + _TINY) + (B.norms == 0)).tolist())
+        drop = min((left / (scale * scale + TINY) + (B.norms == 0)).tolist())
         bulk = not squares and is_bulk(m, p, len(size))
+        # Subtracting costs −log₂ √drop bits. Up to 12 can be spared; more take one or two slices.
         extra = 0 if bulk or drop > 2.0**-24 else 20 if drop > 2.0**-38 else 44
-        hopeless = growth > 2.0**12 and ((growth * EPSILON) ** 2 * left > (GOAL * size) ** 2).any()
-        if (extra and m * p <= _SMALL) or (hopeless and not bulk):
+        too_rough = cond > 2.0**12 and ((cond * EPSILON) ** 2 * left > (GOAL * size) ** 2).any()
+        if (extra and m * p <= _SMALL) or (too_rough and not bulk):
             return None
         X /= norms
         for _ in range(2):
@@ -77,11 +85,13 @@ class Cholesky(_Triangular):
             if not extra:
                 break
             gain = np.add.reduce(step * slope)
-            if ((growth * gain / 256 + 2.0**-124 * scale**2 <= sums - gain) | (sums == 0)).all():
+            # The sum of squares must stand clear of the step's error and of the slices' rounding.
+            uncertain = cond * gain / 256 + 2.0**-124 * scale**2
+            if ((uncertain <= sums - gain) | (sums == 0)).all():
                 break
         else:
             return None  # The true residual is lost under the rounding of X.
-        errors = EPSILON * (2 * growth**0.5 * 2.0**-extra * scale + growth * noise + size)
+        errors = EPSILON * (2 * cond**0.5 * 2.0**-extra * scale + cond * noise + size)
         error = max((errors / size).tolist())
         if error > GOAL and not bulk:
             return None
@@ -100,14 +110,15 @@ class Cholesky(_Triangular):
         X = known.uncentred(centred / spreads)
         if origin is not None:
             X[origin.ones] += origin.means[p:]
-        growth, error = math.sqrt(root.growth * self._root.growth), 0.0
+        cond, error = math.sqrt(root.cond * self._root.cond), 0.0
         for j, x in enumerate((X * self._norms).T.tolist()):
-            size, left = math.hypot(*x) + _TINY, rest.item(j, j)
-            scale = math.hypot(*centred[:, j].tolist()) + math.sqrt(
-                known.centred.item(p + j, p + j)
-            )
+            size, left = math.hypot(*x) + TINY, rest.item(j, j)
+            spread = math.sqrt(known.centred.item(p + j, p + j))
+            scale = math.hypot(*centred[:, j].tolist()) + spread
             whole = size + math.sqrt(known.plain.item(p + j, p + j))
-            error = max(error, EPSILON * (32 * growth * scale + 4 * whole) / size)
+            error = max(error, EPSILON * (32 * cond * scale + 4 * whole) / size)
+            # The residual sum of squares is a difference. It may cancel 8 bits of the centred
+            # sums, and 20 of the plain ones, whose rounding enters by its square root only.
             if error > GOAL / 4 or 256 * left < scale * scale or 2.0**20 * left < whole * whole:
                 return None
         return Answer([X], rest if len(rest) == 1 else (rest + rest.T) / 2, error, 0, "Cholesky")
@@ -116,8 +127,7 @@ class Cholesky(_Triangular):
         design = self._design
         total = np.zeros((design.shape[1], B.shape[1]))
         for rows in blocks(*design.shape):
-            weighed = B[rows] if design.metric is None else B[rows] * design.metric[rows, None]
-            total += inner(design.rows(rows), weighed)
+            total += inner(design.rows(rows), design.weigh(B[rows], rows))
         return total
 
     def _residuals(
@@ -131,7 +141,7 @@ class Cholesky(_Triangular):
         for rows in blocks(*design.shape):
             A = design.rows(rows)
             E = subtract(A, B[rows])
-            weighed = E if design.metric is None else E * design.metric[rows, None]
+            weighed = design.weigh(E, rows)
             slopes.append(inner(A, weighed))
             samples.append(weighed[:64].copy())
             # NumPy adds along a contiguous axis pairwise, which BLAS does not.
@@ -156,7 +166,7 @@ def _lowered(products: Array, sums: Array, step: Array, slope: Array) -> Array:
     return lowered
 
 
-def householder_root(design: Design) -> Root | None:
+def householder_root(design: Design) -> InverseFactor | None:
     """The root from a QR factorization, if it is close enough for corrections to converge."""
     A = np.divide(design.rows(slice(None)), design.norms, order="F")
     if design.metric is not None and design.metric.ndim == 1:
@@ -165,8 +175,9 @@ def householder_root(design: Design) -> Root | None:
         A = cholesky(design.metric, check_finite=False) @ A
     R = qr(A, overwrite_a=True, mode="raw", check_finite=False)[1]
     T, singular = lapack.dtrtri(R)
-    root = Root.of(T)
-    return root if not singular and root.growth < 2.0**96 else None
+    root = InverseFactor.of(T)
+    # A correction shrinks the error by about EPSILON · √cond, which must be well below 1.
+    return root if not singular and root.cond < 2.0**96 else None
 
 
 class Householder(_Triangular):
@@ -175,18 +186,18 @@ class Householder(_Triangular):
     def answer(self, B: Columns, squares: bool) -> Answer | None:
         design, norms = self._design, self._norms
         A = design.rows(slice(None))
-        condition = self._root.growth**0.5
-        bulk = not squares and is_bulk(*design.shape, len(B.norms)) and condition < 2.0**21
-        extra = 0 if bulk else 56 + math.log2(1 + condition) / 2
+        kappa = self._root.cond**0.5  # the condition number of the columns
+        bulk = not squares and is_bulk(*design.shape, len(B.norms)) and kappa < 2.0**21
+        extra = 0 if bulk else 56 + math.log2(1 + kappa) / 2
         X = self._apply(A.T @ design.weigh(B.values) / norms) / norms
         terms, error = [X, np.zeros_like(X)], np.inf
-        for _ in range(24):
+        for _ in range(MAX_STEPS):
             E, slope = self._residuals(A, B.values, terms, extra)
             slope /= norms
             step = self._apply(slope)
             high, low = two_sum(terms[0], step / norms)
             terms = list(two_sum(high, low + terms[1]))
-            size = lengths(terms[0] * norms) + EPSILON * B.norms + _TINY
+            size = lengths(terms[0] * norms) + EPSILON * B.norms + TINY
             previous, error = error, float((lengths(step) / size).max())
             # In float64 alone, a step of this size is followed by rounding only.
             if bulk and error <= 2.0**-20:
@@ -196,7 +207,7 @@ class Householder(_Triangular):
             if error <= (EPSILON if resolved.all() else EPSILON**2) or error > previous / 2:
                 break
         if bulk:
-            return Answer(terms[:1], None, max(error, EPSILON * condition), 0, "QR")
+            return Answer(terms[:1], None, max(error, EPSILON * kappa), 0, "QR")
         # A residual that is not resolved is zero, unless heavy rows are drowning it.
         if not error < GOAL / 4 or (design.stiffness > 32 and not resolved.all()):
             return None

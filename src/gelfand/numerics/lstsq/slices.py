@@ -15,11 +15,11 @@ import numpy as np
 
 from gelfand.numerics.float64 import EPSILON
 from gelfand.numerics.lstsq.dyadic import Dyadic
-from gelfand.numerics.lstsq.floats import exponent, in_runs, largest, scaled, two_sum
+from gelfand.numerics.lstsq.floats import exponent, in_runs, max_norms, scaled, two_sum
 from gelfand.numerics.protocol import Array
 
 Rows: TypeAlias = "slice | Array"
-Reader: TypeAlias = Callable[[Rows], tuple[Array, Sequence[Array]]]
+_Reader: TypeAlias = Callable[[Rows], tuple[Array, Sequence[Array]]]
 
 SLICE_BITS = 22
 _FIRST_BITS = 26  # By Cauchy–Schwarz, columns of length 2²⁶ have exact inner products.
@@ -62,7 +62,7 @@ class Multiplier:
         self._bits = bits = (53 - inner.bit_length()) // 2
         depth = 1 + math.ceil(extra / bits)
         balanced = [scaled(term, self._units) for term in terms]
-        self._sizes = exponent(largest(balanced[0]))[:, None] - bits
+        self._sizes = exponent(max_norms(balanced[0]))[:, None] - bits
         first, *lower = (scaled(term.T, -self._sizes) for term in balanced)
         X = _cut(_uncut(first, depth), bits, lower)
         # Level n pairs slice i of A with slice n − i of X. The last level takes all that is left.
@@ -76,7 +76,7 @@ class Multiplier:
         slices = _uncut(A.T, len(self._levels))
         columns = slices[-1]
         columns *= np.ldexp(1.0, -self._units)
-        sizes = np.maximum(exponent(largest(columns)), -900) - self._bits
+        sizes = np.maximum(exponent(max_norms(columns)), -900) - self._bits
         columns *= np.ldexp(1.0, -sizes)
         stacked = _cut(slices, self._bits).reshape(-1, len(A))
         unit = np.ldexp(1.0, self._sizes) * np.ldexp(1.0, sizes)
@@ -123,7 +123,7 @@ def cross_error(count: int, depth: int) -> float:
     return math.ldexp(EPSILON * (1 + math.sqrt(count) / 8), -SLICE_BITS * (depth - 1))
 
 
-def cross(read: Reader, count: int, depth: int) -> Cross:
+def cross(read: _Reader, count: int, depth: int) -> Cross:
     """Lᵀ R for matrices of `count` rows whose columns are shorter than 1.
 
     `read(rows)` gives those rows of L, and the terms of those rows of R, all transposed and
@@ -145,7 +145,7 @@ def cross(read: Reader, count: int, depth: int) -> Cross:
     return Cross(value, cross_error(count, depth) if inexact else 0.0)
 
 
-def _accumulate(levels: Array, read: Reader, runs: Sequence[Rows], depth: int, done: int) -> Array:
+def _accumulate(levels: Array, read: _Reader, runs: Sequence[Rows], depth: int, done: int) -> Array:
     """Add the product of slices i and j to level i + j + 1, carrying into the level above.
 
     Products among the first `done` slices are there already. Returns which rows have fractions

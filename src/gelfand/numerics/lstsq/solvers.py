@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import lapack, solve_triangular
 
-from gelfand.numerics.float64 import EPSILON
-from gelfand.numerics.lstsq.design import FEW, Answer, Columns, Design, Root, Solver
+from gelfand.numerics.float64 import EPSILON, TINY
+from gelfand.numerics.lstsq.design import FEW, Answer, Columns, Design, InverseFactor, Method
 from gelfand.numerics.lstsq.exact import FULL_EXTRA, Exact
 from gelfand.numerics.lstsq.floats import blocks, exponent, lengths
 from gelfand.numerics.lstsq.moments import Moments
@@ -19,9 +19,9 @@ from gelfand.numerics.protocol import Array
 EXACT_COLUMNS = 100
 """Beyond this rank, exact arithmetic is only the last resort."""
 
-_EXACT_UNKNOWNS = 2**15
+_EXACT_UNKNOWNS = 2**15  # Likewise beyond so many coefficients, each of which is a long integer.
 
-TINY = 128
+ALWAYS_EXACT = 128
 """A matrix with no more entries is always solved exactly, so that simple answers look simple."""
 
 
@@ -31,9 +31,9 @@ class Solvers:
     `root` comes from the float64 Gram matrix, if that has one.
     """
 
-    def __init__(self, design: Design, root: Root | None) -> None:
+    def __init__(self, design: Design, root: InverseFactor | None) -> None:
         self.design, self._root = design, root
-        self._growth = np.inf if root is None else root.growth
+        self._cond = np.inf if root is None else root.cond
         self._cholesky = Cholesky(design, root) if root and Cholesky.suits(root) else None
 
     @cached_property
@@ -43,17 +43,17 @@ class Solvers:
 
     @cached_property
     def _exact(self) -> Exact:
-        return Exact(self.design, self._growth)
+        return Exact(self.design, self._cond)
 
     def _quick(self, k: int) -> Cholesky | None:
         m, p = self.design.shape
-        return None if m * p <= TINY and k <= FEW else self._cholesky
+        return None if m * p <= ALWAYS_EXACT and k <= FEW else self._cholesky
 
     def _large(self, k: int) -> Householder | None:
         p = self.design.shape[1]
         return self._householder if p > EXACT_COLUMNS or p * k > _EXACT_UNKNOWNS else None
 
-    def best(self, k: int = 0) -> Solver:
+    def best(self, k: int = 0) -> Method:
         """The method for k right-hand sides, judged by the design alone."""
         return self._quick(k) or self._large(k) or self._exact
 
@@ -74,15 +74,15 @@ class Solvers:
     def metric_error(self, answer: Answer) -> float:
         """How far coefficients may move, since a full metric is a covariance's rounded inverse.
 
-        A relative change δ in M moves them by up to δ · √growth · ‖E‖, and δ is EPSILON · cond M.
+        A relative change δ in M moves them by up to δ · √cond · ‖E‖, and δ is EPSILON · cond M.
         """
         metric, norms = self.design.metric, self.design.norms
         if metric is None or metric.ndim == 1 or answer.squares is None:
             return 0.0
-        growth = norms**2 @ self.best().gram_inverse().diagonal()
-        sizes = lengths(answer.terms[0] * norms[:, None]) + 2.0**-1000
-        moved = EPSILON * np.sqrt(growth * answer.squares.diagonal()) / sizes
-        return float(moved.max()) / _nearness(metric)
+        cond = norms**2 @ self.best().gram_inverse().diagonal()
+        sizes = lengths(answer.terms[0] * norms[:, None]) + TINY
+        moved = EPSILON * np.sqrt(cond * answer.squares.diagonal()) / sizes
+        return float(moved.max()) / _rcond(metric)
 
     def effects(self, B: Columns) -> Array:
         """The coordinates of B's projection in the basis that Gram–Schmidt makes of A₁."""
@@ -90,8 +90,7 @@ class Solvers:
         if isinstance(solver, Exact):
             return solver.effects(B)
         X = self.answer(B, squares=False).terms[0]
-        effects: Array = solve_triangular(solver.root()[0][0], X, check_finite=False)
-        return effects
+        return solve_triangular(solver.root()[0][0], X, check_finite=False)
 
     def times(self, terms: list[Array], extra: float, start: Array | None = None) -> Array:
         """start + A₁ Σ terms, with so many extra bits."""
@@ -107,7 +106,7 @@ class Solvers:
         return result
 
 
-def _nearness(metric: Array) -> float:
+def _rcond(metric: Array) -> float:
     """About 1 over the condition number of a metric, once its diagonal is 1."""
     roots = np.sqrt(metric.diagonal())
     balanced = metric / roots / roots[:, None]

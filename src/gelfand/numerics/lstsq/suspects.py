@@ -13,7 +13,7 @@ import numpy as np
 
 from gelfand.errors import Undecided
 from gelfand.numerics.float64 import EPSILON
-from gelfand.numerics.lstsq.floats import largest
+from gelfand.numerics.lstsq.floats import max_norms
 from gelfand.numerics.protocol import Array
 
 _MOST, _LEAST = 2.0**-40, 2.0**-62  # what rounding leaves of a zero among numbers of size 1
@@ -58,12 +58,12 @@ def _small_beside(top: float, precision: float) -> float:
 
 def lines(A: Array, precision: float) -> tuple[Lines | None, Lines | None]:
     """The lines that are what cancellation left, and those that are in doubt."""
-    top = float(largest(A).max())
+    top = float(max_norms(A).max())
     unit, most = min(1.0, top), _small_beside(top, precision)
     is_form = len(A) == A.shape[1] and np.array_equal(A, A.T)
     residue, doubtful = [], []
     for B in (A.T, A):
-        sizes = largest(B)
+        sizes = max_norms(B)
         if is_form:  # A covariance holds the squares of its variables' sizes.
             roots = np.sqrt(abs(B.diagonal()) * top)
             sizes = np.where(sizes < _LEAST * unit, np.maximum(sizes, roots), sizes)

@@ -7,7 +7,7 @@ import numpy as np
 from gelfand.numerics.protocol import Array
 
 _ABSENT = -(2**20)  # Stands for the exponent of zero.
-_LOPSIDED = 32
+_LOPSIDED = 32  # bits between entries, beyond which their units are taken to differ
 
 
 def equilibrate(A: Array) -> tuple[Array, Array, Array]:
@@ -26,11 +26,11 @@ def equilibrate(A: Array) -> tuple[Array, Array, Array]:
     return np.ldexp(mantissas, left, out=mantissas), rows, columns
 
 
-def equilibrate_warily(A: Array, chance: int) -> tuple[Array, Array, Array]:
+def equilibrate_normwise(A: Array, chance: int) -> tuple[Array, Array, Array]:
     """The same, but the shorter lines are not scaled up by the first `chance` bits. Among many
     observations some are small by chance, and their rounding is that of the others."""
     if len(A) < A.shape[1]:
-        S, columns, rows = equilibrate_warily(A.T, chance)
+        S, columns, rows = equilibrate_normwise(A.T, chance)
         return S.T, rows, columns
     _, rows, columns = _peaks(np.where(A != 0, np.frexp(A)[1], _ABSENT))
     if max(np.ptp(rows), np.ptp(columns)) > _LOPSIDED:  # Only then are there units to be found.

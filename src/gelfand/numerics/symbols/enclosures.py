@@ -10,13 +10,20 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache, reduce
 from math import prod
-from typing import Any
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from gelfand.errors import InvalidData
-from gelfand.lazy import flint, sympy
+from gelfand.lazy import Expr, flint, sympy
 from gelfand.numerics.float64 import nearness
 from gelfand.numerics.symbols.guard import guarded
 from gelfand.walk import fold
+
+if TYPE_CHECKING:
+    from flint import acb, arb
+
+Point: TypeAlias = Mapping[Expr, Expr]
+"""Rational values for symbols."""
+_T = TypeVar("_T")
 
 PRECISIONS = (64, 512, 4096)
 """Bits, tried in turn. A number that cancels to more than 1,200 digits stays in doubt."""
@@ -25,21 +32,21 @@ _ANALYTIC = {
     *("exp", "log", "sin", "cos", "tan", "cot", "sec", "csc", "asin", "acos", "atan"),
     *("sinh", "cosh", "tanh", "coth", "asinh", "acosh", "atanh", "erf", "erfc", "gamma", "zeta"),
 }
-_CONSTANTS: dict[str, Callable[[], Any]] = {
+_CONSTANTS: dict[str, Callable[[], arb | acb]] = {
     "Pi": lambda: flint.arb.pi(),
     "Exp1": lambda: flint.arb.const_e(),
     "EulerGamma": lambda: flint.arb.const_euler(),
     "GoldenRatio": lambda: (1 + flint.arb(5).sqrt()) / 2,
     "ImaginaryUnit": lambda: flint.acb(0, 1),
 }
-_OF_COMPLEX: dict[str, Callable[..., Any]] = {
-    "Abs": lambda z: abs(z),
+_OF_COMPLEX: dict[str, Callable[[acb], arb | acb]] = {
+    "Abs": abs,
     "re": lambda z: z.real,
     "im": lambda z: z.imag,
     "conjugate": lambda z: z.conjugate(),
     "factorial": lambda z: (z + 1).gamma(),
 }
-_OF_REALS: dict[str, Callable[..., Any]] = {
+_OF_REALS: dict[str, Callable[..., arb]] = {
     "sign": lambda x: x.sgn(),
     "floor": lambda x: x.floor(),
     "ceiling": lambda x: x.ceil(),
@@ -50,21 +57,21 @@ _OF_REALS: dict[str, Callable[..., Any]] = {
 }
 
 
-def _unknown() -> Any:
+def _unknown() -> acb:
     return flint.acb(flint.arb("nan"), flint.arb("nan"))
 
 
-def enclosure(expr: Any, point: Mapping[Any, Any]) -> Any:
+def enclosure(expr: Expr, point: Point) -> acb:
     """A complex ball around its value at rational values of its symbols, at the current precision.
 
     A float stands for any number near it. What has no value, or none that is known, is not finite.
     """
 
-    def operands(node: Any) -> Sequence[Any]:
+    def operands(node: Expr) -> Sequence[Expr]:
         is_leaf = node in point or isinstance(node, sympy.CRootOf | sympy.Piecewise)
         return () if is_leaf else node.args
 
-    def ball(node: Any, parts: list[Any]) -> Any:
+    def ball(node: Expr, parts: list[acb]) -> acb:
         node = point.get(node, node)
         if node.is_Rational:
             return flint.acb(flint.fmpq(node.p, node.q))
@@ -77,7 +84,7 @@ def enclosure(expr: Any, point: Mapping[Any, Any]) -> Any:
     return fold(expr, operands, ball)
 
 
-def _applied(node: Any, parts: list[Any]) -> Any:
+def _applied(node: Expr, parts: list[acb]) -> acb:
     kind = type(node)
     if node.is_Add or node.is_Mul:
         return sum(parts) if node.is_Add else prod(parts)
@@ -97,7 +104,7 @@ def _applied(node: Any, parts: list[Any]) -> Any:
     return _CONSTANTS.get(name, _unknown)()
 
 
-def _piece(function: Any, point: Mapping[Any, Any]) -> Any:
+def _piece(function: Expr, point: Point) -> acb:
     """The piece that applies, where the conditions compare rational numbers."""
     for value, condition in function.args:
         sides = [side.xreplace(point) for r in condition.atoms(sympy.Rel) for side in r.args]
@@ -109,7 +116,7 @@ def _piece(function: Any, point: Mapping[Any, Any]) -> Any:
 
 
 @lru_cache(maxsize=1024)
-def _root(root: Any, bits: int) -> Any:
+def _root(root: Expr, bits: int) -> acb:
     """Both libraries isolate roots exactly, and count the real ones from the least up."""
     if not root.is_real:
         width = sympy.Rational(1, 2**64)
@@ -119,17 +126,17 @@ def _root(root: Any, bits: int) -> Any:
     return sorted((z for z, _ in roots if is_real(z)), key=lambda z: z.real.mid())[root.index]
 
 
-def is_real(ball: Any) -> bool:
+def is_real(ball: acb) -> bool:
     """Whether it is a finite piece of the real line."""
     return bool(ball.is_finite() and ball.imag.is_zero())
 
 
-def excludes_zero(ball: Any) -> bool:
+def excludes_zero(ball: acb) -> bool:
     """Whether it shows that the number is not zero."""
     return bool(ball.is_finite() and not ball.contains(0))
 
 
-def narrowing(compute: Callable[[], Any], precisions: Sequence[int] = PRECISIONS) -> Iterator[Any]:
+def narrowing(compute: Callable[[], _T], precisions: Sequence[int] = PRECISIONS) -> Iterator[_T]:
     """What a computation with balls gives at each precision in turn."""
     for bits in precisions:
         with guarded, flint.ctx.workprec(bits):
@@ -137,15 +144,20 @@ def narrowing(compute: Callable[[], Any], precisions: Sequence[int] = PRECISIONS
         yield found
 
 
-def nearest_float(expr: Any) -> float:
+def exact_floats(expr: Expr) -> Expr:
+    """The expression, with each float replaced by the fraction that it is."""
+    return expr.xreplace({x: sympy.Rational(x) for x in expr.atoms(sympy.Float)})
+
+
+def nearest_float(expr: Expr) -> float:
     """A real number, rounded. One that no precision tells from zero is 0.0."""
     if expr.is_Number:
         return float(expr)
     if expr.free_symbols:
         raise InvalidData(f"a number is needed here, and {expr} has symbols; see subs")
-    exact = expr.xreplace({x: sympy.Rational(x) for x in expr.atoms(sympy.Float)})
+    exact = exact_floats(expr)
     for ball in narrowing(lambda: enclosure(exact, {}), (128, *PRECISIONS[1:])):
-        if is_real(ball) and ball.real.rel_accuracy_bits() > 64:
+        if is_real(ball) and ball.real.rel_accuracy_bits() > 64:  # 53, and some to round by
             return float(ball.real)
     if is_real(ball) and abs(ball.real) < 2.0**-1074:
         return 0.0

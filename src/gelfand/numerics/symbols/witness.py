@@ -12,23 +12,35 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
 from math import nan
-from typing import Any
+from typing import TYPE_CHECKING
 
 from gelfand.errors import Undecided
-from gelfand.lazy import flint, sympy
-from gelfand.numerics.protocol import Array
+from gelfand.lazy import Expr, flint, sympy
+from gelfand.numerics.protocol import Array, Conditions
 from gelfand.numerics.symbols import indexed_roots
-from gelfand.numerics.symbols.enclosures import enclosure, excludes_zero, is_real, narrowing
+from gelfand.numerics.symbols.enclosures import (
+    Point,
+    enclosure,
+    exact_floats,
+    excludes_zero,
+    is_real,
+    narrowing,
+)
 from gelfand.numerics.symbols.guard import guarded
 
+if TYPE_CHECKING:
+    from flint import acb
+
+_MAX_DEGREE = 10**6  # of a polynomial that SymPy may write out, coefficient by coefficient
 _REMEMBERED = 1024  # expressions; a search for a counterexample meets the same ones many times
 
 
-def _matrix_element() -> Any:
-    return sympy.matrices.expressions.matexpr.MatrixElement
+def _matrix_element() -> type:
+    kind: type = sympy.matrices.expressions.matexpr.MatrixElement
+    return kind
 
 
-def is_rational_function(expr: Any) -> bool:
+def is_rational_function(expr: Expr) -> bool:
     """Whether it is built from rationals and symbols by the four operations."""
     if expr.is_Pow:
         return bool(expr.exp.is_Integer and is_rational_function(expr.base))
@@ -37,14 +49,20 @@ def is_rational_function(expr: Any) -> bool:
     return bool(expr.is_Rational or expr.is_Symbol or isinstance(expr, _matrix_element()))
 
 
-def _in_symbols(expr: Any) -> Any:
-    """The entries of a matrix symbol are as free as symbols are."""
-    return expr.xreplace({entry: sympy.Dummy() for entry in expr.atoms(_matrix_element())})
+def _rewritten(rewrite: Callable[[Expr], Expr], expr: Expr) -> Expr:
+    """SymPy takes exp(n + x) for a polynomial of degree n in e, so a huge n is hidden from it."""
+    terms = (term for power in expr.atoms(sympy.exp) for term in sympy.Add.make_args(power.exp))
+    degrees = {abs(term.as_coeff_Mul(rational=True)[0]) for term in terms}
+    hidden = {n: sympy.Dummy(positive=True) for n in sorted(degrees) if n.p > _MAX_DEGREE}
+    if not hidden:
+        return rewrite(expr)
+    masked = expr.xreplace(hidden | {-n: -x for n, x in hidden.items()})
+    return rewrite(masked).xreplace({x: n for n, x in hidden.items()})
 
 
 @lru_cache(maxsize=_REMEMBERED, typed=True)
 @guarded
-def simplified(expr: Any) -> Any:
+def simplified(expr: Expr) -> Expr:
     """A short form of an entry; for a rational function, the canonical one."""
     if expr.is_Atom:
         return expr
@@ -58,22 +76,22 @@ def simplified(expr: Any) -> Any:
     if expr.is_number and not expr.atoms(sympy.Function):
         return sympy.expand(sympy.radsimp(sympy.expand(expr)))
     with suppress(TypeError):  # SymPy fails to order the cases of some piecewise functions.
-        short = sympy.simplify(expr)
+        short = _rewritten(sympy.simplify, expr)
         # It guesses signs too: for x = log(√(3 + √8) − √2 + e⁻¹⁰⁰) it takes x − x² to 0.
         if short == expr or not _has_witness([expr], partial(_change, expr, short)):
             return short
     return expr
 
 
-def _change(before: Any, after: Any, point: dict[Any, Any]) -> Any:
+def _change(before: Expr, after: Expr, point: Point) -> acb:
     return enclosure(after, point) - enclosure(before, point)
 
 
-def points(symbols: list[Any], seed: int | str = 0) -> Iterator[dict[Any, Any]]:
+def points(symbols: list[Expr], seed: int | str = 0) -> Iterator[dict[Expr, Expr]]:
     """A few repeatable values for the symbols, within their assumptions."""
     draw = random.Random(seed)
 
-    def value(symbol: Any, scale: int, sign: int) -> Any:
+    def value(symbol: Expr, scale: int, sign: int) -> Expr:
         whole = sympy.Integer(draw.randint(2, 9 + scale))
         options = [sign * sympy.Rational(draw.randint(11, 97) * scale, 101), sign * whole]
         options += [whole, -whole, whole + 1, -whole - 1, sympy.prime(whole), sympy.S.Zero]
@@ -81,19 +99,20 @@ def points(symbols: list[Any], seed: int | str = 0) -> Iterator[dict[Any, Any]]:
         fits = (x for x in options if all(getattr(x, f"is_{k}") == v for k, v in wanted))
         return next(fits, symbol)
 
+    # Mostly small, where balls stay narrow; a few large, to get past a threshold as in Max(x, 5).
     for scale in (1, 1, 7, 1, 7, 300, 1, 7):
         yield {symbol: value(symbol, scale, draw.choice((1, -1))) for symbol in symbols}
 
 
-def sample(expr: Any) -> float:
+def sample(expr: Expr) -> float:
     """Its value at one point, the same for every expression; or NaN if it has no real one there."""
-    exact = expr.xreplace({x: sympy.Rational(x) for x in expr.atoms(sympy.Float)})
+    exact = exact_floats(expr)
     point = {x: next(points([x], str(x)))[x] for x in exact.free_symbols if x.is_Symbol}
     ball = next(narrowing(partial(enclosure, exact, point), [128]))
     return float(ball.real) * excludes_zero(ball) if is_real(ball) else nan
 
 
-def _has_witness(exprs: Iterable[Any], ball_at: Callable[[dict[Any, Any]], Any]) -> bool:
+def _has_witness(exprs: Iterable[Expr], ball_at: Callable[[Point], acb]) -> bool:
     """Whether a ball excludes zero at some admissible values. With symbols, it must be real."""
     exprs = list(exprs)
     entries = {entry for expr in exprs for entry in expr.atoms(_matrix_element())}
@@ -113,13 +132,13 @@ def _has_witness(exprs: Iterable[Any], ball_at: Callable[[dict[Any, Any]], Any])
 def is_regular(A: Array) -> bool:
     """Whether some one point shows that a square matrix is invertible."""
 
-    def determinant(point: dict[Any, Any]) -> Any:
+    def determinant(point: Point) -> acb:
         return flint.acb_mat(*A.shape, [enclosure(entry, point) for entry in A.flat]).det()
 
     return _has_witness(A.flat, determinant)
 
 
-def is_zero(expr: Any) -> bool:
+def is_zero(expr: Expr) -> bool:
     """Whether it vanishes for all values of its symbols. `Undecided` if neither can be shown."""
     answer = bool(expr == 0) if expr.is_Rational else _vanishes(expr)
     if answer is None:
@@ -132,7 +151,7 @@ def is_zero(expr: Any) -> bool:
 
 @lru_cache(maxsize=_REMEMBERED)
 @guarded
-def _vanishes(expr: Any) -> bool | None:
+def _vanishes(expr: Expr) -> bool | None:
     if is_rational_function(expr):
         return bool(sympy.cancel(expr) == 0)
     if expr.has(sympy.CRootOf) and indexed_roots.reduced(expr.as_numer_denom()[0]) == 0:
@@ -146,21 +165,22 @@ def _vanishes(expr: Any) -> bool | None:
     return simplified(exact) == 0 or _is_algebraic_zero(exact) or None
 
 
-def _is_algebraic_zero(expr: Any) -> bool:
+def _is_algebraic_zero(expr: Expr) -> bool:
     if not expr.is_number or expr.atoms(sympy.Function) or not expr.is_algebraic:
         return False
     x = sympy.Dummy()
     return bool(sympy.minimal_polynomial(expr, x) == x)
 
 
-def as_real(expr: Any) -> Any:
+def as_real(expr: Expr) -> Expr:
     """The same expression in symbols that SymPy knows to be real."""
-    expr = _in_symbols(expr)
+    # The entries of a matrix symbol are as free as symbols are.
+    expr = expr.xreplace({entry: sympy.Dummy() for entry in expr.atoms(_matrix_element())})
     unknown = [symbol for symbol in expr.free_symbols if symbol.is_real is None]
     return expr.xreplace({s: sympy.Dummy(real=True, **s.assumptions0) for s in unknown})
 
 
-def _by_signs(expr: Any) -> Any:
+def _by_signs(expr: Expr) -> Expr:
     """The expression, with a symbol for each irrational number that has just its proved sign."""
     if expr.is_Rational or expr.is_Symbol:
         return expr
@@ -181,7 +201,7 @@ def _by_signs(expr: Any) -> Any:
     return sympy.Dummy()
 
 
-def _is_plain_function(expr: Any) -> bool:
+def _is_plain_function(expr: Expr) -> bool:
     """Whether its arguments are all numbers, unlike those of an integral or a case distinction."""
     is_function = expr.is_Function or isinstance(expr, sympy.Max | sympy.Min)
     return is_function and all(isinstance(x, sympy.Expr) for x in expr.args)
@@ -189,7 +209,7 @@ def _is_plain_function(expr: Any) -> bool:
 
 @lru_cache(maxsize=_REMEMBERED, typed=True)
 @guarded
-def holds(expr: Any, fact: str) -> bool | None:
+def holds(expr: Expr, fact: str) -> bool | None:
     """Whether it is "positive", "nonzero", "real" and so on, for all values. None is not known."""
     if expr.is_Number or (expr.is_Symbol and expr.is_real):
         answer: bool | None = getattr(expr, f"is_{fact}")
@@ -200,20 +220,21 @@ def holds(expr: Any, fact: str) -> bool | None:
         if real.is_number and _vanishes(real):
             return holds(sympy.S.Zero, fact)
         if not real.has(sympy.Float):
-            answer = getattr(_by_signs(sympy.factor(real)), f"is_{fact}")
+            answer = getattr(_by_signs(_rewritten(sympy.factor, real)), f"is_{fact}")
     return answer
 
 
 @guarded
-def vanishing_factors(expr: Any) -> frozenset[Any]:
+def vanishing_factors(expr: Expr) -> Conditions:
     """The irreducible factors of its numerator that could be zero for real values."""
-    numerator = sympy.numer(sympy.together(expr))
-    factors = (f.base if f.is_Pow else f for f in sympy.Mul.make_args(sympy.factor(numerator)))
+    product = _rewritten(sympy.factor, sympy.numer(sympy.together(expr)))
+    factors = (f.base if f.is_Pow else f for f in sympy.Mul.make_args(product))
     return frozenset(f for f in factors if f.free_symbols and holds(f, "zero") is not False)
 
 
-def poles(expr: Any) -> frozenset[Any]:
+@guarded
+def poles(expr: Expr) -> Conditions:
     """What must not vanish for it to be finite."""
     below = [power.base for power in expr.atoms(sympy.Pow) if power.exp.is_negative]
     below += [logarithm.args[0] for logarithm in expr.atoms(sympy.log)]
-    return frozenset[Any]().union(*(vanishing_factors(x) for x in below if x.free_symbols))
+    return Conditions().union(*(vanishing_factors(x) for x in below if x.free_symbols))

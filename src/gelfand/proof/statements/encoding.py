@@ -28,10 +28,10 @@ from gelfand.core.written import Written, arguments
 from gelfand.errors import InvalidData, TooLarge
 from gelfand.evaluate import intake
 from gelfand.evaluate.accuracy import rounding
-from gelfand.evaluate.accuracy.twins import TINY
 from gelfand.evaluate.spans import Span
 from gelfand.lazy import sympy
 from gelfand.numerics.domains import FLOATS, RATIONALS
+from gelfand.numerics.float64 import TINY
 from gelfand.numerics.symbols.internals import declared_assumptions
 from gelfand.proof.refute import floats
 from gelfand.terms.legs import Legs, size

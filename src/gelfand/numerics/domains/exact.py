@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from functools import cached_property
 from math import inf
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
 from gelfand.errors import Undecided
-from gelfand.numerics.protocol import Array, Solution
+from gelfand.numerics.domains.base import Domain
+from gelfand.numerics.protocol import Array, Conditions, Factorization, Solution
 
 
 class Echelon(NamedTuple):
@@ -17,32 +19,30 @@ class Echelon(NamedTuple):
 
     pivots: list[int]
     relations: Array
-    conditions: frozenset[Any]
+    conditions: Conditions
 
 
-class ExactArithmetic(Protocol):
-    """What elimination needs of a domain."""
+class ExactDomain(Domain):
+    """A domain without rounding. It gets least squares by supplying these two methods."""
 
-    def zeros(self, shape: tuple[int, ...]) -> Array: ...
-
-    def matmul(self, A: Array, B: Array) -> Array: ...
-
-    def tidy(self, array: Array) -> Array: ...
-
+    @abstractmethod
     def echelon(self, A: Array) -> Echelon:
         """The reduced row echelon form."""
 
+    @abstractmethod
     def solve(self, A: Array, B: Array) -> Array:
         """A⁻¹ B for an invertible A."""
 
-    def is_zero(self, array: Array) -> bool:
-        """Whether every entry is zero."""
+    def factor(
+        self, A: Array, metric: Array | None, precision: float | Array, trust_small: bool
+    ) -> Factorization:
+        return ExactFactorization(self, A, metric)
 
 
 class ExactFactorization:
     """The `Factorization` of an exact matrix."""
 
-    def __init__(self, domain: ExactArithmetic, A: Array, metric: Array | None) -> None:
+    def __init__(self, domain: ExactDomain, A: Array, metric: Array | None) -> None:
         self._domain, self._metric, self._width = domain, metric, A.shape[1]
         self.pivots, self._relations, self.conditions = domain.echelon(A)
         self._basis = A[:, self.pivots]
@@ -96,8 +96,7 @@ class ExactFactorization:
         return B if self._is_onto else self._domain.matmul(self._basis, self._coordinates(B))
 
     def residual(self, B: Array) -> Array:
-        difference: Array = B - self.project(B)
-        return difference
+        return B - self.project(B)
 
     def fit(self, B: Array) -> Solution:
         matmul = self._domain.matmul
