@@ -22,9 +22,9 @@ CANCELLING = [
 
 
 def test_declared_assumptions_leave_out_their_consequences():
-    assert internals.declared_assumptions(sympy.Symbol("a")) == {"commutative": True}
+    assert internals.declared_assumptions(sympy.Symbol("a")) == {}
     declared = internals.declared_assumptions(sympy.Symbol("a", positive=True, integer=False))
-    assert declared == {"commutative": True, "positive": True, "integer": False}
+    assert declared == {"positive": True, "integer": False}
 
 
 def test_bits_of_a_float():
