@@ -217,3 +217,40 @@ show(gf.Eq(S, Z))  # wrong
 show(gf.included(S, Z))  # wrong
 show(gf.lies_in(w, S))  # wrong
 show(gf.injective(v))  # wrong
+# Functors and natural transformations
+Functor, natural = gf.Functor, gf.NaturalTransformation
+show(Functor.identity()(f)(u) + Functor.identity()(V).zero())
+show(Functor.dual()(V).zero() + phi)
+show(Functor.dual()(f) @ Functor.dual()(g) + k.dual)
+show(Functor.double_dual()(f) + f.dual.dual)
+show(Functor.double_dual()(V).zero()(phi) + c)
+show(Functor.hom_from(U)(g)(f) + Functor.hom_from(U)(W).zero() + k)
+show(Functor.hom_to(W)(f)(g) + Functor.hom_to(W)(U).zero() + k)
+show(Functor.power(4)(g)(vs) + Functor.power(4)(W).zero() + ws)
+show(Functor.tensor_with(V)(f)(Functor.tensor_with(V)(U).element(u, v)) + gf.Tensor(V, V).zero())
+show(Functor.dual()(gf.Diagram([f, g], [g @ f])).commutes())
+show([F(f).domain for F in [Functor.dual(), Functor.power(2), Functor.power(2) @ Functor.dual()]])
+show(Functor("–", lambda V: V, lambda f: f)(f)(u))
+show(natural.gelfand(W)(V)(v)(g) + w)
+show(natural.gelfand()(V) @ f - Functor.double_dual()(f) @ natural.gelfand()(U))
+show(natural.design(W, 4)(V)(vs)(g) + ws)
+show(Functor.identity()(f)(v))  # wrong
+show(Functor.identity()(V).zero() + u)  # wrong
+show(Functor.dual()(f) @ f)  # wrong
+show(Functor.dual()(g) @ Functor.dual()(f))  # wrong
+show(Functor.dual()(V).zero() + v)  # wrong
+show(Functor.dual()(v))  # wrong
+show(Functor.double_dual()(f)(u))  # wrong
+show(Functor.double_dual()(V).zero() + phi)  # wrong
+show(Functor.hom_from(U)(g)(g))  # wrong
+show(Functor.hom_from(U)(W).zero() + g)  # wrong
+show(Functor.hom_to(W)(f)(k))  # wrong
+show(Functor.hom_to(W)(U).zero() + g)  # wrong
+show(Functor.power(4)(g)(us))  # wrong
+show(Functor.power(4)(W).zero() + w)  # wrong
+show(Functor.tensor_with(V)(g)(T.element(u, v)))  # wrong
+show(Functor.tensor_with(V)(U).element(v, u))  # wrong
+show(k + Functor.hom_from(U)(f)(U.identity()))  # wrong
+show(natural.gelfand(W)(V)(u))  # wrong
+show(natural.gelfand()(V)(v)(g))  # wrong
+show(natural.design(W, 4)(V)(v))  # wrong

@@ -6,41 +6,36 @@ be called V, would be a special case. The names chosen here occur nowhere else i
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import count, pairwise
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count, islice, pairwise
 
+from gelfand.category.pasting import AnyMap
 from gelfand.core.constructors import Hom
 from gelfand.core.spaces import Euclidean, Space
 from gelfand.core.substitution import parts
-from gelfand.core.vectors import Vector
 from gelfand.walk import postorder
 
 
 def composable(
-    length: int, use: Callable[[Any], Any], given: tuple[Any, ...], *, euclidean: bool
-) -> list[Vector[Any]]:
+    length: int, use: Callable[[AnyMap], object], given: object, *, euclidean: bool
+) -> list[AnyMap]:
     """A path A → B → … of symbols, whose names occur neither in what `use` adds nor in `given`."""
-    kind: Any = Euclidean if euclidean else Space
 
-    def path(spaces: Sequence[str], maps: Sequence[str]) -> list[Vector[Any]]:
-        ends = pairwise(kind(name) for name in spaces)
-        return [Hom(V, W).symbol(name) for (V, W), name in zip(ends, maps, strict=True)]
+    def path(spaces: Iterable[str], maps: Iterable[str]) -> Iterator[AnyMap]:
+        ends = pairwise(Euclidean(name) if euclidean else Space(name) for name in spaces)
+        return (Hom(V, W).symbol(name) for (V, W), name in zip(ends, maps, strict=False))
 
     (probe,) = path(["source of a probe", "target of a probe"], ["probe"])
-    taken = names_in((use(probe), given))
-    spaces, maps = _fresh("ABCDE", taken), _fresh("fghk", taken)
-    return path([next(spaces) for _ in range(length + 1)], [next(maps) for _ in range(length)])
+    taken = set(_names((use(probe), given)))
+    return list(islice(path(_fresh("ABCDE", taken), _fresh("fghk", taken)), length))
 
 
-def names_in(expression: Any) -> set[str]:
-    """The names of its spaces and symbols, and of the spaces whose dimensions it mentions."""
-    names = set()
+def _names(expression: object) -> Iterator[str]:
+    """Those of its spaces and symbols, and of the spaces whose dimensions it mentions."""
     for node in postorder(expression, parts):
         if isinstance(node, str):
-            names.add(node)
-        names |= {str(s).removeprefix("dim_") for s in getattr(node, "free_symbols", ())}
-    return names
+            yield node
+        yield from (str(s).removeprefix("dim_") for s in getattr(node, "free_symbols", ()))
 
 
 def _fresh(letters: str, taken: set[str]) -> Iterator[str]:

@@ -7,15 +7,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, TypeAlias, overload
+from functools import partial
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
 from gelfand.category.arbitrary import composable
-from gelfand.category.diagram import AnyMap, Diagram
+from gelfand.category.diagram import Diagram, Given, Hints
+from gelfand.category.pasting import AnyMap
 from gelfand.core.checks import hom_of
-from gelfand.core.constructors import Hom, Tensor
+from gelfand.core.constructors import A, B, Hom, Power, Tensor
 from gelfand.core.operations import as_written
-from gelfand.core.spaces import R, VectorSpace, require_name, require_space, same
-from gelfand.core.vectors import Vector
+from gelfand.core.spaces import R, Scalars, VectorSpace, require_name, require_space, same
+from gelfand.core.vectors import Dual, Map, Vector
 from gelfand.errors import InvalidData, SpaceMismatch
 from gelfand.printing import notation
 from gelfand.proof.statements.relations import listed
@@ -24,7 +26,8 @@ from gelfand.terms.legs import Dim
 from gelfand.theory.maps import dual_map, postcompose, precompose, tensor, then
 from gelfand.theory.sums import entrywise
 
-AnySpace: TypeAlias = Any
+T = TypeVar("T")
+X = TypeVar("X", bound=VectorSpace, covariant=True)  # the fixed space of a functor
 SLOT = "–"  # where a functor's name takes its argument
 
 
@@ -43,7 +46,7 @@ class Functor:
     """
 
     name: str
-    on_spaces: Callable[[AnySpace], VectorSpace]
+    on_spaces: Callable[[Any], VectorSpace]
     on_maps: Callable[[AnyMap], AnyMap]
     _: KW_ONLY
     contravariant: bool = False
@@ -55,99 +58,89 @@ class Functor:
             raise InvalidData("a functor needs two functions: one of a space and one of a map")
 
     @staticmethod
-    def identity() -> Functor:
+    def identity() -> _Identity:
         """V ↦ V.
 
         >>> gf.Functor.identity()(gf.Space("V"))
         V
         """
-        return Functor(SLOT, lambda V: V, lambda f: f)
+        return _Identity(SLOT, lambda V: V, lambda f: f)
 
     @staticmethod
-    def dual() -> Functor:
+    def dual() -> _HomTo[Scalars]:
         """V ↦ V*, which is contravariant.
 
         >>> gf.Functor.dual()(gf.Hom(gf.Space("V"), gf.Space("W")).symbol("f"))
         f* : W* → V*
         """
-        return Functor(
-            f"{SLOT}*", lambda V: V.dual, lambda f: as_written(dual_map, f), contravariant=True
-        )
+        on_maps = partial(as_written, dual_map)
+        return _HomTo(f"{SLOT}*", lambda V: V.dual, on_maps, contravariant=True)
 
     @staticmethod
-    def double_dual() -> Functor:
+    def double_dual() -> _DoubleDual:
         """V ↦ V**.
 
         >>> gf.Functor.double_dual()
         covariant functor –**
         """
-        return Functor.dual() @ Functor.dual()
+        twice = Functor.dual() @ Functor.dual()
+        return _DoubleDual(twice.name, twice.on_spaces, twice.on_maps)
 
     @staticmethod
-    def hom_from(V: VectorSpace) -> Functor:
+    def hom_from(V: A) -> _HomFrom[A]:
         """Hom(V, –), which takes f to h ↦ f ∘ h.
 
         >>> gf.Functor.hom_from(gf.Space("V"))(gf.Space("W"))
         [V, W]
         """
         require_space(V, "the argument of hom_from")
-        return Functor(
-            f"[{V.notation.text}, {SLOT}]",
-            lambda X: Hom(V, X),
-            lambda f: as_written(postcompose, V, f),
-        )
+        name = f"[{V.notation.text}, {SLOT}]"
+        return _HomFrom(name, lambda U: Hom(V, U), lambda f: as_written(postcompose, V, f))
 
     @staticmethod
-    def hom_to(W: VectorSpace) -> Functor:
+    def hom_to(W: B) -> _HomTo[B]:
         """Hom(–, W), which takes f to h ↦ h ∘ f and is contravariant.
 
         >>> gf.Functor.hom_to(gf.Space("W"))
         contravariant functor [–, W]
         """
         require_space(W, "the argument of hom_to")
-        return Functor(
-            f"[{SLOT}, {W.notation.text}]",
-            lambda X: Hom(X, W),
-            lambda f: as_written(precompose, f, W),
-            contravariant=True,
-        )
+        name, on_maps = f"[{SLOT}, {W.notation.text}]", lambda f: as_written(precompose, f, W)
+        return _HomTo(name, lambda U: Hom(U, W), on_maps, contravariant=True)
 
     @staticmethod
-    def power(n: Dim) -> Functor:
+    def power(n: Dim) -> _Power:
         """V ↦ Vⁿ, which applies a map to each entry. n may be a symbol.
 
         >>> gf.Functor.power(3)(gf.Space("V"))
         V³
         """
         name = notation.raised(notation.name(SLOT), notation.number((R**n).n)).text
-        return Functor(name, lambda V: V**n, lambda f: as_written(entrywise, f, n))
+        return _Power(name, lambda V: V**n, lambda f: as_written(entrywise, f, n))
 
     @staticmethod
-    def tensor_with(V: VectorSpace) -> Functor:
+    def tensor_with(V: A) -> _TensorWith[A]:
         """– ⊗ V, the left adjoint of Hom(V, –).
 
         >>> gf.Functor.tensor_with(gf.Space("V"))(gf.Space("U"))
         U ⊗ V
         """
         require_space(V, "the argument of tensor_with")
-        factor = V.notation.within(notation.Level.APPLICATION).text
-        return Functor(
-            f"({SLOT} ⊗ {factor})",
-            lambda X: Tensor(X, V),
-            lambda f: as_written(tensor, f, V.identity()),
-        )
+        name, one = f"({SLOT} ⊗ {V.notation.within(notation.Level.APPLICATION).text})", V.identity()
+        return _TensorWith(name, lambda U: Tensor(U, V), lambda f: as_written(tensor, f, one))
 
     @overload
     def __call__(self, argument: Diagram, /) -> Diagram: ...
     @overload
-    def __call__(self, argument: VectorSpace, /) -> AnySpace: ...
+    def __call__(self, argument: VectorSpace, /) -> Any: ...
     @overload
     def __call__(self, argument: AnyMap, /) -> AnyMap: ...
-    def __call__(self, argument: Any, /) -> Any:
+    def __call__(self, argument: Diagram | VectorSpace | AnyMap, /) -> object:
         if isinstance(argument, Diagram):
             return argument.transformed(self._at_map, reverse=self.contravariant)
-        is_space = isinstance(argument, VectorSpace)
-        return self._at_space(argument) if is_space else self._at_map(argument)
+        if isinstance(argument, VectorSpace):
+            return self._at_space(argument)
+        return self._at_map(argument)
 
     def _at_space(self, V: VectorSpace) -> VectorSpace:
         space = self.on_spaces(V)
@@ -156,12 +149,12 @@ class Functor:
 
     def _at_map(self, f: AnyMap) -> AnyMap:
         hom = hom_of(f, f"the functor {self.name}")
-        source, target = self.in_order(self(hom.domain), self(hom.codomain))
+        source, target = self._in_order(self(hom.domain), self(hom.codomain))
         what = f"the functor {self.name} at {f.notation.text}"
         fix = f" If its arrows run the other way, pass contravariant={not self.contravariant}."
         return require_arrow(self.on_maps(f), source, target, what, fix)
 
-    def in_order(self, *parts: Any) -> tuple[Any, ...]:
+    def _in_order(self, *parts: T) -> tuple[T, ...]:
         """Things along a path, in the order that their images have."""
         return parts[::-1] if self.contravariant else parts
 
@@ -189,9 +182,9 @@ class Functor:
 
     def composition_law(self, f: AnyMap, g: AnyMap) -> Diagram:
         """F(f ; g) = F(f) ; F(g), or F(g) ; F(f) if F is contravariant."""
-        return Diagram([self(as_written(then, f, g))], self.in_order(self(f), self(g)))
+        return Diagram([self(as_written(then, f, g))], self._in_order(self(f), self(g)))
 
-    def prove(self, given: Any = (), hints: Any = ()) -> Verdict:
+    def prove(self, given: Given = (), hints: Hints = ()) -> Verdict:
         """Whether both laws hold, for arbitrary spaces and maps."""
         given = listed(given, "`given`")
         f, g = composable(2, self, given, euclidean=self.euclidean)
@@ -201,7 +194,7 @@ class Functor:
         return f"{'contra' if self.contravariant else 'co'}variant functor {self.name}"
 
 
-def require_arrow(f: Any, source: VectorSpace, target: VectorSpace, what: str, fix: str) -> AnyMap:
+def require_arrow(f: object, source: A, target: B, what: str, fix: str) -> Map[A, B]:
     """What a user's function returned, checked to be a map of the right type."""
     if isinstance(f, Vector) and same(f.space, Hom(source, target)):
         return f
@@ -210,3 +203,78 @@ def require_arrow(f: Any, source: VectorSpace, target: VectorSpace, what: str, f
     raise SpaceMismatch(
         f"{what} must be a map {source} → {target}, not {found}.{fix if is_reversed else ''}"
     )
+
+
+# Python has no type variable for a functor, so each built-in one has a class that gives its types.
+
+
+class _Identity(Functor):
+    if TYPE_CHECKING:
+
+        @overload
+        def __call__(self, diagram: Diagram, /) -> Diagram: ...
+        @overload
+        def __call__(self, V: A, /) -> A: ...
+        @overload
+        def __call__(self, f: Map[A, B], /) -> Map[A, B]: ...
+        def __call__(self, argument: object, /) -> object: ...
+
+
+class _HomTo(Functor, Generic[X]):
+    if TYPE_CHECKING:
+
+        @overload
+        def __call__(self, diagram: Diagram, /) -> Diagram: ...
+        @overload
+        def __call__(self, V: A, /) -> Hom[A, X]: ...
+        @overload
+        def __call__(self, f: Map[A, B], /) -> Map[Hom[B, X], Hom[A, X]]: ...
+        def __call__(self, argument: object, /) -> object: ...
+
+
+class _DoubleDual(Functor):
+    if TYPE_CHECKING:
+
+        @overload
+        def __call__(self, diagram: Diagram, /) -> Diagram: ...
+        @overload
+        def __call__(self, V: A, /) -> Dual[Dual[A]]: ...
+        @overload
+        def __call__(self, f: Map[A, B], /) -> Map[Dual[Dual[A]], Dual[Dual[B]]]: ...
+        def __call__(self, argument: object, /) -> object: ...
+
+
+class _HomFrom(Functor, Generic[X]):
+    if TYPE_CHECKING:
+
+        @overload
+        def __call__(self, diagram: Diagram, /) -> Diagram: ...
+        @overload
+        def __call__(self, V: A, /) -> Hom[X, A]: ...
+        @overload
+        def __call__(self, f: Map[A, B], /) -> Map[Hom[X, A], Hom[X, B]]: ...
+        def __call__(self, argument: object, /) -> object: ...
+
+
+class _Power(Functor):
+    if TYPE_CHECKING:
+
+        @overload
+        def __call__(self, diagram: Diagram, /) -> Diagram: ...
+        @overload
+        def __call__(self, V: A, /) -> Power[A]: ...
+        @overload
+        def __call__(self, f: Map[A, B], /) -> Map[Power[A], Power[B]]: ...
+        def __call__(self, argument: object, /) -> object: ...
+
+
+class _TensorWith(Functor, Generic[X]):
+    if TYPE_CHECKING:
+
+        @overload
+        def __call__(self, diagram: Diagram, /) -> Diagram: ...
+        @overload
+        def __call__(self, V: A, /) -> Tensor[A, X]: ...
+        @overload
+        def __call__(self, f: Map[A, B], /) -> Map[Tensor[A, X], Tensor[B, X]]: ...
+        def __call__(self, argument: object, /) -> object: ...

@@ -7,14 +7,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, Generic, overload
 
 from gelfand.category.arbitrary import composable
-from gelfand.category.diagram import AnyMap, Diagram
-from gelfand.category.functor import AnySpace, Functor, require_arrow
+from gelfand.category.diagram import Diagram, Given, Hints
+from gelfand.category.functor import Functor, require_arrow
+from gelfand.category.pasting import AnyMap
 from gelfand.core.checks import hom_of
+from gelfand.core.constructors import A, B, Hom, Power
 from gelfand.core.equality import surely_equal
-from gelfand.core.spaces import R, VectorSpace, require_name, require_space
+from gelfand.core.spaces import R, Scalars, VectorSpace, require_name, require_space
+from gelfand.core.vectors import Map
 from gelfand.errors import GelfandError, InvalidData, SpaceMismatch
 from gelfand.proof.statements.relations import listed
 from gelfand.proof.verdicts import Verdict
@@ -36,7 +39,7 @@ class NaturalTransformation:
 
     source: Functor
     target: Functor
-    component: Callable[[AnySpace], AnyMap]
+    component: Callable[[Any], AnyMap]
     name: str = "η"
 
     def __post_init__(self) -> None:
@@ -53,6 +56,12 @@ class NaturalTransformation:
                 "their arrows run opposite ways, so they make no square."
             )
 
+    @overload
+    @staticmethod
+    def gelfand() -> _Gelfand[Scalars]: ...
+    @overload
+    @staticmethod
+    def gelfand(W: B) -> _Gelfand[B]: ...
     @staticmethod
     def gelfand(W: VectorSpace = R) -> NaturalTransformation:
         """G : – ⇒ [[–, W], W], which takes x to x^.
@@ -61,21 +70,17 @@ class NaturalTransformation:
         G : – ⇒ [[–, W], W]
         """
         maps = Functor.hom_to(W)
-        return NaturalTransformation(
-            Functor.identity(), maps @ maps, lambda V: gelfand_transform(V, W), "G"
-        )
+        return _Gelfand(Functor.identity(), maps @ maps, lambda V: gelfand_transform(V, W), "G")
 
     @staticmethod
-    def design(W: VectorSpace, n: Dim) -> NaturalTransformation:
+    def design(W: B, n: Dim) -> _Design[B]:
         """(–)^^ : –ⁿ ⇒ [[–, W], Wⁿ], which takes a sequence of inputs to its design map.
 
         >>> gf.NaturalTransformation.design(gf.Space("W"), 3)
         (–)^^ : –³ ⇒ [[–, W], W³]
         """
         designs = Functor.hom_to(W) >> Functor.hom_to(W**n)
-        return NaturalTransformation(
-            Functor.power(n), designs, lambda V: design_transform(V, W, n), "(–)^^"
-        )
+        return _Design(Functor.power(n), designs, lambda V: design_transform(V, W, n), "(–)^^")
 
     def __call__(self, V: VectorSpace) -> AnyMap:
         """η(V) : F(V) → G(V)."""
@@ -96,10 +101,12 @@ class NaturalTransformation:
     def _in_general(self, V: VectorSpace) -> AnyMap:
         """The component at an arbitrary space, with V put in its place. Asked about V itself,
         `isomorphism` could not tell it from a V that is part of the functors."""
+        X = self._arbitrary(lambda f: self.component(f.domain), V).domain
+        return self.component(X).subs({X: V})
+
+    def _arbitrary(self, use: Callable[[AnyMap], object], given: object) -> AnyMap:
         euclidean = self.source.euclidean or self.target.euclidean
-        (f,) = composable(1, lambda f: self.component(f.domain), (V,), euclidean=euclidean)
-        A = f.domain
-        return self.component(A).subs({A: V})
+        return composable(1, use, given, euclidean=euclidean)[0]
 
     def __matmul__(self, first: NaturalTransformation) -> NaturalTransformation:
         """θ ∘ η : F ⇒ H, from η : F ⇒ G and θ : G ⇒ H."""
@@ -116,15 +123,29 @@ class NaturalTransformation:
     def square(self, f: AnyMap) -> Diagram:
         """The naturality square at f : V → W."""
         hom = hom_of(f, "a naturality square")
-        start, end = self.source.in_order(hom.domain, hom.codomain)
+        start, end = self.source._in_order(hom.domain, hom.codomain)
         return Diagram([self.source(f), self(end)], [self(start), self.target(f)])
 
-    def prove(self, given: Any = (), hints: Any = ()) -> Verdict:
+    def prove(self, given: Given = (), hints: Hints = ()) -> Verdict:
         """Whether the square commutes at an arbitrary map between arbitrary spaces."""
-        euclidean = self.source.euclidean or self.target.euclidean
         given = listed(given, "`given`")
-        (f,) = composable(1, lambda f: self.square(f).cells, given, euclidean=euclidean)
+        f = self._arbitrary(lambda f: self.square(f).cells, given)
         return self.square(f).prove(given, hints)
 
     def __repr__(self) -> str:
         return f"{self.name} : {self.source.name} ⇒ {self.target.name}"
+
+
+# The built-in transformations, with the types of their components.
+
+
+class _Gelfand(NaturalTransformation, Generic[B]):
+    if TYPE_CHECKING:
+
+        def __call__(self, V: A) -> Map[A, Hom[Hom[A, B], B]]: ...
+
+
+class _Design(NaturalTransformation, Generic[B]):
+    if TYPE_CHECKING:
+
+        def __call__(self, V: A) -> Map[Power[A], Hom[Hom[A, B], Power[B]]]: ...

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Sequence
-from typing import Any
 
+from gelfand.numerics.protocol import Array
 from gelfand.printing.notation import Notation, name, number
 
-_MOST, _EDGE = 10, 3
+_MOST, _EDGE = 10, 3  # ten entries fit on a line; of more, three at each end show, as in NumPy
 _DOTS = Notation("…", r"\cdots")
 
 
@@ -27,7 +27,7 @@ def listed(items: Sequence[Notation], brackets: str = "()") -> Notation:
     return Notation(brackets[0] + text + brackets[1], rf"\left{left}{latex}\right{right}")
 
 
-def row(entries: Any, labels: Sequence[str] | None = None, brackets: str = "()") -> Notation:
+def row(entries: Array, labels: Sequence[str] | None = None, brackets: str = "()") -> Notation:
     """A one-dimensional array, or ⟨row, row, …⟩ for a two-dimensional one."""
 
     def item(k: int | None) -> Notation:
@@ -61,8 +61,12 @@ def padded(cells: Sequence[Sequence[str]], left: int = 0) -> list[list[str]]:
     return [[pad(j, cell) for j, cell in enumerate(line)] for line in cells]
 
 
+def _typeset(rows: Sequence[Sequence[Notation]]) -> str:
+    return r" \\ ".join(" & ".join(cell.latex for cell in line) for line in rows)
+
+
 def matrix(
-    entries: Any, rows: Sequence[str] | None = None, columns: Sequence[str] | None = None
+    entries: Array, rows: Sequence[str] | None = None, columns: Sequence[str] | None = None
 ) -> Notation:
     """A matrix, with the labels of its rows and columns if there are any."""
     if not entries.size:
@@ -80,12 +84,8 @@ def matrix(
         left, right = "  " if k < len(head) else "[]"
         lines.append(f"{label}{' ' * bool(rows)}{left}{'  '.join(cells)}{right}".rstrip())
     if not rows and not columns:
-        inside = r" \\ ".join(" & ".join(cell.latex for cell in line) for line in body)
-        return Notation("\n".join(lines), rf"\begin{{bmatrix}}{inside}\end{{bmatrix}}")
-    first, *rest = (" & ".join(cell.latex for cell in line) for line in grid)
-    inside = r" \\ ".join(
-        [first, *[r"\hline " * bool(head) + line for line in rest[:1]], *rest[1:]]
-    )
+        return Notation("\n".join(lines), rf"\begin{{bmatrix}}{_typeset(body)}\end{{bmatrix}}")
+    inside = _typeset(grid[:1]) + r" \\ \hline " + _typeset(grid[1:]) if head else _typeset(grid)
     layout = "l|" + "r" * len(across)
     return Notation("\n".join(lines), rf"\begin{{array}}{{{layout}}}{inside}\end{{array}}")
 
@@ -94,6 +94,5 @@ def stacked(title: Notation, rows: Sequence[Sequence[Notation]]) -> Notation:
     """A title over a table of formulas, flush left."""
     cells = padded([[cell.text for cell in line] for line in rows], left=len(rows[0]))
     text = "\n".join([title.text, *("  ".join(line).rstrip() for line in cells)])
-    body = r" \\ ".join(" & ".join(cell.latex for cell in line) for line in rows)
-    table = rf"\begin{{array}}{{{'l' * len(rows[0])}}}{body}\end{{array}}"
+    table = rf"\begin{{array}}{{{'l' * len(rows[0])}}}{_typeset(rows)}\end{{array}}"
     return Notation(text, rf"\begin{{array}}{{l}}{title.latex} \\ {table}\end{{array}}")

@@ -12,15 +12,17 @@ from functools import reduce
 from itertools import combinations
 from operator import add
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeAlias
 
+from gelfand.core.constructors import A, Power
+from gelfand.core.measured import E
 from gelfand.core.spaces import R, VectorSpace
 from gelfand.core.vectors import Vector
 from gelfand.errors import InvalidData, TooLarge
 from gelfand.linear.least_squares import some_columns
 from gelfand.printing import notation
-from gelfand.printing.drawing.grid import Place
-from gelfand.printing.drawing.picture import Arrow, Node, Picture
+from gelfand.printing.drawing.grid import Arrow, Node, Place
+from gelfand.printing.drawing.picture import Picture
 from gelfand.printing.notation import Notation
 from gelfand.statistics.models.anova import effects_of
 from gelfand.statistics.models.fit import Fit
@@ -29,16 +31,18 @@ from gelfand.statistics.models.strata import StratifiedFit
 from gelfand.theory.subspaces import Subspace, require_subspace, whole
 from gelfand.theory.sums import columns, repeat
 
-MAX_FACTORS = 40
+Named: TypeAlias = tuple[Notation, Subspace[VectorSpace]]
+
+MAX_FACTORS = 40  # every pair of them is intersected
 
 _MEET = notation.infix("∩", r"\cap", notation.Level.PRODUCT)
 _ALIAS = notation.infix("=", "=", notation.Level.SUM)
 
 
-class Factor(NamedTuple):
+class DesignFactor(NamedTuple):
     """A subspace, its dimension and its degrees of freedom."""
 
-    space: Subspace[Any]
+    space: Subspace[VectorSpace]
     dim: int
     df: int
 
@@ -49,24 +53,24 @@ class Hasse(Picture):
     `factors` has the `space`, `dim` and `df` of each, by name.
     """
 
-    def __init__(self, named: Sequence[tuple[Notation, Subspace[Any]]]) -> None:
+    def __init__(self, named: Sequence[Named]) -> None:
         names, spaces = zip(*_closed(named), strict=True)
         inside = [
             {k for k, small in enumerate(spaces) if small.dim < large.dim and small <= large}
             for large in spaces
         ]
         covered = [below - {k for j in below for k in inside[j]} for below in inside]
-        self.factors: dict[str, Factor] = {}
+        self.factors: dict[str, DesignFactor] = {}
         nodes = []
         for name, space, below in zip(names, spaces, covered, strict=True):
             known = reduce(add, (spaces[k] for k in below)).dim if below else 0
-            factor = self.factors[name.text] = Factor(space, space.dim, space.dim - known)
+            factor = self.factors[name.text] = DesignFactor(space, space.dim, space.dim - known)
             nodes.append(Node(name, (notation.name(f"dim {factor.dim}, df {factor.df}"),)))
         lines = [Arrow(k, j) for j, below in enumerate(covered) for k in sorted(below)]
         super().__init__(nodes, lines, _layers(covered))
 
 
-def hasse(design: Fit[Any, Any] | Mapping[str, Subspace[Any]]) -> Hasse:
+def hasse(design: Fit[A, E] | Mapping[str, Subspace[VectorSpace]]) -> Hasse:
     """The Hasse diagram of a fit's terms, or of any subspaces by name. Dimensions are per response.
 
     >>> data = {"a": list("ppppqqqq"), "b": list("rrssttuu"), "y": [1, 2, 4, 6, 3, 5, 9, 8]}
@@ -85,21 +89,20 @@ def hasse(design: Fit[Any, Any] | Mapping[str, Subspace[Any]]) -> Hasse:
     else:
         named = list(_given(design))
         ambient = named[0][1].ambient
-    labelled = [(notation.name(name), subspace) for name, subspace in named]
-    return Hasse([*labelled, (ambient.notation, whole(ambient))])
+    return Hasse([*named, (ambient.notation, whole(ambient))])
 
 
-def _given(subspaces: Any) -> Iterator[tuple[str, Subspace[Any]]]:
+def _given(subspaces: object) -> Iterator[Named]:
     if not (isinstance(subspaces, Mapping) and subspaces):
         raise InvalidData("hasse needs a fit, such as lm('y ~ a * b', data), or subspaces by name")
     for name, subspace in subspaces.items():
         require_subspace(subspace, "hasse")
         if not isinstance(subspace.dim, int):
             raise InvalidData(f"{name} needs data to have a place in a Hasse diagram; see subs")
-        yield str(name), subspace
+        yield notation.name(str(name)), subspace
 
 
-def _terms(fit: Fit[Any, Any]) -> Iterator[tuple[str, Subspace[Any]]]:
+def _terms(fit: Fit[A, E]) -> Iterator[Named]:
     if not fit.experiment.has_data:
         raise InvalidData("a Hasse diagram needs the inputs as data; see subs")
     if isinstance(fit, StratifiedFit):
@@ -107,7 +110,7 @@ def _terms(fit: Fit[Any, Any]) -> Iterator[tuple[str, Subspace[Any]]]:
     yield from _spans(fit.experiment.inputs, effects_of(fit))
 
 
-def _spans(inputs: Vector[Any], effects: Sequence[Effect]) -> Iterator[tuple[str, Subspace[Any]]]:
+def _spans(inputs: Vector[Power[A]], effects: Sequence[Effect]) -> Iterator[Named]:
     """Each term with its margins, which is the same subspace under every coding."""
     _require_few(len(effects))
     terms = {frozenset(), *(effect.variables for effect in effects)}
@@ -121,12 +124,12 @@ def _spans(inputs: Vector[Any], effects: Sequence[Effect]) -> Iterator[tuple[str
     X, constants = columns(inputs), repeat(R, inputs.space.n).image
     has_mean = constants <= X.image
     if has_mean:
-        yield "mean", constants
+        yield notation.name("mean"), constants
     for name, variables, _ in effects:
         if variables:
             owned = [k for e in effects if e.variables <= variables for k in e.coordinates]
             span = some_columns(X, owned).image
-            yield name, span + constants if has_mean else span
+            yield notation.name(name), span + constants if has_mean else span
 
 
 def _require_few(count: int) -> None:
@@ -134,17 +137,15 @@ def _require_few(count: int) -> None:
         raise TooLarge(f"a Hasse diagram holds {MAX_FACTORS} subspaces; draw a smaller model")
 
 
-def _closed(
-    named: Sequence[tuple[Notation, Subspace[Any]]],
-) -> list[tuple[Notation, Subspace[Any]]]:
+def _closed(named: Sequence[Named]) -> list[Named]:
     """The distinct subspaces and their intersections, by dimension."""
     names: list[Notation] = []
-    spaces: list[Subspace[Any]] = []
+    spaces: list[Subspace[VectorSpace]] = []
 
-    def place(space: Subspace[Any]) -> int | None:
+    def place(space: Subspace[VectorSpace]) -> int | None:
         return next((k for k, S in enumerate(spaces) if S.dim == space.dim and space <= S), None)
 
-    def keep(name: Notation, space: Subspace[Any]) -> None:
+    def keep(name: Notation, space: Subspace[VectorSpace]) -> None:
         names.append(name)
         spaces.append(space)
         _require_few(len(spaces))

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Any
-
-from gelfand.category.diagram import AnyMap, Diagram
+from gelfand.category.diagram import Diagram
+from gelfand.category.pasting import AnyMap
+from gelfand.core.constructors import B
+from gelfand.core.measured import E
 from gelfand.core.operations import as_written
 from gelfand.core.spaces import R, VectorSpace
 from gelfand.errors import InvalidData
 from gelfand.printing import notation
-from gelfand.printing.drawing.picture import Arrow, Node, Picture
+from gelfand.printing.drawing.grid import Arrow, Node, Place
+from gelfand.printing.drawing.picture import Picture
 from gelfand.statistics.models.experiment import Experiment
 from gelfand.statistics.models.fit import Fit
 from gelfand.statistics.multivariate.axes import scaling
@@ -20,14 +22,20 @@ from gelfand.theory.metrics import flat, inner
 from gelfand.theory.projections import projection
 from gelfand.theory.sums import columns, diagonal
 
-
-def _corner(space: VectorSpace, role: str) -> Node:
-    """A space, with what it is for and, if that is a number, its dimension."""
-    notes = [role, f"dimension {space.dim:,}"] if isinstance(space.dim, int) else [role]
-    return Node(space.notation, tuple(map(notation.name, notes)))
+Corners = dict[str, tuple[VectorSpace, Place]]
 
 
-def four_spaces(experiment: Experiment[Any, Any] | Fit[Any, Any]) -> Diagram:
+def _picture(corners: Corners, *maps: tuple[int, int, AnyMap]) -> Picture:
+    """Spaces by their roles, with any dimension that is a number, and maps between them."""
+    nodes = []
+    for role, (space, _) in corners.items():
+        notes = [role, f"dimension {space.dim:,}"] if isinstance(space.dim, int) else [role]
+        nodes.append(Node(space.notation, tuple(map(notation.name, notes))))
+    arrows = [Arrow(source, target, f.notation) for source, target, f in maps]
+    return Picture(nodes, arrows, [place for _, place in corners.values()])
+
+
+def four_spaces(experiment: Experiment[B, E] | Fit[B, E]) -> Diagram:
     """The parameter, observation, estimation and error spaces of an experiment or of a fit.
 
     P and Q are the orthogonal projections, drawn as maps onto their images. P loses nothing of
@@ -52,11 +60,14 @@ def four_spaces(experiment: Experiment[Any, Any] | Fit[Any, Any]) -> Diagram:
     Q = projection(noise, experiment.given_metric).named("Q")
     back, nothing = signal.inclusion.named("ι"), design.space.zero()
     claim = Diagram([design, P], [design]) & Diagram([design, Q], [nothing])
-    roles = ("parameter", "observation", "estimation", "error")
-    nodes = [_corner(getattr(experiment, f"{role}_space"), f"{role} space") for role in roles]
-    maps = ((0, 1, design), (1, 2, P), (2, 1, back), (1, 3, Q), (0, 3, nothing))
-    arrows = [Arrow(source, target, f.notation) for source, target, f in maps]
-    return claim.drawn_as(Picture(nodes, arrows, [(0, 0), (1, 0), (2.4, 0), (1, 1)]))
+    corners: Corners = {
+        "parameter space": (design.domain, (0, 0)),
+        "observation space": (design.codomain, (1, 0)),
+        "estimation space": (signal, (2.4, 0)),
+        "error space": (noise, (1, 1)),
+    }
+    maps = (0, 1, design), (1, 2, P), (2, 1, back), (1, 3, Q), (0, 3, nothing)
+    return claim.drawn_as(_picture(corners, *maps))
 
 
 def duality(components: PrincipalComponents) -> Diagram:
@@ -84,20 +95,15 @@ def duality(components: PrincipalComponents) -> Diagram:
     Q = (components.map.dual @ flat(PC) @ components.map).named("Q")
     Sigma = sample.covariance.named("Σ")
     K = (X @ Q @ back).named("K")
-    A, spread = components.back.named("A"), scaling(PC, components.variances.to_numpy()).named("Λ")
+    A, L = components.back.named("A"), scaling(PC, components.variances.to_numpy()).named("Λ")
     claim = Diagram([X, D, back], [Sigma]) & Diagram([back, Q, X], [K])
-    claim &= Diagram([A, Q, Sigma], [spread, A])
-    roles = ("variables", "their values", "weighted sums", "observations", "components")
-    nodes = list(map(_corner, (V.dual, trials, trials.dual, V, PC), roles))
-    maps: list[tuple[int, int, AnyMap]] = [
-        (0, 1, X),
-        (1, 2, D),
-        (2, 3, as_written(dual_map, X)),
-        (0, 3, Sigma),
-        (3, 0, Q),
-        (2, 1, K),
-    ]
-    maps += [(4, 3, A), (4, 4, spread)]
-    arrows = [Arrow(source, target, f.notation) for source, target, f in maps]
-    places = [(1, 0), (3, 0), (3, 1.3), (1, 1.3), (-0.4, 1.3)]
-    return claim.drawn_as(Picture(nodes, arrows, places))
+    claim &= Diagram([A, Q, Sigma], [L, A])
+    corners: Corners = {
+        "variables": (V.dual, (1, 0)),
+        "their values": (trials, (3, 0)),
+        "weighted sums": (trials.dual, (3, 1.3)),
+        "observations": (V, (1, 1.3)),
+        "components": (PC, (-0.4, 1.3)),
+    }
+    square = (0, 1, X), (1, 2, D), (2, 3, as_written(dual_map, X)), (0, 3, Sigma)
+    return claim.drawn_as(_picture(corners, *square, (3, 0, Q), (2, 1, K), (4, 3, A), (4, 4, L)))

@@ -7,27 +7,32 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, NamedTuple
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from gelfand.core.checks import space_of
+from gelfand.core.constructors import A
 from gelfand.core.vectors import Vector
 from gelfand.errors import MissingExtra
-from gelfand.pictures.diagrams.wires import Wiring
 from gelfand.printing import notation
-from gelfand.printing.drawing.layout import NODE_SIZE, NOTE_SIZE, Box, text_width
+from gelfand.printing.drawing.layout import NODE_SIZE, NOTE_SIZE, Rectangle, text_width
 from gelfand.printing.drawing.picture import Drawable
 from gelfand.printing.drawing.svg import Canvas
 from gelfand.printing.drawing.tikz import ems
 from gelfand.printing.notation import Notation
+
+if TYPE_CHECKING:
+    from discopy.compact import Box, Diagram, Ty
+    from discopy.drawing import Drawing, Node
 
 _LEVEL = 76  # the height of one box with its wires, in pixels
 _MAX_UNTANGLED = 16  # boxes, bends and crossings; the search for a better order is slow
 _T = np.linspace(0, 1, 13)
 
 
-def strings(expression: Vector[Any]) -> StringDiagram:
+def strings(expression: Vector[A]) -> StringDiagram:
     """The string diagram of a vector or a map, read from the top down. It needs the `plots` extra.
 
     >>> V, W = gf.Space("V"), gf.Space("W")
@@ -37,28 +42,28 @@ def strings(expression: Vector[Any]) -> StringDiagram:
     x >> f
     """
     space_of(expression, "what a string diagram shows")
-    try:
-        from discopy import compact
-    except ImportError as error:
-        raise MissingExtra("string diagrams need DisCoPy", "plots") from error
-    wiring = Wiring(compact)
-    return StringDiagram(wiring.of(expression), wiring.labels, expression.notation.text)
+    if not find_spec("discopy"):
+        raise MissingExtra("string diagrams need DisCoPy", "plots")
+    from gelfand.pictures.diagrams.wires import Translator  # which loads it
+
+    translator = Translator()
+    return StringDiagram(translator.of(expression), translator.labels, expression.notation.text)
 
 
 class _Scene(NamedTuple):
     wires: list[tuple[complex, complex, complex]]  # start, control point, end
-    boxes: list[tuple[Box, Notation]]
+    boxes: list[tuple[Rectangle, Notation]]
     tags: list[tuple[complex, Notation]]  # the names of wires, by their left ends
 
 
-def _is_crossing(box: Any) -> bool:
+def _is_crossing(box: Box) -> bool:
     return box.data is None and len(box.dom) == len(box.cod)
 
 
 class StringDiagram(Drawable):
     """Boxes and wires. `diagram` is the `discopy.compact.Diagram`; a box's `data` is its vector."""
 
-    def __init__(self, diagram: Any, labels: dict[str, Notation], title: str) -> None:
+    def __init__(self, diagram: Diagram, labels: dict[str, Notation], title: str) -> None:
         self.diagram, self._labels, self._title = diagram, labels, title
 
     def straightened(self) -> StringDiagram:
@@ -71,7 +76,7 @@ class StringDiagram(Drawable):
                 diagram = min(diagram, graph.simplify().to_diagram(), key=len)
         return StringDiagram(diagram, self._labels, self._title)
 
-    def _tag(self, wire: Any) -> Notation:
+    def _tag(self, wire: Ty) -> Notation:
         (atom,) = wire.inside
         label = self._labels[atom.name]
         return notation.postfix("*", "*")(label) if atom.z % 2 else label
@@ -80,14 +85,13 @@ class StringDiagram(Drawable):
     def _scene(self) -> _Scene:
         drawing, boxes = self.diagram.to_drawing(), self.diagram.boxes
         drawing.add_box_corners()
-        solid = {j: self._labels[box.name] for j, box in enumerate(boxes) if box.data is not None}
+        solid = {j: box.data.notation for j, box in enumerate(boxes) if box.data is not None}
         tags = dict(self._tags(drawing))
         # DisCoPy leaves at least three quarters of a unit between wires.
         widths = [text_width(label.text, NODE_SIZE) + 24 for label in solid.values()]
         widths += [2 * text_width(tag.text, NOTE_SIZE) + 16 for tag in tags.values()]
         unit = max([60, *widths])
         at = {node: complex(unit * x, -_LEVEL * y) for node, (x, y) in drawing.positions.items()}
-
         for node in at:
             at[node] += {"dom": -20j, "cod": 20j}.get(node.kind, 0)  # room for the wires' names
 
@@ -99,19 +103,18 @@ class StringDiagram(Drawable):
                 slant = 0.55 * (centre.kind == "box" and _is_crossing(boxes[centre.j]))
                 control = at[end] + 1j * (1 - slant) * (at[centre] - at[end]).imag
                 scene.wires.append((at[a], control, at[b]))
+        neighbours = drawing.graph.to_undirected(as_view=True)
         for node in drawing.box_nodes:
             if node.j in solid:
-                ports = [
-                    at[n].real for n in (node, *drawing.graph.to_undirected(as_view=True)[node])
-                ]
+                ports = [at[n].real for n in (node, *neighbours[node])]
                 least = text_width(solid[node.j].text, NODE_SIZE) / 2 + 7
                 half = complex(max(least, (max(ports) - min(ports)) / 2 + 14), _LEVEL / 4)
                 centre = complex((max(ports) + min(ports)) / 2, at[node].imag)
-                scene.boxes.append((Box(centre, half), solid[node.j]))
+                scene.boxes.append((Rectangle(centre, half), solid[node.j]))
         scene.tags.extend((at[node] + 5 + 9j, tag) for node, tag in tags.items())
         return scene
 
-    def _tags(self, drawing: Any) -> Iterator[tuple[Any, Notation]]:
+    def _tags(self, drawing: Drawing) -> Iterator[tuple[Node, Notation]]:
         """The name of each wire, where it starts and after its last crossing."""
         for node in drawing.nodes:
             if node.kind == "dom":

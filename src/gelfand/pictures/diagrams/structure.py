@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from functools import reduce
 from operator import and_
-from typing import Any
 
-from gelfand.category.diagram import AnyMap, Diagram
+from gelfand.category.diagram import Diagram
 from gelfand.category.natural import NaturalTransformation
+from gelfand.category.pasting import AnyMap
 from gelfand.core.checks import hom_of, power_of
+from gelfand.core.constructors import A, Power
 from gelfand.core.operations import as_written
-from gelfand.core.spaces import VectorSpace, same
+from gelfand.core.spaces import VectorSpace
 from gelfand.core.vectors import Vector
 from gelfand.errors import InvalidData
-from gelfand.printing.drawing.grid import Place
-from gelfand.printing.drawing.picture import Arrow, Node, Picture
+from gelfand.printing.drawing.grid import Arrow, Node, Place
+from gelfand.printing.drawing.picture import Picture
 from gelfand.theory import gelfand, sums
 
 
@@ -28,18 +29,9 @@ def arrows(*maps: AnyMap) -> Picture:
     """
     if not maps:
         raise InvalidData("there is nothing to draw; give at least one map, as in arrows(f, g)")
-    spaces: list[VectorSpace] = []
-
-    def corner(space: VectorSpace) -> int:
-        for k, known in enumerate(spaces):
-            if same(known, space):
-                return k
-        spaces.append(space)
-        return len(spaces) - 1
-
-    drawn = [
-        Arrow(corner(hom_of(f, "arrows").domain), corner(f.codomain), f.notation) for f in maps
-    ]
+    homs = [hom_of(f, "arrows") for f in maps]
+    spaces = list(dict.fromkeys(V for hom in homs for V in (hom.domain, hom.codomain)))
+    drawn = [Arrow(spaces.index(f.domain), spaces.index(f.codomain), f.notation) for f in maps]
     return Picture([Node(space.notation) for space in spaces], drawn)
 
 
@@ -52,10 +44,8 @@ def pair(*maps: AnyMap) -> Diagram:
     ⟨f, g⟩ ; π₁ = g : X → W
     """
     both = as_written(sums.pair, *maps)
-    legs = [both.codomain.projection(i) for i in range(len(maps))]
-    return _cone(
-        [Diagram([both, leg], [f], dashed=[both]) for leg, f in zip(legs, maps, strict=True)], 1
-    )
+    leg = both.codomain.projection
+    return _cone([Diagram([both, leg(i)], [f], dashed=[both]) for i, f in enumerate(maps)], row=1)
 
 
 def copair(*maps: AnyMap) -> Diagram:
@@ -67,10 +57,8 @@ def copair(*maps: AnyMap) -> Diagram:
     ι₁ ; [h, k] = k : W → X
     """
     both = as_written(sums.copair, *maps)
-    legs = [both.domain.injection(i) for i in range(len(maps))]
-    return _cone(
-        [Diagram([leg, both], [h], dashed=[both]) for leg, h in zip(legs, maps, strict=True)], 0
-    )
+    leg = both.domain.injection
+    return _cone([Diagram([leg(i), both], [h], dashed=[both]) for i, h in enumerate(maps)], row=0)
 
 
 def _cone(triangles: list[Diagram], row: int) -> Diagram:
@@ -104,7 +92,7 @@ def naturality(transformation: NaturalTransformation, f: AnyMap) -> Diagram:
     return transformation.square(f)
 
 
-def design(inputs: Vector[Any], W: VectorSpace) -> Diagram:
+def design(inputs: Vector[Power[A]], W: VectorSpace) -> Diagram:
     """x^^ = Δⁿ ; x^: to run the experiment on f is to apply f to each entry of x.
 
     >>> gf.diagrams.design((gf.Space("V") ** 3).symbol("x"), gf.Space("W"))

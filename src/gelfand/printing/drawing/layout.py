@@ -9,24 +9,25 @@ from __future__ import annotations
 import cmath
 import math
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import combinations, pairwise, product
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    from gelfand.printing.drawing.picture import Arrow, Node, Picture
+from gelfand.printing.drawing.grid import Arrow, Node, Place
 
 Points: TypeAlias = NDArray[np.complex128]
+T = TypeVar("T")
 
 NODE_SIZE, LABEL_SIZE, NOTE_SIZE = 18, 15, 13  # of the type, in pixels
-LEADING = 1.25
+LEADING = 1.25  # the height of a line, over the size of its type
 _COLUMN, _ROW, _SHAFT = 104, 88, 52  # the least pitch of the grid, and length of a level arrow
-_STRETCHES = (1, 1.15, 1.3, 1.5, 1.75, 2, 2.5, 3, 4)
-_DETOURS = (0, 25, -25, 40, -40, 55, -55, 70, -70)
-_T = np.linspace(0, 1, 161)
+_STRETCHES = (1, 1.15, 1.3, 1.5, 1.75, 2, 2.5, 3, 4)  # of the grid, tried in turn
+_DETOURS = (0, 25, -25, 40, -40, 55, -55, 70, -70)  # bends in degrees, tried in turn
+_T = np.linspace(0, 1, 161)  # points on a curve, so close that no label fits between two
 
 
 def text_width(text: str, size: float) -> float:
@@ -44,7 +45,7 @@ def text_width(text: str, size: float) -> float:
     return size * sum(map(ems, text))
 
 
-class Box(NamedTuple):
+class Rectangle(NamedTuple):
     """A rectangle, by its centre and the way from there to its lower right corner."""
 
     centre: complex
@@ -55,7 +56,7 @@ class Box(NamedTuple):
         away, half = points - self.centre, self.half + margin
         return (abs(away.real) < half.real) & (abs(away.imag) < half.imag)
 
-    def meets(self, other: Box) -> bool:
+    def meets(self, other: Rectangle) -> bool:
         """Whether they overlap."""
         away, reach = other.centre - self.centre, self.half + other.half
         return abs(away.real) < reach.real and abs(away.imag) < reach.imag
@@ -73,32 +74,42 @@ class Route(NamedTuple):
 class Label(NamedTuple):
     """A label's box, at `position` along its arrow, which lies in direction `-outward` of it."""
 
-    box: Box
+    box: Rectangle
     position: float
     on_left: bool
     outward: complex
 
 
-class Layout(NamedTuple):
-    """One box for each node, and one route and label for each arrow."""
+class Placement(NamedTuple):
+    """Each node with its box, and each arrow with its route and label."""
 
-    boxes: list[Box]
-    routes: list[Route]
-    labels: list[Label | None]
+    nodes: list[tuple[Node, Rectangle]]
+    arrows: list[tuple[Arrow, Route, Label | None]]
     overlaps: int
 
 
-def arrange(picture: Picture) -> Layout:
+def place(nodes: Sequence[Node], arrows: Sequence[Arrow], places: Sequence[Place]) -> Placement:
     """The tightest layout in which nothing overlaps, or else the one with the fewest overlaps."""
+    tight = _boxes(nodes, arrows, places)
+
+    def stretched(factor: float) -> Placement:
+        boxes = [Rectangle(factor * centre, half) for centre, half in tight]
+        routes, blocked = _routes(arrows, boxes)
+        labels, covered = _labels(arrows, boxes, routes)
+        drawn = list(zip(arrows, routes, labels, strict=True))
+        return Placement(list(zip(nodes, boxes, strict=True)), drawn, blocked + covered)
+
+    return _first_clear(map(stretched, _STRETCHES), lambda layout: layout.overlaps)
+
+
+def _first_clear(options: Iterable[T], faults: Callable[[T], int]) -> T:
+    """The first option with no faults, or else the one with the fewest."""
     tried = []
-    for stretch in _STRETCHES:
-        boxes = _boxes(picture, stretch)
-        routes, blocked = _routes(picture.arrows, boxes)
-        labels, covered = _labels(picture.arrows, boxes, routes)
-        tried.append(Layout(boxes, routes, labels, blocked + covered))
-        if not tried[-1].overlaps:
-            break
-    return min(tried, key=lambda layout: layout.overlaps)
+    for option in options:
+        if not faults(option):
+            return option
+        tried.append(option)
+    return min(tried, key=faults)
 
 
 # Nodes
@@ -114,12 +125,12 @@ def _half(node: Node) -> complex:
     return complex(width / 2 + 7, sum(size for _, size in lines) * LEADING / 2 + 4)
 
 
-def _boxes(picture: Picture, stretch: float) -> list[Box]:
-    halves = [_half(node) for node in picture.nodes]
-    columns, rows = ([place[axis] for place in picture.places] for axis in (0, 1))
+def _boxes(nodes: Sequence[Node], arrows: Sequence[Arrow], at: Sequence[Place]) -> list[Rectangle]:
+    halves = [_half(node) for node in nodes]
+    columns, rows = zip(*at, strict=True)
     # What must fit between two nodes of one row: a gap, or an arrow with its label.
     between = [(a, b, 16.0) for a, b in combinations(range(len(halves)), 2)]
-    between += [(f.source, f.target, max(_SHAFT, _label_width(f) + 24)) for f in picture.arrows]
+    between += [(f.source, f.target, max(_SHAFT, _label_width(f) + 24)) for f in arrows]
     needs = [
         (columns[a], columns[b], halves[a].real + halves[b].real + gap)
         for a, b, gap in between
@@ -127,10 +138,7 @@ def _boxes(picture: Picture, stretch: float) -> list[Box]:
     ]
     x = _spaced(columns, _COLUMN, needs)
     y = _spaced(rows, _ROW + 2 * max(half.imag for half in halves) - 30, [])
-    return [
-        Box(stretch * complex(x[column], y[row]), half)
-        for column, row, half in zip(columns, rows, halves, strict=True)
-    ]
+    return [Rectangle(complex(x[c], y[r]), half) for (c, r), half in zip(at, halves, strict=True)]
 
 
 def _spaced(
@@ -153,7 +161,7 @@ def _turn(degrees: float) -> complex:
     return cmath.rect(1, -math.radians(degrees))
 
 
-def _curve(source: Box, target: Box, leaving: complex, arriving: complex) -> Points:
+def _curve(source: Rectangle, target: Rectangle, leaving: complex, arriving: complex) -> Points:
     """A cubic between two boxes, whose control points lie at these offsets from their centres."""
     a, d = source.centre, target.centre
     b, c, s = a + leaving, d + arriving, 1 - _T
@@ -161,19 +169,19 @@ def _curve(source: Box, target: Box, leaving: complex, arriving: complex) -> Poi
     return points[~source.holds(points) & ~target.holds(points)]
 
 
-def _bent(source: Box, target: Box, bend: float) -> Route:
+def _bent(source: Rectangle, target: Rectangle, bend: float) -> Route:
     pull = 0.39 * (target.centre - source.centre)  # as in TikZ
     return Route(_curve(source, target, pull * _turn(bend), -pull * _turn(-bend)), bend)
 
 
-def _loops(box: Box, count: int) -> Iterator[Route]:
+def _loops(box: Rectangle, count: int) -> Iterator[Route]:
     for reach, angle in product(range(50, 50 + 55 * count, 55), (90, 270, 0, 180)):
         clear = box.half.imag if angle % 180 else box.half.real
         out, side = (clear + 0.65 * reach) / 0.75 * _turn(angle), 0.8 * reach * _turn(angle + 90)
         yield Route(_curve(box, box, out + side, out - side), angle, reach, (True,))
 
 
-def _routes(arrows: Sequence[Arrow], boxes: Sequence[Box]) -> tuple[list[Route], int]:
+def _routes(arrows: Sequence[Arrow], boxes: Sequence[Rectangle]) -> tuple[list[Route], int]:
     """Each arrow's route, and how many nodes they could not avoid."""
     bundles: dict[frozenset[int], list[int]] = {}
     for k, arrow in enumerate(arrows):
@@ -190,38 +198,31 @@ def _routes(arrows: Sequence[Arrow], boxes: Sequence[Box]) -> tuple[list[Route],
                 routes[k] = min(loops, key=lambda loop: _crowding(loop, others, drawn))
                 blocked += _in_the_way([routes[k]], others)
         else:
-            fan, missed = _clearest_fan([arrows[k] for k in bundle], boxes, others)
+            fans = (list(_fan([arrows[k] for k in bundle], boxes, turn)) for turn in _DETOURS)
+            fan = _first_clear(fans, partial(_in_the_way, boxes=others))
             routes.update(zip(bundle, fan, strict=True))
-            blocked += missed
+            blocked += _in_the_way(fan, others)
     return [routes[k] for k in range(len(arrows))], blocked
 
 
-def _clearest_fan(
-    bundle: Sequence[Arrow], boxes: Sequence[Box], others: Sequence[Box]
-) -> tuple[list[Route], int]:
-    """Arrows between the same two nodes, fanned out about the least detour that is clear."""
-    step, tried = min(40, 160 / len(bundle)), []
-    for detour in _DETOURS:
-        fan = []
-        for k, arrow in enumerate(bundle):
-            bend = detour + step * ((len(bundle) - 1) / 2 - k)
-            sign = 1 if arrow.source == bundle[0].source else -1
-            route = _bent(boxes[arrow.source], boxes[arrow.target], sign * bend)
-            # In a fan each label stands over its own arrow, but for the last, which is under it.
-            is_over = k + 1 < len(bundle)
-            fan.append(route._replace(sides=(is_over == (sign > 0),)) if bundle[1:] else route)
-        tried.append((fan, _in_the_way(fan, others)))
-        if not tried[-1][1]:
-            break
-    return min(tried, key=lambda option: option[1])
+def _fan(bundle: Sequence[Arrow], boxes: Sequence[Rectangle], detour: float) -> Iterator[Route]:
+    """Arrows between the same two nodes, fanned out about a bend of `detour` degrees."""
+    step = min(40, 160 / len(bundle))
+    for k, arrow in enumerate(bundle):
+        bend = detour + step * ((len(bundle) - 1) / 2 - k)
+        sign = 1 if arrow.source == bundle[0].source else -1
+        route = _bent(boxes[arrow.source], boxes[arrow.target], sign * bend)
+        # In a fan each label stands over its own arrow, but for the last, which is under it.
+        is_over = k + 1 < len(bundle)
+        yield route._replace(sides=(is_over == (sign > 0),)) if bundle[1:] else route
 
 
-def _in_the_way(routes: Sequence[Route], boxes: Sequence[Box]) -> int:
+def _in_the_way(routes: Sequence[Route], boxes: Sequence[Rectangle]) -> int:
     points = np.concatenate([route.points for route in routes])
     return sum(bool(box.holds(points, 2 + 2j).any()) for box in boxes)
 
 
-def _crowding(loop: Route, boxes: Sequence[Box], drawn: Sequence[Points]) -> int:
+def _crowding(loop: Route, boxes: Sequence[Rectangle], drawn: Sequence[Points]) -> int:
     """How much of a loop runs into a node or along another arrow. Near its own node, all do."""
     outer = loop.points[len(loop.points) // 8 : -len(loop.points) // 8 : 4]
     near = sum(int((abs(points[:, None] - outer).min(axis=0) < 10).sum()) for points in drawn)
@@ -240,11 +241,11 @@ def _beside(route: Route, half: complex) -> Iterator[Label]:
         # The box touches the arrow with a side if that is level or upright, else with a corner.
         x, y = (math.copysign(abs(part) > 0.08, part) for part in (normal.real, normal.imag))
         centre = point + 4 * normal + complex(x * half.real, y * half.imag)
-        yield Label(Box(centre, half), position, on_left, complex(x, y))
+        yield Label(Rectangle(centre, half), position, on_left, complex(x, y))
 
 
 def _labels(
-    arrows: Sequence[Arrow], boxes: Sequence[Box], routes: Sequence[Route]
+    arrows: Sequence[Arrow], boxes: Sequence[Rectangle], routes: Sequence[Route]
 ) -> tuple[list[Label | None], int]:
     """Each arrow's label, and how many of them cover something."""
     middle = sum(box.centre for box in boxes) / len(boxes)
@@ -256,9 +257,7 @@ def _labels(
             labels.append(None)
             continue
         half = complex(_label_width(arrow) / 2 + 2, LABEL_SIZE * LEADING / 2)
-        ink = np.concatenate(
-            [np.empty(0, np.complex128), *(r.points for r in routes if r is not route)]
-        )
+        ink = np.concatenate([route.points[:0], *(r.points for r in routes if r is not route)])
         options = [
             (_covered(label.box, route, ink, taken), _awkwardness(label, route, middle), label)
             for label in _beside(route, half)
@@ -270,7 +269,7 @@ def _labels(
     return labels, covering
 
 
-def _covered(box: Box, own: Route, ink: Points, taken: Sequence[Box]) -> bool:
+def _covered(box: Rectangle, own: Route, ink: Points, taken: Sequence[Rectangle]) -> bool:
     # A label keeps further from other arrows than from its own, so that it is plain whose it is.
     touches = box.holds(ink, 7 + 7j).any() or box.holds(own.points).any()
     return bool(touches) or any(box.meets(other) for other in taken)

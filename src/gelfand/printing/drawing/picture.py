@@ -4,30 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from gelfand.errors import TooLarge
 from gelfand.printing.drawing import grid, layout, svg, tikz
-from gelfand.printing.notation import Notation
+from gelfand.printing.drawing.grid import Arrow, Node
 
-MAX_NODES = 100
-MAX_ARROWS = 250
-
-
-class Node(NamedTuple):
-    """A corner, with lines of smaller print under its label."""
-
-    label: Notation
-    notes: tuple[Notation, ...] = ()
-
-
-class Arrow(NamedTuple):
-    """From one node to another, by their numbers. Without a label it is a plain line."""
-
-    source: int
-    target: int
-    label: Notation | None = None
-    dashed: bool = False
+MAX_NODES, MAX_ARROWS = 100, 250  # more would be slow to lay out, and too many to read
 
 
 class Drawable:
@@ -64,17 +46,17 @@ class Picture(Drawable):
         self.places = places or grid.search(len(nodes), [arrow[:2] for arrow in arrows])
 
     @cached_property
-    def layout(self) -> layout.Layout:
+    def layout(self) -> layout.Placement:
         """Where everything goes."""
-        return layout.arrange(self)
+        return layout.place(self.nodes, self.arrows, self.places)
 
     def to_svg(self) -> str:
         """A standalone SVG document, made without any other program."""
-        return svg.of_picture(self)
+        return svg.draw(self.layout, repr(self))
 
     def to_tikz(self) -> str:
         """A `tikzcd` environment, for a document that loads amsmath, amssymb and tikz-cd."""
-        return tikz.of_picture(self)
+        return tikz.draw(self.layout)
 
     def __repr__(self) -> str:
         names = [node.label.text for node in self.nodes]

@@ -7,22 +7,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
+from gelfand.printing.drawing import layout
 from gelfand.printing.drawing.layout import LABEL_SIZE, LEADING, NODE_SIZE, NOTE_SIZE, text_width
 from gelfand.printing.notation import Level, Notation
-
-if TYPE_CHECKING:
-    from gelfand.printing.drawing.picture import Picture
 
 _FONTS = "'STIX Two Text', Cambria, 'Times New Roman', 'Liberation Serif', serif"
 _INK, _FAINT, _PAPER = "#1a1a1a", "#555", "#fff"
 _MARGIN = 12 + 12j
-
-
-def _at(point: complex) -> str:
-    return f"{point.real:.1f},{point.imag:.1f}"
 
 
 def _legible(text: str) -> str:
@@ -41,9 +34,8 @@ class Canvas:
         """Through these points."""
         points = list(points)
         style = {"fill": "none", "stroke": _INK} | ({"stroke-dasharray": "5 4"} if dashed else {})
-        self._shapes.append(
-            ElementTree.Element("polyline", style, points=" ".join(map(_at, points)))
-        )
+        path = " ".join(f"{point.real:.1f},{point.imag:.1f}" for point in points)
+        self._shapes.append(ElementTree.Element("polyline", style, points=path))
         self._points += points
 
     def head(self, tip: complex, direction: complex) -> None:
@@ -98,19 +90,19 @@ class Canvas:
         return ElementTree.tostring(root, encoding="unicode")
 
 
-def of_picture(picture: Picture) -> str:
+def draw(placed: layout.Placement, title: str) -> str:
     """The picture as an SVG document."""
-    canvas, (boxes, routes, labels, _) = Canvas(), picture.layout
-    for node, box in zip(picture.nodes, boxes, strict=True):
+    canvas = Canvas()
+    for node, box in placed.nodes:
         line = 1j * NOTE_SIZE * LEADING
         top = box.centre - line * len(node.notes) / 2
         canvas.text(node.label.text, top, NODE_SIZE)
         for k, note in enumerate(node.notes, 1):
             canvas.text(note.text, top + k * line + 3j, NOTE_SIZE, faint=True)
-    for arrow, (points, bend, reach, _), label in zip(picture.arrows, routes, labels, strict=True):
+    for arrow, (points, bend, reach, _), label in placed.arrows:
         turns = points[:-1:4] if bend or reach else points[:1]
         canvas.line([*turns, points[-1]], dashed=arrow.dashed)
         if arrow.label and label:
             canvas.head(points[-1], points[-1] - points[-2])
             canvas.formula(arrow.label, label.box.centre, LABEL_SIZE, label.outward.real)
-    return canvas.document(repr(picture))
+    return canvas.document(title)

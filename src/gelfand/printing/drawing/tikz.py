@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
-from gelfand.printing.drawing.layout import NODE_SIZE, Label, Route
-
-if TYPE_CHECKING:
-    from gelfand.printing.drawing.picture import Arrow, Node, Picture
+from gelfand.printing.drawing.grid import Arrow, Node
+from gelfand.printing.drawing.layout import NODE_SIZE, Label, Placement, Route
 
 
 def ems(pixels: float) -> str:
@@ -16,12 +13,12 @@ def ems(pixels: float) -> str:
     return f"{pixels / NODE_SIZE:.1f}em"
 
 
-def of_picture(picture: Picture) -> str:
+def draw(placed: Placement) -> str:
     """The picture as a `tikzcd` environment."""
-    boxes, routes, labels, _ = picture.layout
+    nodes, boxes = zip(*placed.nodes, strict=True)
     xs, ys = sorted({b.centre.real for b in boxes}), sorted({b.centre.imag for b in boxes})
     cells = [(ys.index(box.centre.imag), xs.index(box.centre.real)) for box in boxes]
-    contents = dict(zip(cells, map(_node, picture.nodes), strict=True))
+    contents = dict(zip(cells, map(_node, nodes), strict=True))
     lines = [r"\begin{tikzcd}[column sep={0em,between origins}, row sep={0em,between origins}]"]
     for row, y in enumerate(ys):
         # The first row sets the columns' distances.
@@ -30,7 +27,7 @@ def of_picture(picture: Picture) -> str:
         entries = (f"{contents.get((row, k), '{}')} {gap}" for k, gap in enumerate(gaps))
         lines.append("  " + " ".join(entries).rstrip())
     names = [f"{row + 1}-{column + 1}" for row, column in cells]
-    for arrow, route, label in zip(picture.arrows, routes, labels, strict=True):
+    for arrow, route, label in placed.arrows:
         options = [f"from={names[arrow.source]}", f"to={names[arrow.target]}"]
         lines.append(rf"  \arrow[{', '.join(options + _options(arrow, route, label))}]")
     return "\n".join([*lines, r"\end{tikzcd}"])
