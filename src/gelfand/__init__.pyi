@@ -110,7 +110,6 @@ from gelfand.statistics.multivariate.random import random_variables as random_va
 from gelfand.statistics.multivariate.random import random_vector as random_vector
 from gelfand.statistics.multivariate.sources import Sources as Sources
 from gelfand.statistics.multivariate.sources import ica as ica
-from gelfand.statistics.multivariate.sources import sobi as sobi
 from gelfand.statistics.series.autoregression import Autoregression as Autoregression
 from gelfand.statistics.series.autoregression import autoregression as autoregression
 from gelfand.statistics.series.correlations import autocorrelation as autocorrelation
@@ -118,6 +117,7 @@ from gelfand.statistics.series.correlations import autocovariance as autocovaria
 from gelfand.statistics.series.correlations import (
     partial_autocorrelation as partial_autocorrelation,
 )
+from gelfand.statistics.series.sobi import sobi as sobi
 from gelfand.theory.gelfand import affine as affine
 from gelfand.theory.gelfand import design as design
 from gelfand.theory.gelfand import design_transform as design_transform

@@ -254,3 +254,48 @@ show(k + Functor.hom_from(U)(f)(U.identity()))  # wrong
 show(natural.gelfand(W)(V)(u))  # wrong
 show(natural.gelfand()(V)(v)(g))  # wrong
 show(natural.design(W, 4)(V)(v))  # wrong
+
+
+# Means, covariances and components keep their spaces
+rows = [[k % 5, k * k % 7, k**3 % 11] for k in range(30)]
+in_V, in_W = (V**30).vector(rows), (W**30).vector(rows)
+v1, w1 = V.vector([1, 2, 3]), W.vector([1, 2, 3])
+principal, canonical = gf.pca(in_W), gf.cca(in_V, in_W)
+model, random_v = gf.autoregression(in_W, 1), gf.random_vector(V, "r")
+show(gf.mean(vs) + v)
+show(gf.centre(vs) + vs)
+show(gf.covariance(vs) @ g.dual)
+show(gf.covariance(vs, ws)(psi) + v)
+show(gf.covariance(random_v)(phi) + v)
+show(gf.correlation(in_V)(phi) + gf.standardize(in_V)[0])
+show(gf.mahalanobis(in_V, v1))
+show(gf.mean(rows) + gf.covariance(rows).codomain.zero())
+show(gf.pca({"a": [1.0, 2, 4], "b": [2.0, 1, 4]}).transform([1, 2]))
+show(principal.axes(principal.scores[0]) + principal.mean + w)
+show(principal.transform(w1)[0] + principal.map(w1))
+show(gf.whiten(in_W).map(w) + gf.whiten(in_W, "pca").reconstruct(1)[0])
+show(canonical.x.map(v) + canonical.y.map(w))
+show(gf.sobi(in_V).mixing.codomain.zero() + gf.autocovariance(in_V, 1)(phi))
+show(model.maps[0](w) + model.intercept + model.forecast(1)[0] + model.noise(psi))
+show(gf.mean(vs) + w)  # wrong
+show(w + gf.mean(vs))  # wrong
+show(gf.mean(v))  # wrong
+show(gf.centre(vs) + ws)  # wrong
+show(gf.covariance(vs) @ f)  # wrong
+show(gf.covariance(vs)(v))  # wrong
+show(gf.covariance(vs, ws)(phi))  # wrong
+show(gf.covariance(random_v)(psi))  # wrong
+show(gf.correlation(in_V) @ f)  # wrong
+show(gf.mahalanobis(in_V, in_W))  # wrong
+show(principal.mean + v)  # wrong
+show(principal.axes(w))  # wrong
+show(principal.scores + in_W)  # wrong
+show(principal.transform(in_V))  # wrong
+show(gf.whiten(in_W).map(v))  # wrong
+show(gf.whiten(in_W, "pca").map(w) + w)  # wrong
+show(canonical.x.map(w))  # wrong
+show(gf.sobi(in_V).map(w))  # wrong
+show(gf.autocovariance(in_V, 1)(psi))  # wrong
+show(gf.autoregression(in_V, 1))  # wrong
+show(model.maps[0](v))  # wrong
+show(model.forecast(1)[0] + v)  # wrong

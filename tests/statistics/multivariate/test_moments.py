@@ -222,3 +222,14 @@ def test_mahalanobis_in_a_flat(kind):
     assert_allclose(gf.mahalanobis(line, kind([[4, 9]])), [3])
     with pytest.raises(gf.NotEstimable, match="outside"):
         gf.mahalanobis(line, kind([[4, 8]]))
+
+
+def test_a_negative_weight_is_refused_even_if_it_is_irrational():
+    with pytest.raises(gf.InvalidData, match="row 1 of the weights is negative"):
+        gf.mean([1, 2, 4], weights=[1, -sympy.sqrt(2), 3])
+    assert gf.covariance([0, 2], weights=[1, sympy.sqrt(2)]).to_sympy()[0].equals(2)
+
+
+def test_distances_from_floats_to_symbols_are_refused(cloud):
+    with pytest.raises(gf.InvalidData, match="symbols"):
+        gf.mahalanobis(cloud, [[sympy.Symbol("a"), 0, 0, 0]])

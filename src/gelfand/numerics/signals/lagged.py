@@ -10,11 +10,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gelfand.numerics.domains import FLOATS, Domain, require_room, zeros
+from gelfand.numerics.domains import FLOATS, RATIONALS, Domain, require_room, zeros
 from gelfand.numerics.float64 import EPSILON, require_finite
 from gelfand.numerics.lstsq.floats import blocks
 from gelfand.numerics.protocol import Array
-from gelfand.numerics.signals.moments import triangle
+from gelfand.numerics.signals.moments import r_factor
 
 
 def windows(X: Array, order: int, domain: Domain = FLOATS) -> Array:
@@ -39,6 +39,16 @@ def continued(A: Array, c: Array, past: Array, steps: int, domain: Domain) -> Ar
     return require_finite(ahead, "a forecast this far ahead") if domain is FLOATS else ahead
 
 
+def error_covariances(A: Array, noise: Array, steps: int, domain: Domain) -> Array:
+    """Σⱼ Ψⱼ Σ Ψⱼᵀ up to each step, where Ψⱼ is what remains of a shock after j steps."""
+    one, order = domain.convert(np.eye(len(A), dtype=object)), A.shape[1] // len(A)
+    shock = np.array([0 * one] * (order - 1) + [one])
+    Psi = np.concatenate([[one], continued(A, 0 * one, shock[:order], steps, domain)[:-1]])
+    with np.errstate(all="ignore"):
+        totals = np.cumsum(Psi @ noise @ Psi.swapaxes(1, 2), axis=0)
+    return require_finite(totals, "the variance this far ahead") if domain is FLOATS else totals
+
+
 def lagged_products(X: Array, lags: Sequence[int], domain: Domain = FLOATS) -> Array:
     """Σₜ xₜ xₜ₋ₖᵀ for each lag k."""
     (n, q), times = X.shape, domain.matmul
@@ -51,24 +61,33 @@ def lagged_products(X: Array, lags: Sequence[int], domain: Domain = FLOATS) -> A
     return products
 
 
-def autocorrelations(X: Array, count: int) -> Array:
-    """Those of a centred float series, or of each column, at lags 1 to `count`."""
-    from scipy import fft
+def autocorrelations(X: Array, count: int, domain: Domain = FLOATS) -> Array:
+    """Those of a centred series at lags 1 to `count`. Floats may be several series, as columns."""
+    if domain is RATIONALS:
+        sums = lagged_products(X[:, None], range(count + 1), domain).ravel()
+    else:
+        from scipy import fft
 
-    size = fft.next_fast_len(len(X) + count, real=True)
-    powers = np.abs(fft.rfft(X.T, size)) ** 2
-    sums = fft.irfft(powers, size)[..., : count + 1].T
-    ratios: Array = sums[1:] / sums[0]
-    return ratios
+        size = fft.next_fast_len(len(X) + count, real=True)
+        powers = np.abs(fft.rfft(_as_floats(X, domain).T, size)) ** 2
+        sums = fft.irfft(powers, size)[..., : count + 1].T
+    return np.asarray(sums[1:] / sums[0])
 
 
-def reflections(x: Array, count: int) -> Array:
-    """The partial autocorrelations of a centred float series that is 0 before and after.
+def _as_floats(X: Array, domain: Domain) -> Array:
+    return X if domain is FLOATS else FLOATS.convert(X)
+
+
+def partial_autocorrelations(x: Array, count: int, domain: Domain) -> Array:
+    """Those of a centred series that is 0 before and after.
 
     Each is the cosine between what the times in between leave unexplained of the present and of
-    the past. Taken from those residuals themselves, it cannot leave [−1, 1].
+    the past. Taken from those residuals themselves, as in Burg's lattice, a rounded one cannot
+    leave [−1, 1].
     """
-    present = past = np.append(x, np.zeros(count))
+    if domain is RATIONALS:
+        return _durbin_levinson(autocorrelations(x, count, domain))
+    present = past = np.append(_as_floats(x, domain), np.zeros(count))
     cosines = np.zeros(count)
     for k in range(count):
         past = np.roll(past, 1)
@@ -77,8 +96,8 @@ def reflections(x: Array, count: int) -> Array:
     return cosines
 
 
-def exact_reflections(rho: Array) -> Array:
-    """The same from exact autocorrelations at lags 1, 2, …, by the Durbin–Levinson recursion."""
+def _durbin_levinson(rho: Array) -> Array:
+    """The same from exact autocorrelations at lags 1, 2, …, with no more passes over the series."""
     cosines, weights, unexplained = rho.copy(), rho[:0], 1
     for k in range(len(rho)):
         cosines[k] = c = (rho[k] - sum(weights * rho[:k][::-1])) / unexplained
@@ -105,10 +124,11 @@ def _window_root(X: Array, order: int) -> Array:
     for end in ((blank, X[:order]), (X[n - order :], blank)):
         overhang = _with_present(np.vstack(end), order)
         gram -= overhang.T @ overhang
+    # Cholesky squares the condition number, so it serves only while half of the digits are left.
     if lengths.all() and np.linalg.eigvalsh(gram / lengths / lengths[:, None])[0] > 2.0**-26:
         return np.linalg.cholesky(gram).T
     runs = blocks(n - order, len(gram))
-    return triangle(_with_present(X[rows.start : rows.stop + order], order) for rows in runs)
+    return r_factor(_with_present(X[rows.start : rows.stop + order], order) for rows in runs)
 
 
 def log_determinants(X: Array, most: int, noise: Array) -> Array:
@@ -119,10 +139,11 @@ def log_determinants(X: Array, most: int, noise: Array) -> Array:
     """
     n, q = X.shape
     R, result = _window_root(X, most), np.zeros(most + 1)
+    # What the data's own errors may leave in a residual, and what factoring adds to that.
     floor = 2 * noise + 2**9 * EPSILON * np.sqrt((X * X).mean(axis=0))
     for order in range(most, -1, -1):
         residuals = np.abs(R.diagonal()[-q:]) / np.sqrt(n - most)
         result[order] = 2 * np.log(np.maximum(residuals, floor)).sum()
         if order:
-            R = triangle([np.delete(R, slice(-2 * q, -q), axis=1)])  # one lag fewer
+            R = r_factor([np.delete(R, slice(-2 * q, -q), axis=1)])  # one lag fewer
     return result

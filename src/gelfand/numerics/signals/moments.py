@@ -22,12 +22,12 @@ from gelfand.numerics.lstsq.floats import blocks
 from gelfand.numerics.protocol import Array, Factorization
 from gelfand.numerics.signals.products import Product
 
-NARROW = 2.0**-14  # An eigenvalue of the correlations below this has lost 4 digits.
-_HOPELESS = 2.0**-36  # Below this, even its direction is in doubt.
-_SUSPECT = 2.0**10  # A spread within this many roundings is left to the rank rule.
+_NARROW = 2.0**-14  # An eigenvalue of the correlations below this has lost 4 digits.
+_SINGULAR = 2.0**-36  # Below this, even its direction is in doubt.
+_NEAR_ROUNDING = 2.0**10  # A spread within this many roundings is left to the rank rule.
 
 
-def triangle(parts: Iterable[Array]) -> Array:
+def r_factor(parts: Iterable[Array]) -> Array:
     """R of a QR factorization of the blocks of rows, which are never all held at once."""
     R: Array | None = None
     for part in parts:
@@ -38,14 +38,14 @@ def triangle(parts: Iterable[Array]) -> Array:
     return R
 
 
-class Cloud:
+class CentredTable:
     """The moments of the rows of X, whose columns are known to a relative `precision`.
 
-    X is read only while the cloud is made. The mean is `origin + offset`, unrounded. Without
+    X is read once, at the start. The mean is `origin + offset`, unrounded. Without
     `products` it has the mean, the deviations and their lengths, and no more.
 
-    >>> cloud = Cloud(1e12 + np.array([[0.0, 1], [1, 1], [2, 4]]), None, 2.0**-52, "X")
-    >>> cloud.scatter.tolist()
+    >>> table = CentredTable(1e12 + np.array([[0.0, 1], [1, 1], [2, 4]]), None, 2.0**-52, "X")
+    >>> table.scatter.tolist()
     [[2.0, 3.0], [3.0, 6.0]]
     """
 
@@ -62,7 +62,8 @@ class Cloud:
         self.mass = n if weights is None else float(weights.sum())
         self._shifted = np.empty_like(X, dtype=float, subok=False)
         self._used = slice(None) if weights is None or weights.all() else np.flatnonzero(weights)
-        # A median is within a standard deviation of the mean, and is exact for a constant.
+        # A median is within a standard deviation of the mean, and is exact for a constant. That
+        # of a few hundred rows is near enough.
         some = np.arange(n)[self._used] if isinstance(self._used, np.ndarray) else range(n)
         few = np.sort(X[some[:: 1 + len(some) // 255]].astype(float), axis=0)
         self.origin: Array = few[len(few) // 2]
@@ -70,11 +71,11 @@ class Cloud:
             while not self._measure(X, what, products and n > p):
                 self.origin = self.origin + self.offset
         self.precision = np.full(p, precision)
-        self.noise = self.precision * np.abs(self.origin)
-        self._settle_constants(X)
+        self._origin_noise = self.precision * np.abs(self.origin)
+        self._zero_constants(X)
         if not products:
             return
-        self._spectrum = self._plain_spectrum()
+        self._spectrum = self._full_rank_spectrum()
         self.pivots = np.flatnonzero(self.lengths)
         if self._spectrum is None and len(self.pivots):
             self.pivots = self._independent(X)
@@ -94,6 +95,7 @@ class Cloud:
             sums += (np.ones(len(block)) if self._roots is None else self._roots[rows]) @ block
             products += block.T @ block if pairs else np.einsum("ij,ij->j", block, block)
         squares = products.diagonal() if pairs else products
+        # Both limits leave room for the products and roots to come, inside 2 ** ±1022.
         if not (squares < 2.0**1000).all():
             require_finite_input(X, what)
             raise out_of_range(f"the variances of {what}")
@@ -104,12 +106,12 @@ class Cloud:
         self.lengths: Array = np.sqrt(np.maximum(centred, 0))
         self._gram = products - self.mass * np.outer(self.offset, self.offset) if pairs else None
         movable = np.abs(self.offset) > np.spacing(np.abs(self.origin))
-        return not (movable & (8 * centred < squares)).any()
+        return not (movable & (8 * centred < squares)).any()  # more than 3 bits cancelled
 
-    def _settle_constants(self, X: Array) -> None:
+    def _zero_constants(self, X: Array) -> None:
         """A column that varies by rounding alone does not vary."""
-        spread = self.lengths / np.sqrt(self.mass)
-        narrow = np.flatnonzero((spread > 0) & (spread < _SUSPECT * self.noise))
+        spread = self.spreads
+        narrow = np.flatnonzero((spread > 0) & (spread < _NEAR_ROUNDING * self._origin_noise))
         if len(narrow):
             columns = X[:, narrow][self._used].astype(float)
             constants = lstsq.factor(np.ones((len(columns), 1)), None, EPSILON)
@@ -119,25 +121,37 @@ class Cloud:
                 self._gram[flat] = self._gram[:, flat] = 0
 
     @property
-    def blur(self) -> float:
+    def spreads(self) -> Array:
+        """The root mean square of each column's deviations."""
+        return np.asarray(self.lengths / np.sqrt(self.mass))
+
+    @property
+    def noise(self) -> Array:
+        """How far rounding alone may have moved each coordinate of a deviation."""
+        return np.asarray(self._origin_noise + self.precision * self.spreads)
+
+    @property
+    def relative_error(self) -> float:
         """The relative precision of the deviations, in the column where it is worst."""
         varying = self.lengths > 0
-        shares = self.noise[varying] * np.sqrt(self.mass) / self.lengths[varying]
-        return float((self.precision[varying] + shares).max(initial=EPSILON))
+        shares = self.noise[varying] / self.spreads[varying]
+        return float(shares.max(initial=EPSILON))
 
-    def _plain_spectrum(self) -> tuple[Array, Array] | None:
+    def _full_rank_spectrum(self) -> tuple[Array, Array] | None:
         """The eigenpairs of the varying columns' correlations, if they show them independent."""
         varying = np.flatnonzero(self.lengths)
         if self._gram is None or not len(varying):
             return None
         lengths = self.lengths[varying]
-        sizes = abs(self.origin[varying]) + lengths / np.sqrt(self.mass)
+        sizes = abs(self.origin[varying]) + self.spreads[varying]
         if suspects.could_be_among(sizes, float(self.precision.max())):
             return None
         correlations = self._gram[np.ix_(varying, varying)] / lengths / lengths[:, None]
         values, vectors = np.linalg.eigh(correlations)
-        is_plain = values[0] > max(_HOPELESS * values[-1], (_SUSPECT * self.blur) ** 2)
-        return (values, vectors) if is_plain else None
+        is_clear = values[0] > max(
+            _SINGULAR * values[-1], (_NEAR_ROUNDING * self.relative_error) ** 2
+        )
+        return (values, vectors) if is_clear else None
 
     def _independent(self, X: Array) -> Array:
         """The columns that the rank rule finds independent of the constants and of each other."""
@@ -164,7 +178,7 @@ class Cloud:
         return self._shifted
 
     def along(self, directions: Array, X: Array | None = None) -> Array:
-        """(xᵢ − m) times some directions, for the cloud's own rows or for those of another X."""
+        """(xᵢ − m) times some directions, for its own rows or for those of another X."""
         result = np.empty((len(self._shifted if X is None else X), directions.shape[1]))
         is_centred = X is None and "deviations" in self.__dict__
         rest = 0 if is_centred else self.offset @ directions
@@ -180,8 +194,7 @@ class Cloud:
         if self._gram is not None and len(self.pivots) == np.count_nonzero(self.lengths):
             return self._gram
         require_room(2 * self.lengths.shape, FLOATS)
-        product: Array = self.root.T @ self.root
-        return product
+        return np.asarray(self.root.T @ self.root)
 
     def scatter_factors(self, divisor: float) -> Factorization | None:
         """Factors of S / divisor by way of the root, where its own entries have too few digits."""
@@ -189,7 +202,7 @@ class Cloud:
             return None
         R = self.root / np.sqrt(divisor)
         return Product(
-            lstsq.factor(R.T, None, self.blur, True), lstsq.factor(R, None, EPSILON, True)
+            lstsq.factor(R.T, None, self.relative_error, True), lstsq.factor(R, None, EPSILON, True)
         )
 
     @cached_property
@@ -202,24 +215,22 @@ class Cloud:
         elif rank:
             order = np.append(self.pivots, np.delete(np.arange(p), self.pivots))
             # With the constants in front, no trace of the mean is taken for a deviation.
-            R[:, order] = triangle(
+            R[:, order] = r_factor(
                 self._weighted(np.insert(self._shifted[rows][:, order], 0, 1.0, axis=1), rows)
                 for rows in self._blocks()
             )[1 : rank + 1, 1:]
-        signed: Array = R * np.sign(R[np.arange(rank), self.pivots])[:, None]
-        return signed
+        return np.asarray(R * np.sign(R[np.arange(rank), self.pivots])[:, None])
 
     def _from_spectrum(self, values: Array, vectors: Array) -> Array:
         """The triangle from the correlations, with their narrow directions measured again."""
-        lengths, count = self.lengths[self.pivots], np.count_nonzero(values < NARROW * values[-1])
+        lengths, count = self.lengths[self.pivots], np.count_nonzero(values < _NARROW * values[-1])
         core = np.diag(np.sqrt(values))
         if count:
             narrow = np.zeros((len(self.lengths), count))
             narrow[self.pivots] = vectors[:, :count] / lengths[:, None]
             scores = self._weighted(self.along(narrow), slice(None))
             core[:count, :count] = np.linalg.cholesky(scores.T @ scores).T
-        result: Array = triangle([(core @ vectors.T)[::-1]]) * lengths
-        return result
+        return np.asarray(r_factor([(core @ vectors.T)[::-1]]) * lengths)
 
     @cached_property
     def coroot(self) -> Array:

@@ -7,15 +7,15 @@ rounds away what they know of the narrow directions, so ranks and solutions come
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
+from gelfand.lazy import Expr
 from gelfand.numerics.protocol import Array, Factorization, Solution
 
 
 class Product:
     """F G has the image of F and the kernel of G."""
 
-    conditions: frozenset[Any] = frozenset()
+    conditions: frozenset[Expr] = frozenset()
 
     def __init__(self, F: Factorization, G: Factorization) -> None:
         self._F, self._G = F, G

@@ -1,7 +1,7 @@
 """The orthogonal map that whitening leaves free. Z is white, with a row per observation.
 
-`independent` makes the coordinates as far from Gaussian as it can: the symmetric FastICA iteration
-of Hyvärinen (1999), with an even and an odd contrast. `uncorrelated` makes them uncorrelated at
+`fast_ica` makes the coordinates as far from Gaussian as it can: the symmetric FastICA iteration
+of Hyvärinen (1999), with an even and an odd contrast. `second_order` makes them uncorrelated at
 several lags: SOBI, by Belouchrani, Abed-Meraim, Cardoso and Moulines (1997). Each also says which
 pairs the data cannot tell apart.
 """
@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 
 from gelfand.errors import Undecided
 from gelfand.numerics.lstsq.floats import blocks
@@ -20,8 +21,7 @@ from gelfand.numerics.signals.lagged import autocorrelations, lagged_products
 
 Progress = Callable[[int, float], None]
 
-_SETTLED = 1e-6  # radians, far below the statistical error of any sample that fits in memory
-_TIED, _LEVEL = 1 - 2.0**-36, 1 - 1e-7  # ratios of values, and of entries, that count as 1
+_CONVERGED = 1e-6  # radians, far below the statistical error of any sample that fits in memory
 _NULL_SPREADS = np.array([[0.354], [0.63]])  # of one Gaussian observation's share in each contrast
 _LOOSE = 0.05  # radians; chance seldom gives the angle of a flat pair a smaller standard error
 _FEWEST = 500  # the effective number of observations, below which dependence is not held against it
@@ -32,44 +32,25 @@ class Rotation(NamedTuple):
 
     Q: Array
     strengths: Array
-    confused: Array
-    """For each pair of sources, whether any rotation of the two would do about as well."""
+    ambiguous: tuple[tuple[int, ...], ...]
+    """The groups of sources that the data cannot tell apart."""
     iterations: int
 
 
-def conventional(axes: Array, values: Array | None) -> Array:
-    """An orthogonal Q that mixes only columns of equal value, and settles those of `axes` Q.
-
-    Among them, each in turn gets the largest entry that it can, in the first row that allows it.
-
-    >>> conventional(np.array([[0.0, -1], [1, 0]]), np.array([2.0, 2])).round() + 0
-    array([[ 0.,  1.],
-           [-1.,  0.]])
-    """
-    count = axes.shape[1]
-    apart = np.ones(max(count - 1, 0)) if values is None else values[1:] < _TIED * values[:-1]
-    Q = np.zeros((count, count))
-    for run in np.split(np.arange(count), np.flatnonzero(apart) + 1):
-        rest = axes[:, run]
-        for k in run:
-            sizes = np.linalg.norm(rest, axis=1)
-            row = np.argmax(sizes >= _LEVEL * sizes.max())
-            Q[run, k] = direction = rest[row] / sizes[row]
-            rest = rest - np.outer(rest @ direction, direction)
-    return Q
-
-
 def _ranked(Q: Array, strengths: Array, confused: Array, iterations: int) -> Rotation:
+    """`confused` says of each pair whether any rotation of the two would do about as well."""
     order = np.argsort(-strengths, kind="stable")
-    return Rotation(Q[order], strengths[order], confused[np.ix_(order, order)], iterations)
+    count, labels = connected_components(confused[np.ix_(order, order)])
+    groups = (tuple(np.flatnonzero(labels == group).tolist()) for group in range(count))
+    return Rotation(Q[order], strengths[order], tuple(g for g in groups if len(g) > 1), iterations)
 
 
-def _counted(method: str, limit: int, changes: Iterator[float], progress: Progress | None) -> int:
+def _iterate(method: str, limit: int, changes: Iterator[float], progress: Progress | None) -> int:
     """Run an iteration until it stands still, and count its steps."""
     for count, change in enumerate(changes, 1):
         if progress:
             progress(count, change)
-        if change < _SETTLED:
+        if change < _CONVERGED:
             return count
         if count == limit:
             break
@@ -83,11 +64,10 @@ def _counted(method: str, limit: int, changes: Iterator[float], progress: Progre
 def _polar(A: Array) -> Array:
     """The orthogonal matrix nearest to A."""
     left, _, right = np.linalg.svd(A)
-    nearest: Array = left @ right
-    return nearest
+    return np.asarray(left @ right)
 
 
-def _pulls(Z: Array, Q: Array) -> Array:
+def _gradients(Z: Array, Q: Array) -> Array:
     """E[g(y) zᵀ] − E[g′(y)] Q at y = Q z, for g = tanh and g = tanh². It is 0 for a Gaussian y.
 
     The first g feels the tails and the second the skew. Either alone is blind to some sources.
@@ -100,11 +80,10 @@ def _pulls(Z: Array, Q: Array) -> Array:
         products += [t @ Z[:, run].T, squares @ Z[:, run].T]
         sums += [t @ np.ones(t.shape[1], t.dtype), np.vecdot(t, t), np.vecdot(t, squares)]
     slopes = np.array([n - sums[1], 2 * (sums[0] - sums[2])])
-    pulls: Array = (products - slopes[:, :, None] * single) / n
-    return pulls
+    return np.asarray((products - slopes[:, :, None] * single) / n)
 
 
-def _gaussian(Y: Array, strengths: Array) -> Array:
+def _are_gaussian(Y: Array, strengths: Array) -> Array:
     """For each source, a row of Y, whether chance could give a Gaussian one its strength."""
     r, n = Y.shape
     # The search finds the least Gaussian of many directions, so the bar rises with their number.
@@ -118,11 +97,11 @@ def _gaussian(Y: Array, strengths: Array) -> Array:
     return gaussian
 
 
-def _flat(Y: Array, weights: Array, firmness: Array) -> Array:
+def _are_flat(Y: Array, weights: Array, curvatures: Array) -> Array:
     """For each pair of sources, whether dependence leaves their angle open, as on a ring.
 
     The angle solves E[gᵢ(yᵢ) yⱼ − gⱼ(yⱼ) yᵢ] = 0. For independent sources, the slope of that
-    equation is the sum of their `firmness`. Here it is much less, and chance could explain it.
+    equation is the sum of their `curvatures`. Here it is much less, and chance could explain it.
     """
     (r, n), (a, b) = Y.shape, weights.astype(np.float32)[:, :, None]
 
@@ -132,21 +111,20 @@ def _flat(Y: Array, weights: Array, firmness: Array) -> Array:
         return np.asarray((total + total.T) / n)
 
     def slopes(y: Array, t: Array) -> Array:
-        terms: Array = np.vecdot((a + b * t) * t, y) - ((a + 2 * b * t) * (1 - t * t)) @ (y * y).T
-        return terms
+        g, derivative = (a + b * t) * t, (a + 2 * b * t) * (1 - t * t)
+        return np.asarray(np.vecdot(g, y) - derivative @ (y * y).T)
 
     def squares(y: Array, t: Array) -> Array:
         g = (a + b * t) * t
         g -= g.mean(axis=1, keepdims=True)
-        terms: Array = (g * g) @ (y * y).T - (g * y) @ (g * y).T
-        return terms
+        return np.asarray((g * g) @ (y * y).T - (g * y) @ (g * y).T)
 
     slope = means(slopes)
-    flat: Array = (slope < (firmness + firmness[:, None]) / 2) & ~np.eye(r, dtype=bool)
+    flat: Array = (slope < (curvatures + curvatures[:, None]) / 2) & ~np.eye(r, dtype=bool)
     return flat & (means(squares) > n * (_LOOSE * slope) ** 2) if flat.any() else flat
 
 
-def independent(Z: Array, seed: int, limit: int, progress: Progress | None) -> Rotation:
+def fast_ica(Z: Array, seed: int, limit: int, progress: Progress | None) -> Rotation:
     """FastICA from a seeded start, with a g for each source that follows its tails and skew.
 
     A source has a contrast E[y g(y)] − E[g′(y)] for each of the two g. Its strength is their
@@ -160,19 +138,19 @@ def independent(Z: Array, seed: int, limit: int, progress: Progress | None) -> R
     def changes() -> Iterator[float]:
         stride, last = 1.0, np.zeros((r, r))
         while True:
-            pulls = _pulls(Z, Q) / _NULL_SPREADS[:, :, None]
-            contrasts[:] = np.vecdot(pulls, Q)
-            step = _polar((contrasts[:, :, None] * pulls).sum(axis=0)) - Q
-            # Full steps can swing back and forth for ever between two frames.
+            gradients = _gradients(Z, Q) / _NULL_SPREADS[:, :, None]
+            contrasts[:] = np.vecdot(gradients, Q)
+            step = _polar((contrasts[:, :, None] * gradients).sum(axis=0)) - Q
+            # Full steps can swing for ever between two frames, so damp one that undoes the last.
             swings = np.vdot(step, last) < -0.5 * np.vdot(last, last)
             stride, last = stride / 2 if swings else min(1.0, 1.1 * stride), step
             Q[:] = _polar(Q + stride * step)
             yield float(np.abs(step).max())
 
-    iterations = _counted("ICA", limit, changes(), progress)
+    iterations = _iterate("ICA", limit, changes(), progress)
     Y, strengths = Q.astype(np.float32) @ Z, np.hypot(*contrasts)
-    gaussian = _gaussian(Y, strengths)
-    confused = np.outer(gaussian, gaussian) | _flat(Y, contrasts / _NULL_SPREADS, strengths**2)
+    gaussian = _are_gaussian(Y, strengths)
+    confused = np.outer(gaussian, gaussian) | _are_flat(Y, contrasts / _NULL_SPREADS, strengths**2)
     return _ranked(Q, strengths, confused, iterations)
 
 
@@ -197,6 +175,7 @@ def joint_diagonal(C: Array, limit: int, progress: Progress | None) -> tuple[Arr
             for i, j in _rounds(r):
                 gap, off = turned[:, i, i] - turned[:, j, j], 2 * turned[:, i, j]
                 x, y = (gap * gap - off * off).sum(axis=0), 2 * (gap * off).sum(axis=0)
+                # A pair that differs only by rounding has no best angle.
                 angles = np.where(np.hypot(x, y) > 2.0**-80 * scale, np.arctan2(y, x) / 4, 0)
                 partner, cos, sin = np.arange(r), np.ones(r), np.zeros(r)
                 partner[i], partner[j], sin[i], sin[j] = j, i, np.sin(angles), -np.sin(angles)
@@ -207,10 +186,10 @@ def joint_diagonal(C: Array, limit: int, progress: Progress | None) -> tuple[Arr
                 largest = max(largest, np.abs(angles).max(initial=0))
             yield largest
 
-    return Q, _counted("SOBI", limit, changes(), progress)
+    return Q, _iterate("SOBI", limit, changes(), progress)
 
 
-def _chance(rho: Array, lags: Array) -> float:
+def _null_bound(rho: Array, lags: Array) -> float:
     """n times a sum of squared errors that one source's autocorrelations seldom exceed.
 
     Bartlett's formula gives their covariance W, and Laurent and Massart (2000) the tail bound.
@@ -218,18 +197,20 @@ def _chance(rho: Array, lags: Array) -> float:
     rho = np.append(1, rho)
     m = np.arange(1, len(rho) - lags.max())[:, None]
     terms = rho[m + lags] + rho[np.abs(m - lags)] - 2 * rho[m] * rho[lags]
-    spectrum, odds = np.linalg.eigvalsh(terms.T @ terms), 6
+    spectrum, odds = np.linalg.eigvalsh(terms.T @ terms), 6  # exceeded with probability ≤ e⁻⁶
     return float(spectrum.sum() + 2 * np.sqrt(odds * spectrum @ spectrum) + 2 * odds * spectrum[-1])
 
 
-def uncorrelated(Z: Array, lags: Sequence[int], limit: int, progress: Progress | None) -> Rotation:
+def second_order(Z: Array, lags: Sequence[int], limit: int, progress: Progress | None) -> Rotation:
     """SOBI. A source's strength is the root mean square of its autocorrelations at these lags."""
     n = len(Z)
     C = lagged_products(Z, lags) / (n - 1)
     Q, iterations = joint_diagonal((C + C.swapaxes(1, 2)) / 2, limit, progress)
     profiles = np.vecdot(Q @ C, Q).T
-    reach = 2 * max(lags) + min(n // 10, 100)
-    chance = np.array([_chance(rho, np.array(lags)) for rho in autocorrelations(Z @ Q.T, reach).T])
+    reach = 2 * max(lags) + min(n // 10, 100)  # Later terms of Bartlett's sum are noise.
+    chance = np.array(
+        [_null_bound(rho, np.array(lags)) for rho in autocorrelations(Z @ Q.T, reach).T]
+    )
     distances = ((profiles[:, None] - profiles) ** 2).sum(axis=2)
     confused = n * distances <= chance + chance[:, None]
     return _ranked(Q, np.sqrt((profiles**2).mean(axis=1)), confused, iterations)

@@ -10,12 +10,13 @@ An inner product on V gives L a singular value decomposition, L = A ∘ σ ∘ Q
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias, overload
 
 import numpy as np
 
 from gelfand.core.constructors import Power
-from gelfand.core.spaces import Form, R, Scalars, require_inner_product
+from gelfand.core.measured import E, F
+from gelfand.core.spaces import Euclidean, Form, R, Scalars, require_inner_product
 from gelfand.core.vectors import Map, Vector
 from gelfand.errors import InvalidData, Undecided, require_made
 from gelfand.interop.cells import spelled
@@ -23,18 +24,20 @@ from gelfand.interop.tables import Table, is_table
 from gelfand.linear.remetrized import Metrized
 from gelfand.numerics.protocol import Array
 from gelfand.statistics.models.layout import by_name
-from gelfand.statistics.multivariate.axes import first_axes, scaling, singular
+from gelfand.statistics.multivariate.axes import first_axes, numbered_svd, scaling
 from gelfand.statistics.multivariate.components import Components
 from gelfand.statistics.multivariate.moments import standardizer
-from gelfand.statistics.multivariate.observations import Observations
-from gelfand.statistics.multivariate.sample import Sample, measured, sample_of
+from gelfand.statistics.multivariate.observations import Observations, Observed, Weights, X, Y
+from gelfand.statistics.multivariate.sample import Sample, White, from_computed
 from gelfand.statistics.options import one_of
 from gelfand.theory.metrics import adjoint, pinv
 
-_TINY = 2.0**-16
+Principal: TypeAlias = Euclidean[Literal["PC"]]
+
+_TINY = 2.0**-16  # A component this much narrower than the widest has lost 5 digits to it.
 
 
-class PrincipalComponents(Components):
+class PrincipalComponents(Components[X, Principal]):
     """What `pca` gives: one component for each dimension that the data span, the widest first.
 
     >>> gf.pca([[1, 2], [2, 1], [3, 5], [5, 3], [7, 7]])
@@ -50,27 +53,27 @@ class PrincipalComponents(Components):
     """⟨σ₁², …⟩, the variances of the scores."""
     proportions: Vector[Power[Scalars]]
     """The share of the total variance that each explains."""
-    axes: Map[Any, Any]
+    axes: Map[Principal, X]
     """A : PC → V, an isometry. Under `scale`, it is in units of standard deviations."""
-    loadings: Map[Any, Any]
+    loadings: Map[Principal, X]
     """A ∘ σ : PC → V. Under `scale`, its entries are the correlations with the variables."""
 
-    def __init__(self, x: Sample, metric: Any, scale: bool, count: int | None) -> None:
+    def __init__(self, x: Sample[X], metric: object, scale: bool, count: int | None) -> None:
         require_made(x, Sample, "pca(x)")
-        units = standardizer(x, exactly=False) if scale else x.V.identity()
-        enter, leave = _measuring(x.V, metric, scale)
-        A, sigma, Q = singular(enter @ units @ x.root, "PC")
+        units = standardizer(x, x.spreads.tolist()) if scale else x.V.identity()
+        enter, leave = _measuring(x.V, "PCA", metric, scale)
+        A, sigma, Q = numbered_svd(enter @ units @ x.root, "PC")
         first = first_axes(A.domain, count)
         A, kept, Q = A @ first, sigma[: first.domain.dim], Q @ first
-        forth = _sharpened(adjoint(A) @ enter @ units, x, kept, Q, enter @ units)
+        forth = _to_relative_accuracy(adjoint(A) @ enter @ units, x, kept, Q, enter @ units)
         self.axes = leave @ A
         self.loadings = self.axes @ scaling(A.domain, kept)
-        self.variances = measured(R ** len(kept), kept**2)
-        self.proportions = measured(R ** len(kept), kept**2 / (sigma @ sigma))
+        self.variances = from_computed(R ** len(kept), kept**2)
+        self.proportions = from_computed(R ** len(kept), kept**2 / (sigma @ sigma))
         back = scaling(x.V, x.spreads) @ self.axes if scale else self.axes
         super().__init__(x, forth, back)
 
-    def _summary(self) -> dict[str, Sequence[Any]]:
+    def _summary(self) -> dict[str, Sequence[str]]:
         shares = np.asarray(self.proportions)
         return {
             "variance": [f"{value:.6g}" for value in np.asarray(self.variances)],
@@ -79,9 +82,9 @@ class PrincipalComponents(Components):
         }
 
 
-def _sharpened(
-    forth: Map[Any, Any], x: Sample, sigma: Array, Q: Map[Any, Any], enter: Map[Any, Any]
-) -> Map[Any, Any]:
+def _to_relative_accuracy(
+    forth: Map[X, Principal], x: Sample[X], sigma: Array, Q: Map[Principal, White], enter: Map[X, E]
+) -> Map[X, Principal]:
     """A†, with σ ∘ Q† ∘ L⁺ in its place for the components that are tiny only through their units.
 
     The two are equal. But the first errs by a little of the widest component, and the second by a
@@ -95,14 +98,16 @@ def _sharpened(
     return scaling(K, ~tiny) @ forth + scaling(K, tiny * sigma) @ white
 
 
-def _measuring(V: Any, metric: Any, standardized: bool) -> tuple[Map[Any, Any], Map[Any, Any]]:
+def _measuring(
+    V: X, user: str, metric: object = None, standardized: bool = False
+) -> tuple[Map[X, Any], Map[Any, X]]:
     """The way from V to the space in which lengths are measured, and the way back."""
     if standardized and metric is not None:
         raise InvalidData("give scale=True or a metric, not both: scaling is a choice of metric")
     if standardized and not (V.has_inner_product and V.form(Form.GRAM) is None):
         metric = np.eye(V.dim)
     if metric is None:
-        require_inner_product(V, "PCA")
+        require_inner_product(V, user)
         return V.identity(), V.identity()
     if is_table(metric):
         metric = _by_names(Table(metric, "the metric"), V.labels)
@@ -120,13 +125,13 @@ def _by_names(metric: Table, labels: Sequence[str] | None) -> Array:
 
 
 def pca(
-    data: Any,
+    data: Observed[X],
     scale: bool = False,
     *,
     components: int | None = None,
-    weights: Any = None,
-    metric: Any = None,
-) -> PrincipalComponents:
+    weights: Weights = None,
+    metric: object = None,
+) -> PrincipalComponents[X]:
     """The orthonormal axes along which the data are uncorrelated.
 
     Lengths are those of V, or of `metric` (a map V → V*, or its matrix). With `scale` they are in
@@ -141,12 +146,12 @@ def pca(
     """
     if not isinstance(scale, bool | np.bool_):
         raise InvalidData(f"scale is True or False, not {scale!r}; did you mean components=?")
-    x = sample_of(Observations(data), weights)
+    x = Sample(Observations(data), weights)
     x.require_variation()
     return PrincipalComponents(x, metric, bool(scale), components)
 
 
-class Whitening(Components):
+class Whitening(Components[X, Y]):
     """What `whiten` gives. The covariance of its scores is a projection, of the data's rank.
 
     >>> gf.whiten([[1, 2], [2, 4], [4, 8]], "pca")
@@ -156,21 +161,22 @@ class Whitening(Components):
     _title = "whitening"
 
 
-def principal_whitening(x: Sample, count: int | None = None) -> Whitening:
+def principal_whitening(x: Sample[X], count: int | None = None) -> Whitening[X, White]:
     """The first `count` principal components, each scaled to variance 1."""
-    require_inner_product(x.V, "principal components")
-    Q = singular(x.root, "Z").right
+    enter, _ = _measuring(x.V, "principal components")
+    _, _, Q = numbered_svd(enter @ x.root, "Z")
     Q = Q @ first_axes(Q.domain, count)
-    return Whitening(x, _white(x, Q, x.V.identity()), x.root @ Q)
+    return Whitening(x, _white(x, Q, enter), x.root @ Q)
 
 
-def _white(x: Sample, Q: Map[Any, Any], enter: Map[Any, Any]) -> Map[Any, Any]:
+def _white(x: Sample[X], Q: Map[F, White], enter: Map[X, E]) -> Map[X, F]:
     """Q† ∘ L⁺, with lengths measured after `enter`. It whitens whatever the columns' units."""
     if x.Z.dim == x.V.dim:
         return adjoint(Q) @ x.coroot
     white = adjoint(Q) @ (pinv(enter @ x.root) @ enter)
-    blurred, least = (np.linalg.norm(f.to_numpy() * x.noise) for f in (white, x.coroot))
-    if blurred > max(1, 100 * least):
+    error, least = (np.linalg.norm(f.to_numpy() * x.noise) for f in (white, x.coroot))
+    # Rounding would swamp scores of variance 1, and another left inverse would do far better.
+    if error > max(1, 100 * least):
         raise Undecided(
             "some columns depend on others, and their rounding is larger than the spread of the "
             "rest, so the narrow axes would follow that rounding. Standardize the data first, "
@@ -179,7 +185,15 @@ def _white(x: Sample, Q: Map[Any, Any], enter: Map[Any, Any]) -> Map[Any, Any]:
     return white
 
 
-def whiten(data: Any, form: Literal["zca", "pca"] = "zca", *, weights: Any = None) -> Whitening:
+@overload
+def whiten(
+    data: Observed[X], form: Literal["zca"] = "zca", *, weights: Weights = None
+) -> Whitening[X, X]: ...
+@overload
+def whiten(
+    data: Observed[X], form: Literal["pca"], *, weights: Weights = None
+) -> Whitening[X, White]: ...
+def whiten(data: Observed[X], form: str = "zca", *, weights: Weights = None) -> object:
     """Make the data uncorrelated and of variance 1, in every direction in which they vary.
 
     The ZCA form Σ^(−1/2) : V → V moves the data least. The PCA form V → Z has one coordinate for
@@ -190,10 +204,10 @@ def whiten(data: Any, form: Literal["zca", "pca"] = "zca", *, weights: Any = Non
     True
     """
     chosen = one_of(form, "the form of whitening", "zca", "pca")
-    x = sample_of(Observations(data), weights)
+    x = Sample(Observations(data), weights)
     x.require_variation()
     if chosen == "pca":
         return principal_whitening(x)
-    require_inner_product(x.V, "whitening")
-    A, _, Q = singular(x.root, "Z")
-    return Whitening(x, A @ _white(x, Q, x.V.identity()), (x.root @ Q) @ adjoint(A))
+    enter, _ = _measuring(x.V, "whitening")
+    A, _, Q = numbered_svd(enter @ x.root, "Z")
+    return Whitening(x, A @ _white(x, Q, enter), (x.root @ Q) @ adjoint(A))

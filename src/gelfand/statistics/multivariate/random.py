@@ -11,12 +11,13 @@ enough for every statement about the first two moments of finitely many vectors.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from gelfand.core.checks import space_of
 from gelfand.core.constructors import A, B, DirectSum, Hom
 from gelfand.core.operations import operation
-from gelfand.core.spaces import Euclidean, R, Scalars
+from gelfand.core.spaces import Euclidean, R, Scalars, VectorSpace
 from gelfand.core.vectors import Dual, Map, Vector
 from gelfand.errors import SpaceMismatch, require_type
 from gelfand.printing.notation import Template, call
@@ -44,10 +45,11 @@ def random_vector(V: A, name: str) -> Map[Omega, A]:
     return Hom(random_variables(), V).symbol(name)
 
 
-def is_random(x: Any) -> bool:
+def is_random(x: object) -> bool:
     """Whether it is a map from some ℝ ⊕ N."""
-    is_map = isinstance(x, Vector) and isinstance(x.space, Hom)
-    parts: tuple[Any, ...] = getattr(x.domain, "summands", ()) if is_map else ()
+    if not (isinstance(x, Vector) and isinstance(x.space, Hom)):
+        return False
+    parts: Sequence[VectorSpace] = getattr(x.domain, "summands", ())
     return len(parts) == 2 and isinstance(parts[0], Scalars) and parts[1].has_inner_product
 
 
@@ -91,7 +93,6 @@ def expectation(x: Map[Omega, A]) -> Vector[A]:
 def random_covariance(x: Map[Omega, A], y: Map[Omega, B] | None = None) -> Map[Dual[B], A]:
     """Cov(x, y) : W* → V, the inner product of their parts in N. Cov(x) is Cov(x, x)."""
     noise = _omega(x, "covariance").injection(1)
-    other: Any = x if y is None else y
+    other: Map[Omega, Any] = x if y is None else y
     _omega(other, "covariance")
-    covariance: Map[Dual[B], A] = (x @ noise) @ sharp(noise.domain) @ (other @ noise).dual
-    return covariance
+    return (x @ noise) @ sharp(noise.domain) @ (other @ noise).dual

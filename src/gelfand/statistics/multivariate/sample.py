@@ -11,55 +11,69 @@ an orthogonal map of Z, and PCA, whitening, CCA, ICA and SOBI are five ways to c
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Generic, Literal, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from gelfand.core.constructors import Hom, Power
+from gelfand.core.constructors import A, B, C, Hom, Power
 from gelfand.core.coordinates import entries, from_entries
+from gelfand.core.scalars import root
 from gelfand.core.spaces import Euclidean, R, Scalars
-from gelfand.core.vectors import Map, S, Vector, element
+from gelfand.core.vectors import Dual, Map, Vector, element
 from gelfand.errors import InvalidData
-from gelfand.evaluate import intake
-from gelfand.evaluate.networks.operators import adopt
-from gelfand.numerics.domains import FLOATS
+from gelfand.evaluate import samples
 from gelfand.numerics.float64 import EPSILON
-from gelfand.statistics.multivariate.observations import Observations, coordinates_with_precision
-from gelfand.terms.nodes import Data
+from gelfand.numerics.protocol import Array
+from gelfand.statistics.multivariate.observations import Observations, Weights
 from gelfand.theory.isomorphisms import isomorphism
 from gelfand.theory.metrics import flat, inner
 from gelfand.theory.sums import columns, diagonal, entrywise, repeat
 
 if TYPE_CHECKING:
-    from gelfand.numerics.signals.moments import Cloud
+    from gelfand.numerics.signals.moments import CentredTable
+
+White: TypeAlias = Euclidean[Literal["Z"]]
+Spread: TypeAlias = float | Vector[Scalars]
 
 
-def combinations(x: Vector[Power[Any]]) -> Map[Power[Scalars], Any]:
+def combinations(x: Vector[Power[A]]) -> Map[Power[Scalars], A]:
     """ℝⁿ → V, which takes c to Σ cᵢ xᵢ."""
     V = x.space.base
     return isomorphism(V.dual.dual, V) @ columns(x).dual @ flat(R**x.space.n)
 
 
-def measured(space: S, values: Any, error: Any = 0.0) -> Vector[S]:
-    """The vector whose coordinates a kernel computed, to within this absolute error."""
-    vector = from_entries(space, intake.Entries(np.asarray(values), FLOATS))
-    if not (isinstance(vector.term, Data) and space.is_free):
-        return vector
-    errors = np.broadcast_to(error, np.shape(values))
-    errors = (errors.T if isinstance(space, Hom) else errors).reshape(vector.term.array.shape)
-    return element(space, replace(vector.term, error=errors if np.ndim(error) else float(error)))
+def from_computed(space: A, values: ArrayLike, error: float | Array = 0.0) -> Vector[A]:
+    """The vector with these coordinates, which if rounded are within this absolute error."""
+    vector = from_entries(space, samples.results(np.asarray(values)))
+    if isinstance(error, np.ndarray):
+        error = np.broadcast_to(error, np.shape(values))
+        error = error.T if isinstance(space, Hom) else error
+    return element(space, samples.with_error(vector.term, error)) if space.is_free else vector
 
 
-class Sample:
-    """Observations under weights. The definitions here serve exact and abstract ones."""
+def _divisor(w: Array) -> Array:
+    """Σw − Σw² / Σw, written so that nothing cancels. It is n − 1 for weights of 1."""
+    return np.asarray(2 * (w[1:] @ np.cumsum(w)[:-1]) / w.sum())
 
-    def __init__(self, observed: Observations, weights: Vector[Power[Scalars]] | None) -> None:
-        self.observed, self.V, self.n, self.weights = observed, observed.V, observed.n, weights
-        facts = None if weights is None else weights.term.facts
-        self._has_float_weights = bool(facts and facts.concrete and facts.domain is FLOATS)
+
+class Sample(Generic[A]):
+    """Observations under weights. With 1 moment, only the mean and the deviations are asked for.
+
+    The definitions hold in every domain, and for abstract sequences. Where the `_intake` has
+    centred the data and multiplied them out on the way in, it hands over what it found.
+    """
+
+    def __init__(self, observed: Observations[A], weights: Weights = None, moments: int = 2):
+        observed.require_rows(moments)
+        self.observed, self.V, self.n = observed, observed.V, observed.n
+        self.weights = observed.weights(weights, moments)
+        self._intake: CentredTable | None = None
+        if not observed.domain.has_symbols:
+            self._intake = observed.table.in_one_pass(
+                lambda: self._float_weights, observed.what, products=moments > 1
+            )
 
     @cached_property
     def shares(self) -> Vector[Power[Scalars]]:
@@ -69,156 +83,125 @@ class Sample:
         return weights / inner(weights, ones)
 
     @cached_property
-    def mean(self) -> Vector[Any]:
+    def mean(self) -> Vector[A]:
         """m = Σ wᵢ xᵢ."""
+        if table := self._intake:
+            return from_computed(
+                self.V, table.origin + table.offset, table.precision * table.spreads
+            )
         return combinations(self.observed.sequence)(self.shares)
 
-    def about_the_mean(self, x: Vector[Power[Any]]) -> Vector[Power[Any]]:
+    @cached_property
+    def _parts_of_the_mean(self) -> list[Vector[A]]:
+        """A mean that is rounded comes off in two parts, the first of them without error."""
+        if table := self._intake:
+            return [from_computed(self.V, part) for part in (table.origin, table.offset)]
+        if self.weights is None or (k := samples.heaviest(self.weights.term)) is None:
+            return [self.mean]
+        x = self.observed.sequence
+        return [x[k], combinations(x - repeat(self.V, self.n)(x[k]))(self.shares)]
+
+    def about_the_mean(self, x: Vector[Power[A]]) -> Vector[Power[A]]:
         """x − δ(m), for any sequence in V."""
         for part in self._parts_of_the_mean:
             x = x - repeat(self.V, x.space.n)(part)
         return x
 
     @cached_property
-    def _parts_of_the_mean(self) -> Sequence[Vector[Any]]:
-        """A mean that is rounded comes off in two parts, the first of them without error."""
-        if not self._has_float_weights:
-            return [self.mean]
-        x = self.observed.sequence
-        origin = x[int(self._weights.argmax())]
-        return [origin, combinations(x - repeat(self.V, self.n)(origin))(self.shares)]
-
-    @cached_property
-    def deviations(self) -> Vector[Power[Any]]:
+    def deviations(self) -> Vector[Power[A]]:
         """d = x − δ(m)."""
+        if table := self._intake:
+            return from_computed(self.V**self.n, table.deviations, table.noise)
         return self.about_the_mean(self.observed.sequence)
 
-    def scores(self, f: Map[Any, Any], new: Observations | None = None) -> Vector[Power[Any]]:
+    def scores(self, f: Map[A, B], new: Observations[A] | None = None) -> Vector[Power[B]]:
         """⟨f(x₀ − m), …⟩, for these observations or for new ones."""
+        # With more scores than observations, f is better applied factor by factor.
+        is_quick = f.codomain.dim <= self.n and not (new and new.domain.has_symbols)
+        if (table := self._intake) and is_quick:
+            F = entries(f).T
+            values = table.along(F) if new is None else new.table.along(F, table)
+            if values is not None:
+                return from_computed(f.codomain ** len(values), values, table.noise @ abs(F))
         d = self.deviations if new is None else self.about_the_mean(new.sequence)
         return entrywise(f, d.space.n)(d)
 
-    def pairing(self, x: Vector[Power[Any]], y: Vector[Power[Any]]) -> Map[Any, Any]:
+    def pairing(self, x: Vector[Power[B]], y: Vector[Power[C]]) -> Map[Dual[C], B]:
         """W* → V: the covariance of two centred sequences, under these weights."""
         if self.weights is None:
-            products: Map[Any, Any] = combinations(x) @ columns(y) / (self.n - 1)
+            products: Map[Dual[C], B] = combinations(x) @ columns(y) / (self.n - 1)
             return products
-        if self._has_float_weights:
-            unbiased = measured(R**self.n, self._weights / self._divisor)
+        facts = self.weights.term.facts
+        if facts.concrete and not facts.domain.has_symbols:
+            w = entries(self.weights) / entries(self.weights).max()
+            unbiased = from_computed(R**self.n, w / _divisor(w))
         else:
             unbiased = self.shares / (1 - inner(self.shares, self.shares))
         return combinations(x) @ (diagonal(unbiased) @ columns(y))
 
     @cached_property
-    def covariance(self) -> Map[Any, Any]:
+    def covariance(self) -> Map[Dual[A], A]:
         """Σ : V* → V."""
+        if table := self._intake:
+            values, error = table.scatter / self._divisor, np.outer(self.spreads, self.spreads)
+            Sigma = from_computed(Hom(self.V.dual, self.V), values, EPSILON * error)
+            factors = table.scatter_factors(self._divisor) if self.V.is_free else None
+            return element(
+                Sigma.space, samples.with_factors(Sigma.term, factors, table.relative_error)
+            )
         return self.pairing(self.deviations, self.deviations)
+
+    def standard_deviations(self) -> list[Spread]:
+        """That of each coordinate."""
+        if self._intake:
+            return [*self.spreads.tolist()]
+        return [root(R.vector(variance)) for variance in entries(self.covariance).diagonal()]
 
     # Roots are taken in floats, once the mean is safely out of the way.
 
     @cached_property
-    def _weights(self) -> Any:
+    def _float_weights(self) -> Array | None:
         weights = None if self.weights is None else self.weights.to_numpy()
         return None if weights is None else weights / weights.max()
 
-    def _cloud_of(self, table: Any, precision: Any, products: bool = True) -> Cloud:
-        from gelfand.numerics.signals.moments import Cloud
-
-        return Cloud(table, self._weights, precision, self.observed.what, products)
-
-    @cached_property
-    def _cloud(self) -> Cloud:
-        self.observed.require_data()
-        return self._cloud_of(*coordinates_with_precision(self.deviations))
-
     @cached_property
     def _divisor(self) -> float:
-        """Σw − Σw² / Σw, written so that nothing cancels. It is n − 1 for equal weights."""
-        if (w := self._weights) is None:
-            return float(self.n - 1)
-        return float(2 * (w[1:] @ np.cumsum(w)[:-1]) / w.sum())
+        return float(self.n - 1 if self._float_weights is None else _divisor(self._float_weights))
 
     @cached_property
-    def spreads(self) -> Any:
-        """The standard deviation of each coordinate, as floats."""
-        return self._cloud.lengths / np.sqrt(self._divisor)
+    def _table(self) -> CentredTable:
+        self.observed.require_data()
+        what = self.observed.what
+        return self._intake or Observations(self.deviations).table.centred(
+            self._float_weights, what
+        )
+
+    @cached_property
+    def spreads(self) -> Array:
+        """The standard deviations, as floats."""
+        return np.asarray(self._table.lengths / np.sqrt(self._divisor))
 
     @property
-    def noise(self) -> Any:
+    def noise(self) -> Array:
         """How far rounding alone may have moved each coordinate of a deviation."""
-        cloud = self._cloud
-        return cloud.noise + cloud.precision * cloud.lengths / np.sqrt(cloud.mass)
+        return self._table.noise
 
     @cached_property
-    def Z(self) -> Euclidean[Any]:
+    def Z(self) -> White:
         """The domain of the root. Its dimension is the rank of the covariance."""
-        return Euclidean("Z", len(self._cloud.pivots))
+        return Euclidean("Z", len(self._table.pivots))
 
     @cached_property
-    def root(self) -> Map[Any, Any]:
+    def root(self) -> Map[White, A]:
         """L : Z → V."""
-        return measured(Hom(self.Z, self.V), self._cloud.root.T / np.sqrt(self._divisor))
+        return from_computed(Hom(self.Z, self.V), self._table.root.T / np.sqrt(self._divisor))
 
     @cached_property
-    def coroot(self) -> Map[Any, Any]:
+    def coroot(self) -> Map[A, White]:
         """V → Z, a left inverse of L. All left inverses agree on the deviations."""
-        return measured(Hom(self.V, self.Z), self._cloud.coroot.T * np.sqrt(self._divisor))
+        return from_computed(Hom(self.V, self.Z), self._table.coroot.T * np.sqrt(self._divisor))
 
     def require_variation(self) -> None:
         """Refuse a sample with no direction in it."""
         if not self.Z.dim:
             raise InvalidData(f"all the rows of {self.observed.what} are the same: nothing varies")
-
-
-class FloatSample(Sample):
-    """The same moments for floats, from one pass that is blind to the origin."""
-
-    def __init__(self, observed: Observations, weights: Any, products: bool) -> None:
-        super().__init__(observed, weights)
-        self._cloud = self._cloud_of(*observed.floats(), products)
-
-    @cached_property
-    def mean(self) -> Vector[Any]:
-        cloud = self._cloud
-        error = cloud.precision * cloud.lengths / np.sqrt(cloud.mass)
-        return measured(self.V, cloud.origin + cloud.offset, error)
-
-    @cached_property
-    def _parts_of_the_mean(self) -> Sequence[Vector[Any]]:
-        return [measured(self.V, part) for part in (self._cloud.origin, self._cloud.offset)]
-
-    @cached_property
-    def deviations(self) -> Vector[Power[Any]]:
-        return measured(self.V**self.n, self._cloud.deviations, self.noise)
-
-    def scores(self, f: Map[Any, Any], new: Observations | None = None) -> Vector[Power[Any]]:
-        is_wide = f.codomain.dim > self.n  # Then f is better applied factor by factor.
-        if is_wide or (new is not None and new.domain is not FLOATS):
-            return super().scores(f, new)
-        directions = entries(f).T
-        with np.errstate(all="ignore"):
-            values = self._cloud.along(directions, None if new is None else new.floats()[0])
-        if new is not None and not np.isfinite(values).all():
-            return super().scores(f, new)  # It names the entry at fault.
-        return measured(f.codomain ** len(values), values, self.noise @ np.abs(directions))
-
-    @cached_property
-    def covariance(self) -> Map[Any, Any]:
-        values = self._cloud.scatter / self._divisor
-        error = EPSILON * np.outer(self.spreads, self.spreads)
-        Sigma = measured(Hom(self.V.dual, self.V), values, error)
-        factors = self._cloud.scatter_factors(self._divisor)
-        if factors and self.V.is_free and isinstance(Sigma.term, Data):
-            data = replace(Sigma.term, precision=self._cloud.blur)
-            adopt(data, len(self.V.legs), None, factors, FLOATS)
-            return element(Sigma.space, data)
-        return Sigma
-
-
-def sample_of(observed: Observations, weights: Any = None, moments: int = 2) -> Sample:
-    """The sample of some observations, in their own arithmetic. With 1 moment it only centres."""
-    observed.require_rows(moments)
-    weights = observed.weights(weights, moments)
-    if observed.domain is FLOATS:
-        return FloatSample(observed, weights, products=moments > 1)
-    return Sample(observed, weights)

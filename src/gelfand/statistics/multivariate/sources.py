@@ -1,8 +1,8 @@
 """Blind source separation: x = m + A s, for an unknown A and sources s of variance 1.
 
 The root L of the covariance gives A = L ∘ Q† up to an orthogonal Q. ICA picks the Q that makes the
-sources least Gaussian, and SOBI the one that leaves them uncorrelated at several lags. V needs no
-inner product.
+sources least Gaussian, and `series.sobi` the one that leaves them uncorrelated at several lags. V
+needs no inner product.
 
 The strongest source comes first. Each correlates positively with the variable closest to it.
 """
@@ -10,33 +10,33 @@ The strongest source comes first. Each correlates positively with the variable c
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from inspect import signature
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import numpy as np
 
 from gelfand.core.constructors import Hom
 from gelfand.core.coordinates import entries
+from gelfand.core.spaces import Euclidean
 from gelfand.core.vectors import Map
 from gelfand.errors import InvalidData, require_made
-from gelfand.statistics.multivariate.axes import numbered, settling, unit_free
+from gelfand.statistics.multivariate.axes import convention, numbered, unit_free
 from gelfand.statistics.multivariate.components import Components
-from gelfand.statistics.multivariate.observations import Observations
+from gelfand.statistics.multivariate.observations import Observations, Observed, X
 from gelfand.statistics.multivariate.principal import principal_whitening
-from gelfand.statistics.multivariate.sample import measured, sample_of
-from gelfand.statistics.options import is_many, whole_number
-from gelfand.statistics.series.correlations import in_time
+from gelfand.statistics.multivariate.sample import Sample, White, from_computed
+from gelfand.statistics.options import whole_number
 from gelfand.theory.metrics import adjoint
 
 if TYPE_CHECKING:
     from gelfand.numerics.signals.rotations import Progress, Rotation
 
-_LAGS = 12
+Separated: TypeAlias = Euclidean[Literal["S"]]
 
 
-class Sources(Components):
+class Sources(Components[X, Separated]):
     """What `ica` and `sobi` give. `map` unmixes, and `back` is the mixing map A : S → V.
 
     `ambiguous` lists the groups of sources, by position, that the data cannot tell apart. Only the
@@ -47,25 +47,21 @@ class Sources(Components):
     ((0, 1),)
     """
 
-    def __init__(self, white: Components, rotation: Rotation, method: str) -> None:
-        from scipy.sparse.csgraph import connected_components
-
+    def __init__(self, white: Components[X, White], rotation: Rotation, method: str) -> None:
         require_made(white, Components, "ica(x) or sobi(x)")
-        Q = measured(Hom(white.space, numbered("S", white.space.dim)), rotation.Q)
-        Q = settling(unit_free(white.sample, white.back @ adjoint(Q))) @ Q
+        Q = from_computed(Hom(white.space, numbered("S", white.space.dim)), rotation.Q)
+        Q = convention(unit_free(white.sample, white.back @ adjoint(Q))) @ Q
         super().__init__(white.sample, Q @ white.map, white.back @ adjoint(Q))
         self.whitening, self.rotation, self._title = white, Q, method
         self.strengths, self.iterations = rotation.strengths, rotation.iterations
-        count, labels = connected_components(rotation.confused)
-        groups = (tuple((labels == group).nonzero()[0].tolist()) for group in range(count))
-        self.ambiguous: tuple[tuple[int, ...], ...] = tuple(g for g in groups if len(g) > 1)
+        self.ambiguous = rotation.ambiguous
 
     @property
-    def mixing(self) -> Map[Any, Any]:
+    def mixing(self) -> Map[Separated, X]:
         """A : S → V."""
         return self.back
 
-    def _summary(self) -> dict[str, Sequence[Any]]:
+    def _summary(self) -> dict[str, Sequence[str]]:
         notes = ["identified"] * self.space.dim
         for group in self.ambiguous:
             names = ", ".join(f"S{k + 1}" for k in group[:6]) + ", …" * (len(group) > 6)
@@ -74,8 +70,9 @@ class Sources(Components):
         return {"strength": [f"{value:.3f}" for value in self.strengths], "direction": notes}
 
 
-def _whitened(observed: Observations, components: int | None) -> Components:
-    x = sample_of(observed)
+def whitened(observed: Observations[X], components: int | None) -> Components[X, White]:
+    """The first step of a separation, if there are enough observations for the second."""
+    x = Sample(observed)
     x.require_variation()
     if components is None:
         white = Components(x, x.coroot, x.root)
@@ -90,7 +87,9 @@ def _whitened(observed: Observations, components: int | None) -> Components:
     return white
 
 
-def _reporter(progress: bool | Callable[[int, float], None]) -> Progress | None:
+def reporter(progress: bool | Progress) -> Progress | None:
+    """What to call at each step."""
+
     def report(step: int, change: float) -> None:
         print(f"step {step}: the sources turned by {change:.1e} radians", file=sys.stderr)
 
@@ -107,13 +106,13 @@ def _reporter(progress: bool | Callable[[int, float], None]) -> Progress | None:
 
 
 def ica(
-    data: Any,
+    data: Observed[X],
     seed: int = 0,
     *,
     components: int | None = None,
     max_iterations: int = 1000,
-    progress: bool | Callable[[int, float], None] = False,
-) -> Sources:
+    progress: bool | Progress = False,
+) -> Sources[X]:
     """Independent components: whitening, then the orthogonal map that FastICA finds.
 
     At most one source may be Gaussian. `components` keeps that many principal components first.
@@ -126,47 +125,10 @@ def ica(
     array([[1., 0.],
            [0., 1.]])
     """
-    from gelfand.numerics.signals.rotations import independent
+    from gelfand.numerics.signals.rotations import fast_ica  # It loads SciPy.
 
     seed = whole_number(seed, "the seed", 0)
     limit = whole_number(max_iterations, "max_iterations", 1)
-    white = _whitened(Observations(data), components)
-    rotation = independent(entries(white.scores), seed, limit, _reporter(progress))
+    white = whitened(Observations(data), components)
+    rotation = fast_ica(entries(white.scores), seed, limit, reporter(progress))
     return Sources(white, rotation, "ICA")
-
-
-def sobi(
-    data: Any,
-    lags: int | Iterable[int] | None = None,
-    *,
-    components: int | None = None,
-    max_iterations: int = 1000,
-    progress: bool | Callable[[int, float], None] = False,
-) -> Sources:
-    """Second-order blind identification: whitening, then diagonalizing the lagged covariances.
-
-    The rows are in order of time. Sources may be Gaussian, but must differ in autocorrelation.
-    `lags` is a list, or k for 1, …, k. By default k is 12, or n / 4 if that is less.
-
-    >>> t = np.arange(1000)
-    >>> sources = np.column_stack([np.sin(t / 20), np.sin(t / 3)])
-    >>> found = gf.sobi(sources @ [[1, 2], [1, -1]])
-    >>> abs(gf.correlation(found.scores, sources).to_numpy()).round(1)
-    array([[1., 0.],
-           [0., 1.]])
-    """
-    from gelfand.numerics.signals.rotations import uncorrelated
-
-    limit = whole_number(max_iterations, "max_iterations", 1)
-    white = _whitened(in_time(data), components)
-    most = white.sample.n - 2
-    if lags is None:
-        lags = min(_LAGS, max(1, white.sample.n // 4))
-    if is_many(lags):
-        chosen = sorted({whole_number(lag, "a lag", 1, most) for lag in lags})
-    else:
-        chosen = list(range(1, whole_number(lags, "the number of lags", 1, most) + 1))
-    if not chosen:
-        raise InvalidData("SOBI needs at least one lag")
-    rotation = uncorrelated(entries(white.scores), chosen, limit, _reporter(progress))
-    return Sources(white, rotation, "SOBI")

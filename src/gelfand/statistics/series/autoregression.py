@@ -9,45 +9,37 @@ is one trial for each time from k on. The companion map Vᵏ → Vᵏ moves the 
 from __future__ import annotations
 
 from functools import cached_property
-from typing import Any, Literal
+from typing import Generic, Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gelfand.core.constructors import DirectSum, Power
 from gelfand.core.coordinates import entries, from_entries
+from gelfand.core.measured import E
 from gelfand.core.spaces import R, Scalars, require_inner_product
-from gelfand.core.vectors import Map, S, Vector
+from gelfand.core.vectors import Dual, Map, Vector
 from gelfand.errors import InvalidData, NotEstimable, require_made
-from gelfand.evaluate import intake
-from gelfand.evaluate.simplification import realize
+from gelfand.evaluate import intake, realize
 from gelfand.linear.sequences import length
 from gelfand.numerics.domains import FLOATS, Domain
-from gelfand.numerics.float64 import require_finite
 from gelfand.numerics.protocol import Array
+from gelfand.numerics.signals import lagged
 from gelfand.printing import notation, tables
 from gelfand.printing.notation import Notation, Printable
 from gelfand.statistics.models.distributions import t_critical
 from gelfand.statistics.models.experiment import Experiment
 from gelfand.statistics.models.fit import Fit
 from gelfand.statistics.models.layout import Layout, table
-from gelfand.statistics.multivariate.observations import Observations
-from gelfand.statistics.multivariate.sample import measured, sample_of
+from gelfand.statistics.multivariate.observations import Observations, Observed, Outputs
+from gelfand.statistics.multivariate.sample import Sample, from_computed
 from gelfand.statistics.options import one_of, whole_number
-from gelfand.statistics.series.correlations import in_time, usual_lags
-from gelfand.theory.gelfand import lift
+from gelfand.statistics.series.clock import in_time
+from gelfand.statistics.series.correlations import usual_lags
+from gelfand.theory.gelfand import Lifted, lift
 from gelfand.theory.sums import tupled
 
 _MARGIN = 1e-7  # Rounding moves a double root by the square root of the precision.
-
-
-def _in(domain: Domain, vector: Vector[Any]) -> Array:
-    """Its coordinates, in that domain."""
-    return domain.convert(entries(vector))
-
-
-def _element(space: S, values: Array) -> Vector[S]:
-    """The vector with these computed coordinates, exact or not."""
-    return space.vector(values) if values.dtype == object else measured(space, values)
 
 
 class _LagLayout(Layout):
@@ -59,7 +51,7 @@ class _LagLayout(Layout):
         return ("const", *(f"L{lag}.{name}" for lag in lags for name in self.responses))
 
 
-class Autoregression(Printable):
+class Autoregression(Printable, Generic[E]):
     """What `autoregression` gives. `fit` is the regression, with all of its inference.
 
     >>> model = gf.autoregression([0, 1, 1, 2, 3, 5, 8, 13], 2)
@@ -67,21 +59,20 @@ class Autoregression(Printable):
     (array([1., 1.]), False)
     """
 
-    def __init__(self, series: Observations, order: int, criteria: Array | None = None) -> None:
-        from gelfand.numerics.signals.lagged import windows
-
+    def __init__(self, series: Observations[E], order: int, criteria: Array | None = None) -> None:
         require_made(series, Observations, "autoregression(series)")
         x, V, n = series.sequence, series.V, series.n
         self.series, self.V, self.order, self.criteria = x, V, order, criteria
         data = realize(x.term)
         self._domain = data.domain
-        past = windows(entries(x).reshape(n, V.dim), order, data.domain)
-        self._inputs = DirectSum(R, V**order)
+        past = lagged.windows(entries(x).reshape(n, V.dim), order, data.domain)
+        self._past = Power(V, order)
+        self._inputs = DirectSum(R, self._past)
         inputs = from_entries(
             self._inputs ** (n - order), intake.Entries(past, data.domain, data.precision)
         )
         rows = None if series.rows is None else series.rows[order:]
-        self.fit: Fit[Any, Any] = Fit(
+        self.fit: Fit[Lifted[Power[E]], E] = Fit(
             Experiment(inputs, V), x[order:], _LagLayout(self._inputs, V, rows, series.name or "x")
         )
         if self.fit.rank < self._inputs.dim:
@@ -94,36 +85,34 @@ class Autoregression(Printable):
     # Maps
 
     @cached_property
-    def intercept(self) -> Vector[Any]:
+    def intercept(self) -> Vector[E]:
         """c ∈ V."""
-        return self.fit.estimate(lift((self.V**self.order).zero()))
+        return self.fit.estimate(lift(self._past.zero()))
 
     @cached_property
-    def _recurrence(self) -> Map[Any, Any]:
+    def _recurrence(self) -> Map[Power[E], E]:
         """[A₁, …, Aₖ] : Vᵏ → V."""
         return self.fit.estimate @ self._inputs.injection(1)
 
     @cached_property
-    def maps(self) -> tuple[Map[Any, Any], ...]:
+    def maps(self) -> tuple[Map[E, E], ...]:
         """A₁, …, Aₖ : V → V."""
-        past = self.V**self.order
-        return tuple(self._recurrence @ past.injection(lag) for lag in range(self.order))
+        return tuple(self._recurrence @ self._past.injection(lag) for lag in range(self.order))
 
     @cached_property
-    def companion(self) -> Map[Any, Any]:
+    def companion(self) -> Map[Power[E], Power[E]]:
         """Vᵏ → Vᵏ, which takes ⟨xₜ₋₁, …, xₜ₋ₖ⟩ to ⟨A₁ xₜ₋₁ + …, xₜ₋₁, …, xₜ₋ₖ₊₁⟩."""
-        past = self.V**self.order
-        older = [past.projection(lag) for lag in range(self.order - 1)]
-        return tupled([self._recurrence, *older]) if self.order else past.identity()
+        older = [self._past.projection(lag) for lag in range(self.order - 1)]
+        return tupled([self._recurrence, *older]) if self.order else self._past.identity()
 
     @property
-    def noise(self) -> Map[Any, Any]:
+    def noise(self) -> Map[Dual[E], E]:
         """V* → V, the covariance of the noise. Its divisor is the dimension of the error space."""
         return self.fit.residual_covariance
 
     # Numbers
 
-    def _by_lag(self, values: Any) -> Array:
+    def _by_lag(self, values: ArrayLike) -> Array:
         """From a row per input coordinate to a matrix per lag."""
         q = self.V.dim
         matrices = np.array(values)[1:].reshape(self.order, q, q).swapaxes(1, 2)
@@ -151,33 +140,23 @@ class Autoregression(Printable):
 
     # The future
 
-    def _continued(self, c: Array, past: Array, steps: int, domain: Domain) -> Array:
-        from gelfand.numerics.signals.lagged import continued
-
-        steps, A = whole_number(steps, "the number of steps", 1), _in(domain, self._recurrence)
-        return continued(A, c, past, steps, domain)
-
-    def forecast(self, steps: int) -> Vector[Power[Any]]:
+    def forecast(self, steps: int) -> Vector[Power[E]]:
         """The expected next values, as an element of V ** steps."""
-        q, domain = self.V.dim, self._domain
+        steps, q, domain = whole_number(steps, "the number of steps", 1), self.V.dim, self._domain
+        A, c = domain.convert(entries(self._recurrence)), domain.convert(entries(self.intercept))
         past = entries(self.series).reshape(-1, q, 1)[length(self.series) - self.order :]
-        ahead = self._continued(_in(domain, self.intercept).reshape(q, 1), past, steps, domain)
-        return _element(self.V ** len(ahead), ahead[..., 0])
+        ahead = lagged.continued(A, c.reshape(q, 1), past, steps, domain)
+        return from_computed(Power(self.V, steps), ahead[..., 0])
 
     def _error_covariances(self, steps: int, domain: Domain) -> Array:
-        """Σⱼ Ψⱼ Σ Ψⱼᵀ up to each step, where Ψⱼ is what remains of a shock after j steps."""
-        one = _in(domain, self.V.identity())
-        shock = np.array([0 * one] * (self.order - 1) + [one])
-        later = self._continued(0 * one, shock[: self.order], steps, domain)
-        Psi = np.concatenate([[one], later[:-1]])
-        with np.errstate(all="ignore"):
-            totals = np.cumsum(Psi @ _in(domain, self.noise) @ Psi.swapaxes(1, 2), axis=0)
-        return require_finite(totals, "the variance this far ahead") if domain is FLOATS else totals
+        steps = whole_number(steps, "the number of steps", 1)
+        A, noise = domain.convert(entries(self._recurrence)), domain.convert(entries(self.noise))
+        return lagged.error_covariances(A, noise, steps, domain)
 
-    def forecast_covariances(self, steps: int) -> list[Map[Any, Any]]:
+    def forecast_covariances(self, steps: int) -> list[Map[Dual[E], E]]:
         """V* → V for each step: what the coming noise adds, the coefficients taken as known."""
         totals = self._error_covariances(steps, self._domain)
-        return [_element(self.noise.space, total) for total in totals]
+        return [from_computed(self.noise.space, total) for total in totals]
 
     def forecast_interval(self, steps: int, alpha: float = 0.05) -> tuple[Array, Array]:
         """Lower and upper bounds for each next value, at level 1 − α under normal noise."""
@@ -196,33 +175,31 @@ class Autoregression(Printable):
         return tables.stacked(notation.name(title), [[matrix]])
 
 
-def _longest(series: Observations) -> int:
+def _longest(series: Observations[E]) -> int:
     """The highest order that leaves the noise a degree of freedom for each variable."""
     return int((series.n - 1 - series.V.dim) // (series.V.dim + 1))
 
 
-def _criteria(series: Observations, most: int, criterion: str) -> Array:
+def _criteria(series: Observations[E], most: int, criterion: str) -> Array:
     """n log det(mean square of the residuals) + a price for each parameter, less its minimum.
 
     Likelihoods compare only on the same outputs, so every order is fitted to the same n times.
     """
-    from gelfand.numerics.signals.lagged import log_determinants
-
-    x, n, q = sample_of(series), series.n - most, series.V.dim
+    x, n, q = Sample(series), series.n - most, series.V.dim
     price = 2.0 if criterion == "aic" else np.log(n)
     # The floor keeps the logarithm finite for a series that is exactly constant.
-    fits = log_determinants(table(x.deviations), most, x.noise + np.finfo(float).tiny)
+    fits = lagged.log_determinants(table(x.deviations), most, x.noise + np.finfo(float).tiny)
     values = n * fits + price * q * (1 + q * np.arange(most + 1))
     return np.asarray(values - values.min())
 
 
 def autoregression(
-    series: Any,
+    series: Observed[Outputs],
     order: int | None = None,
     *,
     max_order: int | None = None,
     criterion: Literal["aic", "bic"] = "aic",
-) -> Autoregression:
+) -> Autoregression[Outputs]:
     """Regress a series, or several as columns, on a constant and the last `order` values.
 
     Without an order, the `criterion` picks one up to `max_order`. That is 10 log₁₀ n by default, or

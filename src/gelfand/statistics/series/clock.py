@@ -8,18 +8,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from datetime import tzinfo
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gelfand.errors import InvalidData, some
 from gelfand.evaluate.intake import is_number
-from gelfand.frames import extra
+from gelfand.frames import extra, index_of
 from gelfand.interop.cells import Cells, Coded, cells_of, spelled, spread
-from gelfand.interop.tables import Table
+from gelfand.interop.tables import DROP_THE_ROW, Table, is_table
 from gelfand.numerics.protocol import Array
+from gelfand.statistics.multivariate.observations import Observations, Observed, X
 
-UNBROKEN = "Take a stretch of the series that has no gap: to drop rows would join distant times."
+if TYPE_CHECKING:
+    from pandas import Index
+
+_UNBROKEN = "Take a stretch of the series that has no gap: to drop rows would join distant times."
 
 _UNEVEN = 1.25
 """The longest step over the shortest. Half months reach 16 / 13, and a missing time gives 2."""
@@ -35,7 +40,23 @@ _QUARTER = re.compile(r"(\d{4})\W?[Qq]([1-4])")
 _AS_THEY_COME = "pass the values alone, as with .to_numpy()"
 
 
-def without_times(table: Table) -> list[str]:
+def in_time(series: Observed[X]) -> Observations[X]:
+    """Observations whose rows follow one another evenly, with none missing."""
+    what = "the series"
+    try:
+        if is_table(series):
+            table = Table(series, what)
+            return Observations(table.numbers(_without_times(table)), what)
+        _require_even_index(index_of(series), what)
+        x = Observations(series, what)
+        x.require_finite()
+    except InvalidData as error:
+        # What mends a sample would splice a series.
+        raise InvalidData(str(error).replace(DROP_THE_ROW, _UNBROKEN)) from None
+    return x
+
+
+def _without_times(table: Table) -> list[str]:
     """The variables of a series. The column that holds its times is checked, and left out."""
     dated = [name for name in table.names if _holds_times(table.cells(name), name)]
     if len(dated) > 1:
@@ -44,17 +65,17 @@ def without_times(table: Table) -> list[str]:
         where = f"column {name!r} of {table.what}"
         _require_even(table.cells(name), where, name if dated else None)
     if not dated:
-        require_even_index(table.rows, table.what)
+        _require_even_index(table.rows, table.what)
     return [name for name in table.names if name not in dated]
 
 
-def require_even_index(index: Any, what: str) -> None:
+def _require_even_index(index: Index | None, what: str) -> None:
     """Check a pandas index, if there is one."""
     if index is None or _is_regular(index):
         return
     where = f"the index of {what}"
     levels = [index.get_level_values(k) for k in range(index.nlevels)]
-    if [level.dtype.kind for level in levels] == ["i", "i"] and _are_years(levels[0]):
+    if [level.dtype.kind for level in levels] == ["i", "i"] and _are_years(np.asarray(levels[0])):
         years, parts = map(np.asarray, levels)  # months or quarters, counted from 1 or 0
         per_year = parts.max() + 1 - min(parts.min(), 1)
         if fault := _fault(years * per_year + parts, index, where):
@@ -67,7 +88,7 @@ def require_even_index(index: Any, what: str) -> None:
     _require_even(column, where, name)
 
 
-def _is_regular(index: Any) -> bool:
+def _is_regular(index: Index) -> bool:
     """Whether pandas itself keeps it rising evenly. The `freq` of periods is only their length."""
     step = None if hasattr(index, "to_timestamp") else getattr(index, "freq", None)
     return bool(getattr(step, "n", getattr(index, "step", 0)) > 0) or len(index) < 2
@@ -77,7 +98,7 @@ def _holds_times(column: Cells, name: object) -> bool:
     if spelled(name).casefold() in _NAMES:
         return True
     if isinstance(column, Coded):
-        sample = column.values[:: 1 + len(column.values) // 9]
+        sample = column.values[:: 1 + len(column.values) // 9]  # A few values tell.
         return 2 * sum(bool(_DATE.search(str(x))) for x in sample) > len(sample)
     return column.is_dated
 
@@ -104,7 +125,7 @@ def _readings(column: Cells, where: str, name: object) -> Iterator[tuple[Array, 
         values = spread(present, column.missing)
         is_numeric = values.dtype.kind == "f" or all(x is None or is_number(x) for x in values)
     if values.dtype.kind in "mM":
-        local = values if isinstance(column, Coded) else _on_the_wall(values, column.zone)
+        local = values if isinstance(column, Coded) else _local_times(values, column.zone)
         yield from ((times, local) for times in (*_working_days(local), values))
     elif is_numeric:
         yield from _counted(values.astype(float), is_named=name is not None)
@@ -112,7 +133,7 @@ def _readings(column: Cells, where: str, name: object) -> Iterator[tuple[Array, 
         yield from _parsed(values.astype(str), where)
 
 
-def _on_the_wall(times: Array, zone: Any) -> Array:
+def _local_times(times: Array, zone: tzinfo | str | None) -> Array:
     """Times in UTC, as the clocks of their zone show them."""
     if zone is None:
         return times
@@ -164,7 +185,7 @@ def _working_days(times: Array) -> list[Array]:
     return [np.busday_count(np.datetime64(0, "D"), days)] if np.is_busday(days).all() else []
 
 
-def _fault(times: Array, shown: Any, where: str) -> str | None:
+def _fault(times: Array, shown: Array | Index, where: str) -> str | None:
     """Why these times are not evenly spaced and rising, if they are not."""
     for row in np.flatnonzero(~np.isfinite(times))[:1]:
         return f"row {row} has no time in {where}. Give it one, or drop it if it is no observation."
@@ -173,7 +194,7 @@ def _fault(times: Array, shown: Any, where: str) -> str | None:
     steps = np.diff(times.view(np.int64) if times.dtype.kind in "mM" else times)
 
     def step(k: np.intp) -> str:
-        return f"{_text(shown[k])} is followed by {_text(shown[k + 1])}"
+        return f"{_text(shown[int(k)])} is followed by {_text(shown[int(k) + 1])}"
 
     if steps.min() <= 0 and len(np.unique(times)) < len(times):
         return (
@@ -190,13 +211,13 @@ def _fault(times: Array, shown: Any, where: str) -> str | None:
     if steps.max() / steps.min() > _UNEVEN:
         return (
             f"the rows must be evenly spaced in time, but in {where} {step(steps.argmin())}, and "
-            f"{step(steps.argmax())}. {UNBROKEN} Only if nothing is missing, as on a market's "
+            f"{step(steps.argmax())}. {_UNBROKEN} Only if nothing is missing, as on a market's "
             f"holidays, {_AS_THEY_COME}."
         )
     return None
 
 
-def _text(time: Any) -> str:
+def _text(time: object) -> str:
     if isinstance(time, np.datetime64):
         return str(np.datetime_as_string(time, "auto"))
     return ", ".join(map(str, time)) if isinstance(time, tuple) else str(time).removesuffix(".0")
