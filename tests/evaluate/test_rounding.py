@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -84,3 +85,16 @@ def test_an_intersection_does_not_depend_on_the_origin(seed, origin):
     rest = gf.projection(gf.perp(T)) @ columns(1.0 * (group == 1), group == 2)
     assert (S & gf.perp(T)).dim == 2 and (S + gf.perp(T)).dim == n
     assert S & gf.perp(T) == rest.image
+
+
+@pytest.mark.parametrize("entry", [1, sympy.sqrt(2)])
+def test_membership_in_the_image_of_a_float_map_beside_an_exact_one(entry):
+    V, W = gf.Euclidean("V", 2), gf.Euclidean("W", 3)
+    rounded = gf.linear_map(V, W, [[1.5, 0.1], [0.3, 1], [2, 1]])
+    exact = gf.linear_map(V, W, [[entry, 0], [0, 1], [1, 1]])
+    both, rng = gf.tensor(rounded, exact), np.random.default_rng(0)
+    assert both(both.domain.vector(rng.normal(size=4))) in both.image
+    assert both.image <= both.image
+    # This one fails in the exact factor only.
+    wider = gf.tensor(rounded, W.identity())
+    assert wider(wider.domain.vector(rng.normal(size=6))) not in both.image

@@ -360,8 +360,8 @@ def contains(term: Term, split: int, vectors: Term, metric: Term | None = None) 
     for part in (part for part in parts if not part.is_wire):
         rows = [extra + k - split for k in part.outputs]
         others = [k for k in range(len(vectors.legs)) if k not in rows]
-        columns = _core(wiring.permute(vectors, others + rows), len(others))
-        if _projector_in(part) or _weights_in(part):
+        columns = _without_copies(wiring.permute(vectors, others + rows), len(others))
+        if part.term.facts.domain.is_exact or _projector_in(part) or _weights_in(part):
             outside = _projector(part._replace(codomain_metric=None), True)
             inside = compare.vanishes(wiring.then(columns, outside, len(rows)))
         else:
@@ -371,14 +371,13 @@ def contains(term: Term, split: int, vectors: Term, metric: Term | None = None) 
     return True
 
 
-def _core(vectors: Term, split: int) -> Term:
+def _without_copies(vectors: Term, split: int) -> Term:
     """The same columns, less the copies that a bare wire among the other legs would make."""
     net = wiring.flatten(vectors)
     used = {i for _, labels in net.factors for i in labels} | set(net.output[split:])
     output = [i for i in dict.fromkeys(net.output[:split]) if i in used or net.wires[i].dim == 0]
-    legs = {
-        i: leg for i, leg in enumerate(net.wires) if i in {*used, *output} or i not in net.output
-    }
+    bare = set(net.output) - used - set(output)
+    legs = {i: leg for i, leg in enumerate(net.wires) if i not in bare}
     return simplify(wiring.relabelled(net.factors, [*output, *net.output[split:]], legs))
 
 

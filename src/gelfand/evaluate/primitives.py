@@ -43,9 +43,8 @@ class Inverse(Primitive):
         f = as_rows(values[self.of], self.split)
         if self.units:
             return rough.inverse(f, *(as_square(values[unit]) for unit in self.units))
-        return rough.pinv(
-            f, *(_sampled(m, values) for m in (self.domain_metric, self.codomain_metric))
-        )
+        before, after = (_sampled(m, values) for m in (self.domain_metric, self.codomain_metric))
+        return rough.pinv(f, before, after)
 
     def export(self, to: Exporter) -> object:
         return to.inverted(self)

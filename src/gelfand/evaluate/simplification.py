@@ -53,10 +53,9 @@ def then(f: Term, g: Term, count: int) -> Term:
     if type(f) is Data and type(g) is Data:
         a, b = f.array, g.array
         is_product = count == 1 and a.ndim <= 2 and b.ndim <= 2
-        if is_product and a.size * b.size <= len(b) ** 2 * max(_SMALL, a.size, b.size):
+        is_small = is_product and a.size * b.size <= len(b) ** 2 * max(_SMALL, a.size, b.size)
+        if is_small or count == a.ndim == 0:
             return dense.product(f, g)
-        if count == 0 and a.ndim == 0:
-            return dense.multiple(f, g)
     if type(f) is Projector and type(g) is Projector and 2 * count == len(f.legs):
         is_same = f.of is g.of and f.metric is g.metric and f.split == g.split
         if is_same and f.complement == g.complement and f.facts.concrete:

@@ -24,7 +24,7 @@ from gelfand.evaluate.primitives import Projector, Solver
 from gelfand.numerics.domains import FLOATS, RATIONALS, Domain, join, require_room
 from gelfand.terms import wiring
 from gelfand.terms.legs import Index, Leg, Legs, Union, shape, size, summand
-from gelfand.terms.nodes import Blocks, Data, Factor, Labels, Network, Sum, Term
+from gelfand.terms.nodes import Blocks, Data, Factor, Labels, Network, Sum, Term, children
 
 # Below this many entries, forming a matrix costs less than distributing over a sum.
 _AFFORDABLE = 2**12
@@ -74,8 +74,7 @@ def factored(of: Data, split: int, metric: Term | None, meeting: Domain = RATION
 
 def largest_array(term: Term) -> int:
     """The size of the largest array directly inside a network or a sum."""
-    inside = [t for t, _ in term.factors] if isinstance(term, Network) else []
-    inside += [t for _, t in term.terms] if isinstance(term, Sum) else []
+    inside = children(term) if isinstance(term, Network | Sum) else []
     return max((t.array.size for t in inside if isinstance(t, Data)), default=0)
 
 

@@ -49,23 +49,20 @@ def select(piece: Piece, output: Labels) -> Piece:
 
 
 def product(f: Data, g: Data) -> Data:
-    """f ; g with its twins, for vectors and matrices that meet along one leg."""
-    legs, domain = f.legs[:-1] + g.legs[1:], join(f.domain, g.domain)
+    """f ; g with its twins, for a scalar f, or for vectors and matrices that meet along one leg."""
+    legs = f.legs[:-1] + g.legs[1:] if f.legs else g.legs
     if f.domain is g.domain is FLOATS and not (f.conditions or g.conditions):
         # The same as below, but quicker for 3 × 3 maps.
-        array, precision = in_range(np.matmul, f.array, g.array), max(f.precision, g.precision)
-        twins = Twins(array, _twins_of_product, (f, g))
+        array = in_range(np.matmul if f.legs else np.multiply, f.array, g.array)
+        twins, precision = Twins(array, _twins_of_product, (f, g)), max(f.precision, g.precision)
         return Data(array, legs, FLOATS, f.conditions, precision, None, twins)
+    domain = join(f.domain, g.domain)
     a, b = entries_in(domain, f), entries_in(domain, g)
-    array = domain.matmul(np.atleast_2d(a), b if b.ndim == 2 else b[:, None])
+    if f.legs:
+        array = domain.matmul(np.atleast_2d(a), b if b.ndim == 2 else b[:, None])
+    else:
+        array = domain.compute(np.multiply, a, b)
     return with_twins(computed(array, legs, domain, (f, g)), _twins_of_product, (f, g))
-
-
-def multiple(c: Data, data: Data) -> Data:
-    """c times the data with its twins, for a scalar c."""
-    domain = join(c.domain, data.domain)
-    array = domain.compute(np.multiply, entries_in(domain, c), entries_in(domain, data))
-    return with_twins(computed(array, data.legs, domain, (c, data)), _twins_of_product, (c, data))
 
 
 def _twins_of_product(seed: int, f: Data, g: Data) -> Array:

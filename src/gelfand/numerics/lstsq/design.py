@@ -35,8 +35,7 @@ class Columns(NamedTuple):
     @staticmethod
     def of(A: Array, weights: Array | None, squares: Array | None = None) -> Columns:
         """Measure A, unless its `squares` are known. It is copied only if it is out of range."""
-        if squares is None:
-            squares = _squares(A, weights)
+        squares = _squares(A, weights) if squares is None else squares
         known = squares.tolist()
         if sum(known) < _RANGE and min(known, default=1) > 1 / _RANGE:
             return Columns(A, np.sqrt(squares))
@@ -159,4 +158,4 @@ class Method(Protocol):
 
 def is_bulk(m: int, p: int, k: int) -> bool:
     """Whether k right-hand sides are a large matrix, which gets LAPACK's accuracy at its speed."""
-    return k > FEW and m * p * k > 2**17
+    return k > FEW and m * p * k > 2**17  # multiplications; fewer are quick in any case

@@ -65,7 +65,8 @@ class Exact:
             terms = X.terms(3)
             scale = (B.norms > 0) * (1 + abs(terms[0]).sum(axis=0))
             bound = noise * factors.root.cond * scale
-            # What stays in doubt below this is zero, and not merely small.
+            # What stays in doubt below this is zero, and not merely small: it is far below
+            # EPSILON² = 2⁻¹⁰⁴, the last place of a product of two entries.
             final = noise <= 2.0 ** -(140 + self._stiffness) or depth >= _MAX_DEPTH
             size = lengths(terms[0])
             is_accurate = (bound <= _GOAL * size) | (final & (bound < 2.0**-50))

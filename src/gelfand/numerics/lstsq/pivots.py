@@ -70,9 +70,8 @@ class Pivots:
             self._sample = np.unique((np.arange(size) * 0.6180339887498949 % 1 * m).astype(int))
         while True:
             S = A[self._sample]
-            S, self._rows, self._columns = (
-                equilibrate_normwise(S, self._chance) if is_normwise else equilibrate(S)
-            )
+            units = equilibrate_normwise(S, self._chance) if is_normwise else equilibrate(S)
+            S, self._rows, self._columns = units
             self._elimination = _eliminate(S, precision, self._floor)
             self.pivots = np.sort(self._elimination.pivots)
             self._others = others = np.delete(np.arange(p), self.pivots)

@@ -133,7 +133,7 @@ class Cholesky(_Triangular):
     def _residuals(
         self, B: Array, X: Array, extra: float, squares: bool
     ) -> tuple[Array, Array, Array | None, Array]:
-        """A₁ᵀ M E, its rounding error in units of EPSILON, Eᵀ M E if asked for, and its diagonal."""
+        """A₁ᵀ M E, its error in units of EPSILON, Eᵀ M E if asked for, and its diagonal."""
         design = self._design
         subtract = Multiplier([-X], exponent(design.norms), extra)
         slopes, sums, samples = [], [], []

@@ -31,7 +31,7 @@ class SquareSystem:
 
     def solve(self, B: Array, transposed: bool = False, refine: bool = False) -> Answer:
         """A⁻¹ B or A⁻ᵀ B, for a regular A. Many columns are corrected only with `refine`."""
-        (m, k), regular = B.shape, self.rcond > 16 * EPSILON
+        (m, k), regular = B.shape, self.rcond > 16 * EPSILON  # LU then gains bits at each step.
         inner, outer = (self._columns, self._rows) if transposed else (self._rows, self._columns)
         if regular and is_bulk(m, m, k) and not refine:
             X = scaled(self._apply(scaled(B, -inner[:, None]), transposed), -outer[:, None])

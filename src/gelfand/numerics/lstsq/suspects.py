@@ -77,10 +77,11 @@ def lines(A: Array, precision: float) -> tuple[Lines | None, Lines | None]:
         in_doubt[in_doubt] = [not _is_typed(B[:, j]) for j in small[in_doubt]]
         residue.append(small[is_residue])
         doubtful.append(small[in_doubt])
-    first, second = (
-        Lines(*found) if any(map(len, found)) else None for found in (residue, doubtful)
-    )
-    return first, second
+    return _if_any(Lines(*residue)), _if_any(Lines(*doubtful))
+
+
+def _if_any(found: Lines) -> Lines | None:
+    return found if len(found.rows) or len(found.columns) else None
 
 
 def _reached(sizes: Array, small: float) -> float:
