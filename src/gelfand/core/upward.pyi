@@ -39,9 +39,7 @@ from gelfand.linear.bases import in_basis as in_basis
 from gelfand.linear.bases import reference_basis as reference_basis
 from gelfand.linear.bases import subspace_basis as subspace_basis
 from gelfand.linear.functions import element_of as element_of
-from gelfand.linear.functions import functions_under as functions_under
 from gelfand.linear.functions import sequence_in as sequence_in
-from gelfand.linear.functions import variables_in as variables_in
 from gelfand.linear.sequences import entry as entry
 from gelfand.linear.sequences import length as length
 from gelfand.linear.sequences import subsequence as subsequence

@@ -13,7 +13,8 @@ import numpy as np
 from gelfand.evaluate.data import as_matrix, computed, entries_in, like, traits
 from gelfand.evaluate.networks.operators import diagonal_of
 from gelfand.evaluate.simplification import realize, reciprocal, simplify, then, transpose
-from gelfand.numerics.domains import FLOATS
+from gelfand.numerics.domains import FLOATS, Domain
+from gelfand.numerics.float64 import EPSILON
 from gelfand.numerics.protocol import Array
 from gelfand.terms import wiring
 from gelfand.terms.legs import Index, Legs
@@ -65,14 +66,14 @@ def bare(legs: Legs) -> Chart:
     return Chart(legs, legs)
 
 
-def of_basis(basis: Term, cobasis: Term, legs: Legs, floating: bool) -> Chart:
+def of_basis(basis: Term, cobasis: Term, legs: Legs, domain: Domain) -> Chart:
     """Coordinates on the span of a basis. Floats take a well-conditioned one in its place."""
     count = len(basis.legs) - len(legs)
-    if not floating:
+    if domain.is_exact:
         return Chart(legs, basis.legs[:count], basis, transpose(cobasis, count))
     data = realize(basis)
     Q = orthonormalized(as_matrix(entries_in(FLOATS, data), count))
-    into = bare(legs).tensors(Q, rounded(np.finfo(float).eps))
+    into = bare(legs).tensors(Q, rounded(EPSILON))
     return Chart(legs, into.legs[:1], into, transpose(into, 1))
 
 
@@ -83,9 +84,9 @@ def between(source: Chart, term: Term, target: Chart) -> Term:
     return term if target.out is None else then(term, target.out, len(target.legs))
 
 
-def rounded(error: float) -> Data:
+def rounded(error: float, precision: float = EPSILON) -> Data:
     """The traits of floats that are known up to this absolute error."""
-    return traits(FLOATS, error=float(error))
+    return traits(FLOATS, precision=precision, error=float(error))
 
 
 def derived(array: Array, legs: Legs, known_as: Data) -> Data:
@@ -101,15 +102,6 @@ def orthonormalized(A: Array) -> Array:
         return A
     Q, R = np.linalg.qr(A / np.abs(A).max(axis=0))
     return np.asarray(Q * np.where(np.diagonal(R) < 0, -1, 1))
-
-
-def leading_signs(rows: Array) -> Array:
-    """±1 for each float row, so that its first entry of the largest size becomes positive."""
-    if not rows.size:
-        return np.ones(len(rows), dtype=int)
-    sizes = np.abs(rows)
-    first = (sizes >= (1 - 1e-8) * sizes.max(axis=1, keepdims=True)).argmax(axis=1)
-    return np.where(rows[np.arange(len(rows)), first] < 0, -1, 1)
 
 
 def _cholesky(gram: Term) -> tuple[Term, Term]:

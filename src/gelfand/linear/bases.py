@@ -31,6 +31,7 @@ from gelfand.printing import notation, tables
 from gelfand.printing.notation import Notation, Printable, Template
 from gelfand.terms import wiring
 from gelfand.terms.legs import size
+from gelfand.terms.nodes import Term
 from gelfand.theory.maps import as_map
 from gelfand.theory.subspaces import Subspace, require_subspace, span_of
 from gelfand.theory.sums import entrywise, sequence
@@ -82,7 +83,7 @@ class Basis(Printable, Generic[A]):
             isinstance(labels, str) or not isinstance(labels, Sized) or len(labels) != count
         ):
             raise InvalidData(f"a basis of {count} vectors needs a list of {count} labels")
-        self.__dict__.update(spanning(given, spanned, labels).__dict__)
+        vars(self).update(vars(basis_from(space, given.term, spanned, labels)), vectors=given)
 
     @cached_property
     def spanned(self) -> VectorSpace:
@@ -117,7 +118,7 @@ class Basis(Printable, Generic[A]):
         dual = self.coordinates.domain.dual
         rows = evaluate.realize(wiring.transpose(self.coordinates.term, len(dual.legs)))
         labels = self.labels and [f"{label}*" for label in self.labels]
-        return spanning(element(dual ** len(self), rows), dual, labels)
+        return basis_from(dual, rows, dual, labels)
 
     def __len__(self) -> int:
         return self._count
@@ -189,15 +190,16 @@ def independent(vectors: Iterable[Vector[A]], user: str) -> Vector[Power[A]]:
     return given
 
 
-def spanning(
-    vectors: Vector[Power[A]], spanned: VectorSpace | None, labels: Sequence[str] | None = None
+def basis_from(
+    space: A, rows: Term, spanned: VectorSpace | None = None, labels: Sequence[str] | None = None
 ) -> Basis[A]:
-    """The basis of `spanned`, or of their span, that these vectors are known to be."""
+    """The basis of `spanned`, or of their span, that a sequence in `space` is known to be."""
     basis: Basis[A] = object.__new__(Basis)
-    basis.space, basis._count, basis.vectors = vectors.space.base, vectors.space.n, vectors
+    basis.space, basis._count = space, rows.legs[0].dim
+    basis.vectors = element(space ** len(basis), rows)
     basis.labels = None if labels is None else tuple(map(str, labels))
-    if spanned is not None or len(basis) == basis.space.dim:
-        basis.spanned = basis.space if spanned is None else spanned
+    if spanned is not None or len(basis) == space.dim:
+        basis.spanned = space if spanned is None else spanned
     return basis
 
 
@@ -232,6 +234,19 @@ def subspace_basis(subspace: Subspace[A]) -> Basis[A]:
     return _reference(require_subspace(subspace, "a basis"), subspace)
 
 
+def tabulated(space: Hom[A, B], images: list[Vector[B]]) -> Map[A, B]:
+    """The map that takes the reference basis to these vectors with data."""
+    if not images:
+        return space.zero()
+    V, table = space.domain, evaluate.realize(sequence(images).term)
+    chart = V.form(Form.COBASIS)
+    inputs = V.legs if chart is None else chart.legs[: len(chart.legs) - len(V.legs)]
+    table = rounding.rearranged(table, np.asarray, inputs + space.codomain.legs)
+    if chart is None:
+        return element(space, table)
+    return element(space, evaluate.then(evaluate.transpose(chart, len(inputs)), table, len(inputs)))
+
+
 def _on(space: VectorSpace, basis: Any) -> Basis[Any]:
     """The basis, with its vectors in `space`: the ambient space, or the subspace as a space."""
     if not isinstance(basis, Basis):
@@ -241,7 +256,7 @@ def _on(space: VectorSpace, basis: Any) -> Basis[Any]:
     if not same(basis.spanned, space):
         clash = "The basis lies in {}, but one of {} is needed"
         raise mismatch("use this basis", [], basis.space, space, clash)
-    return spanning(element(space ** len(basis), basis.vectors.term), space, basis.labels)
+    return basis_from(space, basis.vectors.term, space, basis.labels)
 
 
 def _is_plain(basis: Basis[Any]) -> bool:

@@ -9,33 +9,29 @@ from __future__ import annotations
 import random
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from itertools import count, islice
-from typing import Any
+from itertools import islice
 
 from gelfand import evaluate
-from gelfand.core import upward
 from gelfand.core.checks import require_in
 from gelfand.core.constructors import A, B, Hom
 from gelfand.core.coordinates import from_coordinates
 from gelfand.core.equality import isclose
-from gelfand.core.spaces import Form, R, VectorSpace, same
-from gelfand.core.vectors import Map, Vector, element
+from gelfand.core.spaces import R, VectorSpace, same
+from gelfand.core.vectors import Map, Vector
 from gelfand.errors import InvalidData, NotInvertible, TooLarge, Undecided
-from gelfand.evaluate import intake
-from gelfand.evaluate.accuracy import rounding
-from gelfand.linear.bases import reference_basis
+from gelfand.evaluate import compare, expressions, intake
+from gelfand.lazy import sympy
+from gelfand.linear.bases import reference_basis, tabulated
 from gelfand.linear.gradients import derivative, occurs
-from gelfand.numerics.domains import CONSTANTS, EXPRESSIONS, FLOATS
+from gelfand.linear.holes import hole_in
+from gelfand.numerics.domains import CONSTANTS, EXPRESSIONS
 from gelfand.theory.subspaces import Subspace
-from gelfand.theory.sums import sequence
 
-MAX_CALLS = 10_000
+MAX_CALLS = 10_000  # of a function in Python, one for each vector or pair of a basis
 _GENERIC = 16  # the dimension up to which a function is also tried on symbols
 
-_fresh = count()
 
-
-def called(function: Callable[..., Any], codomain: B, *vectors: Vector[Any]) -> Vector[B]:
+def called(function: Callable[..., object], codomain: B, *vectors: Vector[A]) -> Vector[B]:
     """Its value in the codomain. Elements of function spaces go in and out as expressions."""
     arguments = [v.to_expr() if hasattr(v.space, "expression") else v for v in vectors]
     try:
@@ -48,20 +44,22 @@ def called(function: Callable[..., Any], codomain: B, *vectors: Vector[Any]) -> 
         raise InvalidData("the function returned None; is a return statement missing?")
     is_scalar = same(value.space, R) if isinstance(value, Vector) else intake.is_number(value)
     if is_scalar and hasattr(codomain, "expression"):
-        value = upward.element_of(codomain, value)
+        value = codomain.vector(expressions.expression(value, "a function"))
     elif not isinstance(value, Vector):
         value = codomain.vector(value)
     for v in vectors:
         if hasattr(v.space, "expression"):
-            _require_bound(value, upward.functions_under(v.space))
+            _require_bound(value, v.space)
     if isinstance(codomain, Subspace) and same(value.space, codomain.ambient):
         value = codomain.element(value)
     return require_in(codomain, value, "take this as the function's value")
 
 
-def _require_bound(value: Vector[Any], source: Any) -> None:
+def _require_bound(value: Vector[B], source: VectorSpace) -> None:
     """The variable of a function is no scalar, so it cannot be among a value's coordinates."""
-    if value.term.facts.concrete and value.term.facts.domain is EXPRESSIONS:
+    while not hasattr(source, "variables"):  # a subspace of functions, or another metric on them
+        source = source.ambient if isinstance(source, Subspace) else vars(source)["carrier"]
+    if value.term.facts.concrete and value.term.facts.domain.has_symbols:
         entries = evaluate.realize(value.term).array.flat
         if any(entry.has_free(*source.variables) for entry in entries):
             raise InvalidData(
@@ -82,7 +80,7 @@ def probes(space: A, seed: int = 0) -> Iterator[Vector[A]]:
     yield _combined(space, [0] * len(basis))
 
 
-def _combined(space: A, column: list[Any]) -> Vector[A]:
+def _combined(space: A, column: object) -> Vector[A]:
     return from_coordinates(space, column, reference_basis(space))
 
 
@@ -97,20 +95,7 @@ def reference_vectors(space: A, arity: int = 1) -> list[Vector[A]]:
     return list(basis)
 
 
-def tabulated(space: Hom[A, B], images: list[Vector[B]]) -> Map[A, B]:
-    """The map that takes the reference basis to these vectors with data."""
-    if not images:
-        return space.zero()
-    V, table = space.domain, evaluate.realize(sequence(images).term)
-    chart = V.form(Form.COBASIS)
-    inputs = V.legs if chart is None else chart.legs[: len(chart.legs) - len(V.legs)]
-    table = rounding.rearranged(table, lambda array: array, inputs + space.codomain.legs)
-    if chart is None:
-        return element(space, table)
-    return element(space, evaluate.then(evaluate.transpose(chart, len(inputs)), table, len(inputs)))
-
-
-def require_agreement(found: Vector[A], wanted: Vector[A], kind: str, *at: Vector[Any]) -> None:
+def require_agreement(found: Vector[A], wanted: Vector[A], kind: str, *at: object) -> None:
     """Refuse a function whose value is not the one that its table gives."""
     if not isclose(found, wanted):
         raise InvalidData(
@@ -119,7 +104,7 @@ def require_agreement(found: Vector[A], wanted: Vector[A], kind: str, *at: Vecto
         )
 
 
-def from_function(space: Hom[A, B], function: Callable[[Any], Any]) -> Map[A, B]:
+def from_function(space: Hom[A, B], function: Callable[..., object]) -> Map[A, B]:
     """The linear map that a Python function computes."""
     V, W = space.domain, space.codomain
     if not isinstance(V.dim, int):
@@ -134,14 +119,13 @@ def from_function(space: Hom[A, B], function: Callable[[Any], Any]) -> Map[A, B]
     is_slow = f.term.facts.domain in (CONSTANTS, EXPRESSIONS)
     for v in islice(probes(V), 2 if is_slow else None):
         require_agreement(called(function, W, v), f(v), "linear", v)
-    if V.dim <= _GENERIC and f.term.facts.domain is not FLOATS:
+    # Symbols prove an identity, which rounded values cannot be expected to keep.
+    if V.dim <= _GENERIC and not compare.is_rounded(f.term):
         _try_on_symbols(f, function)
     return f
 
 
-def _try_on_symbols(f: Vector[Any], function: Callable[[Any], Any]) -> None:
-    import sympy
-
+def _try_on_symbols(f: Map[A, B], function: Callable[..., object]) -> None:
     v = _combined(f.domain, [sympy.Dummy(f"c{k}", real=True) for k in range(f.domain.dim)])
     try:
         value = called(function, f.codomain, v)
@@ -151,17 +135,12 @@ def _try_on_symbols(f: Vector[Any], function: Callable[[Any], Any]) -> None:
     require_agreement(value, f(v), "linear", v)
 
 
-def fresh_symbol(space: A) -> Vector[A]:
-    """A symbol that no expression has in it yet."""
-    return space.symbol(f"·{next(_fresh)}")
-
-
-def _abstracted(space: Hom[A, B], function: Callable[[Any], Any]) -> Map[A, B]:
+def _abstracted(space: Hom[A, B], function: Callable[..., object]) -> Map[A, B]:
     """A linear function is its own derivative."""
-    V: VectorSpace = space.domain
+    V = space.domain
     if hasattr(V, "expression"):
         raise InvalidData(f"a function on {V} needs a concrete degree, and must return data")
-    x = fresh_symbol(space.domain)
+    x = hole_in(space.domain)
     y = called(function, space.codomain, x)
     if y.subs({x: -2 * x}) != -2 * y:
         raise InvalidData("the function is not linear: f(−2 x) is not −2 f(x)")
@@ -171,7 +150,7 @@ def _abstracted(space: Hom[A, B], function: Callable[[Any], Any]) -> Map[A, B]:
     return f
 
 
-def linear_map(domain: A, codomain: B, definition: Any) -> Map[A, B]:
+def linear_map(domain: A, codomain: B, definition: object) -> Map[A, B]:
     """The map V → W with this matrix (one row per coordinate of W), or that this function computes.
 
     >>> V, W = gf.Space("V", 2), gf.Space("W", 1)

@@ -13,8 +13,9 @@ from gelfand.core.operations import operation
 from gelfand.core.spaces import Form, R, Scalars
 from gelfand.core.vectors import Map, Vector, element
 from gelfand.evaluate.spans import extended
+from gelfand.evaluate.spectra import spectra
 from gelfand.lazy import sympy
-from gelfand.linear.eigen import determinant_of_data
+from gelfand.linear.matrices import have_data, square_of
 from gelfand.numerics.protocol import Array
 from gelfand.numerics.rough import as_square
 from gelfand.terms.legs import Legs
@@ -48,7 +49,8 @@ def det(f: Map[A, A]) -> Vector[Scalars]:
     (det(f) ∈ ℝ, -2)
     """
     unit = require_endomorphism(f, "det").form(Form.UNIT)
-    if f.term.facts.concrete and (unit is None or unit.facts.concrete):
-        return determinant_of_data(f)
+    if have_data(f.term, unit):
+        square = square_of(f, "det")
+        return element(R, spectra(square.data.domain).determinant(square))
     # A map of a subspace keeps its determinant when it is extended by the identity.
     return element(R, Determinant(f.term if unit is None else extended(f.term, unit)))

@@ -2,44 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, Generic, NamedTuple
 
 import numpy as np
 
 from gelfand import evaluate
-from gelfand.core import upward
 from gelfand.core.checks import hom_of
 from gelfand.core.constructors import A, Hom
 from gelfand.core.generic import provided
 from gelfand.core.measured import E
 from gelfand.core.mismatches import typed
 from gelfand.core.spaces import R, require_space, same
-from gelfand.core.vectors import Dual, Map, Vector, element
-from gelfand.errors import InvalidData, SpaceMismatch, Undecided
-from gelfand.evaluate import charts
-from gelfand.evaluate.data import as_matrix, traits
-from gelfand.evaluate.definite import symmetric
-from gelfand.linear.bases import Basis, Coordinates, spanning
-from gelfand.linear.callables import (
-    called,
-    from_function,
-    probes,
-    reference_vectors,
-    require_agreement,
-    tabulated,
-)
+from gelfand.core.vectors import Dual, Map, Vector
+from gelfand.errors import InvalidData, SpaceMismatch
+from gelfand.evaluate.expressions import expression, variables_in
+from gelfand.evaluate.spectra import spectra
+from gelfand.evaluate.spectra.axes import Square, chosen, scaled, square_roots
+from gelfand.lazy import Expr, sympy
+from gelfand.linear import callables
+from gelfand.linear.bases import Basis, Coordinates, basis_from, tabulated
+from gelfand.linear.callables import called, from_function, probes, require_agreement
 from gelfand.linear.matrices import chart_of, domain_of
-from gelfand.linear.spectral import Spectrum, chosen, eigh, scaled, square_roots
-from gelfand.numerics.domains import EXPRESSIONS, FLOATS
+from gelfand.linear.spectral import Spectrum, eigh
 from gelfand.numerics.protocol import Array
-from gelfand.terms.legs import Index
 from gelfand.terms.nodes import Data
 from gelfand.theory.maps import flip
 from gelfand.theory.metrics import sharp
 
 
-def bilinear_form(space: A, definition: Any) -> Map[A, Dual[A]]:
+def bilinear_form(space: A, definition: object) -> Map[A, Dual[A]]:
     """b : V → V*, from a function of two vectors, or from the matrix whose entry (i, j) is
     b(eᵢ)(eⱼ).
 
@@ -55,7 +47,7 @@ def bilinear_form(space: A, definition: Any) -> Map[A, Dual[A]]:
         return flip(forms.vector(definition))
     if not isinstance(space.dim, int):
         return from_function(forms, lambda u: from_function(space.dual, lambda v: definition(u, v)))
-    basis = reference_vectors(space, 2)
+    basis = callables.reference_vectors(space, 2)
     rows = [tabulated(space.dual, [called(definition, R, u, v) for v in basis]) for u in basis]
     form = tabulated(forms, rows)
     left, right = list(probes(space)), list(probes(space, 1))
@@ -65,7 +57,7 @@ def bilinear_form(space: A, definition: Any) -> Map[A, Dual[A]]:
 
 
 def quadratic_form(
-    space: A, definition: Any, variables: Sequence[Any] | None = None
+    space: A, definition: object, variables: Sequence[Expr] | None = None
 ) -> Map[A, Dual[A]]:
     """The symmetric b : V → V* with q(v) = b(v)(v).
 
@@ -81,22 +73,15 @@ def quadratic_form(
     if isinstance(definition, Vector) or not callable(definition):
         form = bilinear_form(space, definition)
         return (form + flip(form)) / 2
-    q: Callable[[Any], Any] = definition
+    q = definition
     form = bilinear_form(space, lambda u, v: (q(u + v) - q(u - v)) / 4)
     for v in probes(space) if isinstance(space.dim, int) else ():
         require_agreement(called(q, R, v), form(v)(v), "quadratic", v)
     return form
 
 
-def _of_polynomial(space: A, polynomial: Any, variables: Sequence[Any]) -> Map[A, Dual[A]]:
-    import sympy
-
-    from gelfand.evaluate.expressions import expression
-
-    q, variables = (
-        expression(polynomial, "the form"),
-        list(upward.variables_in(variables)),
-    )
+def _of_polynomial(space: A, polynomial: object, variables: Sequence[Expr]) -> Map[A, Dual[A]]:
+    q, variables = expression(polynomial, "the form"), variables_in(variables)
     terms = q.as_poly(*variables)
     if terms is None or (q != 0 and any(sum(powers) != 2 for powers in terms.monoms())):
         raise InvalidData(f"{q} is not a quadratic form: each term must have degree 2")
@@ -118,8 +103,8 @@ class CanonicalForm(NamedTuple, Generic[A]):
     basis: Basis[A]
 
 
-def _diagonalized(form: Vector[Any], user: str) -> tuple[Array, Data, Data]:
-    """A basis that is orthogonal for the form: the signs and values of b(v)(v), and the vectors."""
+def _diagonalized(form: Map[Any, Any], user: str) -> tuple[Array, Data, Data]:
+    """A basis that is orthogonal for the form: the signs and sizes of b(v)(v), and the vectors."""
     hom = hom_of(form, user)
     if not (same(hom.domain.dual, hom.codomain) or same(hom.domain, hom.codomain.dual)):
         raise SpaceMismatch(
@@ -128,35 +113,8 @@ def _diagonalized(form: Vector[Any], user: str) -> tuple[Array, Data, Data]:
         )
     domain = domain_of(user, form)
     chart = chart_of(hom.domain, domain)
-    data = evaluate.realize(chart.restricted(form.term))
-    if domain is FLOATS:
-        from gelfand.evaluate.spectra import float_spectra
-
-        matrix = float_spectra.symmetrized(float_spectra.measured(data, len(chart.own)))
-        if matrix is None:
-            raise InvalidData("the form is not symmetric; quadratic_form takes its symmetric part")
-        values, columns = float_spectra.congruence(matrix, lambda: form.rank)
-        signs, known_as = np.sign(values).astype(int), charts.rounded(0)
-        if np.count_nonzero(signs) != form.rank:
-            raise Undecided(
-                "the rank of this form is at the edge of its rounding; give exact entries"
-            )
-    else:
-        from gelfand.numerics.spectra import exact_spectra
-        from gelfand.numerics.symbols import witness
-
-        entries = as_matrix(symmetric(data, "the form").array, len(chart.own))
-        values, columns = exact_spectra.congruence(entries, data.domain)
-        signs, needed = np.array([exact_spectra.sign(c) for c in values], int), data.conditions
-        if data.domain is EXPRESSIONS:
-            needed = needed.union(*map(witness.vanishing_factors, values))
-        known_as = traits(data.domain, needed)
-    squares = charts.derived(
-        values * signs.astype(object) + (signs == 0).astype(int).astype(object),
-        (Index(len(signs)),),
-        known_as,
-    )
-    return signs, squares, chart.tensors(columns, known_as)
+    entries = evaluate.realize(chart.restricted(form.term))
+    return spectra(domain).congruence(Square(form.term, chart, entries))
 
 
 def signature(form: Map[A, Dual[A]] | Map[Dual[A], A]) -> Signature:
@@ -178,10 +136,8 @@ def canonical_form(form: Map[A, Dual[A]]) -> CanonicalForm[A]:
     signs, squares, rows = _diagonalized(form, "canonical_form")
     order = np.concatenate([np.flatnonzero(signs == s) for s in (1, -1, 0)])
     lengths = square_roots(chosen(squares, order), inverted=True)
-    vectors = element(form.domain ** len(order), scaled(chosen(rows, order), lengths))
-    return CanonicalForm(
-        (R ** len(order)).vector(signs[order].tolist()), spanning(vectors, form.domain)
-    )
+    basis = basis_from(form.domain, scaled(chosen(rows, order), lengths), form.domain)
+    return CanonicalForm((R ** len(order)).vector(signs[order].tolist()), basis)
 
 
 def principal_axes(form: Map[E, Dual[E]]) -> Spectrum[E]:

@@ -14,16 +14,19 @@ from gelfand.core.checks import require_in
 from gelfand.core.constructors import A, Power
 from gelfand.core.coordinates import from_coordinates, from_entries
 from gelfand.core.equality import surely_equal
+from gelfand.core.measured import Metric
 from gelfand.core.operations import constructor
 from gelfand.core.spaces import Form, R, Scalars, VectorSpace, checked_dimension
 from gelfand.core.vectors import Dual, Map, Vector, element
 from gelfand.core.written import Origin
 from gelfand.errors import InvalidData, TooLarge, Undecided
-from gelfand.evaluate import intake
+from gelfand.evaluate import expressions, intake
+from gelfand.evaluate.expressions import variables_in
+from gelfand.lazy import Expr, sympy
 from gelfand.linear.bases import Basis, in_basis
 from gelfand.linear.callables import linear_map
 from gelfand.linear.equations import solve
-from gelfand.linear.remetrized import Metrized, form_of, metric_on
+from gelfand.linear.remetrized import form_of, metric_on
 from gelfand.printing import notation
 from gelfand.printing.notation import Notation, Template
 from gelfand.terms.legs import Atom, Dim
@@ -31,11 +34,11 @@ from gelfand.terms.nodes import Term
 from gelfand.theory.subspaces import Subspace
 from gelfand.theory.sums import sequence
 
-MAX_DEGREE = 10_000
-MAX_FUNCTIONS = 64
+MAX_DEGREE = 10_000  # a map between such spaces has 10⁸ entries
+MAX_FUNCTIONS = 64  # their independence takes a determinant of that size, to 240 digits
 
 Measured_co = TypeVar("Measured_co", bound=bool, covariant=True)
-Product: TypeAlias = "Callable[[Any, Any], Any] | Vector[Any]"
+Product: TypeAlias = "Callable[[Expr, Expr], object] | Metric[Any]"
 
 
 class FunctionSpace(VectorSpace, Generic[Measured_co]):
@@ -46,19 +49,14 @@ class FunctionSpace(VectorSpace, Generic[Measured_co]):
     True
     """
 
-    variables: tuple[Any, ...]
-    gram: Vector[Any] | None
+    variables: tuple[Expr, ...]
+    gram: Metric[Any] | None
 
-    def _declare(self, arguments: tuple[Any, ...], dim: Dim, inner: Product | None) -> None:
-        gram = None
-        if inner is not None:
-            gram = metric_on(type(self)(*arguments), inner)
+    def _declare(self, arguments: tuple[object, ...], dim: Dim, inner: Product | None) -> None:
+        gram = None if inner is None else metric_on(type(self)(*arguments), inner)
         key = (self._constructor.id, *arguments)
-        self._define(
-            (Atom(repr(key), dim),),
-            (*key, gram is None),
-            Origin(self._constructor, (*arguments, gram)),
-        )
+        origin = Origin(self._constructor, (*arguments, gram))
+        self._define((Atom(repr(key), dim),), (*key, gram is None), origin)
         self.__dict__.update(gram=gram, has_inner_product=gram is not None)
 
     def _matches(self, other: VectorSpace) -> bool:
@@ -71,24 +69,22 @@ class FunctionSpace(VectorSpace, Generic[Measured_co]):
     def _form(self, kind: Form) -> Term | None:
         return None if self.gram is None else form_of(self.gram, kind)
 
-    @property
-    def functions(self) -> tuple[Any, ...]:
+    @cached_property
+    def functions(self) -> tuple[Expr, ...]:
         """The expressions of the reference basis."""
         raise NotImplementedError
 
-    def _coordinates(self, expr: Any) -> Vector[Power[Scalars]]:
+    def _coordinates(self, expr: Expr) -> Vector[Power[Scalars]]:
         raise NotImplementedError
 
     def _values(self, points: intake.Entries) -> intake.Entries:
         raise NotImplementedError
 
-    def _outside(self, expr: Any) -> InvalidData:
+    def _outside(self, expr: Expr) -> InvalidData:
         return InvalidData(f"{expr} does not lie in {self}; choose a larger space")
 
-    def vector(self, coordinates: Any, basis: Basis[Self] | None = None) -> Vector[Self]:
+    def vector(self, coordinates: object, basis: Basis[Self] | None = None) -> Vector[Self]:
         """The element that an expression is, or the one with a list of coordinates."""
-        from gelfand.evaluate import expressions
-
         is_scalar = isinstance(coordinates, Vector) and isinstance(coordinates.space, Scalars)
         is_expression = intake.is_number(coordinates) or hasattr(coordinates, "gens") or is_scalar
         if basis is not None or not is_expression:
@@ -96,14 +92,12 @@ class FunctionSpace(VectorSpace, Generic[Measured_co]):
         column = self._coordinates(expressions.expression(coordinates, "a function"))
         return in_basis(self, column, self.basis())
 
-    def expression(self, vector: Vector[Any]) -> Any:
+    def expression(self, vector: Vector[A]) -> Expr:
         """An element as a SymPy expression."""
-        import sympy
-
         functions, column = self.functions, element(self, vector.term).to_sympy()
         return sympy.Add(*(c * f for c, f in zip(column, functions, strict=True)))
 
-    def at(self, *point: Any) -> Vector[Dual[Self]]:
+    def at(self, *point: Expr) -> Vector[Dual[Self]]:
         """Evaluation at a point, as an element of the dual space.
 
         >>> import sympy
@@ -114,7 +108,7 @@ class FunctionSpace(VectorSpace, Generic[Measured_co]):
         """
         return self.at_each([point])[0]
 
-    def at_each(self, points: Any) -> Vector[Power[Dual[Self]]]:
+    def at_each(self, points: object) -> Vector[Power[Dual[Self]]]:
         """The sequence of evaluations at these points: the inputs of a regression.
 
         A float counts as exactly the number that it is, so its powers lose no digit.
@@ -131,15 +125,6 @@ class FunctionSpace(VectorSpace, Generic[Measured_co]):
                 f"shape (n, {width}), not {given.array.shape}"
             )
         return from_entries(self.dual ** len(array), self._values(given._replace(array=array)))
-
-
-def variables_in(given: Any) -> tuple[Any, ...]:
-    """One SymPy symbol or a list of different ones, as a tuple."""
-    variables = tuple(given) if isinstance(given, list | tuple) else (given,)
-    are_symbols = all(intake.is_sympy(x) and x.is_Symbol for x in variables)
-    if not are_symbols or not 0 < len(set(variables)) == len(variables):
-        raise InvalidData(f"a variable is a SymPy symbol, such as Symbol('t'), not {given!r}")
-    return variables
 
 
 def _write_polynomials(t: Notation, degree: Notation, *gram: Notation) -> Notation:
@@ -162,12 +147,12 @@ class Polynomials(FunctionSpace[Measured_co]):
     degree: Dim
 
     @overload
-    def __init__(self: Polynomials[Literal[False]], variable: Any, degree: Dim) -> None: ...
+    def __init__(self: Polynomials[Literal[False]], variable: Expr, degree: Dim) -> None: ...
     @overload
     def __init__(
-        self: Polynomials[Literal[True]], variable: Any, degree: Dim, inner: Product
+        self: Polynomials[Literal[True]], variable: Expr, degree: Dim, inner: Product
     ) -> None: ...
-    def __init__(self, variable: Any, degree: Dim, inner: Product | None = None) -> None:
+    def __init__(self, variable: Expr, degree: Dim, inner: Product | None = None) -> None:
         degree = checked_dimension(degree, "the degree")
         if isinstance(degree, int) and degree > MAX_DEGREE:
             raise TooLarge(f"polynomials go up to degree {MAX_DEGREE:,}")
@@ -175,19 +160,14 @@ class Polynomials(FunctionSpace[Measured_co]):
         self._declare((variable, degree), degree + 1, inner)
 
     @cached_property
-    def functions(self) -> tuple[Any, ...]:
+    def functions(self) -> tuple[Expr, ...]:
         if not isinstance(self.degree, int):
             raise InvalidData(f"{self} needs a number as its degree for this; see subs")
         return tuple(self.variables[0] ** k for k in range(self.degree + 1))
 
-    def _coordinates(self, expr: Any) -> Vector[Power[Scalars]]:
-        import sympy
-
+    def _coordinates(self, expr: Expr) -> Vector[Power[Scalars]]:
         count, (t,) = len(self.functions), self.variables
-        if any(
-            node.exp.is_Integer and node.exp > MAX_DEGREE and node.has(t)
-            for node in expr.atoms(sympy.Pow)
-        ):
+        if any(p.exp.is_Integer and p.exp > MAX_DEGREE and p.has(t) for p in expr.atoms(sympy.Pow)):
             raise self._outside(expr)
         polynomial = expr.as_poly(t)
         if polynomial is None:
@@ -198,8 +178,6 @@ class Polynomials(FunctionSpace[Measured_co]):
         return (R**count).vector(coefficients + [0] * (count - len(coefficients)))
 
     def _values(self, points: intake.Entries) -> intake.Entries:
-        from gelfand.evaluate import expressions
-
         return expressions.powers(points, len(self.functions))
 
 
@@ -215,41 +193,30 @@ class Functions(FunctionSpace[Measured_co]):
 
     @overload
     def __init__(
-        self: Functions[Literal[False]], functions: Iterable[Any], variable: Any
+        self: Functions[Literal[False]], functions: Iterable[Expr], variable: Expr
     ) -> None: ...
     @overload
     def __init__(
-        self: Functions[Literal[True]], functions: Iterable[Any], variable: Any, inner: Product
+        self: Functions[Literal[True]], functions: Iterable[Expr], variable: Expr, inner: Product
     ) -> None: ...
     def __init__(
-        self, functions: Iterable[Any], variable: Any, inner: Product | None = None
+        self, functions: Iterable[Expr], variable: Expr, inner: Product | None = None
     ) -> None:
-        from gelfand.evaluate import expressions
-
         if not isinstance(functions, Iterable):
             raise InvalidData("Functions takes a list of expressions, such as [sin(t), cos(t)]")
         given = tuple(expressions.expression(f, "a function") for f in functions)
         if len(given) > MAX_FUNCTIONS:
             raise TooLarge(f"a span may have {MAX_FUNCTIONS} functions; see also Polynomials")
-        self.__dict__.update(variables=variables_in(variable), _functions=given)
+        self.__dict__.update(variables=variables_in(variable), functions=given)
         if inner is None and given and not self._are_independent(given):
             raise InvalidData(f"the functions {list(given)} are dependent; leave one of them out")
         self._declare((given, self.variables), len(given), inner)
 
-    @property
-    def functions(self) -> tuple[Any, ...]:
-        given: tuple[Any, ...] = self.__dict__["_functions"]
-        return given
-
-    def _table(self, exprs: Sequence[Any]) -> Map[Power[Scalars], Power[Scalars]]:
-        from gelfand.evaluate import expressions
-
+    def _table(self, exprs: Sequence[Expr]) -> Map[Power[Scalars], Power[Scalars]]:
         table = expressions.coefficient_table(exprs, self.variables)
         return linear_map(R ** len(exprs), R ** len(table), table)
 
-    def _are_independent(self, exprs: Sequence[Any]) -> bool:
-        from gelfand.evaluate import expressions
-
+    def _are_independent(self, exprs: Sequence[Expr]) -> bool:
         if self._table(exprs).rank < len(exprs):
             return False
         if not expressions.are_plainly_independent(exprs, self.variables):
@@ -259,7 +226,7 @@ class Functions(FunctionSpace[Measured_co]):
             )
         return True
 
-    def _coordinates(self, expr: Any) -> Vector[Power[Scalars]]:
+    def _coordinates(self, expr: Expr) -> Vector[Power[Scalars]]:
         count, exprs = len(self.functions), [*self.functions, expr]
         table = self._table(exprs).to_sympy()
         combination = linear_map(R**count, R**table.rows, table[:, :count])
@@ -269,26 +236,17 @@ class Functions(FunctionSpace[Measured_co]):
         raise self._outside(expr)
 
     def _values(self, points: intake.Entries) -> intake.Entries:
-        from gelfand.evaluate import expressions
-
         return expressions.values(self.functions, self.variables, points)
 
 
-def functions_under(space: VectorSpace) -> FunctionSpace[Any] | None:
-    """The space of functions that it is, is a subspace of, or puts another metric on."""
-    while isinstance(space, Subspace | Metrized):
-        space = space.ambient if isinstance(space, Subspace) else space.carrier
-    return space if isinstance(space, FunctionSpace) else None
-
-
-def element_of(space: A, expr: Any) -> Vector[A]:
+def element_of(space: A, expr: Expr) -> Vector[A]:
     """The element that an expression is, in such a space."""
     if not isinstance(space, Subspace):
         return space.vector(expr)
     return element(space, space.element(element_of(space.ambient, expr)).term)
 
 
-def sequence_in(space: Power[A], values: Any) -> Vector[Power[A]]:
+def sequence_in(space: Power[A], values: object) -> Vector[Power[A]]:
     """The element of Pⁿ from a list of n expressions, or from rows of coordinates."""
     if not isinstance(values, list | tuple) or not values or not intake.is_number(values[0]):
         return from_entries(space, intake.read(values, f"the coordinates in {space}"))

@@ -2,11 +2,13 @@
 
 The derivative of y with respect to x is a linear map, and needs no metric. The gradient of a scalar
 is the vector that represents its derivative, and is found backwards, through adjoints. Both are
-ordinary expressions.
+ordinary expressions, and both read the one table of rules, `_rule`.
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import suppress
 from functools import reduce
 from operator import matmul
 from typing import Any, NamedTuple
@@ -14,24 +16,26 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gelfand import evaluate
+from gelfand.core import arithmetic, elements, scalars
 from gelfand.core.arrows import arrow
 from gelfand.core.checks import as_scalar, space_of, within
 from gelfand.core.constructors import A, B, Hom
 from gelfand.core.coordinates import entries
-from gelfand.core.elements import zero
-from gelfand.core.measured import E
-from gelfand.core.operations import OPERATIONS, operation
-from gelfand.core.spaces import Form, R, Scalars, same
+from gelfand.core.measured import E, Metric
+from gelfand.core.operations import OPERATIONS, Operation, operation
+from gelfand.core.spaces import R, Scalars, same
 from gelfand.core.substitution import parts
-from gelfand.core.vectors import Map, Vector, element, is_symbol
+from gelfand.core.vectors import Dual, Map, Vector, element, is_symbol
+from gelfand.core.written import arguments, made_by
 from gelfand.errors import InvalidData, NoInnerProduct, Undecided
-from gelfand.evaluate import inverses
 from gelfand.evaluate.data import computed, entries_in
-from gelfand.linear.tangent import tangent
+from gelfand.lazy import Expr
+from gelfand.linear import spectral, weights
+from gelfand.linear.bases import tabulated
+from gelfand.linear.holes import NotAffine, coefficient, has_hole, hole_in
 from gelfand.numerics.domains import EXPRESSIONS
 from gelfand.printing.notation import Notation, Template, lowered
-from gelfand.terms import wiring
-from gelfand.terms.nodes import Symbol
+from gelfand.theory import maps, metrics
 from gelfand.theory.gelfand import hat
 from gelfand.theory.maps import as_map, postcompose, precompose
 from gelfand.theory.metrics import adjoint, flat, inner, sharp
@@ -45,7 +49,7 @@ class Multiple(NamedTuple):
     n: Any = 1
     c: Any = None
 
-    def times(self, *factors: Any) -> Multiple:
+    def times(self, *factors: object) -> Multiple:
         """With more scalars in front."""
         v, n, c = self
         for factor in factors:
@@ -55,7 +59,7 @@ class Multiple(NamedTuple):
                 n = n * factor
         return Multiple(v, n, c)
 
-    def value(self, unit: Vector[Any]) -> Any:
+    def value(self, unit: Vector[A]) -> Any:
         """As an expression."""
         v, n, c = self
         if v is None and same(unit.space, R):
@@ -67,15 +71,11 @@ class Multiple(NamedTuple):
         return v if _is(n, 1) else -v if _is(n, -1) else n * v
 
 
-def _by(*scalars: Any) -> Multiple:
-    return Multiple().times(*scalars)
-
-
-def _is(c: Any, number: int) -> bool:
+def _is(c: object, number: int) -> bool:
     return isinstance(c, int) and c == number
 
 
-def _total(terms: list[Multiple], unit: Vector[Any]) -> Multiple:
+def _total(terms: list[Multiple], unit: Vector[A]) -> Multiple:
     first = terms[0]
     if all(term.v is first.v and term.c is first.c for term in terms):
         return first._replace(n=sum(term.n for term in terms))
@@ -86,49 +86,43 @@ def _total(terms: list[Multiple], unit: Vector[Any]) -> Multiple:
     first, *rest = sorted(terms, key=is_negative)
     total = first.value(unit)
     for term in rest:
-        total = (
-            total - term.times(-1).value(unit) if is_negative(term) else total + term.value(unit)
-        )
+        size = term.times(-1 if is_negative(term) else 1).value(unit)
+        total = total - size if is_negative(term) else total + size
     return Multiple(total)
 
 
-def _composite(*maps: Any) -> Any:
+def _composite(*factors: Any) -> Any:
     """Identities, and None for them, are left out."""
-    given = [f for f in maps if f is not None]
-    needed = [f for f in given if not (f.origin and _call(f)[0] == "identity")] or given[:1]
+    given = [f for f in factors if f is not None]
+    needed = [f for f in given if made_by(f) is not elements.identity] or given[:1]
     return reduce(matmul, needed) if needed else None
 
 
-def _call(node: Vector[Any]) -> tuple[str, tuple[Any, ...]]:
+def _call(node: object) -> tuple[object, tuple[Any, ...]]:
     """The operation that made it. ‖v‖² is one step, so that it is smooth at 0 as it should be."""
-    assert node.origin
-    name, args = node.origin.operation.id, node.origin.args
-    if name == "power" and _is(args[1], 2) and args[0].origin and _call(args[0])[0] == "norm":
-        v, *metric = args[0].origin.args
-        return "inner", (v, v, *metric)
-    return name, args
+    made, args = made_by(node), parts(node)
+    if made is scalars.power and _is(args[1], 2) and made_by(args[0]) is metrics.norm:
+        v, *metric = arguments(args[0])
+        return inner, (v, v, *metric)
+    return made, args
 
 
-def _operands(node: Any) -> tuple[Any, ...]:
-    return _call(node)[1] if isinstance(node, Vector) and node.origin else parts(node)
-
-
-def _is_same(node: Any, x: Vector[Any]) -> bool:
+def _is_same(node: object, x: Vector[A]) -> bool:
     if not (isinstance(node, Vector) and is_symbol(node)):
         return False
     return same(node.space, x.space) and node.notation.text == x.notation.text
 
 
-def occurs(x: Vector[Any], expression: Vector[Any]) -> bool:
+def occurs(x: Vector[A], expression: object) -> bool:
     """Whether the symbol x is written in an expression."""
     return any(_is_same(node, x) for node in postorder(expression, parts))
 
 
-def _varying(y: Vector[Any], x: Vector[Any]) -> dict[int, Vector[Any]]:
+def _varying(y: object, x: Vector[A]) -> dict[int, Vector[Any]]:
     """The parts of y that depend on x, each after its operands."""
-    found: dict[int, Any] = {}
-    for node in postorder(y, _operands):
-        if _is_same(node, x) or any(id(operand) in found for operand in _operands(node)):
+    found = {}
+    for node in postorder(y, lambda node: _call(node)[1]):
+        if _is_same(node, x) or any(id(operand) in found for operand in _call(node)[1]):
             if not isinstance(node, Vector):
                 raise Undecided(
                     f"a space in this expression depends on {x.notation.text}, so there is no "
@@ -144,67 +138,115 @@ def _write_partial(name: Notation, k: Notation, *args: Notation) -> Notation:
 
 
 @operation("partial_derivative", _write_partial)
-def partial_derivative(name: str, k: int, *args: Any) -> Map[Any, Any]:
-    """The derivative of an operation with respect to its k-th argument, from its wiring."""
-    space = args[k].space
-    hole = Symbol("·", space.legs, space)
-    result = OPERATIONS[name](*args[:k], element(space, hole), *args[k + 1 :])
-    slope = tangent(result.term, hole, args[k].term, inverses.pseudo_inverse)
-    if unit := space.form(Form.UNIT):
-        slope = wiring.then(unit, slope, len(space.legs))
-    return arrow(space, result.space, slope)
+def partial_derivative(id: str, k: int, *args: Any) -> Map[Any, Any]:
+    """The derivative of an operation with respect to its k-th argument, where no rule gives it.
+
+    If it is linear there, that is the coefficient of a hole. If not, its definition is unfolded.
+    """
+    made, hole = OPERATIONS[id], hole_in(args[k].space)
+    definition: Callable[..., Any] = maps.inverse if made is weights.precision else made.function
+    result = definition(*args[:k], hole, *args[k + 1 :])
+    with suppress(NotAffine):
+        return arrow(hole.space, result.space, coefficient(result.term, hole))
+    leaves = (v for v in postorder(result, parts) if isinstance(v, Vector) and not made_by(v))
+    if any(has_hole(leaf.term, hole) for leaf in leaves):
+        raise Undecided(
+            f"{id} has no derivative here. A pseudo-inverse, a projection or a root jumps where "
+            "the rank changes: write it with inverse, which assumes full rank. For a determinant, "
+            "take as the variable a map whose entries are SymPy symbols."
+        )
+    return derivative(result, hole).subs({hole: args[k]})
 
 
-def _lowered(v: Vector[Any], metric: Vector[Any] | None = None) -> Vector[Any]:
+class Rule(NamedTuple):
+    """A partial derivative: the scalars in `factors` times a map, or times the identity.
+
+    `pulled_back` applies the adjoint of that map, where there is a shorter way to write it. For a
+    scalar it is given None, which stands for 1.
+    """
+
+    factors: tuple[object, ...] = ()
+    slope: Callable[[], Any] | None = None
+    pulled_back: Callable[[Any], object] | None = None
+
+
+def _rule(node: Vector[Any], k: int) -> Rule:
+    """The derivative of a node with respect to its k-th operand, as a reader would write it."""
+    made, args = _call(node)
+    a, b, metric, *_ = (*args, None, None)
+    other, is_scalar = a if k else b, isinstance(node.space, Scalars)
+    match made, k:
+        case (arithmetic.add | elements.named, _) | (arithmetic.subtract, 0):
+            return Rule()
+        case arithmetic.subtract | arithmetic.negate, _:
+            return Rule((-1,))
+        case arithmetic.scale, _ if is_scalar or k == 1:
+            return Rule((other,))
+        case arithmetic.scale, 0:
+            return Rule((), lambda: as_map(b), lambda g: inner(g, b))
+        case arithmetic.divide, 0:
+            return Rule((1 / as_scalar(b),))
+        case arithmetic.divide, 1:
+            return Rule((-1, node / b)) if is_scalar else Rule((-1, 1 / b), lambda: as_map(node))
+        case scalars.power, 0 if is_scalar:
+            return Rule((b, a if _is(b, 2) else a ** (b - 1)))
+        case scalars.root | spectral.sqrt, 0 if is_scalar:
+            return Rule((1 / (2 * node),))
+        case scalars.absolute, 0:
+            return Rule((a / node,))
+        case maps.apply, 0 if isinstance(b, Vector):
+            return Rule((), lambda: hat(b, node.space), lambda g: _outer(g, b))
+        case maps.apply, 0:
+            return Rule((), lambda: hat(within(a.domain, b), node.space))
+        case maps.apply, 1:
+            return Rule((), lambda: a)
+        case (maps.compose, 0) | (maps.then, 1):
+            return Rule(
+                (),
+                lambda: precompose(other, node.codomain),
+                lambda g: _composite(g, adjoint(other)),
+            )
+        case maps.compose | maps.then, _:
+            return Rule(
+                (), lambda: postcompose(node.domain, other), lambda g: _composite(adjoint(other), g)
+            )
+        case maps.inverse, 0:
+            return Rule(
+                (-1,),
+                lambda: postcompose(node.domain, node) @ precompose(node, a.codomain),
+                lambda g: _composite(adjoint(node), g, adjoint(node)),
+            )
+        case metrics.inner, 0 | 1:
+            v = within(args[k].space, other)
+            return Rule((), lambda: _flat(v, metric), (lambda g: v) if metric is None else None)
+        case metrics.norm, 0:
+            return Rule((1 / node,), lambda: _flat(a, b), (lambda g: a) if b is None else None)
+        case maps.trace, 0:
+            return Rule((), lambda: _partial(made, k, args), lambda g: a.domain.identity())
+        case metrics.adjoint, 0:
+            return Rule((), lambda: _partial(made, k, args), adjoint)
+    return Rule((), lambda: _partial(made, k, args))
+
+
+def _partial(made: object, k: int, args: tuple[object, ...]) -> object:
+    assert isinstance(made, Operation)
+    return partial_derivative(made.id, k, *args)
+
+
+def _flat(v: Vector[E], metric: Metric[E] | None = None) -> Vector[Dual[E]]:
     return (flat(v.space) if metric is None else metric)(v)
 
 
-def _slope(node: Vector[Any], k: int) -> Multiple:
-    """The derivative of a node with respect to its k-th operand, as a reader would write it."""
-    name, args = _call(node)
-    a, b, *rest = (*args, None)
-    is_scalar = isinstance(node.space, Scalars)
-    match name, k:
-        case ("add" | "named", _) | ("subtract", 0):
-            return Multiple()
-        case ("subtract" | "negate", _):
-            return _by(-1)
-        case "scale", 0:
-            return _by(b) if is_scalar else Multiple(as_map(b))
-        case "scale", 1:
-            return _by(a)
-        case "divide", 0:
-            return _by(1 / as_scalar(b))
-        case "divide", 1:
-            return _by(-1, node / b) if is_scalar else Multiple(as_map(node), -1, 1 / b)
-        case "power", 0 if is_scalar:
-            return _by(b, a if _is(b, 2) else a ** (b - 1))
-        case ("root" | "sqrt", 0) if is_scalar:
-            return _by(1 / (2 * node))
-        case "absolute", 0:
-            return _by(a / node)
-        case "apply", _:
-            return Multiple(a if k else hat(within(a.domain, b), node.space))
-        case ("compose", 0) | ("then", 1):
-            return Multiple(precompose(args[1 - k], node.codomain))
-        case ("compose" | "then", _):
-            return Multiple(postcompose(node.domain, args[1 - k]))
-        case ("inner", 0 | 1):
-            return Multiple(_lowered(within(args[k].space, args[1 - k]), rest[0]))
-        case "inverse", 0:
-            return Multiple(postcompose(node.domain, node) @ precompose(node, a.codomain), -1)
-        case "norm", 0:
-            return Multiple(_lowered(a, b), c=1 / node)
-    return Multiple(partial_derivative(name, k, *args))
+def _outer(g: Vector[A] | None, v: Vector[E]) -> object:
+    return _flat(v) if g is None else as_map(g) @ _flat(v)
 
 
-def _edges(node: Vector[Any], varying: dict[int, Any]) -> list[tuple[int, Vector[Any], int]]:
-    """Each varying operand with its position, and how often it counts: twice in ⟨v | v⟩."""
-    name, args = _call(node)
-    edges = [(k, arg, 1) for k, arg in enumerate(args) if id(arg) in varying]
-    if name == "inner" and args[0] is args[1] and id(args[0]) in varying:
-        return [(0, args[0], 2), *edges[2:]]
-    return edges
+def _edges(node: Vector[A], varying: dict[int, Vector[A]]) -> list[tuple[Rule, object, int]]:
+    """Each varying operand with its rule, and how often it counts: twice in ⟨v | v⟩."""
+    made, args = _call(node)
+    is_square = made is inner and args[0] is args[1]
+    places = [k for k, arg in enumerate(args) if id(arg) in varying and not (is_square and k == 1)]
+    return [(_rule(node, k), args[k], 2 if is_square and k == 0 else 1) for k in places]
 
 
 def derivative(y: Vector[B], x: Vector[A]) -> Map[A, B]:
@@ -224,19 +266,19 @@ def derivative(y: Vector[B], x: Vector[A]) -> Map[A, B]:
     varying, slopes = _varying(y, x), dict[int, Multiple]()
     for key, node in varying.items():
         terms = [Multiple()] if _is_same(node, x) else []
-        for k, operand, count in _edges(node, varying):
-            outer, before = _slope(node, k), slopes[id(operand)]
-            both = Multiple(_composite(outer.v, before.v), count)
-            terms.append(both.times(*outer[1:], *before[1:]))
+        for rule, operand, count in _edges(node, varying):
+            v, n, c = slopes[id(operand)]
+            both = _composite(rule.slope() if rule.slope else None, v)
+            terms.append(Multiple(both, count).times(*rule.factors, n, c))
         slopes[key] = _total(terms, unit)
     result: Map[A, B] = slopes[id(y)].value(unit) if slopes else space.zero()
     return result
 
 
 def _in_entries(space: Hom[A, B], y: Vector[B], x: Vector[A]) -> Map[A, B]:
-    given = x.term.facts.concrete and x.term.facts.domain is EXPRESSIONS
+    given = x.term.facts.concrete and x.term.facts.domain.has_symbols
     table = entries(x) if given else np.empty(0)
-    names: list[Any] = (table.T if isinstance(x.space, Hom) else table).ravel().tolist()
+    names: list[Expr] = (table.T if isinstance(x.space, Hom) else table).ravel().tolist()
     if not given or not all(c.is_Symbol for c in names) or len(set(names)) < len(names):
         raise InvalidData(
             "the variable must be a symbol, V.symbol('x'), or a vector whose coordinates are "
@@ -246,38 +288,17 @@ def _in_entries(space: Hom[A, B], y: Vector[B], x: Vector[A]) -> Map[A, B]:
     values = entries_in(EXPRESSIONS, data)
     slopes = (np.array([entry.diff(name) for entry in values.flat], object) for name in names)
     images = [element(y.space, computed(d, data.legs, EXPRESSIONS, [data])) for d in slopes]
-    from gelfand.linear.callables import tabulated
-
     return tabulated(space, images)
 
 
-def _pulled_back(node: Vector[Any], k: int, g: Any) -> Multiple:
-    """The adjoint of `_slope`, applied to g. For a scalar node g is None, which stands for 1."""
-    name, args = _call(node)
-    a, b, *rest = (*args, None)
-    match name, k:
-        case ("inner", 0 | 1) if rest[0] is None and isinstance(args[1 - k], Vector):
-            return Multiple(args[1 - k])
-        case "norm", 0 if b is None:
-            return Multiple(a, c=1 / node)
-        case "trace", 0:
-            return Multiple(a.domain.identity())
-        case "scale", 0 if g is not None:
-            return _by(inner(g, b))
-        case "apply", 0 if isinstance(b, Vector):
-            return Multiple(_lowered(b) if g is None else as_map(g) @ _lowered(b))
-        case ("compose", 0) | ("then", 1):
-            return Multiple(_composite(g, adjoint(args[1 - k])))
-        case ("compose" | "then", _):
-            return Multiple(_composite(adjoint(args[1 - k]), g))
-        case "adjoint", 0:
-            return Multiple(adjoint(g))
-        case "inverse", 0:
-            return Multiple(_composite(adjoint(node), g, adjoint(node)), -1)
-    step = _slope(node, k)
-    if (slope := step.v) is None:
-        return step._replace(v=g)
-    return step._replace(v=sharp(slope.domain)(slope) if g is None else adjoint(slope)(g))
+def _pulled_back(rule: Rule, g: Vector[A] | None) -> object:
+    """The adjoint of a rule's map, applied to g."""
+    if rule.slope is None:
+        return g
+    if rule.pulled_back:
+        return rule.pulled_back(g)
+    slope = rule.slope()
+    return sharp(slope.domain)(slope) if g is None else adjoint(slope)(g)
 
 
 def gradient(y: Vector[Scalars], x: Vector[E]) -> Vector[E]:
@@ -296,17 +317,17 @@ def gradient(y: Vector[Scalars], x: Vector[E]) -> Vector[E]:
         )
     varying = _varying(y, x) if is_symbol(x) else {}
     if not varying or not all(node.space.has_inner_product for node in varying.values()):
-        return sharp(V)(derivative(y, x)) if varying or not is_symbol(x) else zero(V)
+        return sharp(V)(derivative(y, x)) if varying or not is_symbol(x) else elements.zero(V)
     one, reached = as_scalar(1), list[Multiple]()
     waiting: dict[int, list[Multiple]] = {id(y): [Multiple()]}
     for key, node in reversed(varying.items()):
         g = _total(waiting[key], one)
         if isinstance(node.space, Scalars):
-            g = _by(*g)
+            g = Multiple().times(*g)
         if _is_same(node, x):
             reached.append(g)
-        for k, operand, count in _edges(node, varying):
-            step = _pulled_back(node, k, g.v).times(count, g.n, g.c)
+        for rule, operand, count in _edges(node, varying):
+            step = Multiple(_pulled_back(rule, g.v)).times(*rule.factors, count, g.n, g.c)
             waiting.setdefault(id(operand), []).append(step)
     result: Vector[E] = _total(reached, one).value(one)
     return result

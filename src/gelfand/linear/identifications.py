@@ -15,7 +15,7 @@ from gelfand.core.labels import labels_of, parts_of
 from gelfand.core.spaces import VectorSpace, require_space
 from gelfand.core.vectors import Map, Vector
 from gelfand.errors import InvalidData, SpaceMismatch
-from gelfand.linear.bases import Basis, reference_basis, spanning
+from gelfand.linear.bases import Basis, basis_from, reference_basis
 from gelfand.printing.notation import Notation, Printable, Template
 from gelfand.theory.maps import inverse, postcompose, precompose, tensor
 from gelfand.theory.subspaces import Subspace, image
@@ -126,4 +126,5 @@ def induced_basis(space: A, *bases: Basis[Any]) -> Basis[A]:
     if found is None:
         return reference
     labels = labels_of(space, {basis.space: basis.labels for basis in bases})
-    return spanning(entrywise(found[0], len(reference))(reference.vectors), space, labels)
+    vectors = entrywise(found[0], len(reference))(reference.vectors)
+    return basis_from(space, vectors.term, space, labels)

@@ -1,7 +1,8 @@
 """Eigenvalues and singular values of floats, with what rounding leaves of their meaning.
 
 LAPACK's quick methods err by a little of the largest value. Where the small values matter and the
-units of the rows are to blame, Jacobi's method finds each to its own relative accuracy.
+units of the rows are to blame, Jacobi's method finds each to its own relative accuracy (Drmač and
+Veselić).
 
 NumPy's LAPACK is used where it will do. SciPy's has its own threads, and on few cores they slow
 down the NumPy products that come next.
@@ -18,63 +19,53 @@ import numpy as np
 from scipy.linalg import lapack
 
 from gelfand.errors import InvalidData, Undecided
-from gelfand.evaluate.accuracy import rounding
-from gelfand.evaluate.data import as_matrix, entries_in
-from gelfand.numerics.domains import FLOATS
 from gelfand.numerics.float64 import EPSILON, require_finite
 from gelfand.numerics.protocol import Array
-from gelfand.terms.nodes import Data
+
+CLEAR = 1e3  # a value this many times its error is surely no zero
 
 _LOPSIDED = 1e-10  # asymmetry that a long computation elsewhere may have left
 _SMALL = 1e-6  # a value this far below the largest has lost digits worth recovering
 _GRADED = 1e3  # rows whose sizes differ by this much are in different units
 
 
-class Measured(NamedTuple):
-    """A float matrix, whose entries are off by a relative `precision`, give or take `blur`."""
+class Inexact(NamedTuple):
+    """A float matrix, whose entries are off by a relative `precision`, give or take `noise`."""
 
     matrix: Array
     precision: float
-    blur: Array | None
+    noise: Array | None
+    rank: Callable[[], int]
+    """What the rank rule says. That takes time, so it is asked only in doubt."""
 
-    def slack(self, values: Array) -> float:
+    def error(self, values: Array) -> float:
         """How far rounding, of the entries and in LAPACK, may move these values of it."""
         top = float(np.abs(require_finite(values)).max(initial=0))
         if not top:
             return 0.0
         given = self.precision * float(np.linalg.norm(values / top))
-        computed = 0.0 if self.blur is None else float(np.linalg.norm(self.blur / top)) / 16
+        computed = 0.0 if self.noise is None else float(np.linalg.norm(self.noise / top)) / 16
         return top * (8 * EPSILON * sqrt(len(values)) + given + computed)
 
 
-def measured(data: Data, split: int) -> Measured:
-    """The matrix of a map. Entries that are nothing but rounding become zero."""
-    A = require_finite(as_matrix(entries_in(FLOATS, data), split))
-    if data.domain is not FLOATS or rounding.is_given(data) or not A.size:
-        return Measured(A, data.precision, None)
-    blur = as_matrix(rounding.noise(data), split)
-    noise = rounding.is_noise(A, blur)
-    rounding.require_in_range(data, np.abs(A).max(axis=0))
-    return Measured(
-        np.where(noise.all(0, keepdims=True) | noise.all(1, keepdims=True), 0.0, A),
-        data.precision,
-        blur,
-    )
+def unit_of(A: Array) -> float:
+    """The power of two at its largest entry. Dividing by that rounds nothing."""
+    return float(np.ldexp(1.0, int(np.frexp(np.abs(A).max())[1]) - 1))
 
 
-def symmetrized(given: Measured) -> Measured | None:
+def symmetrized(given: Inexact) -> Inexact | None:
     """The symmetric matrix that it is up to rounding, or None if there is none."""
-    A, precision, blur = given
+    A, precision, noise, _ = given
     if np.array_equal(A, A.T):
         return given
     skew = A - A.T
     gap, scale = np.abs(skew), np.sqrt(np.abs(A).max(axis=0))
     allowed = np.outer(max(_LOPSIDED, 16 * precision) * scale, scale)
-    allowed = allowed if blur is None else allowed + blur + blur.T
+    allowed = allowed if noise is None else allowed + noise + noise.T
     if (gap > allowed).any():
         return None
-    gap *= 16
-    return Measured(A - skew / 2, precision, gap if blur is None else gap + blur)
+    gap *= 16  # `error` takes a sixteenth of the noise, and this gap is surely there
+    return given._replace(matrix=A - skew / 2, noise=gap if noise is None else gap + noise)
 
 
 class Decomposition(NamedTuple):
@@ -102,14 +93,14 @@ def _jacobi(A: Array) -> tuple[Array, Array, Array]:
     return values * (scales[0] / scales[1]), left, right
 
 
-def singular(given: Measured, rank: Callable[[], int]) -> Decomposition:
+def singular(given: Inexact) -> Decomposition:
     """The singular values that are not zero. The rank rule says how many those are."""
     A = given.matrix
     left, values, rows = np.linalg.svd(A, full_matrices=False)
-    right, errors, is_graded = rows.T, np.full(len(values), given.slack(values)), False
+    right, errors, is_graded = rows.T, np.full(len(values), given.error(values)), False
     count = len(values)
-    if count and values[-1] <= max(_SMALL * values[0], _GRADED * errors[0]):
-        count = rank()
+    if count and values[-1] <= max(_SMALL * values[0], CLEAR * errors[0]):
+        count = given.rank()
     if count and values[count - 1] <= _SMALL * values[0] and _is_graded(A):
         values, left, right = _jacobi(A)
         errors, is_graded = errors / values[0] * values, True
@@ -119,27 +110,27 @@ def singular(given: Measured, rank: Callable[[], int]) -> Decomposition:
     return Decomposition(values[kept], errors[kept], left[:, kept], right[:, kept], is_graded)
 
 
-def symmetric(given: Measured, rank: Callable[[], int]) -> Decomposition:
+def symmetric(given: Inexact) -> Decomposition:
     """The eigenvalues of a symmetric matrix. Those that are only rounding are zero."""
     A = given.matrix
     values, vectors = np.linalg.eigh(A)
-    sizes, slack = np.abs(values), given.slack(values)
+    sizes, error = np.abs(values), given.error(values)
     is_graded = bool(A.size) and sizes.min() <= _SMALL * sizes.max() and _is_graded(A)
     if is_graded:
-        values, vectors = _graded(A, rank())
-        errors = slack / sizes.max() * np.abs(values)
+        values, vectors = _graded(A, given.rank())
+        errors = error / sizes.max() * np.abs(values)
     else:
-        values, errors = _zeroed(values, slack, rank), np.full(len(values), slack)
+        values, errors = _zeroed(values, error, given.rank), np.full(len(values), error)
     order = np.argsort(-values, kind="stable")
     vectors = vectors.T[order].T
     return Decomposition(values[order], errors[order], vectors, vectors, is_graded)
 
 
-def _zeroed(values: Array, slack: float, rank: Callable[[], int]) -> Array:
+def _zeroed(values: Array, error: float, rank: Callable[[], int]) -> Array:
     """Eigenvalues, less those that LAPACK cannot resolve or that the rank rule calls rounding."""
     sizes = np.abs(values)
-    is_zero = sizes <= slack
-    if ((sizes <= 2**12 * slack) & ~is_zero).any():  # Nothing larger is rounding to that rule.
+    is_zero = sizes <= error
+    if ((sizes <= 2**12 * error) & ~is_zero).any():  # Nothing larger is rounding to that rule.
         is_zero[np.argsort(sizes)[: len(values) - rank()]] = True
     return np.where(is_zero, 0.0, values)
 
@@ -163,8 +154,7 @@ def _runs(values: Array, errors: Array) -> list[slice]:
 
 
 def equal_runs(values: Array, errors: Array) -> list[slice]:
-    """The runs of sorted values that are equal up to rounding, as `==` would judge it."""
-    errors = np.maximum(errors, rounding.ALLOWANCE * EPSILON * np.abs(values))
+    """The runs of sorted values that are equal up to rounding."""
     runs = _runs(values, errors)
     for run in runs:
         if np.ptp(values[run]) > 2 * errors[run].max():
@@ -176,28 +166,27 @@ def equal_runs(values: Array, errors: Array) -> list[slice]:
     return runs
 
 
-def congruence(given: Measured, rank: Callable[[], int]) -> tuple[Array, Array]:
+def congruence(given: Inexact) -> tuple[Array, Array]:
     """d and P with Pᵀ A P = diag(d), for a symmetric A. The signs are free of units."""
-    A, scale = given.matrix, np.ones(len(given.matrix))
-    for _ in range(12):
+    A, noise, scale = given.matrix, given.noise, np.ones(len(given.matrix))
+    for _ in range(12):  # Each round of Ruiz's scaling halves a spread of at most 2¹¹ in exponent.
         sizes = np.abs(A * scale * scale[:, None]).max(axis=0, initial=0)
         scale = np.ldexp(scale, -(np.frexp(sizes)[1] // 2))
     both = np.outer(scale, scale)
-    balanced = Measured(
-        A * both, given.precision, None if given.blur is None else given.blur * both
-    )
+    balanced = given._replace(matrix=A * both, noise=None if noise is None else noise * both)
     values, vectors = np.linalg.eigh(balanced.matrix)
-    return _zeroed(values, balanced.slack(values), rank), vectors * scale[:, None]
+    return _zeroed(values, balanced.error(values), given.rank), vectors * scale[:, None]
 
 
-def determinant(given: Measured, rank: Callable[[], int]) -> float:
+def determinant(given: Inexact) -> float:
     """det A, which is zero when the rank rule says so."""
     A = given.matrix
     if not A.size:
         return 1.0
     factors, swaps, _ = lapack.dgetrf(A)
     nearness = lapack.dgecon(factors, np.abs(A).sum(axis=0).max())[0]
-    if not (nearness > _SMALL + 1e3 * given.precision and given.blur is None) and rank() < len(A):
+    is_regular = nearness > _SMALL + CLEAR * given.precision and given.noise is None
+    if not is_regular and given.rank() < len(A):
         return 0.0
     product, power = (-1.0) ** np.count_nonzero(swaps != np.arange(len(A))), 0
     for pivot in np.diagonal(factors):

@@ -9,13 +9,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cmp_to_key
 from operator import not_
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-import sympy
-from sympy.polys.matrices import DomainMatrix
 
 from gelfand.errors import TooLarge, Undecided
+from gelfand.lazy import Expr, sympy
 from gelfand.numerics.domains import EXPRESSIONS, RATIONALS, Domain
 from gelfand.numerics.domains.expressions import each
 from gelfand.numerics.domains.rationals import to_flint
@@ -23,25 +22,25 @@ from gelfand.numerics.protocol import Array
 from gelfand.numerics.symbols import witness
 from gelfand.numerics.symbols.guard import guarded
 
-MAX_DEGREE = 12
+MAX_DEGREE = 12  # arithmetic on indexed roots slows steeply with their degree
 MAX_DIMENSION = 500
-
-_X = sympy.Symbol("x")
 
 
 class Eigenvalue(NamedTuple):
     """A root of the characteristic polynomial, and for a rational matrix its minimal polynomial."""
 
-    value: Any
+    value: Expr
     multiplicity: int
-    polynomial: Any = None
+    polynomial: Expr = None
 
 
-def _domain_matrix(A: Array) -> Any:
-    return DomainMatrix.from_list_sympy(*A.shape, EXPRESSIONS.convert(A).tolist())
+def _domain_matrix(A: Array) -> Expr:
+    return sympy.polys.matrices.DomainMatrix.from_list_sympy(
+        *A.shape, EXPRESSIONS.convert(A).tolist()
+    )
 
 
-def determinant(A: Array, domain: Domain) -> Any:
+def determinant(A: Array, domain: Domain) -> Expr:
     """det A."""
     if domain is RATIONALS:
         return to_flint(A).det()
@@ -49,7 +48,7 @@ def determinant(A: Array, domain: Domain) -> Any:
 
 
 @guarded
-def characteristic(A: Array, domain: Domain) -> list[Any]:
+def characteristic(A: Array, domain: Domain) -> list[Expr]:
     """The coefficients of det(x − A), from the highest power down."""
     if len(A) > MAX_DIMENSION:
         raise TooLarge(f"characteristic polynomials go up to dimension {MAX_DIMENSION}")
@@ -64,7 +63,7 @@ def eigenvalues(A: Array, domain: Domain) -> list[Eigenvalue]:
     """The distinct roots of the characteristic polynomial, falling if they can be ordered."""
     coefficients = characteristic(A, domain)
     if domain is RATIONALS:
-        factors = sympy.Poly(coefficients, _X, domain=sympy.QQ).factor_list()[1]
+        factors = sympy.Poly(coefficients, sympy.Symbol("x"), domain=sympy.QQ).factor_list()[1]
         found = [Eigenvalue(root, count, p) for p, count in factors for root in _roots(p)]
     else:
         found = _solved(coefficients)
@@ -82,18 +81,18 @@ def _order(one: Eigenvalue, other: Eigenvalue) -> int:
     return 1 if first > second else -1
 
 
-def _approximate(value: Any) -> Any:
+def _approximate(value: Expr) -> Expr:
     return value.eval_approx(60) if isinstance(value, sympy.CRootOf) else value.evalf(60)
 
 
-def _at_a_point(value: Any) -> tuple[float, str]:
+def _at_a_point(value: Expr) -> tuple[float, str]:
     """A repeatable order for expressions, which is the true one if there is a true one."""
     point = next(witness.points(sorted(value.free_symbols, key=str)))
     number = sympy.re(value.subs(point).evalf(30))
     return float(number) if number.is_Float else 0.0, str(value)
 
 
-def _roots(p: Any) -> list[Any]:
+def _roots(p: Expr) -> list[Expr]:
     if p.degree() > MAX_DEGREE:
         raise TooLarge(
             f"these eigenvalues are roots of an irreducible polynomial of degree {p.degree()}, and "
@@ -102,7 +101,7 @@ def _roots(p: Any) -> list[Any]:
     return list(p.all_roots(radicals=p.degree() <= 2))
 
 
-def _solved(coefficients: list[Any]) -> list[Eigenvalue]:
+def _solved(coefficients: list[Expr]) -> list[Eigenvalue]:
     x = sympy.Dummy()
     p = sum(c * x**k for k, c in enumerate(coefficients[::-1]))
     roots = sympy.roots(sympy.Poly(p, x), cubics=False, quartics=False)
@@ -111,14 +110,14 @@ def _solved(coefficients: list[Any]) -> list[Eigenvalue]:
             "the characteristic polynomial does not split into factors that square roots solve. "
             "Give its symbols values with subs, or pass 1.0 * f for floats."
         )
-    counts: dict[Any, int] = {}
+    counts: dict[Expr, int] = {}
     for root, count in roots.items():
-        twin = next((known for known in counts if _are_equal(known, root)), root)
-        counts[twin] = counts.get(twin, 0) + count
+        same = next((known for known in counts if _are_equal(known, root)), root)
+        counts[same] = counts.get(same, 0) + count
     return [Eigenvalue(witness.simplified(root), count) for root, count in counts.items()]
 
 
-def _are_equal(a: Any, b: Any) -> bool:
+def _are_equal(a: Expr, b: Expr) -> bool:
     return witness.is_zero(a - b if (a - b).is_number else abs(a - b) ** 2)
 
 
@@ -133,11 +132,11 @@ def is_real(root: Eigenvalue) -> bool:
 
 
 @guarded
-def distinctness(roots: list[Eigenvalue]) -> frozenset[Any]:
+def distinctness(roots: list[Eigenvalue]) -> frozenset[Expr]:
     """What must not vanish for symbolic eigenvalues to stay apart."""
     gaps = (a.value - b.value for k, a in enumerate(roots) for b in roots[:k])
     squares = (witness.simplified(gap**2) for gap in gaps if gap.free_symbols)
-    return frozenset[Any]().union(*map(witness.vanishing_factors, squares))
+    return frozenset[Expr]().union(*map(witness.vanishing_factors, squares))
 
 
 @guarded
@@ -158,38 +157,39 @@ def orthogonalized(
     return rows, squares
 
 
-class Eigenspace(NamedTuple):
+class Eigenvectors(NamedTuple):
     """Orthogonal eigenvectors as rows, and 1 over the squared length of each."""
 
     rows: Array
     weights: Array
-    conditions: frozenset[Any] = frozenset()
+    conditions: frozenset[Expr] = frozenset()
 
 
 @guarded
-def eigenspace(A: Array, root: Eigenvalue, gram: Array | None) -> Eigenspace:
+def eigenvectors(A: Array, root: Eigenvalue, gram: Array | None) -> Eigenvectors:
     """ker(A − λ), with a basis that is orthogonal under a Gram matrix."""
     metrics = [] if gram is None else [EXPRESSIONS.convert(gram)]
     if root.polynomial is None or not all(c.is_Rational for G in metrics for c in G.flat):
-        return _general_eigenspace(EXPRESSIONS.convert(A), root.value, *metrics)
-    domain, generator = sympy.QQ, root.value
+        return _general_eigenvectors(EXPRESSIONS.convert(A), root.value, *metrics)
+    domain = sympy.QQ
     if root.polynomial.degree() > 1:
         domain = sympy.QQ.algebraic_field((root.polynomial.monic(), root.value))
-    generator = domain.convert(generator) if domain is sympy.QQ else domain([1, 0])
+    generator = domain.convert(root.value) if domain is sympy.QQ else domain([1, 0])
 
-    def expression(entry: Any) -> Any:
+    def expression(entry: Expr) -> Expr:
         digits = [entry] if domain is sympy.QQ else entry.to_list()[::-1]
         return sympy.expand(sum(sympy.QQ.to_sympy(c) * root.value**k for k, c in enumerate(digits)))
 
-    shifted = _domain_matrix(A).convert_to(domain) - DomainMatrix.eye(len(A), domain) * generator
+    matrix = _domain_matrix(A).convert_to(domain)
+    shifted = matrix - matrix.eye(len(A), domain) * generator
     basis = shifted.to_dense().nullspace(divide_last=True)
     lowered = basis if gram is None else basis * _domain_matrix(gram).convert_to(domain).to_dense()
     rows, images = (np.array(M.to_list(), dtype=object) for M in (basis, lowered))
     rows, squares = orthogonalized(rows, images)
-    return Eigenspace(each(expression, rows), each(lambda c: expression(domain.one / c), squares))
+    return Eigenvectors(each(expression, rows), each(lambda c: expression(domain.one / c), squares))
 
 
-def _general_eigenspace(A: Array, value: Any, gram: Array | None = None) -> Eigenspace:
+def _general_eigenvectors(A: Array, value: Expr, gram: Array | None = None) -> Eigenvectors:
     unit = EXPRESSIONS.convert(np.identity(len(A), dtype=object))
     pivots, relations, conditions = EXPRESSIONS.echelon(A - unit * value)
     free = [j for j in range(len(A)) if j not in pivots]
@@ -197,18 +197,18 @@ def _general_eigenspace(A: Array, value: Any, gram: Array | None = None) -> Eige
     basis[:, pivots] = -relations[:, free].T
     lowered = basis if gram is None else EXPRESSIONS.matmul(basis, gram)
     rows, squares = orthogonalized(basis, lowered, EXPRESSIONS.tidy)
-    return Eigenspace(rows, EXPRESSIONS.tidy(1 / squares), conditions)
+    return Eigenvectors(rows, EXPRESSIONS.tidy(1 / squares), conditions)
 
 
 @guarded
-def square_root(value: Any) -> Any:
+def square_root(value: Expr) -> Expr:
     """The square root of what is not negative, with no root inside a root if that can be helped."""
     if value.free_symbols:
         return sympy.sqrt(sympy.factor(value))
     return sympy.sqrt(value) if value.has(sympy.CRootOf) else sympy.sqrtdenest(sympy.sqrt(value))
 
 
-def sign(value: Any) -> int:
+def sign(value: Expr) -> int:
     """−1, 0 or 1, for all values of its symbols."""
     value = sympy.sympify(value, strict=True)
     if witness.is_zero(value):
@@ -224,7 +224,7 @@ def sign(value: Any) -> int:
     )
 
 
-def _sign_of_quadratic(value: Any) -> int | None:
+def _sign_of_quadratic(value: Expr) -> int | None:
     """The sign of a polynomial of degree 2 that is a sum of squares, or minus one."""
     symbols = sorted(value.free_symbols, key=str)
     p = value.as_poly(*symbols)
@@ -239,24 +239,24 @@ def _sign_of_quadratic(value: Any) -> int | None:
 @guarded
 def congruence(A: Array, domain: Domain) -> tuple[Array, Array]:
     """d and P with Pᵀ A P = diag(d), for a symmetric A: Lagrange's completion of squares."""
-    exact, n = domain, len(A)
-    is_zero: Callable[[Any], bool] = not_ if domain is RATIONALS else witness.is_zero
-    A, P = A.copy(), exact.convert(np.identity(n, dtype=object))
+    unit = domain.convert(np.identity(len(A), dtype=object))
+    is_zero: Callable[[Expr], bool] = not_ if domain is RATIONALS else witness.is_zero
+    A, P = A.copy(), unit.copy()
 
     def add(multiples: Array, source: int) -> None:
         """Add multiples of one basis vector to the others."""
-        P[:] = exact.tidy(P + np.outer(P[:, source], multiples))
+        P[:] = domain.tidy(P + np.outer(P[:, source], multiples))
         A[:] = A + np.outer(A[:, source], multiples)
-        A[:] = exact.tidy(A + np.outer(multiples, A[source]))
+        A[:] = domain.tidy(A + np.outer(multiples, A[source]))
 
-    remaining = list(range(n))
+    remaining = list(range(len(A)))
     while remaining:
         pivots = [k for k in remaining if not is_zero(A[k, k])]
         if not pivots:
             pairs = ((i, j) for i in remaining for j in remaining if not is_zero(A[i, j]))
             if (pair := next(pairs, None)) is None:
                 break
-            add(exact.convert(np.identity(n, dtype=object)[pair[0]]), pair[1])
+            add(unit[pair[0]], pair[1])
             continue
         k = min(pivots, key=lambda k: bool(getattr(A[k, k], "free_symbols", ())))
         remaining.remove(k)
