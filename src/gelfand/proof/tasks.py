@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from gelfand.proof.kernel.checker import verify
 from gelfand.proof.kernel.theory import Fact
@@ -28,7 +28,7 @@ class Task(NamedTuple):
         """Its axioms and goals, derived afresh."""
         return Problem(*self, arbitrary=floats.strayed(self.terms()))
 
-    def check(self, proof: Any) -> tuple[Problem, list[Fact]]:
+    def check(self, proof: object) -> tuple[Problem, list[Fact]]:
         """The problem that a proof solves, and the facts that it cites; or `InvalidData`."""
         problem = self.problem()
         return problem, verify(problem, proof)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gelfand.proof.kernel.diagrams import Diagram, Labels
+from gelfand.proof.kernel.diagrams import Diagram
 from gelfand.proof.kernel.tensors import Signature, Tensor
+from gelfand.terms.nodes import Labels
 from gelfand.terms.wiring import span
 
 
@@ -31,7 +32,10 @@ class Calculus(Signature):
     def single(self, diagram: Diagram, legs: Labels) -> Tensor:
         """One diagram, whose labels may have any names."""
         factors = [(self.tensor_of(box), labels) for box, labels in diagram[0]]
-        return self.contract(factors, diagram[1], _wires(diagram[1], legs))
+        wires = dict(zip(diagram[1], legs, strict=False))
+        if tuple(map(wires.get, diagram[1])) != legs:
+            raise TypeError("a diagram does not have the stated legs")
+        return self.contract(factors, diagram[1], wires)
 
     def permute(self, t: Tensor, order: Sequence[int]) -> Tensor:
         """The same tensor, whose leg k is the old leg `order[k]`."""
@@ -77,12 +81,3 @@ class Calculus(Signature):
             raise TypeError("a map has fewer legs than inputs")
         weighed = self.weigh(s, count, weights)
         return self.then(weighed, self.transpose(s, count), len(s.legs) - count)
-
-
-def _wires(labels: Labels, legs: Labels) -> dict[int, int]:
-    wires = dict(zip(labels, legs, strict=False))
-    if len(labels) != len(legs) or any(
-        wires[i] != leg for i, leg in zip(labels, legs, strict=True)
-    ):
-        raise TypeError("a diagram does not have the stated legs")
-    return wires

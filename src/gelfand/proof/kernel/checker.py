@@ -12,21 +12,23 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
 
 from gelfand.errors import InvalidData, TooLarge
 from gelfand.proof.kernel.calculus import half
 from gelfand.proof.kernel.components import Expansion
-from gelfand.proof.kernel.diagrams import Labels
 from gelfand.proof.kernel.products import Morphism, cut
 from gelfand.proof.kernel.tensors import MAX_WORK, Rational, Tensor, combination, number
 from gelfand.proof.kernel.theory import Fact, is_number
 from gelfand.proof.kernel.translation import Problem
+from gelfand.terms.nodes import Labels
 
-MAX_CASE_DEPTH = 8
-MAX_LEGS = 200
-COMPUTE_WORK = 600_000
-STEP_WORK = 40  # what even an empty step costs
+# These allow more than the search ever writes, and bound what a stranger's file can cost.
+_MAX_CASE_DEPTH = 8
+_MAX_LEGS = 200
+_MAX_POWER = 64
+_MAX_LABEL = 2**31
+_COMPUTE_WORK = 600_000  # of one expansion in components
+_STEP_WORK = 40  # what even an empty step costs
 
 
 def _require(holds: bool, what: str) -> None:
@@ -34,20 +36,38 @@ def _require(holds: bool, what: str) -> None:
         raise InvalidData(what)
 
 
-def _index(value: Any, count: int) -> int:
-    _require(type(value) is int and 0 <= value < count, "a number is out of range")
-    return int(value)
+def _list(value: object) -> list[object]:
+    if type(value) is not list:
+        raise InvalidData("a list is expected")
+    return value
 
 
-def _indices(values: Any, count: int) -> Labels:
-    _require(type(values) is list and len(values) <= MAX_LEGS, "a list of numbers is expected")
-    return tuple([_index(value, count) for value in values])
+def _rows(value: object) -> list[list[object]]:
+    return [_list(row) for row in _list(value)]
 
 
-def _rational(value: Any) -> Rational:
+def _record(value: object) -> dict[str, object]:
+    if type(value) is not dict:
+        raise InvalidData("an object is expected")
+    return value
+
+
+def _index(value: object, count: int) -> int:
+    if type(value) is not int or not 0 <= value < count:
+        raise InvalidData("a number is out of range")
+    return value
+
+
+def _indices(values: object, count: int) -> Labels:
+    _require(len(_list(values)) <= _MAX_LEGS, "a list of numbers is too long")
+    return tuple([_index(value, count) for value in _list(values)])
+
+
+def _rational(value: object) -> Rational:
     top, bottom = value if type(value) is list else (value, 1)
-    _require(type(top) is type(bottom) is int and bottom > 0, "a fraction is expected")
-    return int(top) if bottom == 1 else Fraction(top, bottom)
+    if type(top) is not int or type(bottom) is not int or bottom <= 0:
+        raise InvalidData("a fraction is expected")
+    return top if bottom == 1 else Fraction(top, bottom)
 
 
 class Checker:
@@ -58,86 +78,88 @@ class Checker:
         self.facts: list[Fact] = []
         self.used: set[int] = set()
 
-    def tensor(self, data: Any) -> Tensor:
+    def tensor(self, data: object) -> Tensor:
         """Read a tensor, checking its types."""
-        p, (legs, terms) = self.problem, data
-        legs = _indices(legs, len(p.legs))
-        parts = []
-        for c, factors, output in terms:
-            boxes = [(_index(box, len(p.boxes)), _indices(own, 2**31)) for box, own in factors]
-            parts.append((_rational(c), p.single((tuple(boxes), _indices(output, 2**31)), legs)))
+        p, (written, terms) = self.problem, _list(data)
+        legs, parts = _indices(written, len(p.legs)), []
+        for c, factors, output in _rows(terms):
+            boxes = [
+                (_index(b, len(p.boxes)), _indices(own, _MAX_LABEL)) for b, own in _rows(factors)
+            ]
+            diagram = (tuple(boxes), _indices(output, _MAX_LABEL))
+            parts.append((_rational(c), p.single(diagram, legs)))
         return combination(parts, legs)
 
-    def _fact(self, cited: Any) -> Fact:
-        self.used.add(_index(cited, len(self.facts)))
-        fact = self.facts[int(cited)]
+    def _fact(self, cited: object) -> Fact:
+        self.used.add(k := _index(cited, len(self.facts)))
+        fact = self.facts[k]
         self.problem.spend(1 + len(fact.tensor.terms))
         return fact
 
-    def _zero(self, cited: Any) -> Tensor:
+    def _zero(self, cited: object) -> Tensor:
         fact = self._fact(cited)
         _require(not fact.positive, "an inequality is cited as an equation")
         return fact.tensor
 
-    def _positive(self, cited: Any) -> Tensor:
+    def _positive(self, cited: object) -> Tensor:
         """A semidefinite tensor. One that is zero will do."""
         t = self._fact(cited).tensor
         half(t)
         return t
 
-    def _equation(self, cited: Any, expected: Tensor) -> None:
+    def _equation(self, cited: object, expected: Tensor) -> None:
         _require(self._zero(cited) == expected, "a premise is not the equation that is needed")
 
-    def _bound(self, cited: Any, expected: Tensor) -> None:
+    def _bound(self, cited: object, expected: Tensor) -> None:
         _require(self._positive(cited) == expected, "a premise is not the bound that is needed")
 
-    def substitute(self, legs: Any, uses: Any) -> Fact:
+    def substitute(self, legs: object, uses: object) -> Fact:
         """A sum of zeros, each contracted with any tensor, is zero."""
         parts = []
-        for cited, context in uses:
+        for cited, context in _rows(uses):
             zero = self._zero(cited)
             parts.append((1, self.problem.then(zero, self.tensor(context), len(zero.legs))))
         return Fact(False, combination(parts, _indices(legs, len(self.problem.legs))))
 
-    def compute(self, data: Any, legs: Any) -> Fact:
+    def compute(self, data: object, legs: object) -> Fact:
         """A tensor whose components vanish is zero."""
         p, t = self.problem, self.tensor(data)
-        components = Expansion(p, _indices(legs, len(p.legs)), min(p.work, COMPUTE_WORK))
+        components = Expansion(p, _indices(legs, len(p.legs)), min(p.work, _COMPUTE_WORK))
         _require(components.vanishes(t), "a component is not zero")
         p.spend(components.spent)
         return Fact(False, t)
 
-    def symmetric(self, cited: Any) -> Fact:
+    def symmetric(self, cited: object) -> Fact:
         """p ≥ 0 gives p = pᵀ."""
         return Fact(False, self.problem.asymmetry(self._positive(cited)))
 
-    def square(self, data: Any, count: Any, weights: Any) -> Fact:
+    def square(self, data: object, count: object, weights: object) -> Fact:
         """s q sᵀ ≥ 0, where q is a tensor product of semidefinite maps."""
-        qs = [self._positive(cited) for cited in weights]
-        return Fact(True, self.problem.square(self.tensor(data), _index(count, MAX_LEGS), qs))
+        qs = [self._positive(cited) for cited in _list(weights)]
+        return Fact(True, self.problem.square(self.tensor(data), _index(count, _MAX_LEGS), qs))
 
-    def add(self, zero: Any, summands: Any) -> Fact:
+    def add(self, zero: object, summands: object) -> Fact:
         """z + Σ cᵢ pᵢ ≥ 0 when z = 0, cᵢ ≥ 0 and pᵢ ≥ 0."""
         z = self._zero(zero)
         half(z)
-        parts = [(_rational(c), self._positive(cited)) for c, cited in summands]
+        parts = [(_rational(c), self._positive(cited)) for c, cited in _rows(summands)]
         _require(all(c >= 0 for c, _ in parts), "a coefficient is negative")
         return Fact(True, z + combination(parts, z.legs))
 
-    def cancel(self, data: Any, count: Any, weights: Any, bound: Any) -> Fact:
+    def cancel(self, data: object, count: object, weights: object, bound: object) -> Fact:
         """s q sᵀ ≤ 0 gives s q = 0."""
         self._bound(bound, self.square(data, count, weights).tensor.times(-1))
-        qs = [self._positive(cited) for cited in weights]
-        return Fact(False, self.problem.weigh(self.tensor(data), count, qs))
+        qs = [self._positive(cited) for cited in _list(weights)]
+        return Fact(False, self.problem.weigh(self.tensor(data), _index(count, _MAX_LEGS), qs))
 
-    def commuting(self, first: Any, second: Any, zero: Any) -> Fact:
+    def commuting(self, first: object, second: object, zero: object) -> Fact:
         """The product of commuting semidefinite maps is semidefinite."""
         p, a, b = self.problem, self._positive(first), self._positive(second)
         _require(a.legs == b.legs, "the maps act on different spaces")
         self._equation(zero, p.then(a, b, half(a)) - p.then(b, a, half(a)))
         return Fact(True, p.then(a, b, half(a)))
 
-    def _operator(self, evidence: Any) -> Tensor:
+    def _operator(self, evidence: object) -> Tensor:
         """A map that is diagonalizable with no negative eigenvalue.
 
         The evidence is that it is semidefinite, or [r, r m ≥ 0, m ≥ 0, n, m n = 1] for a metric m.
@@ -152,7 +174,7 @@ class Checker:
         self._bound(form, p.then(r, m, count))
         return r
 
-    def roots(self, first: Any, second: Any, data: Any, zero: Any) -> Fact:
+    def roots(self, first: object, second: object, data: object, zero: object) -> Fact:
         """For semidefinite p and q, p p b = b q q gives p b = b q."""
         then, b = self.problem.then, self.tensor(data)
         p, q = self._operator(first), self._operator(second)
@@ -161,29 +183,29 @@ class Checker:
         self._equation(zero, then(p, pb, half(p)) - then(bq, q, half(q)))
         return Fact(False, pb - bq)
 
-    def monotone(self, cited: Any, data: Any, symmetric: Any, bound: Any) -> Fact:
+    def monotone(self, cited: object, data: object, symmetric: object, bound: object) -> Fact:
         """For p ≥ 0 and a symmetric q, p p ≥ q q gives p ≥ q."""
         then, p, q = self.problem.then, self._positive(cited), self.tensor(data)
         self._equation(symmetric, self.problem.asymmetry(q))
         self._bound(bound, then(p, p, half(p)) - then(q, q, half(q)))
         return Fact(True, p - q)
 
-    def _idempotent(self, data: Any, cited: Any) -> Tensor:
+    def _idempotent(self, data: object, cited: object) -> Tensor:
         e = self.tensor(data)
         self._equation(cited, self.problem.then(e, e, half(e)) - e)
         return e
 
-    def rank(self, whole: Any, parts: Any, zero: Any, tight: Any) -> Fact:
+    def rank(self, whole: object, parts: object, zero: object, tight: object) -> Fact:
         """For idempotents with e = Σ xᵢ fᵢ yᵢ, tr e ≤ Σ tr fᵢ.
 
         With `tight` = [i, j, the reverse bound], fᵢ yᵢ e xⱼ fⱼ = δᵢⱼ fᵢ. The matrix of the
         differences is an idempotent whose trace is the slack.
         """
-        p, e = self.problem, self._idempotent(*whole)
+        p, e = self.problem, self._idempotent(*_list(whole))
         count, total, slack = half(e), e, p.trace(e).times(-1)
         into, out_of, units = [], [], []
-        for x, (data, cited), y in parts:
-            f = self._idempotent(data, cited)
+        for x, idempotent, y in _rows(parts):
+            f = self._idempotent(*_list(idempotent))
             into.append(p.then(self.tensor(x), f, half(f)))
             out_of.append(p.then(f, self.tensor(y), half(f)))
             _require(len(into[-1].legs) == count + half(f), "a factor starts at another space")
@@ -193,21 +215,22 @@ class Checker:
         self._equation(zero, total)
         if tight is None:
             return Fact(True, slack)
-        i, j = (_index(k, len(units)) for k in tight[:2])
-        self._bound(tight[2], slack.times(-1))
+        *pair, reverse = _list(tight)
+        i, j = _indices(pair, len(units))
+        self._bound(reverse, slack.times(-1))
         entry = p.then(p.then(out_of[i], e, count), into[j], count)
         return Fact(False, entry - units[i] if i == j else entry)
 
-    def nilpotent(self, data: Any, exponent: Any, zero: Any) -> Fact:
+    def nilpotent(self, data: object, exponent: object, zero: object) -> Fact:
         """tᵏ = 0 gives tr t = 0."""
         p = self.problem
         power = t = self.tensor(data)
-        for _ in range(1, _index(exponent, 64)):
+        for _ in range(1, _index(exponent, _MAX_POWER)):
             power = p.then(power, t, half(t))
         self._equation(zero, power)
         return Fact(False, p.trace(t))
 
-    def peel(self, cited: Any, ends: Any, nonzero: Any) -> Fact:
+    def peel(self, cited: object, ends: object, nonzero: object) -> Fact:
         """t ⊗ 1 = 0 gives t = 0, and likewise for ≥, when the wire's dimension is not zero.
 
         `nonzero` is [x, the fact x·dim = 1], or None for a dimension that is a number.
@@ -221,24 +244,26 @@ class Checker:
         if nonzero is None:
             _require(is_number(p.dims[leg]), "the dimension may be zero")
         else:
-            self._equation(nonzero[1], p.then(p.dims[leg], self.tensor(nonzero[0]), 0) - number(1))
+            x, unit = _list(nonzero)
+            self._equation(unit, p.then(p.dims[leg], self.tensor(x), 0) - number(1))
         return Fact(fact.positive, halves[1])
 
-    def define(self, data: Any, split: Any) -> None:
+    def define(self, data: object, split: object) -> None:
         """Bring in the pseudo-inverse of a map, which always exists, with its four equations."""
         t = self.tensor(data)
         self.problem.pinv(Morphism(t, _index(split, len(t.legs) + 1)))
 
-    def argument(self, data: Any, depth: int = 0) -> None:
+    def argument(self, written: object, depth: int = 0) -> None:
         """Check that an argument reaches the goals."""
-        p, start = self.problem, len(self.facts)
-        for rule, *arguments in data["steps"]:
-            _require(rule in RULES, "an unknown rule")
-            p.spend(STEP_WORK)
+        p, start, data = self.problem, len(self.facts), _record(written)
+        for rule, *arguments in _rows(data["steps"]):
+            if type(rule) is not str or rule not in RULES:
+                raise InvalidData("an unknown rule")
+            p.spend(_STEP_WORK)
             self.facts.append(RULES[rule](self, *arguments)._replace(law=rule))
         if "cases" in data:
-            _require(depth < MAX_CASE_DEPTH, "the cases are nested too deeply")
-            scalar, zero, nonzero = data["cases"]
+            _require(depth < _MAX_CASE_DEPTH, "the cases are nested too deeply")
+            scalar, zero, nonzero = _list(data["cases"])
             s = self.tensor(scalar)
             _require(not s.legs, "cases are on a scalar")
             inverse = p.inverses[Morphism(s, 0)]
@@ -247,29 +272,36 @@ class Checker:
                 self.argument(branch, depth + 1)
                 self.facts.pop()
         else:
-            for goal, cited in zip(p.goals, data["goals"], strict=True):
+            for goal, cited in zip(p.goals, _list(data["goals"]), strict=True):
                 (self._bound if goal.positive else self._equation)(cited, goal.tensor)
         del self.facts[start:]
 
 
+# Certificates store these names.
 RULES: dict[str, Callable[..., Fact]] = {
-    rule.__name__: rule
-    for rule in (
-        *(Checker.substitute, Checker.compute, Checker.symmetric, Checker.square, Checker.add),
-        *(Checker.cancel, Checker.commuting, Checker.roots, Checker.monotone),
-        *(Checker.rank, Checker.nilpotent, Checker.peel),
-    )
+    "substitute": Checker.substitute,
+    "compute": Checker.compute,
+    "symmetric": Checker.symmetric,
+    "square": Checker.square,
+    "add": Checker.add,
+    "cancel": Checker.cancel,
+    "commuting": Checker.commuting,
+    "roots": Checker.roots,
+    "monotone": Checker.monotone,
+    "rank": Checker.rank,
+    "nilpotent": Checker.nilpotent,
+    "peel": Checker.peel,
 }
 
 
-def verify(problem: Problem, proof: Any) -> list[Fact]:
+def verify(problem: Problem, proof: object) -> list[Fact]:
     """The hypotheses and axioms that a proof cites. A proof with a flaw is `InvalidData`."""
     checker, problem.work = Checker(problem), MAX_WORK
     try:
-        for definition in proof["definitions"]:
+        for definition in _rows(_record(proof)["definitions"]):
             checker.define(*definition)
         checker.facts = list(problem.facts)
-        checker.argument(proof["argument"])
+        checker.argument(_record(proof)["argument"])
     except (TypeError, ValueError, LookupError, TooLarge) as flaw:
         raise InvalidData(f"the proof does not check: {flaw}") from None
     return [fact for k, fact in enumerate(checker.facts) if k in checker.used]

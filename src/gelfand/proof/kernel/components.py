@@ -6,19 +6,23 @@ resolved, equal tensors have equal diagrams.
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from copy import copy
-from typing import Any
 
 import numpy as np
 
 from gelfand.errors import Undecided
-from gelfand.proof.kernel.diagrams import Diagram, Labels, canonical
+from gelfand.lazy import Expr, sympy
+from gelfand.numerics.symbols import witness
+from gelfand.proof.kernel.diagrams import Diagram, canonical
 from gelfand.proof.kernel.tensors import Labelled, Rational, Tensor, combination
 from gelfand.proof.kernel.theory import Theory
 from gelfand.terms.legs import Union, shape
+from gelfand.terms.nodes import Labels
 from gelfand.terms.wiring import span
+
+_MAX_OPERATIONS, _MAX_INTEGER = 60, 12  # SymPy's time is not counted, so it gets small sums only
 
 
 class Expansion:
@@ -66,7 +70,7 @@ class Expansion:
         inner = np.unravel_index(i - whole.offsets[k], shape(whole.summands[k]))
         return theory.then(self._point(injection.legs[:-1], inner), injection, len(inner))
 
-    def _point(self, legs: Labels, index: Any) -> Tensor:
+    def _point(self, legs: Labels, index: Sequence[int | np.intp]) -> Tensor:
         units = [(self._unit(leg, int(index[k])), (k,)) for k, leg in enumerate(legs)]
         return self._theory.contract(units, span(0, len(legs)))
 
@@ -94,29 +98,20 @@ class Expansion:
 
     def vanishes(self, t: Tensor) -> bool:
         """Whether every component is zero. SymPy simplifies coefficients such as sin² + cos²."""
-        groups: dict[Diagram, list[tuple[Rational, list[Any]]]] = {}
+        groups: dict[Diagram, list[tuple[Rational, list[Expr]]]] = {}
         for (factors, output), c in self.expand(t).terms.items():
-            known = [self._expression(box) for box, _ in factors]
-            rest = [factor for factor, x in zip(factors, known, strict=True) if x is None]
-            groups.setdefault(canonical(rest, output), []).append(
-                (c, [x for x in known if x is not None])
-            )
+            boxes = self._theory.boxes
+            scalars = [boxes[b].about for b, _ in factors if boxes[b].kind == "scalar"]
+            rest = [(b, labels) for b, labels in factors if boxes[b].kind != "scalar"]
+            groups.setdefault(canonical(rest, output), []).append((c, scalars))
         return all(_cancels(group) for group in groups.values())
 
-    def _expression(self, number: int) -> Any:
-        box = self._theory.boxes[number]
-        return box.about if box.kind == "scalar" else None
 
-
-def _cancels(terms: list[tuple[Rational, list[Any]]]) -> bool:
+def _cancels(terms: list[tuple[Rational, list[Expr]]]) -> bool:
     if len(terms) < 2 or all(x.is_Symbol for _, atoms in terms for x in atoms):
         return False
-    import sympy
-
-    from gelfand.numerics.symbols import witness
-
     total = sympy.Add(*(sympy.Mul(sympy.Rational(c), *atoms) for c, atoms in terms))
-    small = sympy.count_ops(total) <= 60 and all(abs(x) <= 12 for x in total.atoms(sympy.Integer))
+    is_small = all(abs(x) <= _MAX_INTEGER for x in total.atoms(sympy.Integer))
     with suppress(Undecided):
-        return small and witness.is_zero(total)
+        return is_small and sympy.count_ops(total) <= _MAX_OPERATIONS and witness.is_zero(total)
     return False

@@ -6,8 +6,6 @@ for all such numbers. Nothing here knows how a float was computed.
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
 from gelfand.errors import TooLarge, Undecided
@@ -15,37 +13,45 @@ from gelfand.evaluate import compare, intake
 from gelfand.evaluate.data import as_matrix
 from gelfand.evaluate.simplification import realize
 from gelfand.numerics.domains import CONSTANTS, EXPRESSIONS, FLOATS, RATIONALS
+from gelfand.numerics.domains.rationals import to_flint
 from gelfand.numerics.float64 import nearness
 from gelfand.numerics.protocol import Array
 from gelfand.terms import wiring
 from gelfand.terms.legs import size
 from gelfand.terms.nodes import Data, Term
 
-MAX_ROWS = 60  # rows of a matrix whose sign is found exactly
+MAX_ROWS = 60  # rows of a matrix whose sign is found exactly: beyond it, the fractions swell
 _MAX_IRRATIONAL = 6  # rows of one with irrational entries, whose expressions swell
+_exactly = RATIONALS.convert
 
 
-def _exactly(A: Array) -> Array:
-    return RATIONALS.convert(A)
+def is_approximate(term: Term) -> bool:
+    """Whether its entries only lie near the numbers meant. The prover asks this nowhere else."""
+    return term.facts.domain is FLOATS
 
 
 def _square(data: Data) -> Array:
     return as_matrix(data.array, len(data.legs) // 2)
 
 
+def is_symmetric(data: Data) -> bool:
+    """Whether a matrix is seen to equal its transpose. Equal floats stand for one number."""
+    if is_approximate(data):
+        return np.array_equal(A := _square(data), A.T)
+    return bool(evaluated(False, data, wiring.transpose(data, len(data.legs) // 2)))
+
+
 def is_semidefinite(data: Data) -> bool | None:
     """Whether a matrix is symmetric with no negative eigenvalue."""
     if len(A := _square(data)) > MAX_ROWS:
         return None
-    if data.domain is FLOATS:
+    if is_approximate(data):
         return _is_above(data, realize(wiring.zero(data.legs))) or None
     return _rationally(A) if data.domain is RATIONALS else _by_elimination(A)
 
 
 def _rationally(A: Array) -> bool:
     """det(t + A) has no positive root exactly when it has no negative coefficient."""
-    from gelfand.numerics.domains.rationals import to_flint
-
     return bool((A == A.T).all()) and all(c >= 0 for c in to_flint(-A).charpoly().coeffs())
 
 
@@ -75,8 +81,8 @@ def _is_above(high: Data, low: Data) -> bool:
     if not all((A == A.T).all() for A in sides):
         return False
     gap = _exactly(sides[0]) - _exactly(sides[1])
-    for A in (A for A in sides if A.dtype == float):
-        gap[np.diag_indices(len(A))] -= _exactly(nearness(A)).sum(axis=1)
+    for data in filter(is_approximate, (high, low)):
+        gap[np.diag_indices(len(gap))] -= _exactly(nearness(_square(data))).sum(axis=1)
     return _rationally(gap)
 
 
@@ -89,7 +95,7 @@ def is_injective(A: Array) -> bool:
     if not np.isfinite(guess).all():
         return False
     times, G = RATIONALS.matmul, _exactly(guess)
-    left: Any = np.identity(len(G), dtype=object) - times(G, _exactly(A))
+    left = np.identity(len(G), dtype=object) - times(G, _exactly(A))
     return bool(max((abs(left) + times(abs(G), _exactly(nearness(A)))).sum(axis=1)) < 1)
 
 
@@ -99,12 +105,13 @@ def evaluated(positive: bool, left: Term, right: Term) -> bool | None:
     if not gap.facts.concrete or gap.facts.domain is EXPRESSIONS:
         return None
     is_small = size(gap.legs) <= MAX_ROWS**2
-    if gap.facts.domain is FLOATS:
-        is_plain = all(isinstance(t, Data) or t.facts.domain is RATIONALS for t in (left, right))
-        if not (positive and is_plain and is_small) or CONSTANTS in (
-            left.facts.domain,
-            right.facts.domain,
-        ):
+    if is_approximate(gap):
+        # Each side must be floats as they were given, or rational: the kernel rounds nothing.
+        is_plain = all(
+            t.facts.domain is RATIONALS or (isinstance(t, Data) and t.domain is not CONSTANTS)
+            for t in (left, right)
+        )
+        if not (positive and is_plain and is_small):
             return None
         return _is_above(realize(left), realize(right)) or None
     try:

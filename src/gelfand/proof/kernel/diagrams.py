@@ -11,12 +11,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
-Labels: TypeAlias = tuple[int, ...]
+from gelfand.terms.nodes import Labels
+
 Factor: TypeAlias = tuple[int, Labels]
 Diagram: TypeAlias = tuple[tuple[Factor, ...], Labels]
 
 EMPTY: Diagram = ((), ())
-_STARTS = 48  # how many boxes of a closed part are tried as the start of its walk
+_STARTS = 48  # tried for a closed part, which keeps long cycles quick. It may miss an equality.
 
 
 def _walk(

@@ -9,8 +9,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from gelfand.proof.kernel.calculus import Calculus
-from gelfand.proof.kernel.diagrams import Diagram, Labels, canonical
+from gelfand.proof.kernel.diagrams import Diagram, Factor, canonical
 from gelfand.proof.kernel.tensors import Rational, Tensor
+from gelfand.terms.nodes import Labels
 from gelfand.terms.wiring import Partition, span
 
 
@@ -45,7 +46,7 @@ def cut(t: Tensor, group: Labels) -> tuple[Tensor, Tensor] | None:
         roots = {joined.find(output[k]) for k in group}
         if any(joined.find(output[k]) in roots for k in others):
             return None
-        sides: tuple[list[tuple[int, Labels]], ...] = ([], [])
+        sides: tuple[list[Factor], ...] = ([], [])
         for box, labels in factors:
             sides[bool(labels) and joined.find(labels[0]) in roots].append((box, labels))
         row = table.setdefault(canonical(sides[0], tuple(output[k] for k in others)), {})
@@ -104,10 +105,11 @@ def tensor_factors(calculus: Calculus, f: Morphism) -> list[tuple[Morphism, Labe
         f, positions = halves[1], tuple(p for k, p in enumerate(positions) if k not in group)
 
     def plain(metric: Tensor | None) -> Tensor | None:
-        unit = metric and monic(metric)[1]
-        return (
-            unit if unit and unit != calculus.identity(unit.legs[: len(unit.legs) // 2]) else None
-        )
+        """A metric matters only up to scale, and None stands for the identity."""
+        if metric is None:
+            return None
+        unit = monic(metric)[1]
+        return None if unit == calculus.identity(unit.legs[: len(unit.legs) // 2]) else unit
 
     return [
         (part._replace(before=plain(part.before), after=plain(part.after)), own)

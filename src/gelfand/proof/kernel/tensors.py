@@ -15,15 +15,17 @@ from math import prod
 from typing import Any, NamedTuple, TypeAlias
 
 from gelfand.errors import TooLarge
-from gelfand.proof.kernel.diagrams import EMPTY, Diagram, Factor, Labels, canonical
+from gelfand.proof.kernel.diagrams import EMPTY, Diagram, Factor, canonical
 from gelfand.terms.legs import Leg
+from gelfand.terms.nodes import Labels
 from gelfand.terms.wiring import Partition, span
 
 Rational: TypeAlias = int | Fraction
 
-MAX_WORK = 4_000_000  # boxes handled in all products
-MAX_TERMS = 20_000
-_MAX_BITS = 100_000
+# These bound the time and memory that a certificate from a stranger can take.
+MAX_WORK = 4_000_000  # boxes handled in all products: about ten seconds
+_MAX_TERMS = 20_000  # of one product
+_MAX_BITS = 100_000  # of one coefficient
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,13 @@ def combination(summands: Sequence[tuple[Rational, Tensor]], legs: Labels) -> Te
 
 
 class Box(NamedTuple):
-    """A generator. Its first `split` legs are its inputs, and `about` says what it stands for."""
+    """A generator. Its first `split` legs are its inputs, and `about` says what it stands for:
+
+    symbol: its node              data: its node, and its entries as tensors or None
+    scalar: a SymPy expression    float: its size
+    injection: the summand        pinv, inverse: the `Morphism` that is inverted
+    sum: the tensor it names      root: the map and the metric      primitive: id and operands
+    """
 
     kind: str
     legs: Labels
@@ -123,7 +131,7 @@ class Signature:
         factors: Sequence[Labelled],
         output: Labels,
         wires: Mapping[int, int] | None = None,
-        limit: int = MAX_TERMS,
+        limit: int = _MAX_TERMS,
     ) -> Tensor:
         """The product, summed over all labels but `output`. `wires` has the legs of bare ones."""
         legs, last = dict(wires or {}), {}

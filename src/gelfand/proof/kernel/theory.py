@@ -13,16 +13,18 @@ from typing import Any, NamedTuple
 
 from gelfand.errors import TooLarge
 from gelfand.evaluate.intake import holds
+from gelfand.lazy import Expr, sympy
 from gelfand.numerics.float64 import nearness
 from gelfand.proof.kernel.calculus import Calculus, half
-from gelfand.proof.kernel.diagrams import EMPTY, Labels
+from gelfand.proof.kernel.diagrams import EMPTY
 from gelfand.proof.kernel.products import Morphism, monic, tensor_factors
 from gelfand.proof.kernel.tensors import MAX_WORK, Box, Tensor, number
 from gelfand.terms.legs import Leg, Legs, Union
+from gelfand.terms.nodes import Labels
 from gelfand.terms.wiring import span
 
-MAX_SUMMANDS = 64  # a leg with at most this many is split into them
-MAX_EXPONENT = 1000
+_MAX_SUMMANDS = 64  # each summand of a leg that is split is a box
+_MAX_EXPONENT = 1000  # a power is multiplied out
 
 
 class Promise(NamedTuple):
@@ -60,7 +62,7 @@ class Theory(Calculus):
             self._known.add((positive, t))
             self.facts.append(Fact(positive, t, law, source))
 
-    def promise(self, kind: str, key: Hashable, about: Any) -> Promise:
+    def promise(self, kind: str, key: Hashable, about: object) -> Promise:
         """Note that a term is taken to be defined."""
         return self.promises.setdefault((kind, key), Promise(kind, about))
 
@@ -73,9 +75,7 @@ class Theory(Calculus):
                 dim = self.scalar(leg.dim)
                 if any(labels for d in dim.terms for _, labels in d[0]):
                     raise TypeError("a dimension is a number or a SymPy expression")
-                if not (
-                    isinstance(leg, Union) or type(leg.dim) is int or holds(leg.dim, "nonnegative")
-                ):
+                if not isinstance(leg, Union) and not holds(leg.dim, "nonnegative"):
                     self.promise("dimension", leg.dim, leg.dim)
                 self._legs[leg] = len(self.legs)
                 self.legs.append(leg)
@@ -96,7 +96,7 @@ class Theory(Calculus):
         """All the injections into a leg, unless there are too many."""
         whole = self.legs[leg]
         count = len(whole.summands) if isinstance(whole, Union) else whole.dim
-        if type(count) is not int or count > MAX_SUMMANDS:
+        if type(count) is not int or count > _MAX_SUMMANDS:
             return None
         return [self.injection(leg, k) for k in range(count)]
 
@@ -114,18 +114,18 @@ class Theory(Calculus):
         return self.inverses[f]
 
     def _pinv(self, f: Morphism, others: Labels) -> Tensor:
+        """That of one factor, with Penrose's four equations. `others` are the remaining legs."""
         c, a = monic(f.of)
         inputs, outputs = a.legs[: f.split], a.legs[f.split :]
         if a == self.identity(inputs):
             return a.times(1 / Fraction(c))
         f = f._replace(of=a)
         mirror = Morphism(self.transpose(a, f.split), len(outputs))
-        if (
-            f == Morphism(a, f.split) != mirror
-            and ("pinv", Morphism(monic(mirror.of)[1], mirror.split)) in self.numbers
-        ):
+        has_no_metric = f.before is None and f.after is None
+        is_known = ("pinv", mirror._replace(of=monic(mirror.of)[1])) in self.numbers
+        if has_no_metric and f != mirror and is_known:  # (fᵀ)⁺ = (f⁺)ᵀ
             return self.transpose(self._pinv(mirror, ()), f.split).times(1 / Fraction(c))
-        if bool(inputs) != bool(outputs) and f == Morphism(a, f.split):  # u⁺ = uᵀ ⟨u | u⟩⁺
+        if bool(inputs) != bool(outputs) and has_no_metric:  # u⁺ = uᵀ ⟨u | u⟩⁺
             g = self.then(self.pinv(Morphism(self.square(a, 0, []), 0)), a, 0)
         else:
             g, _ = self.box(f, Box("pinv", outputs + inputs, len(outputs), f))
@@ -133,20 +133,20 @@ class Theory(Calculus):
         laws = {
             "comp_pinv_comp": self.then(ag, a, len(inputs)) - a,
             "pinv_comp_pinv": self.then(ga, g, len(outputs)) - g,
-            "comp_pinv_eq_projection": self.asymmetry(
-                self.then(ga, f.after, len(outputs)) if f.after else ga
-            ),
-            "pinv_comp_eq_projection": self.asymmetry(
-                self.then(ag, f.before, len(inputs)) if f.before else ag
-            ),
+            "comp_pinv_eq_projection": self.asymmetry(self._lowered(ga, f.after)),
+            "pinv_comp_eq_projection": self.asymmetry(self._lowered(ag, f.before)),
         }
         # A factor of a metric need be definite only when the other factors are not empty.
-        guard = self.size(others if f.before or f.after else ())
+        guard = self.size(() if has_no_metric else others)
         for law, t in laws.items():
             self.state(self.then(guard, t, 0), law)
         if f == mirror:
             self.state(self.asymmetry(g), "pinv_adjoint")
         return g.times(1 / Fraction(c))
+
+    def _lowered(self, t: Tensor, metric: Tensor | None) -> Tensor:
+        """The bilinear form of a map. It is symmetric when the map is self-adjoint."""
+        return self.then(t, metric, half(t)) if metric else t
 
     def state_root(self, of: Tensor, metric: Tensor | None, promise: Promise) -> Tensor:
         """The positive root of a map that is promised to be semidefinite."""
@@ -154,7 +154,7 @@ class Theory(Calculus):
         r, _ = self.box((of, metric), Box("root", of.legs, count, (of, metric)))
         self.state(self.then(r, r, count) - of, "sqrt_comp_sqrt", promise)
         for t, law in ((r, "sqrt_semidefinite"), (of, "semidefinite")):
-            self.state(self.then(t, metric, count) if metric else t, law, promise, positive=True)
+            self.state(self._lowered(t, metric), law, promise, positive=True)
         return r
 
     def _state_nonzero(self, s: Tensor, source: Promise | None) -> Tensor:
@@ -178,14 +178,12 @@ class Theory(Calculus):
             self._state_nonzero(size, None)
         return self.unknown(x)
 
-    def scalar(self, x: Any) -> Tensor:
+    def scalar(self, x: float | Fraction | Expr) -> Tensor:
         """A real number or SymPy expression, as a polynomial in its irreducible parts."""
         if isinstance(x, float):
             return self._near(x)
         if isinstance(x, int | Fraction):
             return number(Fraction(x)) + number(0)
-        import sympy
-
         if not isinstance(x, sympy.Basic):
             return self.scalar(Fraction(int(x.numerator), int(x.denominator)))
         if x.is_Rational or x.is_Float:
@@ -195,8 +193,8 @@ class Theory(Calculus):
         if x.is_Mul:
             return self.contract([(self.scalar(factor), ()) for factor in x.args], ())
         if x.is_Pow and x.exp.is_Rational and x.exp.q <= 2:
-            if abs(x.exp.p) > MAX_EXPONENT:
-                raise TooLarge(f"exponents are limited to {MAX_EXPONENT:,}")
+            if abs(x.exp.p) > _MAX_EXPONENT:
+                raise TooLarge(f"exponents are limited to {_MAX_EXPONENT:,}")
             base = self.scalar(x.base)
             if x.exp.q == 2:
                 base = self.state_root(base, None, self.promise("nonnegative", base, x.base))
@@ -208,7 +206,7 @@ class Theory(Calculus):
             self._describe_scalar(x, atom)
         return atom
 
-    def _describe_scalar(self, x: Any, atom: Tensor) -> None:
+    def _describe_scalar(self, x: Expr, atom: Tensor) -> None:
         """What holds of an expression for all values. log(t) is not even real for all."""
         if not holds(x, "real"):
             self.promise("real", x, x)

@@ -16,20 +16,25 @@ from gelfand.evaluate import inverses
 from gelfand.evaluate.data import as_matrix
 from gelfand.evaluate.primitives import Definite, Inverse, Projector, Root, Solver
 from gelfand.evaluate.simplification import realize
-from gelfand.numerics.domains import EXPRESSIONS, FLOATS, RATIONALS
+from gelfand.numerics.domains import EXPRESSIONS, RATIONALS
 from gelfand.proof.kernel.calculus import half
-from gelfand.proof.kernel.data import evaluated, is_injective, is_semidefinite
-from gelfand.proof.kernel.diagrams import Labels
+from gelfand.proof.kernel.data import (
+    MAX_ROWS,
+    evaluated,
+    is_approximate,
+    is_injective,
+    is_semidefinite,
+    is_symmetric,
+)
 from gelfand.proof.kernel.products import Morphism
 from gelfand.proof.kernel.tensors import MAX_WORK, Box, Tensor, combination, number
 from gelfand.proof.kernel.theory import Fact, Theory
 from gelfand.terms import nodes, wiring
 from gelfand.terms.legs import Union, size
-from gelfand.terms.nodes import Term
+from gelfand.terms.nodes import Labels, Term
 from gelfand.walk import postorder
 
-MAX_ENTRIES = 256  # larger data are opaque
-_MAX_DESCRIBED = 3600  # entries of a map that is factored
+_MAX_ENTRIES = 256  # larger data are a box without entries: each entry would be a term
 _MAX_EXPANSION = 3000  # beyond this many terms, the sums in a product are named instead
 
 
@@ -140,10 +145,11 @@ class Problem(Theory):
             case Definite():
                 return self._definite(term)
             case nodes.Primitive():
-                # With no axioms it is still a function: equal operands give one box.
+                # With no axioms it is still a function of its operands, defined for all of them.
+                function: type = type(term)
                 operands = tuple(values[operand] for operand in term.operands)
                 box = Box("primitive", legs, len(legs) // 2, (term.id, operands))
-                return self.box((term.id, term.options, operands), box)[0]
+                return self.box((function, term.options, operands), box)[0]
             case _:
                 assert_never(term)
 
@@ -171,6 +177,7 @@ class Problem(Theory):
         return name
 
     def _inverse(self, term: Inverse) -> Tensor:
+        """A pseudo-inverse, or one promised to invert between the images of two idempotents."""
         f, split = self.values[term.of], term.split
         if term.units is None:
             metrics = map(self._optional, (term.domain_metric, term.codomain_metric))
@@ -209,65 +216,57 @@ class Problem(Theory):
         return form
 
     def _data(self, data: nodes.Data) -> Tensor:
-        legs, array = self.leg_numbers(data.legs), data.array
+        legs, array, count = self.leg_numbers(data.legs), data.array, len(data.legs) // 2
         for condition in sorted(data.conditions, key=str):
-            self._state_nonzero(
-                self.scalar(condition), self.promise("nonzero", condition, condition)
-            )
+            s = self.scalar(condition)
+            self._state_nonzero(s, self.promise("nonzero", condition, condition))
         if data in self._arbitrary:
-            return self.box(data, Box("data", legs, len(legs) // 2, (data, None)))[0]
+            return self.box(data, Box("data", legs, count, (data, None)))[0]
         if not legs:
             return self.scalar(array.item())
-        if array.size > MAX_ENTRIES:
-            return self._opaque(data, legs)
+        if array.size > _MAX_ENTRIES:
+            content = array.tobytes() if is_approximate(data) else tuple(array.flat)
+            t, new = self.box((legs, content), Box("data", legs, count, (data, None)))
+            if new:
+                self._describe(data, t)
+            return t
         # The bounds on each float of a matrix would swamp the search. `_describe` sums them up.
-        entry = self.unknown if data.domain is FLOATS else self.scalar
-        entries = np.array([*map(entry, array.ravel().tolist()), None], dtype=object)[:-1]
-        entries = entries.reshape(array.shape)
+        entry = self.unknown if is_approximate(data) else self.scalar
+        entries = np.fromiter(map(entry, array.ravel().tolist()), object).reshape(array.shape)
         if not any(entry.terms for entry in entries.flat):
             return Tensor(legs, {})
         for leg in legs:
             self.summands(leg)
-        count = len(legs) // 2
-        if legs[:count] == legs[count:]:
+        if legs[:count] == legs[count:]:  # A multiple of the identity needs no box.
             matrix = entries.reshape(size(data.legs[:count]), -1)
             multiple = matrix[0, 0]
             if all(x == multiple.times(int(i == j)) for (i, j), x in np.ndenumerate(matrix)):
                 return self.then(self.scalar(array.flat[0]), self.identity(legs[:count]), 0)
         t, new = self.box((legs, tuple(entries.flat)), Box("data", legs, count, (data, entries)))
-        if new and (count or data.domain is FLOATS):
-            self._describe(data, t)
-        return t
-
-    def _opaque(self, data: nodes.Data, legs: Labels) -> Tensor:
-        array = data.array
-        content = array.tobytes() if data.domain is FLOATS else tuple(array.flat)
-        t, new = self.box((legs, content), Box("data", legs, len(legs) // 2, (data, None)))
-        if new:
+        if new and (count or is_approximate(data)):
             self._describe(data, t)
         return t
 
     def _describe(self, data: nodes.Data, t: Tensor) -> None:
         """What computing shows of a map: symmetry, sign and inverse."""
         count = len(t.legs) // 2
-        if size(data.legs) > _MAX_DESCRIBED:
+        if size(data.legs) > MAX_ROWS**2:
             return
-        if data.domain is FLOATS:
+        if is_approximate(data):
             self._describe_floats(data, t)
         if t.legs[:count] != t.legs[count:]:
             return
         if is_semidefinite(data):
             self.state(t, "computation", positive=True)
-        elif _is_symmetric(data):
+        elif is_symmetric(data):
             self.state(self.asymmetry(t), "computation")
         if data.domain is RATIONALS:
             found = inverses.rank(data, count)
             if found and found[0] == size(data.legs[:count]):
                 inverse = self._data(realize(inverses.pseudo_inverse(data, count)))
                 for a, b in ((t, inverse), (inverse, t)):
-                    self.state(
-                        self.then(a, b, count) - self.identity(t.legs[:count]), "computation"
-                    )
+                    gap = self.then(a, b, count) - self.identity(t.legs[:count])
+                    self.state(gap, "computation")
 
     def _describe_floats(self, data: nodes.Data, t: Tensor) -> None:
         """A map that is injective wherever its entries lie has its pseudo-inverse as a left
@@ -282,14 +281,6 @@ class Problem(Theory):
                 self.state(back_and_there - self.identity(t.legs[split:]), "computation")
 
 
-def _is_symmetric(data: nodes.Data) -> bool:
-    """Equal floats stand for one number."""
-    count = len(data.legs) // 2
-    if data.domain is FLOATS:
-        return np.array_equal(matrix := as_matrix(data.array, count), matrix.T)
-    return bool(evaluated(False, data, wiring.transpose(data, count)))
-
-
 def _is_computed(term: Term) -> bool:
     """Whether it is a small projection or inverse of exact data, to be replaced by its entries.
 
@@ -297,5 +288,5 @@ def _is_computed(term: Term) -> bool:
     """
     if not isinstance(term, Solver | Projector) or not term.facts.concrete:
         return False
-    inexact = [FLOATS, *[EXPRESSIONS] * isinstance(term, Projector)]
-    return term.facts.domain not in inexact and size(term.legs) <= MAX_ENTRIES
+    is_generic = isinstance(term, Projector) and term.facts.domain is EXPRESSIONS
+    return not is_approximate(term) and not is_generic and size(term.legs) <= _MAX_ENTRIES

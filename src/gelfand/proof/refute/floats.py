@@ -20,7 +20,7 @@ from gelfand.evaluate.primitives import Inverse, Projector, Solver
 from gelfand.evaluate.simplification import realize
 from gelfand.numerics.domains import FLOATS
 from gelfand.numerics.float64 import nearness
-from gelfand.proof.kernel.data import MAX_ROWS, evaluated, is_semidefinite
+from gelfand.proof.kernel.data import MAX_ROWS, evaluated, is_approximate, is_semidefinite
 from gelfand.proof.kernel.translation import Condition
 from gelfand.terms import wiring
 from gelfand.terms.legs import size
@@ -45,7 +45,7 @@ def has_floats(terms: Iterable[Term]) -> bool:
 def has_strayed(data: Data) -> bool:
     """Whether rounding may have taken some entry further from the number meant than a float is
     taken to be. The kernel is then told that the data are arbitrary."""
-    if data.domain is not FLOATS and data.twins is None and data.error is None:
+    if not is_approximate(data) and data.twins is None and data.error is None:
         return False
     try:
         value, noise = floats_of(data), rounding.noise(data)
@@ -63,7 +63,7 @@ def strayed(terms: Iterable[Term]) -> list[Data]:
 
 def has_fragile_rank(term: Term, split: int) -> bool:
     """Whether the last bits of a float map could raise its rank."""
-    if not term.facts.concrete or term.facts.domain is not FLOATS:
+    if not term.facts.concrete or not is_approximate(term):
         return False
     try:
         data = realize(_inverted(term))
@@ -89,7 +89,7 @@ def computed(condition: Condition) -> bool | None:
     """Whether a condition on data holds. None if it has symbols, or the last bits decide."""
     positive, left, right = condition
     gap = wiring.difference(left, right)
-    if not gap.facts.concrete or gap.facts.domain is not FLOATS:
+    if not gap.facts.concrete or not is_approximate(gap):
         return evaluated(*condition)
     factored = (n for n in _nodes([gap]) if isinstance(n, Inverse | Solver | Projector))
     if any(has_fragile_rank(node.of, node.split) for node in factored):
@@ -113,11 +113,8 @@ def _sign(gap: Data) -> bool | None:
     """Whether a float matrix is semidefinite, where rounding cannot change that."""
     if not has_strayed(gap) and is_semidefinite(gap):
         return True
-    A, noise = (
-        as_matrix(array, len(gap.legs) // 2)
-        for array in (entries_in(FLOATS, gap), rounding.noise(gap))
-    )
-    slack = len(A) * noise.max()
+    A = as_matrix(entries_in(FLOATS, gap), len(gap.legs) // 2)
+    slack = len(A) * rounding.noise(gap).max()  # It bounds how far an eigenvalue can move.
     if abs(A - A.T).max() > 2 * slack or np.linalg.eigvalsh(A)[0] < -2 * slack:
         return False
     return True if len(A) == 1 and A[0, 0] > slack else None

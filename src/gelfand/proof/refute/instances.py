@@ -13,44 +13,49 @@ from functools import lru_cache
 from itertools import cycle
 from math import prod
 from random import Random
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 
 from gelfand import evaluate
 from gelfand.core.constructors import Hom
 from gelfand.core.generic import GenericInt
-from gelfand.core.spaces import Form, Space, same
+from gelfand.core.spaces import Form, Space, VectorSpace, same
 from gelfand.core.substitution import parts, symbols
 from gelfand.core.vectors import Vector, element
 from gelfand.errors import GelfandError
 from gelfand.evaluate import intake
 from gelfand.evaluate.primitives import Definite, Root
+from gelfand.lazy import Expr, sympy
 from gelfand.numerics.domains import EXPRESSIONS
 from gelfand.numerics.protocol import Array
 from gelfand.numerics.rough import Undefined
 from gelfand.proof.kernel.translation import Condition
-from gelfand.proof.refute.sampling import Sampler
-from gelfand.proof.refute.screening import MAX_ENTRIES, Point, Test, symbol_key
+from gelfand.proof.refute.sampling import Arrays, Sampler
+from gelfand.proof.refute.screening import MAX_SAMPLED, Point, Screen, symbol_key
 from gelfand.terms import nodes
 from gelfand.walk import postorder
 
-_MARGIN = 1e-6  # how clearly a claim must fail in floats
+Instance: TypeAlias = dict[Vector[VectorSpace] | Expr, Vector[VectorSpace] | int]
+
+_MARGIN = 1e-6  # how clearly a claim must fail in floats: far above their rounding
+# The dimensions to draw from, three draws each. Small counterexamples read best, and are quick.
 _SIZES = (*[(1, 2), (2,), (1, 2)] * 2, (1, 2, 3), (2, 3), (3,), (0, 1, 2), (1,), (3,), (2, 3, 4))
-_MAX_PROMISES = 20
-_NUMBERS = (2, -1, 3, 1, 0, -2)
+_LARGE, _LARGE_EVERY = (4, 5, 6), 50
+_MAX_PROMISES = 20  # each is screened at every draw, and the exact check sees to the rest
+_NUMBERS = (2, -1, 3, 1, 0, -2)  # for the SymPy symbols that are no dimensions
+_DRAW_WORK, _EXACT_WORK = 10, 200  # what a draw and an exact check cost, in nodes evaluated
 
 
 @lru_cache(1024)
-def admits(symbol: Any, value: int) -> bool:
+def admits(symbol: Expr, value: int) -> bool:
     """Whether a SymPy symbol's assumptions allow this value."""
-    import sympy
-
     number = sympy.Integer(value)
     return all(getattr(number, f"is_{a}") == holds for a, holds in symbol.assumptions0.items())
 
 
 def _fraction(x: float) -> Fraction | None:
+    """The simple fraction that a float is. Such fractions lie over 10⁻⁸ apart."""
     near = Fraction(x).limit_denominator(5000)
     return near if abs(near - x) < 1e-10 * max(1.0, abs(x)) else None
 
@@ -60,8 +65,7 @@ def _is_rational(array: Array) -> bool:
 
 
 def _is_partial(term: nodes.Term) -> bool:
-    is_root = isinstance(term, Root) and bool(term.legs)
-    return is_root or isinstance(term, Definite)
+    return isinstance(term, Definite) or (isinstance(term, Root) and bool(term.legs))
 
 
 class Instances:
@@ -69,7 +73,7 @@ class Instances:
 
     def __init__(
         self,
-        expressions: tuple[Any, ...],
+        expressions: tuple[object, ...],
         given: Sequence[Condition] = (),
         claims: Sequence[Condition] = (),
         seed: int = 0,
@@ -77,19 +81,19 @@ class Instances:
         self.tried = 0  # instances that met the hypotheses
         self._random = Random(seed)
         self._symbols = symbols(expressions)
-        self._given, self._claims = [Test(c) for c in given], [Test(c) for c in claims]
+        self._given, self._claims = [Screen(c) for c in given], [Screen(c) for c in claims]
         terms = [t for s in self._symbols for t in postorder(s.term, nodes.children)]
         own = {symbol_key(t): t for t in terms if isinstance(t, nodes.Symbol)}
         # That a written term is defined is a hypothesis like the others.
         written = dict.fromkeys(t for test in self._claims for t in test.order if _is_partial(t))
-        defined = [Test(Condition(False, t, t)) for t in list(written)[:_MAX_PROMISES]]
+        defined = [Screen(Condition(False, t, t)) for t in list(written)[:_MAX_PROMISES]]
         self._sampler = Sampler(own, [*self._given, *defined], self._random)
         self._is_constrained = bool(given or defined)
         self._draws = 0
         self._points: dict[Hashable, Point] = {}
         self._dims, self._scalars = _sympy_symbols(expressions)
 
-    def _numbers(self, sizes: Sequence[int]) -> dict[Any, int]:
+    def _numbers(self, sizes: Sequence[int]) -> dict[Expr, int]:
         numbers = {}
         for symbol in (*self._dims, *self._scalars):
             usual = sizes if symbol in self._dims else _NUMBERS
@@ -100,17 +104,17 @@ class Instances:
             numbers[symbol] = self._random.choice(allowed)
         return numbers
 
-    def draw(self, work: int, sizes: Sequence[int] | None = None) -> Iterator[dict[Any, Any]]:
+    def draw(self, work: int, sizes: Sequence[int] | None = None) -> Iterator[Instance]:
         """Instances at which, in floats, the hypotheses hold and some claim, if any, fails."""
         if self._is_huge():
-            yield from self._plain() if not self._draws else ()
+            yield from self._multiples_of_identities() if not self._draws else ()
             self._draws += 1
             return
         while work > 0:
             self._draws += 1
-            round_ = (self._draws - 1) // 3
-            own = sizes or (_SIZES[round_ % len(_SIZES)] if round_ % 50 < 49 else (4, 5, 6))
-            work -= 10
+            turn = (self._draws - 1) // 3
+            own = sizes or (_SIZES[turn % len(_SIZES)] if (turn + 1) % _LARGE_EVERY else _LARGE)
+            work -= _DRAW_WORK
             try:
                 numbers = self._numbers(own)
             except Undefined:
@@ -121,8 +125,8 @@ class Instances:
                 arrays = self._sampler.draw(point, generic=self._draws % 2 == 1)
                 errors = [test.error(point, arrays) for test in self._claims]
                 self.tried += 1
-                if max(errors, default=1) > _MARGIN and self._is_tame(point):
-                    work -= 200
+                if max(errors, default=1) > _MARGIN and self._has_simple_roots(point):
+                    work -= _EXACT_WORK
                     yield self._exact(point, arrays)
             except (Undefined, GelfandError):
                 pass
@@ -130,19 +134,18 @@ class Instances:
 
     def _is_huge(self) -> bool:
         dims = [[leg.dim for leg in symbol.space.legs] for symbol in self._symbols]
-        return any(prod(dim for dim in own if type(dim) is int) > MAX_ENTRIES for own in dims)
+        return any(prod(dim for dim in own if type(dim) is int) > MAX_SAMPLED for own in dims)
 
-    def _plain(self) -> Iterator[dict[Any, Any]]:
-        """Multiples of identities, and zeros: all that can be written down at any size."""
+    def _multiples_of_identities(self) -> Iterator[Instance]:
+        """These and zeros are all that can be written down at any size."""
         for c in (0, 1, 2):
             with suppress(Undefined, GelfandError):
-                values: dict[Any, Any] = self._numbers((2,))
+                values: Instance = {**self._numbers((2,))}
                 for k, symbol in enumerate(self._symbols):
                     space = symbol.space.subs(values)
                     is_square = isinstance(space, Hom) and same(space.domain, space.codomain)
-                    values[symbol] = (
-                        c ** (k + 1) * space.domain.identity() if is_square else space.zero()
-                    )
+                    scale = c ** (k + 1)
+                    values[symbol] = scale * space.domain.identity() if is_square else space.zero()
                 yield values
 
     def is_plausible(self, work: int = 1000) -> bool:
@@ -157,17 +160,17 @@ class Instances:
                 finally:
                     work -= point.work
                 return True
-            if (work := work - 10) < 0:
+            if (work := work - _DRAW_WORK) < 0:
                 break
         return False
 
-    def _is_tame(self, point: Point) -> bool:
+    def _has_simple_roots(self, point: Point) -> bool:
         """Whether exact roots will be quick: rational ones, or in time those of order 2."""
-        largest = 2 if self._draws > 60 else 1
-        return all(len(root) <= largest or _is_rational(root) for root in point.roots[-8:])
+        rows = 2 if self._draws > 60 else 1  # by then, every entry of `_SIZES` has had its turn
+        return all(len(root) <= rows or _is_rational(root) for root in point.roots[-8:])
 
-    def _exact(self, point: Point, arrays: dict[Hashable, Array]) -> dict[Any, Any]:
-        values: dict[Any, Any] = dict(point.numbers)
+    def _exact(self, point: Point, arrays: Arrays) -> Instance:
+        values: Instance = {**point.numbers}
         for symbol in self._symbols:
             assert symbol.origin
             array = arrays[symbol.origin.args[1], symbol.space]
@@ -185,11 +188,11 @@ class Instances:
         return values
 
 
-def _sympy_symbols(expressions: tuple[Any, ...]) -> tuple[list[Any], list[Any]]:
+def _sympy_symbols(expressions: tuple[object, ...]) -> tuple[list[Expr], list[Expr]]:
     """The SymPy symbols in dimensions, and the others."""
-    dims, everything = set[Any](), set[Any]()
+    dims, everything = set[Expr](), set[Expr]()
     for node in postorder(expressions, parts):
-        found: list[Any] = [node]
+        found: list[Expr] = [node]
         if isinstance(node, GenericInt):
             found = list(node.conditions)
         elif isinstance(node, Vector) and isinstance(node.term, nodes.Data):

@@ -10,16 +10,20 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from math import prod
 from random import Random
+from typing import TypeAlias
 
 import numpy as np
 
 from gelfand.numerics.protocol import Array
 from gelfand.numerics.rough import TOLERANCE, Undefined
-from gelfand.proof.refute.screening import Point, Test
+from gelfand.proof.refute.screening import Point, Screen
 from gelfand.terms.nodes import Symbol
 
-_MAX_UNKNOWNS = 40
-_TRIES = 8
+Arrays: TypeAlias = dict[Hashable, Array]  # by `symbol_key`
+Family: TypeAlias = Callable[[int, int], Array]  # a random matrix of this shape
+
+_MAX_UNKNOWNS = 40  # solving for a symbol takes an evaluation for each entry
+_TRIES = 8  # for one symbol. After that, the earlier ones are likely to be at fault.
 
 
 class Families:
@@ -85,10 +89,15 @@ class Families:
         ones = np.diag(self.random.choices((0.0, 1.0), k=n))
         return np.asarray(shear @ ones @ np.linalg.inv(shear))
 
-    def kinds(self, m: int, n: int) -> list[Callable[[int, int], Array]]:
+    def kinds(self, m: int, n: int) -> list[Family]:
         """The families with members of this shape."""
-        found: list[Callable[[int, int], Array]]
-        found = [self.generic, self.low_rank, self.diagonal, self.isometry, self.related]
+        found: list[Family] = [
+            self.generic,
+            self.low_rank,
+            self.diagonal,
+            self.isometry,
+            self.related,
+        ]
         if 1 < m == n <= _MAX_UNKNOWNS:
             found += [self.symmetric, self.skew, self.nilpotent, self.gram, self.square]
             found += [self.projection, self.idempotent]
@@ -99,18 +108,18 @@ class Sampler:
     """Draws arrays for symbols so that the hypotheses hold, and learns which families do."""
 
     def __init__(
-        self, symbols: dict[Hashable, Symbol], given: Sequence[Test], random: Random
+        self, symbols: dict[Hashable, Symbol], given: Sequence[Screen], random: Random
     ) -> None:
         self.symbols, self.given, self.random = symbols, given, random
         self._families = Families(random)
-        self._successes: Counter[tuple[Hashable, str]] = Counter()
+        self._successes: Counter[tuple[Hashable, Family]] = Counter()
 
-    def draw(self, point: Point, *, generic: bool = False) -> dict[Hashable, Array]:
+    def draw(self, point: Point, *, generic: bool = False) -> Arrays:
         """One array per symbol. `Undefined` if this try came to nothing."""
         random, families = self.random, self._families
         families.entries = random.choice([(-1, 0, 1, 2), (0, 1), (-1, 0, 0, 1), (-2, -1, 1, 2, 3)])
         families.earlier = []
-        arrays: dict[Hashable, Array] = {}
+        arrays: Arrays = {}
         waiting = list(self.given)
         for key in random.sample(list(self.symbols), len(self.symbols)):
             due = [t for t in waiting if all(k == key or k in arrays for _, k in t.symbols)]
@@ -121,20 +130,17 @@ class Sampler:
         return arrays
 
     def _assign(
-        self,
-        key: Hashable,
-        point: Point,
-        arrays: dict[Hashable, Array],
-        due: list[Test],
-        generic: bool,
+        self, key: Hashable, point: Point, arrays: Arrays, due: list[Screen], generic: bool
     ) -> None:
         symbol, families = self.symbols[key], self._families
         shape = point.shape(symbol.legs)
         split = len(getattr(getattr(symbol.sort, "domain", None), "legs", shape[:1]))
         m, n = prod(shape[:split]), prod(shape[split:])
         kinds = families.kinds(m, n)
-        weights = [1 + min(4, self._successes[key, kind.__name__]) for kind in kinds]
-        weights[0] += 0 if due else 1000 if generic else len(kinds)
+        # A family that has fitted before is favoured, but not so as to shut out the others.
+        weights = [1 + min(4, self._successes[key, kind]) for kind in kinds]
+        if not due:  # A free symbol is generic half of the time, or on request nearly always.
+            weights[0] += 1000 if generic else len(kinds)
         point.work += 3 + m * n // 50
         equations = [t for t in due if not t.condition.positive]
         can_solve = bool(equations) and m * n <= _MAX_UNKNOWNS
@@ -142,7 +148,7 @@ class Sampler:
             arrays[key] = kind(m, n).reshape(shape)
             fits = _hold(due, point, arrays)
             if fits and due and arrays[key].any():
-                self._successes[key, kind.__name__] += 1
+                self._successes[key, kind] += 1
             if not fits and can_solve and attempt in (1, _TRIES - 1):
                 fits = _solve(key, point, arrays, equations) and _hold(due, point, arrays)
             if fits:
@@ -151,26 +157,26 @@ class Sampler:
         raise Undefined
 
 
-def _hold(tests: Sequence[Test], point: Point, arrays: dict[Hashable, Array]) -> bool:
+def _hold(tests: Sequence[Screen], point: Point, arrays: Arrays) -> bool:
     try:
         return all(test.error(point, arrays) < TOLERANCE for test in tests)
     except Undefined:
         return False
 
 
-def _solve(key: Hashable, point: Point, arrays: dict[Hashable, Array], tests: list[Test]) -> bool:
+def _solve(key: Hashable, point: Point, arrays: Arrays, tests: list[Screen]) -> bool:
     """Change as few entries of one array as the equations that are linear in it require."""
     start = arrays[key]
     rows = []
     for test in tests:
 
-        def residual(step: Array, test: Test = test) -> Array:
+        def residual(step: Array, test: Screen = test) -> Array:
             return np.ravel(np.subtract(*test.sides(point, {**arrays, key: start + step})))
 
         try:
             probe = np.sin(1.0 + np.arange(start.size)).reshape(start.shape)
             here = residual(0 * probe)
-            if np.allclose(residual(probe) + residual(-2 * probe) / 2, 1.5 * here):
+            if np.allclose(residual(probe) + residual(-2 * probe) / 2, 1.5 * here):  # affine
                 units = np.eye(start.size).reshape(start.size, *start.shape)
                 rows.append(np.column_stack([*(residual(e) - here for e in units), -here]))
         except Undefined:

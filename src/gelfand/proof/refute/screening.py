@@ -7,21 +7,23 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
 from math import prod
-from typing import Any, assert_never
+from typing import assert_never
 
 import numpy as np
 
 from gelfand.evaluate.primitives import Root
-from gelfand.numerics.domains import FLOATS
+from gelfand.lazy import Expr
 from gelfand.numerics.protocol import Array
 from gelfand.numerics.rough import Undefined, as_square, largest
+from gelfand.proof.kernel.data import is_approximate
 from gelfand.proof.kernel.translation import Condition
 from gelfand.terms import nodes
 from gelfand.terms.legs import Leg, Legs, Union, summand
 from gelfand.terms.nodes import Term, children
 from gelfand.walk import postorder
 
-MAX_ENTRIES = 2**18
+MAX_SAMPLED = 2**18  # entries of one array: thousands of them are evaluated
+_MAX_AXES, _MAX_LABELS, _MAX_OPERANDS = 24, 50, 60  # within what `einsum` accepts
 
 
 def symbol_key(symbol: nodes.Symbol) -> Hashable:
@@ -29,7 +31,7 @@ def symbol_key(symbol: nodes.Symbol) -> Hashable:
     return symbol.name, symbol.sort
 
 
-def evaluate(expression: Any, numbers: Mapping[Any, int]) -> float:
+def _at(expression: Expr, numbers: Mapping[Expr, int]) -> float:
     """A number or a SymPy expression, at values for its symbols."""
     try:
         known = expression in numbers or not hasattr(expression, "xreplace")
@@ -41,7 +43,7 @@ def evaluate(expression: Any, numbers: Mapping[Any, int]) -> float:
 class Point:
     """Values for the SymPy symbols, dimensions among them, and arrays for the other symbols."""
 
-    def __init__(self, numbers: Mapping[Any, int]) -> None:
+    def __init__(self, numbers: Mapping[Expr, int]) -> None:
         self.numbers = numbers
         self.work = 0  # nodes evaluated
         self.roots: list[Array] = []  # the roots of maps that the last evaluation took
@@ -52,7 +54,7 @@ class Point:
     def dim(self, leg: Leg) -> int:
         """The dimension of a leg."""
         if leg not in self._dims:
-            value = evaluate(leg.dim, self.numbers)
+            value = _at(leg.dim, self.numbers)
             if not 0 <= value == int(value):
                 raise Undefined
             self._dims[leg] = int(value)
@@ -61,7 +63,7 @@ class Point:
     def shape(self, legs: Legs) -> tuple[int, ...]:
         """The dimensions of some legs, if an array of that shape is small enough."""
         dims = tuple([self.dim(leg) for leg in legs])
-        if prod(dims) > MAX_ENTRIES or len(dims) > 24:
+        if prod(dims) > MAX_SAMPLED or len(dims) > _MAX_AXES:
             raise Undefined
         return dims
 
@@ -86,28 +88,30 @@ class Point:
             case nodes.Symbol():
                 raise Undefined
             case nodes.Data():
-                if term.domain is FLOATS:
+                if is_approximate(term):
                     return np.asarray(term.array)
-                if not all(evaluate(condition, self.numbers) for condition in term.conditions):
+                if not all(_at(condition, self.numbers) for condition in term.conditions):
                     raise Undefined
-                return np.array([evaluate(x, self.numbers) for x in term.array.flat], dtype=float)
+                return np.array([_at(x, self.numbers) for x in term.array.flat], dtype=float)
             case nodes.Network():
                 return self._network(term, found)
             case nodes.Sum():
-                return sum(
-                    (float(c) * found[t] for c, t in term.terms), np.zeros(self._shapes[term])
-                )
+                zero = np.zeros(self._shapes[term])
+                return sum((float(c) * found[t] for c, t in term.terms), zero)
             case nodes.Blocks():
                 return self._blocks(term, found)
             case nodes.Primitive():
                 value = term.sample(found)
-                self.roots += [value] * isinstance(term, Root)
+                if isinstance(term, Root):
+                    self.roots.append(value)
                 return value
             case _:
                 assert_never(term)
 
     def _network(self, net: nodes.Network, found: Mapping[Term, Array]) -> Array:
-        operands: list[Any] = [x for t, labels in net.factors for x in (found[t], list(labels))]
+        operands: list[Array | list[int]] = [
+            x for t, labels in net.factors for x in (found[t], list(labels))
+        ]
         used = {i for _, labels in net.factors for i in labels}
         output: list[int] = []
         for k, i in enumerate(net.output):
@@ -117,9 +121,10 @@ class Point:
             output.append(len(net.wires) + k if i in output else i)
         for i in set(range(len(net.wires))) - used:
             operands += [np.ones(self.shape(net.wires[i : i + 1])), [i]]
-        if len(net.wires) + len(output) > 50 or len(operands) > 60:
+        if len(net.wires) + len(output) > _MAX_LABELS or len(operands) > _MAX_OPERANDS:
             raise Undefined
-        large = len(operands) > 6 or sum(x.size for x in operands[::2]) > 2000
+        # For three small arrays, planning the order takes longer than the product.
+        large = len(operands) > 6 or sum(map(np.size, operands[::2])) > 2000
         return np.asarray(np.einsum(*operands, output, optimize=large) if operands else 1.0)
 
     def _blocks(self, term: nodes.Blocks, found: Mapping[Term, Array]) -> Array:
@@ -135,7 +140,7 @@ class Point:
         return result
 
 
-class Test:
+class Screen:
     """A condition, ready to be evaluated at many points."""
 
     def __init__(self, condition: Condition) -> None:

@@ -13,10 +13,11 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from gelfand.errors import TooLarge
-from gelfand.proof.kernel.diagrams import Diagram, Factor, Labels, canonical, pieces
+from gelfand.proof.kernel.diagrams import Diagram, Factor, canonical, pieces
 from gelfand.proof.kernel.tensors import Labelled, Rational, Tensor, combination
 from gelfand.proof.kernel.theory import Theory
 from gelfand.proof.search import sweep
+from gelfand.terms.nodes import Labels
 from gelfand.terms.wiring import span
 
 Object: TypeAlias = Labels

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 
-from gelfand.proof.kernel.diagrams import Labels
 from gelfand.proof.kernel.tensors import Tensor
+from gelfand.terms.nodes import Labels
 from gelfand.walk import postorder
 
 

@@ -10,7 +10,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from gelfand.proof.kernel.calculus import half
-from gelfand.proof.kernel.diagrams import Diagram, Labels
+from gelfand.proof.kernel.diagrams import Diagram
 from gelfand.proof.kernel.products import Morphism, cut
 from gelfand.proof.kernel.tensors import Tensor, number
 from gelfand.proof.kernel.theory import Fact, is_number
@@ -19,6 +19,7 @@ from gelfand.proof.search.alphabet import ONE, Alphabet, Object, Poly, minus, ti
 from gelfand.proof.search.inferences import Inference, substitute
 from gelfand.proof.search.rewriting import Equation, System, Use, ratio
 from gelfand.proof.search.rounds import OPENING, THIRD
+from gelfand.terms.nodes import Labels
 from gelfand.terms.wiring import Partition, span
 
 

@@ -10,8 +10,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gelfand.proof.kernel.diagrams import Factor, Labels
+from gelfand.proof.kernel.diagrams import Factor
 from gelfand.proof.kernel.tensors import Box
+from gelfand.terms.nodes import Labels
 from gelfand.terms.wiring import Partition
 
 

@@ -8,12 +8,12 @@ from fractions import Fraction
 
 from gelfand.errors import TooLarge
 from gelfand.proof.kernel.components import Expansion
-from gelfand.proof.kernel.diagrams import Labels
 from gelfand.proof.kernel.tensors import Tensor, combination
 from gelfand.proof.search.alphabet import ONE, Letter, times, total, word
 from gelfand.proof.search.inferences import Inference, substitute
 from gelfand.proof.search.knowledge import Knowledge
 from gelfand.terms.legs import Union
+from gelfand.terms.nodes import Labels
 
 _WORK = 150_000  # on one expansion: well within what the checker allows it
 _SMALL = 6  # the largest dimension to expand: a word of k maps has dimᵏ⁺¹ terms
@@ -24,7 +24,7 @@ _MAX_CAYLEY_HAMILTON = 3  # the dimension up to which the polynomial is quick to
 
 @contextmanager
 def _expansion(k: Knowledge, legs: Sequence[int]) -> Iterator[Expansion]:
-    """An expansion that may run out of work. Half is charged, as it is cheaper than rewriting."""
+    """An expansion that may run out of work. Half is charged, to leave some for rewriting."""
     expansion = Expansion(k.problem, legs, min(_WORK, k.problem.work))
     with suppress(TooLarge):
         yield expansion

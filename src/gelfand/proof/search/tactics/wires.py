@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from gelfand.proof.kernel.diagrams import Labels
 from gelfand.proof.kernel.tensors import Tensor
 from gelfand.proof.kernel.theory import is_number
 from gelfand.proof.search.alphabet import ONE, minus, word
 from gelfand.proof.search.inferences import Inference, substitute
 from gelfand.proof.search.knowledge import Knowledge, Known
 from gelfand.proof.search.rewriting import Equation
+from gelfand.terms.nodes import Labels
 from gelfand.terms.wiring import span
 
 _MAX_LETTERS = 80  # every pair of them is read as a diagram
