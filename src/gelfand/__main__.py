@@ -6,19 +6,19 @@ import argparse
 import code
 import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Any
+from decimal import Decimal
+from typing import Literal
 
 import gelfand as gf
+from gelfand.core.spaces import Scalars
 from gelfand.printing.tables import padded
 
 
 def theory() -> Iterator[str]:
     """The design map and its factorization, for all dimensions and any n."""
-    import sympy
-
-    V, W, n = gf.Space("V"), gf.Euclidean("W"), sympy.Symbol("n", integer=True, positive=True)
+    V, W, n = gf.Space("V"), gf.Euclidean("W"), gf.dimension("n")
     x = (V**n).symbol("x")
     design, factored = gf.design(x, W), gf.power_functor(V, W, n) >> gf.hat(x, W**n)
     yield "For any spaces V and W, and any inputs x ∈ Vⁿ:"
@@ -27,7 +27,9 @@ def theory() -> Iterator[str]:
     yield f"  {design.notation.text} = {factored.notation.text}   is {design == factored}"
 
 
-def longley(number: Any) -> gf.Fit[Any, Any]:
+def longley(
+    number: Callable[[Decimal], Decimal | float],
+) -> gf.Fit[gf.Space[Literal["V"]], Scalars]:
     """Employment on six predictors, with each entry made a `number`."""
     table = gf.datasets.longley()
     y = [number(value) for value in table.pop("employed")]
@@ -38,13 +40,13 @@ def longley(number: Any) -> gf.Fit[Any, Any]:
 
 def practice() -> Iterator[str]:
     """The same map on real data, exactly and in floats."""
-    exact, floating = longley(lambda decimal: decimal), longley(float)
+    exact, floating = longley(Decimal), longley(float)
     yield "Longley's employment data (United States, 1947–1962):"
     yield from (f"  {line}" for line in repr(exact.experiment).splitlines())
     yield ""
     columns = (fit.estimate.to_numpy()[0] for fit in (exact, floating))
     table = [["estimate", "exact backend", "float backend"]]
-    for label, *values in zip(exact.experiment.V.labels, *columns, strict=True):
+    for label, *values in zip(exact.experiment.V.labels or (), *columns, strict=True):
         table.append([label, *(f"{value:.15g}" for value in values)])
     yield from ("  " + "   ".join(line) for line in padded(table, left=1))
     yield ""

@@ -6,7 +6,6 @@ of that states its rounding error, which spares the work of estimating it.
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,10 +15,10 @@ from gelfand.errors import TooLarge
 from gelfand.evaluate import intake
 from gelfand.evaluate.accuracy import rounding
 from gelfand.evaluate.networks.operators import adopt
-from gelfand.evaluate.simplification import realize
+from gelfand.evaluate.outlets import as_floats
 from gelfand.numerics.domains import FLOATS, Domain
 from gelfand.numerics.float64 import require_finite_input
-from gelfand.numerics.protocol import Array, Factorization
+from gelfand.numerics.protocol import Array
 from gelfand.terms.nodes import Data, Term
 
 if TYPE_CHECKING:
@@ -54,17 +53,16 @@ class Rows(NamedTuple):
         precision = np.maximum(self.precision, more.precision)
         return Rows(np.vstack([self.floats[kept], more.floats]), FLOATS, precision)
 
-    def centred(self, weights: Array | None, what: str, products: bool = True) -> CentredTable:
+    def centred(self, weights: Term | None, what: str, products: bool = True) -> CentredTable:
         """Their moments, in floats whatever their own domain."""
         from gelfand.numerics.signals.moments import CentredTable  # It loads SciPy.
 
-        return CentredTable(self.floats, weights, self.precision, what, products)
+        w, divisor = (None, len(self.array) - 1) if weights is None else _scaled(weights)
+        return CentredTable(self.floats, w, divisor, self.precision, what, products)
 
-    def in_one_pass(
-        self, weights: Callable[[], Array | None], what: str, products: bool
-    ) -> CentredTable | None:
+    def in_one_pass(self, weights: Term | None, what: str, products: bool) -> CentredTable | None:
         """The same, if nothing is lost by that: exact rows must be centred before rounding."""
-        return self.centred(weights(), what, products) if self.domain is FLOATS else None
+        return self.centred(weights, what, products) if self.domain is FLOATS else None
 
     def along(self, directions: Array, table: CentredTable) -> Array | None:
         """Their deviations from a table's mean, times some directions, if they are good floats."""
@@ -100,10 +98,25 @@ def computed_rows(data: Data, shape: tuple[int, int]) -> Rows:
     return Rows(table, FLOATS, precision)
 
 
+def _scaled(weights: Term) -> tuple[Array, float]:
+    """Weights of at most 1, and their divisor Σw − Σw² / Σw, written so that nothing cancels."""
+    w = as_floats(weights)
+    w /= w.max()
+    return w, float(2 * (w[1:] @ np.cumsum(w)[:-1]) / w.sum())
+
+
+def _are_rounded(weights: Term) -> bool:
+    return weights.facts.concrete and weights.facts.domain is FLOATS
+
+
 def heaviest(weights: Term) -> int | None:
     """The row to measure from, so that rounded weights cost no digits. Exact ones need none."""
-    are_rounded = weights.facts.concrete and weights.facts.domain is FLOATS
-    return int(realize(weights).array.argmax()) if are_rounded else None
+    return int(as_floats(weights).argmax()) if _are_rounded(weights) else None
+
+
+def unbiased(weights: Term) -> Array | None:
+    """Rounded weights over their divisor, which its own formula would leave with few digits."""
+    return np.divide(*_scaled(weights)) if _are_rounded(weights) else None
 
 
 def results(values: Array) -> intake.Entries:
@@ -119,11 +132,11 @@ def with_error(term: Term, error: float | Array) -> Term:
     return replace(term, error=np.reshape(error, term.array.shape) if np.ndim(error) else error)
 
 
-def with_factors(covariance: Term, factors: Factorization | None, precision: float) -> Term:
-    """A covariance whose rank and inverse come from factors with more digits than its entries."""
-    if not (factors and isinstance(covariance, Data)):
+def with_factors(covariance: Term, table: CentredTable) -> Term:
+    """A covariance whose rank and inverse come from the table's root, which has more digits."""
+    if not (isinstance(covariance, Data) and (factors := table.factors())):
         return covariance
-    data = replace(covariance, precision=precision)
+    data = replace(covariance, precision=table.relative_error)
     adopt(data, len(data.legs) // 2, None, factors, FLOATS)
     return data
 

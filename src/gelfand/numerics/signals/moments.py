@@ -1,8 +1,9 @@
-"""Centred moments of a float table, and a square root of its scatter.
+"""The mean and the covariance of a float table, and a square root of that covariance.
 
-For rows xᵢ with weights wᵢ and mean m, the scatter is S = Σ wᵢ (xᵢ − m)(xᵢ − m)ᵀ. A root is a
-matrix R with Rᵀ R = S and one row for each dimension that the deviations span. S holds half the
-digits of the narrow directions, so R goes back to the data for those.
+For rows xᵢ with weights wᵢ and mean m, the scatter is S = Σ wᵢ (xᵢ − m)(xᵢ − m)ᵀ, and the
+covariance is S over a divisor. A root is a matrix R with Rᵀ R = S and one row for each dimension
+that the deviations span. S holds half the digits of the narrow directions, so R goes back to the
+data for those.
 """
 
 from __future__ import annotations
@@ -44,22 +45,23 @@ class CentredTable:
     X is read once, at the start. The mean is `origin + offset`, unrounded. Without
     `products` it has the mean, the deviations and their lengths, and no more.
 
-    >>> table = CentredTable(1e12 + np.array([[0.0, 1], [1, 1], [2, 4]]), None, 2.0**-52, "X")
-    >>> table.scatter.tolist()
-    [[2.0, 3.0], [3.0, 6.0]]
+    >>> table = CentredTable(1e12 + np.array([[0.0, 1], [1, 1], [2, 4]]), None, 2, 2.0**-52, "X")
+    >>> table.covariance.tolist()
+    [[1.0, 1.5], [1.5, 3.0]]
     """
 
     def __init__(
         self,
         X: Array,
         weights: Array | None,
+        divisor: float,
         precision: float | Array,
         what: str,
         products: bool = True,
     ) -> None:
-        n, p = X.shape
+        (n, p), self._divisor = X.shape, divisor
         self._roots = None if weights is None else np.sqrt(weights)
-        self.mass = n if weights is None else float(weights.sum())
+        self._mass = n if weights is None else float(weights.sum())
         self._shifted = np.empty_like(X, dtype=float, subok=False)
         self._used = slice(None) if weights is None or weights.all() else np.flatnonzero(weights)
         # A median is within a standard deviation of the mean, and is exact for a constant. That
@@ -70,13 +72,12 @@ class CentredTable:
         with np.errstate(all="ignore"):
             while not self._measure(X, what, products and n > p):
                 self.origin = self.origin + self.offset
-        self.precision = np.full(p, precision)
-        self._origin_noise = self.precision * np.abs(self.origin)
+        self._precision = np.full(p, precision)
         self._zero_constants(X)
         if not products:
             return
         self._spectrum = self._full_rank_spectrum()
-        self.pivots = np.flatnonzero(self.lengths)
+        self.pivots = np.flatnonzero(self._lengths)
         if self._spectrum is None and len(self.pivots):
             self.pivots = self._independent(X)
 
@@ -101,50 +102,58 @@ class CentredTable:
             raise out_of_range(f"the variances of {what}")
         if self._shifted[:, squares < 2.0**-900][self._used].any():
             raise out_of_range(f"the variances of {what}")
-        self.offset: Array = sums / self.mass
+        self.offset: Array = sums / self._mass
         centred = squares - sums * self.offset
-        self.lengths: Array = np.sqrt(np.maximum(centred, 0))
-        self._gram = products - self.mass * np.outer(self.offset, self.offset) if pairs else None
+        self._lengths: Array = np.sqrt(np.maximum(centred, 0))
+        self._gram = products - self._mass * np.outer(self.offset, self.offset) if pairs else None
         movable = np.abs(self.offset) > np.spacing(np.abs(self.origin))
         return not (movable & (8 * centred < squares)).any()  # more than 3 bits cancelled
 
     def _zero_constants(self, X: Array) -> None:
         """A column that varies by rounding alone does not vary."""
-        spread = self.spreads
-        narrow = np.flatnonzero((spread > 0) & (spread < _NEAR_ROUNDING * self._origin_noise))
+        spread, rounding = self._rms, self._precision * np.abs(self.origin)
+        narrow = np.flatnonzero((spread > 0) & (spread < _NEAR_ROUNDING * rounding))
         if len(narrow):
             columns = X[:, narrow][self._used].astype(float)
             constants = lstsq.factor(np.ones((len(columns), 1)), None, EPSILON)
-            flat = narrow[np.array(constants.contains(columns, self.precision[narrow]))]
-            self._shifted[:, flat] = self.lengths[flat] = self.offset[flat] = 0
+            flat = narrow[np.array(constants.contains(columns, self._precision[narrow]))]
+            self._shifted[:, flat] = self._lengths[flat] = self.offset[flat] = 0
             if self._gram is not None:
                 self._gram[flat] = self._gram[:, flat] = 0
 
     @property
+    def _rms(self) -> Array:
+        return np.asarray(self._lengths / np.sqrt(self._mass))
+
+    @property
     def spreads(self) -> Array:
-        """The root mean square of each column's deviations."""
-        return np.asarray(self.lengths / np.sqrt(self.mass))
+        """The standard deviation of each column."""
+        return np.asarray(self._lengths / np.sqrt(self._divisor))
+
+    @property
+    def error_of_the_mean(self) -> Array:
+        return np.asarray(self._precision * self._rms)
 
     @property
     def noise(self) -> Array:
         """How far rounding alone may have moved each coordinate of a deviation."""
-        return np.asarray(self._origin_noise + self.precision * self.spreads)
+        return np.asarray(self._precision * np.abs(self.origin) + self.error_of_the_mean)
 
     @property
     def relative_error(self) -> float:
         """The relative precision of the deviations, in the column where it is worst."""
-        varying = self.lengths > 0
-        shares = self.noise[varying] / self.spreads[varying]
+        varying = self._lengths > 0
+        shares = self.noise[varying] / self._rms[varying]
         return float(shares.max(initial=EPSILON))
 
     def _full_rank_spectrum(self) -> tuple[Array, Array] | None:
         """The eigenpairs of the varying columns' correlations, if they show them independent."""
-        varying = np.flatnonzero(self.lengths)
+        varying = np.flatnonzero(self._lengths)
         if self._gram is None or not len(varying):
             return None
-        lengths = self.lengths[varying]
-        sizes = abs(self.origin[varying]) + self.spreads[varying]
-        if suspects.could_be_among(sizes, float(self.precision.max())):
+        lengths = self._lengths[varying]
+        sizes = abs(self.origin[varying]) + self._rms[varying]
+        if suspects.could_be_among(sizes, float(self._precision.max())):
             return None
         correlations = self._gram[np.ix_(varying, varying)] / lengths / lengths[:, None]
         values, vectors = np.linalg.eigh(correlations)
@@ -157,11 +166,11 @@ class CentredTable:
         """The columns that the rank rule finds independent of the constants and of each other."""
         varying = X[self._used][:, self.pivots]
         lifted = np.column_stack([np.full(len(varying), abs(varying).max()), varying])
-        factors = lstsq.factor(lifted, None, np.append(EPSILON, self.precision[self.pivots]))
+        factors = lstsq.factor(lifted, None, np.append(EPSILON, self._precision[self.pivots]))
         try:
             found = np.array(factors.pivots)
         except Undecided:  # The caller counts columns without the constants.
-            doubtful = suspects.lines(X[self._used], float(self.precision.max()))[1]
+            doubtful = suspects.lines(X[self._used], float(self._precision.max()))[1]
             if doubtful is None:
                 raise
             raise doubtful.undecided(X) from None
@@ -169,7 +178,7 @@ class CentredTable:
         if found[0] == 0:
             return kept
         # The constants were found to depend on these columns, so one of them gives way.
-        return np.delete(kept, np.argmax(np.abs(factors.relations()[:, 0]) * self.lengths[kept]))
+        return np.delete(kept, np.argmax(np.abs(factors.relations()[:, 0]) * self._lengths[kept]))
 
     @cached_property
     def deviations(self) -> Array:
@@ -188,27 +197,30 @@ class CentredTable:
             result[rows] -= rest
         return result
 
-    @cached_property
-    def scatter(self) -> Array:
-        """S, with just the rank that the rank rule gives the data."""
-        if self._gram is not None and len(self.pivots) == np.count_nonzero(self.lengths):
-            return self._gram
-        require_room(2 * self.lengths.shape, FLOATS)
-        return np.asarray(self.root.T @ self.root)
+    @property
+    def covariance(self) -> Array:
+        """With just the rank that the rank rule gives the data."""
+        if self._gram is not None and len(self.pivots) == np.count_nonzero(self._lengths):
+            return self._gram / self._divisor
+        require_room(2 * self._lengths.shape, FLOATS)
+        return np.asarray(self._R.T @ self._R / self._divisor)
 
-    def scatter_factors(self, divisor: float) -> Factorization | None:
-        """Factors of S / divisor by way of the root, where its own entries have too few digits."""
+    def factors(self) -> Factorization | None:
+        """Those of the covariance by way of its root, where its own entries have too few digits."""
         if self._spectrum is not None or len(self.pivots) < 2:
             return None
-        R = self.root / np.sqrt(divisor)
-        return Product(
-            lstsq.factor(R.T, None, self.relative_error, True), lstsq.factor(R, None, EPSILON, True)
-        )
+        L, error = self.root, self.relative_error
+        return Product(lstsq.factor(L, None, error, True), lstsq.factor(L.T, None, EPSILON, True))
+
+    @property
+    def root(self) -> Array:
+        """The L of which the covariance is L Lᵀ."""
+        return np.asarray(self._R.T / np.sqrt(self._divisor))
 
     @cached_property
-    def root(self) -> Array:
-        """R. Its pivot columns form an upper triangle with a positive diagonal, so it is unique."""
-        rank, p = len(self.pivots), len(self.lengths)
+    def _R(self) -> Array:
+        """Its pivot columns form an upper triangle with a positive diagonal, so it is unique."""
+        rank, p = len(self.pivots), len(self._lengths)
         R = np.zeros((rank, p))
         if self._spectrum is not None:
             R[:, self.pivots] = self._from_spectrum(*self._spectrum)
@@ -223,19 +235,19 @@ class CentredTable:
 
     def _from_spectrum(self, values: Array, vectors: Array) -> Array:
         """The triangle from the correlations, with their narrow directions measured again."""
-        lengths, count = self.lengths[self.pivots], np.count_nonzero(values < _NARROW * values[-1])
+        lengths, count = self._lengths[self.pivots], np.count_nonzero(values < _NARROW * values[-1])
         core = np.diag(np.sqrt(values))
         if count:
-            narrow = np.zeros((len(self.lengths), count))
+            narrow = np.zeros((len(self._lengths), count))
             narrow[self.pivots] = vectors[:, :count] / lengths[:, None]
             scores = self._weighted(self.along(narrow), slice(None))
             core[:count, :count] = np.linalg.cholesky(scores.T @ scores).T
         return np.asarray(r_factor([(core @ vectors.T)[::-1]]) * lengths)
 
-    @cached_property
+    @property
     def coroot(self) -> Array:
-        """A matrix T with R T = 1, which reads the pivot columns only."""
-        T = np.zeros(self.root.T.shape)
+        """A left inverse of L, which reads the pivot columns only."""
+        T = np.zeros(self._R.T.shape)
         # NumPy's LAPACK, not SciPy's, whose threads would spin through the products that follow.
-        T[self.pivots] = np.linalg.inv(self.root[:, self.pivots])
-        return T
+        T[self.pivots] = np.linalg.inv(self._R[:, self.pivots])
+        return np.asarray(T.T * np.sqrt(self._divisor))

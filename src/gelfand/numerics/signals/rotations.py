@@ -208,9 +208,8 @@ def second_order(Z: Array, lags: Sequence[int], limit: int, progress: Progress |
     Q, iterations = joint_diagonal((C + C.swapaxes(1, 2)) / 2, limit, progress)
     profiles = np.vecdot(Q @ C, Q).T
     reach = 2 * max(lags) + min(n // 10, 100)  # Later terms of Bartlett's sum are noise.
-    chance = np.array(
-        [_null_bound(rho, np.array(lags)) for rho in autocorrelations(Z @ Q.T, reach).T]
-    )
+    longer = autocorrelations(Z @ Q.T, reach).T
+    chance = np.array([_null_bound(rho, np.array(lags)) for rho in longer])
     distances = ((profiles[:, None] - profiles) ** 2).sum(axis=2)
     confused = n * distances <= chance + chance[:, None]
     return _ranked(Q, np.sqrt((profiles**2).mean(axis=1)), confused, iterations)

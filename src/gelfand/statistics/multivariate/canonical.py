@@ -42,9 +42,8 @@ class CanonicalCorrelation(Printable, Generic[A, B]):
         require_made(x, Sample, "cca(x, y)")
         u, v = x.scores(x.coroot), y.scores(y.coroot)
         cross = x.pairing(u, v) @ flat(y.Z)
-        left, cosines, right = numbered_svd(
-            from_computed(cross.space, cross.to_numpy(), EPSILON), "CV"
-        )
+        cross = from_computed(cross.space, cross.to_numpy(), EPSILON)  # Its entries are cosines.
+        left, cosines, right = numbered_svd(cross, "CV")
         K = numbered("CV", min(x.Z.dim, y.Z.dim))
         cosines = np.pad(np.minimum(cosines, 1), (0, K.dim - len(cosines)))
         left, right = _completed(left, K), _completed(right, K)
@@ -89,6 +88,4 @@ def cca(x: Observed[X], y: Observed[Y], *, weights: Weights = None) -> Canonical
     """
     first = Sample(Observations(x, "x"), weights)
     second = Sample(first.observed.beside(y, "y", "W"), first.weights)
-    first.require_variation()
-    second.require_variation()
-    return CanonicalCorrelation(first, second)
+    return CanonicalCorrelation(first.varying(), second.varying())

@@ -166,7 +166,7 @@ def correlation(
 def mahalanobis(
     data: Observed[X], points: New[X] | None = None, *, weights: Weights = None
 ) -> Vector[Power[Scalars]]:
-    """How far each observation, or each of some other `points`, lies from the mean, under Σ⁻¹.
+    """⟨d₀, …⟩ ∈ ℝⁿ: how far each observation, or each of some `points`, lies from m under Σ⁻¹.
 
     A singular Σ measures only in the flat that holds the data, and refuses points outside it.
 

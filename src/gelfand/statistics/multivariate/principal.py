@@ -132,7 +132,7 @@ def pca(
     weights: Weights = None,
     metric: object = None,
 ) -> PrincipalComponents[X]:
-    """The orthonormal axes along which the data are uncorrelated.
+    """The orthonormal axes PC → V along which the data are uncorrelated.
 
     Lengths are those of V, or of `metric` (a map V → V*, or its matrix). With `scale` they are in
     standard deviations of each column. `components` keeps only the first so many.
@@ -146,8 +146,7 @@ def pca(
     """
     if not isinstance(scale, bool | np.bool_):
         raise InvalidData(f"scale is True or False, not {scale!r}; did you mean components=?")
-    x = Sample(Observations(data), weights)
-    x.require_variation()
+    x = Sample(Observations(data), weights).varying()
     return PrincipalComponents(x, metric, bool(scale), components)
 
 
@@ -204,8 +203,7 @@ def whiten(data: Observed[X], form: str = "zca", *, weights: Weights = None) -> 
     True
     """
     chosen = one_of(form, "the form of whitening", "zca", "pca")
-    x = Sample(Observations(data), weights)
-    x.require_variation()
+    x = Sample(Observations(data), weights).varying()
     if chosen == "pca":
         return principal_whitening(x)
     enter, _ = _measuring(x.V, "whitening")

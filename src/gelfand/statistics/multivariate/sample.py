@@ -12,7 +12,7 @@ an orthogonal map of Z, and PCA, whitening, CCA, ICA and SOBI are five ways to c
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Generic, Literal, TypeAlias
+from typing import TYPE_CHECKING, Generic, Literal, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -53,11 +53,6 @@ def from_computed(space: A, values: ArrayLike, error: float | Array = 0.0) -> Ve
     return element(space, samples.with_error(vector.term, error)) if space.is_free else vector
 
 
-def _divisor(w: Array) -> Array:
-    """Σw − Σw² / Σw, written so that nothing cancels. It is n − 1 for weights of 1."""
-    return np.asarray(2 * (w[1:] @ np.cumsum(w)[:-1]) / w.sum())
-
-
 class Sample(Generic[A]):
     """Observations under weights. With 1 moment, only the mean and the deviations are asked for.
 
@@ -65,15 +60,16 @@ class Sample(Generic[A]):
     centred the data and multiplied them out on the way in, it hands over what it found.
     """
 
-    def __init__(self, observed: Observations[A], weights: Weights = None, moments: int = 2):
+    def __init__(
+        self, observed: Observations[A], weights: Weights = None, moments: int = 2
+    ) -> None:
         observed.require_rows(moments)
         self.observed, self.V, self.n = observed, observed.V, observed.n
         self.weights = observed.weights(weights, moments)
+        self._w = None if self.weights is None else self.weights.term
         self._intake: CentredTable | None = None
         if not observed.domain.has_symbols:
-            self._intake = observed.table.in_one_pass(
-                lambda: self._float_weights, observed.what, products=moments > 1
-            )
+            self._intake = observed.table.in_one_pass(self._w, observed.what, moments > 1)
 
     @cached_property
     def shares(self) -> Vector[Power[Scalars]]:
@@ -86,9 +82,7 @@ class Sample(Generic[A]):
     def mean(self) -> Vector[A]:
         """m = Σ wᵢ xᵢ."""
         if table := self._intake:
-            return from_computed(
-                self.V, table.origin + table.offset, table.precision * table.spreads
-            )
+            return from_computed(self.V, table.origin + table.offset, table.error_of_the_mean)
         return combinations(self.observed.sequence)(self.shares)
 
     @cached_property
@@ -96,7 +90,7 @@ class Sample(Generic[A]):
         """A mean that is rounded comes off in two parts, the first of them without error."""
         if table := self._intake:
             return [from_computed(self.V, part) for part in (table.origin, table.offset)]
-        if self.weights is None or (k := samples.heaviest(self.weights.term)) is None:
+        if self._w is None or (k := samples.heaviest(self._w)) is None:
             return [self.mean]
         x = self.observed.sequence
         return [x[k], combinations(x - repeat(self.V, self.n)(x[k]))(self.shares)]
@@ -128,13 +122,11 @@ class Sample(Generic[A]):
 
     def pairing(self, x: Vector[Power[B]], y: Vector[Power[C]]) -> Map[Dual[C], B]:
         """W* → V: the covariance of two centred sequences, under these weights."""
-        if self.weights is None:
+        if self._w is None:
             products: Map[Dual[C], B] = combinations(x) @ columns(y) / (self.n - 1)
             return products
-        facts = self.weights.term.facts
-        if facts.concrete and not facts.domain.has_symbols:
-            w = entries(self.weights) / entries(self.weights).max()
-            unbiased = from_computed(R**self.n, w / _divisor(w))
+        if (rounded := samples.unbiased(self._w)) is not None:
+            unbiased = from_computed(R**self.n, rounded)
         else:
             unbiased = self.shares / (1 - inner(self.shares, self.shares))
         return combinations(x) @ (diagonal(unbiased) @ columns(y))
@@ -143,12 +135,10 @@ class Sample(Generic[A]):
     def covariance(self) -> Map[Dual[A], A]:
         """Σ : V* → V."""
         if table := self._intake:
-            values, error = table.scatter / self._divisor, np.outer(self.spreads, self.spreads)
-            Sigma = from_computed(Hom(self.V.dual, self.V), values, EPSILON * error)
-            factors = table.scatter_factors(self._divisor) if self.V.is_free else None
-            return element(
-                Sigma.space, samples.with_factors(Sigma.term, factors, table.relative_error)
-            )
+            values, error = table.covariance, EPSILON * np.outer(self.spreads, self.spreads)
+            Sigma = from_computed(Hom(self.V.dual, self.V), values, error)
+            term = samples.with_factors(Sigma.term, table) if self.V.is_free else Sigma.term
+            return element(Sigma.space, term)
         return self.pairing(self.deviations, self.deviations)
 
     def standard_deviations(self) -> list[Spread]:
@@ -160,26 +150,16 @@ class Sample(Generic[A]):
     # Roots are taken in floats, once the mean is safely out of the way.
 
     @cached_property
-    def _float_weights(self) -> Array | None:
-        weights = None if self.weights is None else self.weights.to_numpy()
-        return None if weights is None else weights / weights.max()
-
-    @cached_property
-    def _divisor(self) -> float:
-        return float(self.n - 1 if self._float_weights is None else _divisor(self._float_weights))
-
-    @cached_property
     def _table(self) -> CentredTable:
         self.observed.require_data()
-        what = self.observed.what
-        return self._intake or Observations(self.deviations).table.centred(
-            self._float_weights, what
-        )
+        if self._intake:
+            return self._intake
+        return Observations(self.deviations).table.centred(self._w, self.observed.what)
 
     @cached_property
     def spreads(self) -> Array:
         """The standard deviations, as floats."""
-        return np.asarray(self._table.lengths / np.sqrt(self._divisor))
+        return self._table.spreads
 
     @property
     def noise(self) -> Array:
@@ -194,14 +174,15 @@ class Sample(Generic[A]):
     @cached_property
     def root(self) -> Map[White, A]:
         """L : Z → V."""
-        return from_computed(Hom(self.Z, self.V), self._table.root.T / np.sqrt(self._divisor))
+        return from_computed(Hom(self.Z, self.V), self._table.root)
 
     @cached_property
     def coroot(self) -> Map[A, White]:
         """V → Z, a left inverse of L. All left inverses agree on the deviations."""
-        return from_computed(Hom(self.V, self.Z), self._table.coroot.T * np.sqrt(self._divisor))
+        return from_computed(Hom(self.V, self.Z), self._table.coroot)
 
-    def require_variation(self) -> None:
-        """Refuse a sample with no direction in it."""
+    def varying(self) -> Self:
+        """The same sample, which must have some direction in it."""
         if not self.Z.dim:
             raise InvalidData(f"all the rows of {self.observed.what} are the same: nothing varies")
+        return self

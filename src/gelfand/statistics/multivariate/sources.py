@@ -72,8 +72,7 @@ class Sources(Components[X, Separated]):
 
 def whitened(observed: Observations[X], components: int | None) -> Components[X, White]:
     """The first step of a separation, if there are enough observations for the second."""
-    x = Sample(observed)
-    x.require_variation()
+    x = Sample(observed).varying()
     if components is None:
         white = Components(x, x.coroot, x.root)
     else:
@@ -113,7 +112,7 @@ def ica(
     max_iterations: int = 1000,
     progress: bool | Progress = False,
 ) -> Sources[X]:
-    """Independent components: whitening, then the orthogonal map that FastICA finds.
+    """Independent components V → S: whitening, then the orthogonal map that FastICA finds.
 
     At most one source may be Gaussian. `components` keeps that many principal components first.
     `progress` prints each step, or is called with its number and its change.

@@ -200,7 +200,7 @@ def autoregression(
     max_order: int | None = None,
     criterion: Literal["aic", "bic"] = "aic",
 ) -> Autoregression[Outputs]:
-    """Regress a series, or several as columns, on a constant and the last `order` values.
+    """Regress a series x ∈ Vⁿ, or several as columns, on a constant and the last `order` values.
 
     Without an order, the `criterion` picks one up to `max_order`. That is 10 log₁₀ n by default, or
     less, so as to keep five times for each coefficient of an equation.

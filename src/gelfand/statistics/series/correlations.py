@@ -54,7 +54,7 @@ def _centred(series: Observed[X], lags: int | None) -> tuple[Array, int, Domain]
 
 
 def autocorrelation(series: Observed[X], lags: int | None = None) -> Vector[Power[Scalars]]:
-    """The cosine between the centred series and its shift by 1, 2, …, `lags` steps.
+    """⟨ρ₁, …⟩ ∈ ℝᵏ: the cosine between the centred series and its shift by 1, …, k = `lags`.
 
     >>> gf.autocorrelation([1, -2, 2, -2, 2, -1], 2)
     ⟨-8/9, 2/3⟩ ∈ ℝ²
@@ -64,7 +64,7 @@ def autocorrelation(series: Observed[X], lags: int | None = None) -> Vector[Powe
 
 
 def partial_autocorrelation(series: Observed[X], lags: int | None = None) -> Vector[Power[Scalars]]:
-    """The same cosines, once the shifts in between are projected away. They lie in [−1, 1].
+    """The same cosines in ℝᵏ, once the shifts in between are projected away. They lie in [−1, 1].
 
     >>> gf.partial_autocorrelation([1, -2, 2, -2, 2, -1], 2)
     ⟨-8/9, -10/17⟩ ∈ ℝ²

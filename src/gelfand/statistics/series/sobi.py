@@ -12,7 +12,7 @@ from gelfand.statistics.multivariate.sources import Sources, reporter, whitened
 from gelfand.statistics.options import is_many, whole_number
 from gelfand.statistics.series.clock import in_time
 
-_LAGS = 12  # the customary default, a year of months
+_LAGS = 12  # enough to see a yearly cycle in monthly data
 
 
 def sobi(
@@ -23,7 +23,7 @@ def sobi(
     max_iterations: int = 1000,
     progress: bool | Progress = False,
 ) -> Sources[X]:
-    """Second-order blind identification: whitening, then diagonalizing the lagged covariances.
+    """Second-order blind identification V → S: whitening, then diagonalizing lagged covariances.
 
     The rows are in order of time. Sources may be Gaussian, but must differ in autocorrelation.
     `lags` is a list, or k for 1, …, k. By default k is 12, or n / 4 if that is less.
