@@ -27,7 +27,7 @@ from gelfand.errors import TooLarge as TooLarge
 from gelfand.errors import Undecided as Undecided
 from gelfand.formulas.lm import lm as lm
 from gelfand.interop.export import from_sympy as from_sympy
-from gelfand.interop.export import linear_operator as linear_operator
+from gelfand.interop.linear_operators import linear_operator as linear_operator
 from gelfand.laws import laws as laws
 from gelfand.linear.bases import Basis as Basis
 from gelfand.linear.bases import change_of_basis as change_of_basis

@@ -70,6 +70,12 @@ def test_entry_symbols_have_the_same_values(k):
     assert expression.to_sympy().subs(values) == at_data(expression).to_sympy()
 
 
+def test_a_matrix_function_that_sympy_lacks_can_be_indexed():
+    """This pins `MatrixExpr._entry`, the one private name of SymPy that is used."""
+    written = gf.pinv(gf.Hom(gf.R**5, gf.R**4).symbol("X")).to_sympy()
+    assert written[4, 3].parent == written and written.as_explicit().shape == (5, 4)
+
+
 def test_names_stay_names():
     V = gf.Space("V", 1)
     assert V.symbol("1 / 0").to_sympy()[0] == sympy.Symbol("1 / 0_0")

@@ -25,6 +25,8 @@ SCALARS = {
     "tensor": gf.trace(gf.tensor(h, h)) + gf.norm(gf.Tensor(V, W).element(x, y)),
     "no metric between": gf.inner(x, gf.inverse(bare @ h)(bare(x))),
     "given metric": gf.norm(h(x), form) ** 2 + gf.norm(x, form) + gf.inner(x, h(x), form),
+    "unfolded": gf.trace(h**-2) + gf.trace(gf.covariance(xs) @ gf.flat(V)),
+    "second": gf.norm(gf.gradient(gf.trace(h**3), h)) ** 2,
     "affine": gf.norm(gf.affine(X, y)(gf.lift(x))) ** 2,
 }
 
@@ -77,6 +79,13 @@ def test_a_gradient_on_a_subspace_is_the_projected_one():
     v, target = S.symbol("v"), W.vector([1, 0, 0])
     slope = gf.gradient(gf.inner(S.inclusion(v), target), v)
     assert S.inclusion(slope) == gf.projection(S)(target)
+
+
+def test_the_derivative_of_a_precision_is_that_of_an_inverse():
+    covariance = gf.Hom(V.dual, V).symbol("Σ")
+    point = {covariance: [[2, 1], [1, 3]]}
+    found, wanted = (gf.derivative(g(covariance), covariance) for g in (gf.precision, gf.inverse))
+    assert found.subs(point) == wanted.subs(point)
 
 
 def test_what_has_no_derivative():

@@ -9,6 +9,7 @@ from __future__ import annotations
 import random
 from collections.abc import Sequence
 from itertools import pairwise, product
+from typing import Any
 
 import numpy as np
 
@@ -25,7 +26,7 @@ from gelfand.numerics.symbols.guard import guarded
 _DIGITS = 120  # so that a value is right as a float even after 100 digits have cancelled
 
 
-def expression(value: Expr, what: str) -> Expr:
+def expression(value: Any, what: str) -> Expr:
     """A checked real expression. Text is never parsed."""
     is_scalar = hasattr(value, "as_entry") and not value.term.legs
     if not (intake.is_number(value) or is_scalar or hasattr(value, "as_expr")):

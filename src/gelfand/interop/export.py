@@ -1,49 +1,39 @@
-"""Round trips with SymPy and SciPy: entry symbols, matrix expressions and linear operators."""
+"""Round trips with SymPy: symbols for entries where those stay short, else matrix expressions."""
 
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 from functools import reduce
 from operator import add, matmul
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from gelfand import evaluate
-from gelfand.core.checks import as_scalar, hom_of
+from gelfand.core.checks import as_scalar
 from gelfand.core.constructors import Hom, Power
 from gelfand.core.coordinates import layout, to_sympy
-from gelfand.core.scalars import root
 from gelfand.core.spaces import R, VectorSpace, same
 from gelfand.core.vectors import S, Vector, element
 from gelfand.errors import InvalidData, TooLarge
-from gelfand.evaluate import charts, intake, inverses
-from gelfand.evaluate.data import as_matrix, entries_in, like
+from gelfand.evaluate import intake, inverses
 from gelfand.evaluate.primitives import Definite, Inverse, Projector, Root, Solver
-from gelfand.linear.matrices import chart_of, domain_of
-from gelfand.numerics.domains import EXPRESSIONS, FLOATS, RATIONALS
-from gelfand.numerics.protocol import Array
+from gelfand.interop.matrix_expressions import Piece, PositiveRoot, PseudoInverse, Writer
+from gelfand.lazy import Expr, sympy
+from gelfand.linear.matrices import domain_of
+from gelfand.linear.spectral import sqrt
+from gelfand.numerics.domains import EXPRESSIONS
 from gelfand.terms import wiring
-from gelfand.terms.legs import Index, size
-from gelfand.terms.nodes import (
-    Data,
-    Labels,
-    Primitive,
-    Symbol,
-    Term,
-    children,
-    with_children,
-)
+from gelfand.terms.legs import Dim, size
+from gelfand.terms.nodes import Data, Labels, Primitive, Symbol, Term, children, with_children
 from gelfand.theory.maps import inverse, trace
 from gelfand.theory.metrics import adjoint, pinv
 from gelfand.walk import fold, postorder
 
-if TYPE_CHECKING:
-    from scipy.sparse.linalg import LinearOperator
-
-MAX_DEPTH = 64
-MAX_ENTRY_SYMBOLS = 2_500
-MAX_INVERTED_SYMBOLS = 9  # the inverse of a matrix of more symbols fills pages
+MAX_DEPTH = 64  # SymPy recurses, with several frames to a level
+MAX_ENTRY_SYMBOLS = 2_500  # a 50 × 50 matrix
+MAX_INVERTED_SYMBOLS = 9  # the inverse or determinant of a matrix of more symbols fills pages
 
 
 def _sides(space: VectorSpace) -> tuple[Labels, Labels]:
@@ -52,6 +42,10 @@ def _sides(space: VectorSpace) -> tuple[Labels, Labels]:
     if isinstance(space, Hom):
         return legs[len(space.domain.legs) :], legs[: len(space.domain.legs)]
     return (legs[:1], legs[1:]) if isinstance(space, Power) else (legs, ())
+
+
+def _shape(symbol: Symbol) -> list[Dim]:
+    return [size(tuple(symbol.legs[k] for k in side)) for side in _sides(symbol.sort)]
 
 
 def _symbols_in(term: Term) -> list[Symbol]:
@@ -66,30 +60,23 @@ def _has_short_entries(term: Term) -> bool:
 
     if not term.facts.sized or max(count(term), size(term.legs)) > MAX_ENTRY_SYMBOLS:
         return False
-    return not any(
-        (isinstance(node, Root) and size(node.legs) > 1)
-        or (
-            isinstance(node, Inverse | Solver | Projector)
-            and size(node.legs) > 1
-            and count(node) > MAX_INVERTED_SYMBOLS
-        )
+    return all(
+        count(node) <= MAX_INVERTED_SYMBOLS and not isinstance(node, Root)
         for node in postorder(term, children)
+        if isinstance(node, Primitive) and not isinstance(node, Definite)
+        if size(node.legs or node.operands[0].legs) > 1
     )
 
 
 def _entry_symbols(symbol: Symbol, is_symmetric: bool) -> Data:
     """f_i_j for row i and column j."""
-    import sympy
-
-    rows, columns = (size(tuple(symbol.legs[k] for k in side)) for side in _sides(symbol.sort))
-    shape = (rows, columns)[: len(layout(symbol.sort))]
+    shape = _shape(symbol)[: len(layout(symbol.sort))]
     names = np.empty(shape, dtype=object)
-    for place in np.ndindex(shape):
+    for place in np.ndindex(*shape):
         indices = sorted(place) if is_symmetric else place
         names[place] = sympy.Symbol("_".join([symbol.name, *map(str, indices)]))
-    return intake.Entries(names.T if isinstance(symbol.sort, Hom) else names, EXPRESSIONS).on(
-        symbol.legs
-    )
+    table = names.T if isinstance(symbol.sort, Hom) else names
+    return intake.Entries(table, EXPRESSIONS).on(symbol.legs)
 
 
 def _in_entries(term: Term) -> Term:
@@ -103,35 +90,34 @@ def _in_entries(term: Term) -> Term:
                 return _entry_symbols(node, (node.name, node.sort) in metrics)
             case Definite():
                 return node.of
-            case Inverse():
-                return inverses.pseudo_inverse(
-                    node.of, node.split, node.domain_metric, node.codomain_metric
-                )
-            case Solver():
-                return inverses.least_squares_inverse(node.of, node.split, node.metric)
-            case Projector():
-                return inverses.projector(
-                    node.of, node.split, node.metric, complement=node.complement
-                )
-            case Root():
-                entry = evaluate.realize(node.of)
-                value = root(element(R, like(entry, entry.array, ()))).term
-                return like(data := evaluate.realize(value), data.array, node.legs)
+            # A domain inverts far faster than SymPy's matrices do, and at any rank.
+            case Inverse(of=f, split=split):
+                return inverses.pseudo_inverse(f, split, node.domain_metric, node.codomain_metric)
+            case Solver(of=f, split=split):
+                return inverses.least_squares_inverse(f, split, node.metric)
+            case Projector(of=f, split=split):
+                return inverses.projector(f, split, node.metric, complement=node.complement)
             case Primitive():
-                from gelfand.interop.matrix_expressions import explicit
-
-                return explicit(node)
+                return _exported(with_children(node, list(map(evaluate.realize, new))))
         return evaluate.simplify(node)
 
     return fold(term, children, rebuilt)
 
 
-def abstract_to_sympy(vector: Vector[Any]) -> Any:
+def _exported(term: Term) -> Data:
+    """The entries of a primitive whose operands have entries, from its own `export`."""
+    matrix = Writer(_matrix_symbol).map(term, len(term.legs) // 2).doit().as_explicit()
+    return intake.read(matrix.T, "the value of this expression").on(term.legs)
+
+
+def _matrix_symbol(symbol: Symbol) -> Piece:
+    if symbol.sort == R:
+        return Piece(sympy.Symbol(symbol.name) * sympy.Identity(1), (), ())
+    return Piece(sympy.MatrixSymbol(symbol.name, *_shape(symbol)), *_sides(symbol.sort))
+
+
+def abstract_to_sympy(vector: Vector[S]) -> Expr:
     """An abstract vector in entry symbols, or as a matrix expression; a scalar as a scalar."""
-    import sympy
-
-    from gelfand.interop.matrix_expressions import Piece, Writer
-
     space, term = vector.space, vector.term
     spaces = Counter(name for name, _ in {(s.name, s.sort) for s in _symbols_in(term)})
     if twice := [name for name, count in spaces.items() if count > 1]:
@@ -142,22 +128,13 @@ def abstract_to_sympy(vector: Vector[Any]) -> Any:
         return to_sympy(element(space, _in_entries(term)))
     if not space.is_free:
         raise InvalidData("to_sympy in a subspace or quotient needs data here; see subs")
-
     if term.facts.depth > MAX_DEPTH:
         raise TooLarge(f"a SymPy matrix expression may be nested {MAX_DEPTH} deep; export parts")
-
-    def matrix_symbol(symbol: Symbol) -> Piece:
-        own_sides = _sides(symbol.sort)
-        if symbol.sort == R:
-            return Piece(sympy.Symbol(symbol.name) * sympy.Identity(1), (), ())
-        shape = (size(tuple(symbol.legs[k] for k in side)) for side in own_sides)
-        return Piece(sympy.MatrixSymbol(symbol.name, *shape), *own_sides)
-
-    writer = Writer(matrix_symbol)
+    writer = Writer(_matrix_symbol)
     return writer.scalar(term) if same(space, R) else writer.matrix(term, *_sides(space))
 
 
-def symbol_for(space: S, matrix: Any) -> Vector[S]:
+def symbol_for(space: S, matrix: Expr) -> Vector[S]:
     """The symbol that a SymPy `MatrixSymbol` names, in a space of symbolic dimension."""
     if not getattr(matrix, "is_symbol", False):
         raise InvalidData(
@@ -169,7 +146,7 @@ def symbol_for(space: S, matrix: Any) -> Vector[S]:
     return space.symbol(matrix.name)
 
 
-def from_sympy(expr: Any) -> Vector[Any]:
+def from_sympy(expr: Expr) -> Vector[Any]:
     """A SymPy m × n matrix or matrix expression as a map ℝⁿ → ℝᵐ, or a scalar as one of ℝ.
 
     A `MatrixSymbol` becomes the symbol of that name, and a transpose becomes an adjoint.
@@ -179,11 +156,6 @@ def from_sympy(expr: Any) -> Vector[Any]:
     >>> gf.from_sympy((X.T * X).inv() * X.T)
     (X† ∘ X)⁻¹ ∘ X† : ℝⁿ → ℝᵖ
     """
-    import sympy
-
-    from gelfand.interop.matrix_expressions import PositiveRoot, PseudoInverse
-    from gelfand.linear.spectral import sqrt
-
     is_matrix = isinstance(expr, sympy.MatrixBase | sympy.MatrixExpr)
     if not is_matrix and not (intake.is_sympy(expr) and expr.has(sympy.MatrixSymbol)):
         return as_scalar(expr)
@@ -193,11 +165,10 @@ def from_sympy(expr: Any) -> Vector[Any]:
             return space.symbol(expr.name)
         if isinstance(expr, sympy.Identity | sympy.ZeroMatrix):
             return space.domain.identity() if expr.is_Identity else space.zero()
-        if isinstance(expr, sympy.MatrixBase) or not expr.has(
-            sympy.MatrixSymbol, sympy.Identity, sympy.ZeroMatrix
-        ):
+        leaves = sympy.MatrixSymbol, sympy.Identity, sympy.ZeroMatrix
+        if isinstance(expr, sympy.MatrixBase) or not expr.has(*leaves):
             return space.vector(expr)
-    meanings: dict[type, Any] = {
+    meanings: dict[type, Callable[..., Any]] = {
         sympy.Transpose: adjoint,
         sympy.Adjoint: adjoint,
         sympy.Inverse: lambda f, *exponent: inverse(f),
@@ -224,36 +195,3 @@ def _product(*factors: Vector[Any]) -> Vector[Any]:
     maps = [f for f in factors if not same(f.space, R)]
     scalars = [c for c in factors if same(c.space, R)]
     return reduce(lambda v, c: c * v, scalars, reduce(matmul, maps) if maps else scalars.pop())
-
-
-def linear_operator(f: Vector[Hom[Any, Any]]) -> LinearOperator[np.float64]:
-    """f as a SciPy `LinearOperator` on flat coordinates. Its matrix is never formed.
-
-    >>> n = 10**6
-    >>> centre = gf.projection(gf.perp(gf.span((gf.R**n).vector(np.ones(n)))))
-    >>> (gf.linear_operator(centre) @ np.arange(n))[:2]
-    array([-499999.5, -499998.5])
-    """
-    from scipy.sparse.linalg import LinearOperator
-
-    hom = hom_of(f, "linear_operator")
-    if domain_of("linear_operator", f) is EXPRESSIONS:
-        raise InvalidData("these entries have symbols in them; give them values with subs")
-    source, target = (chart_of(end, RATIONALS) for end in (hom.domain, hom.codomain))
-    forward = charts.between(source, f.term, target)
-
-    def action(term: Term, chart: charts.Chart) -> Any:
-        def apply(x: Array) -> Array:
-            if np.iscomplexobj(x):
-                return np.asarray(apply(x.real) + 1j * apply(x.imag))
-            columns = np.asarray(x, dtype=float).reshape(len(x), -1)
-            given = intake.read(columns.T, "the argument").on((Index(columns.shape[1]), *chart.own))
-            images = evaluate.realize(wiring.then(given, term, len(chart.own)))
-            return np.array(as_matrix(entries_in(FLOATS, images), 1))
-
-        return apply
-
-    there = action(forward, source)
-    back = action(evaluate.transpose(forward, len(source.own)), target)
-    shape = (int(size(target.own)), int(size(source.own)))
-    return LinearOperator(shape, there, rmatvec=back, matmat=there, dtype=np.float64, rmatmat=back)

@@ -6,21 +6,19 @@ factors join side to side into products and traces, and what is left is a Kronec
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
 from itertools import combinations, product
-from typing import Any, NamedTuple, cast
+from operator import mul
+from typing import NamedTuple, cast
 
-import numpy as np
 import sympy
-from sympy.matrices.expressions.diagonal import DiagMatrix
 
-from gelfand import evaluate
 from gelfand.errors import InvalidData
-from gelfand.evaluate.data import computed, entries_in
+from gelfand.evaluate.data import entries_in
 from gelfand.evaluate.primitives import Inverse, Operator, Projector
+from gelfand.lazy import Expr
 from gelfand.numerics.domains import EXPRESSIONS, require_room
 from gelfand.terms import wiring
 from gelfand.terms.legs import Union, size
@@ -33,7 +31,6 @@ from gelfand.terms.nodes import (
     Sum,
     Symbol,
     Term,
-    with_children,
 )
 from gelfand.terms.separate import separate
 
@@ -42,31 +39,32 @@ class _OfOneMatrix(sympy.MatrixExpr):  # type: ignore[misc]
     """A function that SymPy lacks. It stays as it is until its argument has entries."""
 
     @property
-    def shape(self) -> tuple[Any, Any]:
+    def shape(self) -> tuple[Expr, Expr]:
         return self.args[0].shape[::-1]  # type: ignore[no-any-return]
 
-    def _of(self, matrix: Any) -> Any:
+    def _of(self, matrix: Expr) -> Expr:
         raise NotImplementedError
 
-    def doit(self, **hints: Any) -> Any:
+    def doit(self, **hints: object) -> Expr:
         inside = self.args[0].doit(**hints)
         return self._of(inside) if isinstance(inside, sympy.MatrixBase) else type(self)(inside)
 
-    def _entry(self, i: Any, j: Any, **options: Any) -> Any:
+    def _entry(self, i: Expr, j: Expr, **options: object) -> Expr:
+        # The one hook by which SymPy indexes a matrix expression. It has no public counterpart.
         return sympy.matrices.expressions.matexpr.MatrixElement(self, i, j)
 
 
 class PseudoInverse(_OfOneMatrix):
     """A⁺. Writing (AᵀA)⁻¹Aᵀ instead would assume full rank."""
 
-    def _of(self, matrix: Any) -> Any:
+    def _of(self, matrix: Expr) -> Expr:
         return sympy.ImmutableMatrix(matrix.pinv())
 
 
 class PositiveRoot(_OfOneMatrix):
     """√A. SymPy would turn (A²)^(1/2) into A."""
 
-    def _of(self, matrix: Any) -> Any:
+    def _of(self, matrix: Expr) -> Expr:
         P, D = matrix.diagonalize()
         return sympy.ImmutableMatrix(P * D.applyfunc(sympy.sqrt) * P.inv())
 
@@ -84,13 +82,13 @@ class NoMatrixForm(InvalidData):
 class Piece(NamedTuple):
     """A matrix, with the labels of the legs along its rows and along its columns."""
 
-    held: Any
+    held: Expr
     rows: Labels
     columns: Labels
     is_turned: bool = False  # SymPy transposes all the way down, so that waits until it is needed
 
     @property
-    def matrix(self) -> Any:
+    def matrix(self) -> Expr:
         return self.held.T if self.is_turned else self.held
 
     @property
@@ -103,17 +101,15 @@ class Writer:
 
     def __init__(self, symbol: Callable[[Symbol], Piece]) -> None:
         self._symbol = symbol
-        self._known: dict[tuple[Term, Labels, Labels], Any] = {}
+        self._known: dict[tuple[Term, Labels, Labels], Expr] = {}
 
-    def matrix(self, term: Term, rows: Labels, columns: Labels) -> Any:
+    def matrix(self, term: Term, rows: Labels, columns: Labels) -> Expr:
         """The matrix with the legs at these positions along its rows and columns."""
         if (term, rows, columns) not in self._known:
             if isinstance(term, Sum):
-                zero = sympy.ZeroMatrix(
-                    *(size(tuple(term.legs[k] for k in s)) for s in (rows, columns))
-                )
+                shape = (size(tuple(term.legs[k] for k in side)) for side in (rows, columns))
                 parts = (sympy.Rational(c) * self.matrix(t, rows, columns) for c, t in term.terms)
-                found = sum(parts, zero)
+                found = sum(parts, sympy.ZeroMatrix(*shape))
             else:
                 net = wiring.flatten(term)
                 try:
@@ -123,31 +119,29 @@ class Writer:
             self._known[term, rows, columns] = found
         return self._known[term, rows, columns]
 
-    def scalar(self, term: Term) -> Any:
+    def scalar(self, term: Term) -> Expr:
         """The value of a term with no legs."""
         return _entry(self.matrix(term, (), ()))
 
-    def map(self, term: Term, split: int) -> Any:
+    def map(self, term: Term, split: int) -> Expr:
         """The matrix of a map."""
         return self.matrix(term, wiring.span(split, len(term.legs) - split), wiring.span(0, split))
 
-    def _metric(self, metric: Term | None, dim: Any) -> Any:
+    def _metric(self, metric: Term | None, dim: Expr) -> Expr:
         if metric is None:
             return sympy.Identity(dim)
         return PositiveRoot(self.map(metric, len(metric.legs) // 2))
 
     def _pieces(self, term: Term) -> list[Piece]:
         """One factor of a network, as matrices labelled by the positions of its legs."""
-        count = len(term.legs)
+        legs, count = term.legs, len(term.legs)
         match term:
             case Symbol():
                 return [self._symbol(term)]
             case Data():
                 require_room([term.array.size], EXPRESSIONS)
                 entries, cut = entries_in(EXPRESSIONS, term).ravel().tolist(), (count + 1) // 2
-                matrix = sympy.ImmutableMatrix(
-                    size(term.legs[:cut]), size(term.legs[cut:]), entries
-                )
+                matrix = sympy.ImmutableMatrix(*map(size, (legs[:cut], legs[cut:])), entries)
                 return [Piece(matrix, wiring.span(0, cut), wiring.span(cut, count - cut))]
             case Blocks():
                 return [Piece(self._blocks(term), (0,), wiring.span(1, count - 1))]
@@ -155,22 +149,20 @@ class Writer:
                 return cast(list[Piece], term.export(self))
         return self.whole(self.map(term, count // 2), term, count // 2)
 
-    def whole(self, matrix: Any, term: Term, split: int) -> list[Piece]:
+    def whole(self, matrix: Expr, term: Term, split: int) -> list[Piece]:
         """A term as one piece."""
         rows, columns = wiring.span(split, len(term.legs) - split), wiring.span(0, split)
         return [Piece(matrix if matrix.is_Matrix else _one_by_one(matrix), rows, columns)]
 
-    def root(self, matrix: Any, is_scalar: bool) -> Any:
+    def root(self, matrix: Expr, is_scalar: bool) -> Expr:
         """The positive root of a matrix."""
         return sympy.sqrt(_entry(matrix)) if is_scalar else PositiveRoot(matrix)
 
-    def _blocks(self, term: Blocks) -> Any:
+    def _blocks(self, term: Blocks) -> Expr:
         parts, leg = dict(term.parts), term.leg
         if not isinstance(leg, Union) and not isinstance(leg.dim, int):
             unit = sympy.Identity(leg.dim)
-            rows = (
-                unit[:, i] * self.matrix(t, (), wiring.span(0, len(t.legs))) for i, t in term.parts
-            )
+            rows = (unit[:, i] * self.map(part, len(part.legs)) for i, part in term.parts)
             return sum(rows, sympy.ZeroMatrix(leg.dim, size(term.rest)))
         require_room([leg.dim if isinstance(leg.dim, int) else 1], EXPRESSIONS)
         blocks = []
@@ -205,7 +197,7 @@ class Writer:
             pieces.append(Piece(back if is_map else A * back, rows, columns))
         return pieces
 
-    def _network(self, net: Network, rows: Labels, columns: Labels) -> Any:
+    def _network(self, net: Network, rows: Labels, columns: Labels) -> Expr:
         pieces = [
             Piece(p.matrix, tuple(labels[k] for k in p.rows), tuple(labels[k] for k in p.columns))
             for term, labels in net.factors
@@ -215,9 +207,8 @@ class Writer:
         while joined := _join(pieces):
             pieces = joined
         closed = [p for p in pieces if p.rows == p.columns]
-        scalar = sympy.Mul(
-            loops, *(sympy.Trace(p.matrix) if p.rows else _entry(p.matrix) for p in closed)
-        )
+        traces = (sympy.Trace(p.matrix) if p.rows else _entry(p.matrix) for p in closed)
+        scalar = sympy.Mul(loops, *traces)
         wanted = (tuple(output[k] for k in side) for side in (rows, columns))
         return scalar * _kronecker([p for p in pieces if p.rows != p.columns], *wanted)
 
@@ -243,15 +234,15 @@ def _are_wires(terms: tuple[Term, ...]) -> bool:
     return all(not wiring.flatten(term).factors for term in terms)
 
 
-def _inverse(A: Any) -> Any:
+def _inverse(A: Expr) -> Expr:
     return sympy.Inverse(A) if A.rows == A.cols else PseudoInverse(A)
 
 
-def _one_by_one(scalar: Any) -> Any:
+def _one_by_one(scalar: Expr) -> Expr:
     return scalar * sympy.Identity(1)
 
 
-def _entry(matrix: Any) -> Any:
+def _entry(matrix: Expr) -> Expr:
     """The number in a 1 × 1 matrix."""
     if isinstance(matrix, sympy.MatAdd):
         return sympy.Add(*map(_entry, matrix.args))
@@ -261,7 +252,7 @@ def _entry(matrix: Any) -> Any:
     return scalar if rest.doit().is_Identity else scalar * sympy.Trace(rest)
 
 
-def _with_wires(pieces: list[Piece], net: Network) -> tuple[list[Piece], Labels, Any]:
+def _with_wires(pieces: list[Piece], net: Network) -> tuple[list[Piece], Labels, Expr]:
     """Matrices for the bare wiring too, so that each label has just two ends."""
     pieces, output, loops = list(pieces), list(net.output), sympy.S.One
     fresh = iter(range(len(net.wires), len(net.wires) + 2 * len(output) + 2 * len(pieces)))
@@ -285,12 +276,8 @@ def _with_wires(pieces: list[Piece], net: Network) -> tuple[list[Piece], Labels,
                 k = next(k for k, p in enumerate(pieces) if label in p.rows + p.columns)
                 piece = pieces[k] if label in pieces[k].rows else pieces[k].turned
                 pieces[k] = piece._replace(rows=tuple(new if i == label else i for i in piece.rows))
-            diagonals = (DiagMatrix(p.matrix) for p in between)
-            pieces.append(
-                Piece(
-                    reduce(lambda a, b: a * b, diagonals, sympy.Identity(leg.dim)), (label,), (new,)
-                )
-            )
+            diagonals = (sympy.DiagMatrix(p.matrix) for p in between)
+            pieces.append(Piece(reduce(mul, diagonals, sympy.Identity(leg.dim)), (label,), (new,)))
     return pieces, tuple(output), loops
 
 
@@ -306,37 +293,26 @@ def _join(pieces: list[Piece]) -> list[Piece] | None:
     return None
 
 
-def _kronecker(pieces: list[Piece], rows: Labels, columns: Labels) -> Any:
+def _kronecker(pieces: list[Piece], rows: Labels, columns: Labels) -> Expr:
     """The product of matrices that share no label, whose sides make up these rows and columns."""
     factors, left = [], [side for piece in pieces for side in (piece, piece.turned)]
     while left:
-        fitting = (
-            p
-            for p in left
-            if (p.rows, p.columns) == (rows[: len(p.rows)], columns[: len(p.columns)])
-        )
-        piece = next(fitting, None)
-        if piece is None:
+        for piece in left:
+            down, across = len(piece.rows), len(piece.columns)
+            if (piece.rows, piece.columns) == (rows[:down], columns[:across]):
+                break
+        else:
             raise NoMatrixForm
-        left = [
-            p for p in left if Counter(p.rows + p.columns) != Counter(piece.rows + piece.columns)
-        ]
-        rows, columns = rows[len(piece.rows) :], columns[len(piece.columns) :]
+        left = [p for p in left if sorted(p.rows + p.columns) != sorted(piece.rows + piece.columns)]
+        rows, columns = rows[down:], columns[across:]
         factors.append(piece.matrix)
-    if (
-        len(factors) == 2
-        and (outer := [m for m in factors if m.cols == 1])
-        and (inner := [m for m in factors if m is not outer[0] and m.rows == 1])
-    ):
-        return outer[0] * inner[0]
-    return (
-        sympy.KroneckerProduct(*factors) if len(factors) > 1 else [*factors, sympy.Identity(1)][0]
-    )
-
-
-def explicit(term: Primitive) -> Data:
-    """The entries of a primitive whose operands have entries, as SymPy works them out."""
-    operands = [evaluate.realize(operand) for operand in term.operands]
-    writer = Writer(cast(Any, None))  # No symbol is left to ask about.
-    matrix = writer.map(with_children(term, operands), len(term.legs)).doit().as_explicit()
-    return computed(np.array(list(matrix), object), term.legs, EXPRESSIONS, operands)
+    match factors:
+        case []:
+            return sympy.Identity(1)
+        case [only]:
+            return only
+        case [a, b] if a.cols == 1 == b.rows:  # a column and a row
+            return a * b
+        case [a, b] if b.cols == 1 == a.rows:
+            return b * a
+    return sympy.KroneckerProduct(*factors)

@@ -26,7 +26,8 @@ from gelfand.evaluate.accuracy import rounding
 from gelfand.evaluate.data import like
 from gelfand.evaluate.intake import Entries
 from gelfand.linear.matrices import domain_of
-from gelfand.numerics.domains import EXPRESSIONS, RATIONALS, zeros
+from gelfand.numerics.domains import RATIONALS, zeros
+from gelfand.numerics.protocol import Conditions
 from gelfand.printing import notation, tables
 from gelfand.printing.notation import Notation, Printable, Template
 from gelfand.terms import wiring
@@ -39,6 +40,7 @@ from gelfand.theory.sums import entrywise, sequence
 MAX_ENTRIES = 2**25  # in all the vectors of a basis that is written out
 
 Coordinates: TypeAlias = Power[Scalars]
+Names: TypeAlias = tuple[str, ...] | None
 
 
 class Basis(Printable, Generic[A]):
@@ -56,7 +58,7 @@ class Basis(Printable, Generic[A]):
 
     space: A
     """Where its vectors lie."""
-    labels: tuple[str, ...] | None
+    labels: Names
     _is_reference = False
     _count: int
 
@@ -149,9 +151,9 @@ class Basis(Printable, Generic[A]):
         return len(self) == len(other) and self.vectors == other.vectors
 
     @property
-    def conditions(self) -> frozenset[Any]:
+    def conditions(self) -> Conditions:
         """What must not vanish for symbolic vectors to be a basis."""
-        if not self._is_reference and self.vectors.term.facts.domain is EXPRESSIONS:
+        if not self._is_reference and self.vectors.term.facts.domain.has_symbols:
             return span_of(self.vectors).conditions
         return frozenset(getattr(self.spanned, "basis_conditions", ()))
 
@@ -159,10 +161,9 @@ class Basis(Printable, Generic[A]):
         is_whole = len(self) == self.space.dim
         what = self.space.notation if is_whole else self.spanned.notation
         if what.anonymous and not is_whole:
-            what = Template("a subspace of {0}", r"\text{{a subspace of }} {0}")(
-                self.space.notation
-            )
-        if size(self.space.legs) > 10_000:
+            inside = Template("a subspace of {0}", r"\text{{a subspace of }} {0}")
+            what = inside(self.space.notation)
+        if size(self.space.legs) > 10_000:  # too long to make vectors for the sake of printing
             listed = notation.name(f"{len(self):,} vectors")
         else:
             listed = tables.listed([self._shown(k) for k in tables.shown(len(self))], "⟨⟩")
@@ -247,7 +248,7 @@ def tabulated(space: Hom[A, B], images: list[Vector[B]]) -> Map[A, B]:
     return element(space, evaluate.then(evaluate.transpose(chart, len(inputs)), table, len(inputs)))
 
 
-def _on(space: VectorSpace, basis: Any) -> Basis[Any]:
+def _on(space: VectorSpace, basis: object) -> Basis[Any]:
     """The basis, with its vectors in `space`: the ambient space, or the subspace as a space."""
     if not isinstance(basis, Basis):
         raise SpaceMismatch(f"a Basis is needed here, not {type(basis).__name__}; see Basis([...])")
@@ -259,16 +260,16 @@ def _on(space: VectorSpace, basis: Any) -> Basis[Any]:
     return basis_from(space, basis.vectors.term, space, basis.labels)
 
 
-def _is_plain(basis: Basis[Any]) -> bool:
+def _is_plain(basis: Basis[A]) -> bool:
     return basis._is_reference and basis.spanned is basis.space
 
 
-def _is_entrywise(space: VectorSpace, basis: Any) -> bool:
+def _is_entrywise(space: VectorSpace, basis: object) -> bool:
     """Whether a basis of W is given for an element of Wⁿ."""
     return isinstance(space, Power) and isinstance(basis, Basis) and same(basis.space, space.base)
 
 
-def in_basis(space: A, values: Any, basis: Basis[A]) -> Vector[A]:
+def in_basis(space: A, values: object, basis: Basis[A]) -> Vector[A]:
     """Σ cᵢ bᵢ. For a sequence, a basis of its entries' space will do."""
     if isinstance(space, Power) and _is_entrywise(space, basis):
         rows = ((R ** len(basis)) ** space.n).vector(values)
@@ -281,7 +282,7 @@ def in_basis(space: A, values: Any, basis: Basis[A]) -> Vector[A]:
     return own.combination(column)
 
 
-def _read(f: Map[A, Any], basis: Basis[Any]) -> Map[A, Coordinates]:
+def _read(f: Map[A, Any], basis: Basis[B]) -> Map[A, Coordinates]:
     """The coordinates of all the values of a map."""
     own = _on(f.codomain, basis)
     if len(own) != own.space.dim and not f.image <= own.spanned:
@@ -300,8 +301,9 @@ def in_bases(
         hom = hom_of(vector, "domain= or codomain=")
         if domain is not None and not _is_plain(own := _on(hom.domain, domain)):
             vector = vector @ own.combination
-        is_plain = codomain is None or _is_plain(_on(hom.codomain, codomain))
-        return vector if codomain is None or is_plain else _read(vector, codomain)
+        if codomain is None or _is_plain(_on(hom.codomain, codomain)):
+            return vector
+        return _read(vector, codomain)
     if domain is not None or codomain is not None:
         raise InvalidData("give basis= for a vector, or domain= and codomain= for a map, not both")
     space = vector.space
@@ -333,7 +335,7 @@ def change_of_basis(old: Basis[A], new: Basis[A]) -> Map[Coordinates, Coordinate
 class LabelledMatrix(Printable):
     """The matrix of a map in two bases, which prints with their labels."""
 
-    def __init__(self, f: Vector[Any], rows: Any, columns: Any) -> None:
+    def __init__(self, f: Map[A, B], rows: Names, columns: Names) -> None:
         self._entries, self._labels = entries(f), (rows, columns)
 
     def describe(self) -> Notation:

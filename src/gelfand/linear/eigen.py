@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Generic, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 from gelfand.core.checks import require_endomorphism
 from gelfand.core.constructors import A
@@ -35,7 +35,7 @@ def characteristic_polynomial(f: Map[A, A], variable: Expr) -> Expr:
     return sympy.Add(*(c * t**k for k, c in enumerate(coefficients[::-1])))
 
 
-def eigenvalues(f: Map[A, A]) -> list[Expr]:
+def eigenvalues(f: Map[A, A]) -> list[Any]:
     """The roots of the characteristic polynomial, repeated ones repeated, from the largest down.
 
     They may be complex, so they are plain numbers: SymPy's for exact data, Python's for floats.

@@ -11,11 +11,14 @@ from gelfand.core import generic
 from gelfand.core.checks import hom_of, require_in
 from gelfand.core.constructors import A, B
 from gelfand.core.operations import operation
-from gelfand.core.vectors import Map, Vector, element
+from gelfand.core.vectors import Map, Number, Vector, element
 from gelfand.errors import InvalidData, Undecided, require_made
 from gelfand.evaluate import inverses
+from gelfand.linear.matrices import have_data
+from gelfand.numerics.protocol import Conditions
 from gelfand.printing import notation, signs
 from gelfand.printing.notation import Notation, Printable
+from gelfand.terms.legs import Dim
 from gelfand.theory.subspaces import Subspace
 
 
@@ -45,12 +48,12 @@ class AffineSubspace(Printable, Generic[A]):
         return self._point
 
     @property
-    def dim(self) -> Any:
+    def dim(self) -> Dim:
         """The dimension of its directions; −1 if it is empty."""
         return self.directions.dim if self else -1
 
     @property
-    def conditions(self) -> frozenset[Any]:
+    def conditions(self) -> Conditions:
         """What must not vanish for it to be right."""
         found = self.directions.conditions.union(generic.conditions(self._point))
         return found | _obstruction(*self._equation) if self._equation and not self else found
@@ -94,13 +97,11 @@ class AffineSubspace(Printable, Generic[A]):
 def particular(f: Map[A, B], y: Vector[B]) -> Vector[A]:
     """Some x with f(x) = y, if there is one."""
     back = inverses.least_squares_inverse(f.term, len(f.domain.legs))
-    x = evaluate.then(y.term, back, len(f.codomain.legs))
-    return (
-        f.domain.identity()(element(f.domain, x)) if not f.domain.is_free else element(f.domain, x)
-    )
+    x = element(f.domain, evaluate.then(y.term, back, len(f.codomain.legs)))
+    return x if f.domain.is_free else f.domain.identity()(x)
 
 
-def solve(f: Map[A, B], y: Any) -> AffineSubspace[A]:
+def solve(f: Map[A, B], y: Vector[B] | Number) -> AffineSubspace[A]:
     """All x with f(x) = y.
 
     >>> V = gf.Space("V", 2)
@@ -110,7 +111,7 @@ def solve(f: Map[A, B], y: Any) -> AffineSubspace[A]:
     y = require_in(hom_of(f, "solve").codomain, y, "solve f(x) = y for this y")
     if f.image.holds(y):
         return AffineSubspace(particular(f, y), f.kernel, (f, y))
-    if not (f.term.facts.concrete and y.term.facts.concrete):
+    if not have_data(f.term, y.term):
         raise Undecided(
             f"whether {y.notation.text} is a value of {f.notation.text} depends on their symbols. "
             "Give them data with subs, or use pinv for the nearest solution."
@@ -118,7 +119,7 @@ def solve(f: Map[A, B], y: Any) -> AffineSubspace[A]:
     return AffineSubspace(None, f.kernel, (f, y))
 
 
-def _obstruction(f: Map[A, B], y: Vector[B]) -> frozenset[Any]:
+def _obstruction(f: Map[A, B], y: Vector[B]) -> Conditions:
     """What must not vanish for y to lie outside Im f."""
     if not (f.term.facts.domain.has_symbols or y.term.facts.domain.has_symbols):
         return frozenset()

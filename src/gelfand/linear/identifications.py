@@ -6,8 +6,8 @@ to the same space built from W, and a basis of V induces a basis of any such spa
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any, Generic, overload
+from collections.abc import Mapping, Sequence
+from typing import Any, Generic, TypeAlias, overload
 
 from gelfand.core.checks import hom_of, space_of
 from gelfand.core.constructors import A, B, DirectSum, Hom, Power, Tensor
@@ -21,11 +21,11 @@ from gelfand.theory.maps import inverse, postcompose, precompose, tensor
 from gelfand.theory.subspaces import Subspace, image
 from gelfand.theory.sums import entrywise, pair
 
-Isomorphisms = Mapping[VectorSpace, tuple[Vector[Any], Vector[Any]]]
-"""For some spaces, a map out of each and the inverse of that map."""
+Isomorphism: TypeAlias = tuple[Vector[Any], Vector[Any]]
+"""A map and its inverse."""
 
 
-def _induced(space: VectorSpace, given: Isomorphisms) -> tuple[Vector[Any], Vector[Any]] | None:
+def _induced(space: VectorSpace, given: Mapping[VectorSpace, Isomorphism]) -> Isomorphism | None:
     """The isomorphism out of a compound space and its inverse, unless no given space is in it."""
     if space in given:
         return given[space]
@@ -38,7 +38,9 @@ def _induced(space: VectorSpace, given: Isomorphisms) -> tuple[Vector[Any], Vect
     return _functor(space, there, back), _functor(space, back, there)
 
 
-def _functor(space: VectorSpace, maps: tuple[Any, ...], inverses: tuple[Any, ...]) -> Vector[Any]:
+def _functor(
+    space: VectorSpace, maps: Sequence[Map[A, B]], inverses: Sequence[Map[B, A]]
+) -> Vector[Any]:
     match space:
         case Hom():
             into = precompose(inverses[0], maps[1].domain)
@@ -114,7 +116,7 @@ def induced_basis(space: A, *bases: Basis[Any]) -> Basis[A]:
     [0   0] : V → V
     """
     require_space(space, "the first argument of induced_basis")
-    given: dict[VectorSpace, tuple[Vector[Any], Vector[Any]]] = {}
+    given: dict[VectorSpace, Isomorphism] = {}
     for basis in bases:
         if not isinstance(basis, Basis) or len(basis) != basis.space.dim or basis.space in given:
             raise InvalidData("induced_basis takes at most one Basis for each whole space")

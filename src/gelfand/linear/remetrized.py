@@ -21,23 +21,22 @@ from gelfand.printing.notation import Notation, Template
 from gelfand.terms.nodes import Term
 
 
-def metric_on(space: A, definition: Any) -> Metric[A]:
+def metric_on(space: A, definition: object) -> Metric[A]:
     """A checked metric V → V*, from such a map, a Gram matrix or a function of two vectors."""
     metric = bilinear_form(space, definition)
     metric_term(metric, "the inner product")
     return metric
 
 
-def form_of(metric: Vector[Any], kind: Form) -> Term:
+def form_of(metric: Metric[A], kind: Form) -> Term:
     """The term of a metric, or of its inverse."""
     gram = metric_term(metric)
     return gram if kind is Form.GRAM else inverses.pseudo_inverse(gram, len(metric.domain.legs))
 
 
 def _write(carrier: Notation, g: Notation) -> Notation:
-    return Template("({all})", r"\left({all}\right)")(
-        carrier, notation.name("g") if g.anonymous else g
-    )
+    pair = Template("({all})", r"\left({all}\right)")
+    return pair(carrier, notation.name("g") if g.anonymous else g)
 
 
 @constructor("Metrized", _write)
@@ -59,22 +58,13 @@ class Metrized(VectorSpace, Generic[A_co]):
         @property
         def carrier(self) -> A_co: ...
 
-    def __init__(self, carrier: A_co, metric: Any) -> None:
+    def __init__(self, carrier: A_co, metric: object) -> None:
         require_space(carrier, "what takes a metric")
-        metric = metric_on(carrier, metric)
-        self._define(
-            carrier.legs,
-            ("Metrized", carrier),
-            Origin(self._constructor, (carrier, metric)),
-            carrier,
-        )
-        self.__dict__.update(
-            carrier=carrier,
-            metric=metric,
-            has_inner_product=True,
-            labels=carrier.labels,
-            dim=carrier.dim,
-        )
+        g = metric_on(carrier, metric)
+        origin = Origin(self._constructor, (carrier, g))
+        self._define(carrier.legs, ("Metrized", carrier), origin, carrier)
+        self.__dict__.update(carrier=carrier, metric=g, has_inner_product=True)
+        self.__dict__.update(labels=carrier.labels, dim=carrier.dim)
 
     def _matches(self, other: VectorSpace) -> bool:
         if not isinstance(other, Metrized) or self._key != other._key:
@@ -95,7 +85,7 @@ class Metrized(VectorSpace, Generic[A_co]):
         """(V, g) → V, its inverse."""
         return leave_metric(self)
 
-    def vector(self, coordinates: Any, basis: Basis[Self] | None = None) -> Vector[Self]:
+    def vector(self, coordinates: object, basis: Basis[Self] | None = None) -> Vector[Self]:
         """An element from what V takes as one, or from the flat coordinates that it gives."""
         is_flat = getattr(coordinates, "shape", None) in ((self.dim,), (self.dim, 1))
         if basis is not None or is_flat or isinstance(coordinates, Vector):

@@ -30,7 +30,7 @@ def _part(data: Data, place: int | slice, legs: Legs) -> Data:
     return rounding.rearranged(data, lambda array: array[place, ...].copy(), legs)
 
 
-def length(xs: Vector[Any]) -> int:
+def length(xs: Vector[A]) -> int:
     """n, for x ∈ Vⁿ."""
     space = xs.space
     if not isinstance(space, DirectSum | Power):

@@ -24,7 +24,6 @@ from gelfand.evaluate.primitives import Root
 from gelfand.evaluate.spans import Span
 from gelfand.evaluate.spectra import spectra
 from gelfand.evaluate.spectra.axes import chosen, square_roots
-from gelfand.lazy import Expr
 from gelfand.linear.bases import Basis, Coordinates, basis_from
 from gelfand.linear.matrices import chart_of, domain_of, have_data
 from gelfand.numerics.protocol import Array
@@ -100,7 +99,7 @@ class Spectrum(Printable, Generic[A]):
         term = self._axes.sum(self._axes.right, places, factors)
         return element(Hom(self.space, self.space), term)
 
-    def apply(self, function: Callable[[Expr], object]) -> Map[A, A]:
+    def apply(self, function: Callable[[Any], object]) -> Map[A, A]:
         """g(f) = Σ g(λ) P_λ. The function gets a float or a SymPy number.
 
         >>> V = gf.Euclidean("V", 2)
@@ -128,10 +127,9 @@ class Spectrum(Printable, Generic[A]):
 
     def describe(self) -> Notation:
         values = tables.row(self._axes.values.array, brackets="⟨⟩")
-        line = Template("eigenvalues {0} on {1}", r"\text{{eigenvalues }} {0} \text{{ on }} {1}")(
-            values, self.space.notation
-        )
-        return notation.provided(line, sorted(self._axes.right.conditions, key=str))
+        line = Template("eigenvalues {0} on {1}", r"\text{{eigenvalues }} {0} \text{{ on }} {1}")
+        needed = sorted(self._axes.right.conditions, key=str)
+        return notation.provided(line(values, self.space.notation), needed)
 
 
 @overload

@@ -54,7 +54,6 @@ def metric_across(metric: Metric[Power[Scalars]], space: E) -> Metric[Power[E]]:
     """M ⊗ ♭ : Wⁿ → (Wⁿ)*, from a metric M on the n trials and the inner product of W."""
     power, count = Power(space, metric.domain.n), len(space.legs)
     both = arrow(power, power.dual, wiring.beside(metric.term, 1, flat(space).term, count))
-    record_metric(
-        both, wiring.beside(metric_term(metric), 1, space.form_or_wires(Form.GRAM), count)
-    )
+    gram = wiring.beside(metric_term(metric), 1, space.form_or_wires(Form.GRAM), count)
+    record_metric(both, gram)
     return both

@@ -6,10 +6,10 @@ from typing import Protocol
 
 from gelfand.evaluate.charts import Chart
 from gelfand.evaluate.spectra import exact
-from gelfand.evaluate.spectra.axes import Axes, Conditions, Side, Square
+from gelfand.evaluate.spectra.axes import Axes, Side, Square
 from gelfand.lazy import Expr
 from gelfand.numerics.domains import Domain
-from gelfand.numerics.protocol import Array
+from gelfand.numerics.protocol import Array, Conditions
 from gelfand.terms.nodes import Data, Term
 
 
@@ -22,7 +22,7 @@ class Spectra(Protocol):
     def characteristic(self, f: Square) -> list[Expr]:
         """The coefficients of det(t − f), from the highest power down."""
 
-    def eigenvalues(self, f: Square) -> tuple[list[Expr], Conditions]:
+    def eigenvalues(self, f: Square) -> tuple[list[complex | Expr], Conditions]:
         """Its roots, each as often as its multiplicity."""
 
     def eigenspaces(self, f: Square) -> tuple[list[tuple[Data, int, Data]], Conditions]:

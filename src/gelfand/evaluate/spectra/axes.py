@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from operator import itemgetter
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,15 +15,12 @@ from gelfand.evaluate import charts
 from gelfand.evaluate.accuracy import rounding
 from gelfand.evaluate.data import as_matrix, computed, entries_in
 from gelfand.evaluate.simplification import reciprocal, then, transpose
-from gelfand.lazy import Expr
 from gelfand.numerics.domains import EXPRESSIONS, FLOATS
 from gelfand.numerics.protocol import Array
 from gelfand.numerics.spectra.exact import square_root
 from gelfand.terms import wiring
 from gelfand.terms.legs import Dim, Index, Legs
 from gelfand.terms.nodes import Data, Term
-
-Conditions: TypeAlias = frozenset[Expr]
 
 _TIE = 1e-8  # entries this close in size count as equal, so that rounding does not pick a sign
 

@@ -15,10 +15,10 @@ from gelfand.evaluate.data import as_matrix, computed, entries_in, traits
 from gelfand.evaluate.definite import symmetric as require_symmetric
 from gelfand.evaluate.simplification import divide, realize, reciprocal, then, transpose
 from gelfand.evaluate.spectra import axes
-from gelfand.evaluate.spectra.axes import Conditions, Side, Square, lowered, scaled, square_roots
+from gelfand.evaluate.spectra.axes import Side, Square, lowered, scaled, square_roots
 from gelfand.lazy import Expr, sympy
 from gelfand.numerics.domains import EXPRESSIONS, join
-from gelfand.numerics.protocol import Array
+from gelfand.numerics.protocol import Array, Conditions
 from gelfand.numerics.spectra import exact
 from gelfand.terms import wiring
 from gelfand.terms.legs import Index

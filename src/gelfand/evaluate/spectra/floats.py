@@ -19,11 +19,11 @@ from gelfand.evaluate.charts import Chart, bare, between, derived, orthonormaliz
 from gelfand.evaluate.data import as_matrix, computed, entries_in
 from gelfand.evaluate.simplification import divide, realize, then
 from gelfand.evaluate.spectra import axes
-from gelfand.evaluate.spectra.axes import Conditions, Side, Square
+from gelfand.evaluate.spectra.axes import Side, Square
 from gelfand.lazy import Expr
 from gelfand.numerics.domains import FLOATS, RATIONALS
 from gelfand.numerics.float64 import EPSILON, require_finite
-from gelfand.numerics.protocol import Array
+from gelfand.numerics.protocol import Array, Conditions
 from gelfand.numerics.spectra import clusters, exact, floats
 from gelfand.terms.legs import Index
 from gelfand.terms.nodes import Data, Sum, Term
@@ -118,7 +118,7 @@ def characteristic(f: Square) -> list[Expr]:
     return [1, *(c.evalf(15) if k < rank else 0 for k, c in enumerate(rest))]
 
 
-def eigenvalues(f: Square) -> tuple[list[Expr], Conditions]:
+def eigenvalues(f: Square) -> tuple[list[complex | Expr], Conditions]:
     found = clusters.clusters(_inexact(f.data, f.term, f.chart))
     return [z if z.imag else z.real for z, _, rows in found for _ in rows], frozenset()
 

@@ -42,10 +42,10 @@ def clusters(given: Inexact) -> list[Cluster]:
     if not A.any():
         return [Cluster(0j, 0.0, np.identity(len(A)))] if A.size else []
     unit = unit_of(A)
-    A = np.divide(A, unit)
+    A = A / unit
     if np.count_nonzero(A) < np.count_nonzero(given.matrix):
         raise Undecided("the entries of this map span more than float64 can; give exact ones")
-    values, left, right = linalg.eig(A, left=True, check_finite=False)
+    values, left, right = linalg.eig(A, left=True, right=True, check_finite=False)
     precision = _MARGIN * EPSILON + 2 * given.precision
     noise = 0.0 if given.noise is None else given.noise / unit / 8
     radii = _radii(A, precision * np.abs(A) + noise, values, left, right)

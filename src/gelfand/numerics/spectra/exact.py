@@ -18,7 +18,7 @@ from gelfand.lazy import Expr, sympy
 from gelfand.numerics.domains import EXPRESSIONS, RATIONALS, Domain
 from gelfand.numerics.domains.expressions import each
 from gelfand.numerics.domains.rationals import to_flint
-from gelfand.numerics.protocol import Array
+from gelfand.numerics.protocol import Array, Conditions
 from gelfand.numerics.symbols import witness
 from gelfand.numerics.symbols.guard import guarded
 
@@ -132,7 +132,7 @@ def is_real(root: Eigenvalue) -> bool:
 
 
 @guarded
-def distinctness(roots: list[Eigenvalue]) -> frozenset[Expr]:
+def distinctness(roots: list[Eigenvalue]) -> Conditions:
     """What must not vanish for symbolic eigenvalues to stay apart."""
     gaps = (a.value - b.value for k, a in enumerate(roots) for b in roots[:k])
     squares = (witness.simplified(gap**2) for gap in gaps if gap.free_symbols)
@@ -162,7 +162,7 @@ class Eigenvectors(NamedTuple):
 
     rows: Array
     weights: Array
-    conditions: frozenset[Expr] = frozenset()
+    conditions: Conditions = frozenset()
 
 
 @guarded
