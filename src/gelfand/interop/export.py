@@ -64,7 +64,7 @@ def _has_short_entries(term: Term) -> bool:
         count(node) <= MAX_INVERTED_SYMBOLS and not isinstance(node, Root)
         for node in postorder(term, children)
         if isinstance(node, Primitive) and not isinstance(node, Definite)
-        if size(node.legs or node.operands[0].legs) > 1
+        if size((node if isinstance(node, Projector) else node.operands[0]).legs) > 1
     )
 
 
