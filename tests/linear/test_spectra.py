@@ -208,3 +208,10 @@ def test_forms_from_functions():
             bad()
     with pytest.raises(gf.SpaceMismatch, match="flat"):
         gf.signature(V.identity())
+
+
+def test_a_basis_with_nested_radicals_prints_at_once():
+    V = gf.Euclidean("V", 2, [[2, 1], [1, 3]])
+    W = gf.Euclidean("W", 3, [[2, 1, 0], [1, 2, 1], [0, 1, 3]])
+    left = gf.svd(gf.linear_map(V, W, [[1, 0], [1, 1], [0, 2]])).left
+    assert "a basis of a subspace of W" in repr(left) and not left.conditions

@@ -21,7 +21,7 @@ from gelfand.core.mismatches import mismatch
 from gelfand.core.spaces import Form, R, Scalars, VectorSpace, same
 from gelfand.core.vectors import Dual, Map, Vector, element
 from gelfand.errors import InvalidData, SpaceMismatch, TooLarge
-from gelfand.evaluate import inverses
+from gelfand.evaluate import compare, inverses
 from gelfand.evaluate.accuracy import rounding
 from gelfand.evaluate.data import like
 from gelfand.evaluate.intake import Entries
@@ -60,6 +60,7 @@ class Basis(Printable, Generic[A]):
     """Where its vectors lie."""
     labels: Names
     _is_reference = False
+    _spans_a_part = False  # of its space, and no subspace was named for it
     _count: int
 
     def __init__(
@@ -155,6 +156,8 @@ class Basis(Printable, Generic[A]):
         """What must not vanish for symbolic vectors to be a basis."""
         if not self._is_reference and self.vectors.term.facts.domain.has_symbols:
             return span_of(self.vectors).conditions
+        if self._spans_a_part:  # The vectors are independent, and radicals are slow to eliminate.
+            return compare.conditions(self.vectors.term)
         return frozenset(getattr(self.spanned, "basis_conditions", ()))
 
     def describe(self) -> Notation:
@@ -199,7 +202,8 @@ def basis_from(
     basis.space, basis._count = space, rows.legs[0].dim
     basis.vectors = element(space ** len(basis), rows)
     basis.labels = None if labels is None else tuple(map(str, labels))
-    if spanned is not None or len(basis) == space.dim:
+    basis._spans_a_part = spanned is None and len(basis) != space.dim
+    if not basis._spans_a_part:
         basis.spanned = space if spanned is None else spanned
     return basis
 

@@ -45,7 +45,8 @@ def clusters(given: Inexact) -> list[Cluster]:
     A = A / unit
     if np.count_nonzero(A) < np.count_nonzero(given.matrix):
         raise Undecided("the entries of this map span more than float64 can; give exact ones")
-    values, left, right = linalg.eig(A, left=True, right=True, check_finite=False)
+    # scipy-stubs gives this call two results, where it has three.
+    values, left, right = linalg.eig(A, left=True, check_finite=False)  # type: ignore[misc]
     precision = _MARGIN * EPSILON + 2 * given.precision
     noise = 0.0 if given.noise is None else given.noise / unit / 8
     radii = _radii(A, precision * np.abs(A) + noise, values, left, right)
