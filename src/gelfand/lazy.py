@@ -6,7 +6,7 @@ import ast
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 
 class _Library:
@@ -23,6 +23,10 @@ Expr: TypeAlias = Any
 
 sympy: Any = _Library("sympy")
 flint: Any = _Library("flint")
+if TYPE_CHECKING:
+    import pandas as pandas
+else:
+    pandas = _Library("pandas")
 
 
 def listed_in_stub(namespace: dict[str, Any]) -> tuple[list[str], Callable[[str], object]]:

@@ -10,7 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from gelfand.core.constructors import Power
 from gelfand.core.coordinates import from_entries
+from gelfand.core.measured import E
 from gelfand.core.spaces import Euclidean, R
 from gelfand.core.vectors import Vector
 from gelfand.errors import InvalidData, some
@@ -29,7 +31,7 @@ from gelfand.numerics.protocol import Array
 from gelfand.statistics.models import trials
 from gelfand.statistics.models.fit import Fit
 from gelfand.statistics.models.layout import Layout, NewTrials
-from gelfand.statistics.models.strata import Blocks, StratifiedFit
+from gelfand.statistics.models.strata import BlockTerms, StratifiedFit
 
 Values = dict[Variable, Any]
 
@@ -117,7 +119,7 @@ def lm(
     blocks = Coding(parts.strata, values)
     if numeric := [variable.name for variable in blocks.variables if variable not in blocks.levels]:
         raise InvalidData(f"blocks are labels, not numbers; write factor({numeric[0]}) in Error()")
-    return StratifiedFit(fit, Blocks(inputs(blocks), blocks.effects))
+    return StratifiedFit(fit, BlockTerms(inputs(blocks), blocks.effects))
 
 
 def _weights(scope: Scope, weights: Any) -> Array | None:
@@ -259,7 +261,7 @@ def _notes(scope: Scope, values: Values, weightless: int) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class FormulaLayout(Layout):
+class FormulaLayout(Layout[Euclidean[Any], E]):
     """The layout of an `lm`, which takes new data through the same formula."""
 
     coding: Coding
@@ -267,7 +269,7 @@ class FormulaLayout(Layout):
     offsets: list[Variable]
     exact: bool
 
-    def new_trials(self, new: Any) -> NewTrials:
+    def new_trials(self, new: Any) -> NewTrials[Euclidean[Any], E]:
         if not (is_table(new) or hasattr(new, "to_frame") or hasattr(new, "collect")):
             return self._from_design(new)
         if hasattr(new, "to_frame"):  # a series is one column, or else one row
@@ -293,7 +295,7 @@ class FormulaLayout(Layout):
         offset = _offset(self.offsets, values, () if self.is_single else (self.W.dim,))
         return NewTrials(
             from_entries(self.V ** len(rows), intake.read(X, "the new inputs")),
-            None if offset is None else (self.W ** len(rows)).vector(offset),
+            None if offset is None else Power(self.W, len(rows)).vector(offset),
             table.labels,
             complete,
             _precisions(self.coding, table),
@@ -303,7 +305,7 @@ class FormulaLayout(Layout):
     def _columns(self) -> list[str]:
         return sorted(mentioned([*self.coding.variables, *self.offsets]))
 
-    def _from_design(self, new: Any) -> NewTrials:
+    def _from_design(self, new: Any) -> NewTrials[Euclidean[Any], E]:
         """Vectors of V, or a matrix of them. A flat list could also be the values of a column."""
         is_listed = isinstance(new, list | tuple | range | np.ndarray) and not intake.is_number(new)
         is_flat = any(map(intake.is_number, new[:1] if is_listed else [new]))

@@ -260,6 +260,8 @@ def numbers(
     >>> numbers({"a": [1.0, 2.0], "b": ["x", "y"]}, "the data", ["a"]).values.tolist()
     [[1.0], [2.0]]
     """
+    if type(data) is np.ndarray and not data.dtype.names:
+        return Numbers(data)
     _refuse_unread(data, what)
     if is_table(data):
         table = Table(data, what)

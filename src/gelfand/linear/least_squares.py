@@ -8,12 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, Generic, NamedTuple
+from typing import Any, Generic, TypeAlias
 
 import numpy as np
 
 from gelfand import evaluate
-from gelfand.core.constructors import A, B, Hom, Power
+from gelfand.core.arrows import read_in
+from gelfand.core.constructors import A, B, C, Hom, Power
 from gelfand.core.generic import provided
 from gelfand.core.grams import gram_of
 from gelfand.core.measured import Metric
@@ -22,27 +23,30 @@ from gelfand.core.spaces import Form, R, Scalars
 from gelfand.core.vectors import Dual, Map, Vector, element
 from gelfand.evaluate import inverses
 from gelfand.evaluate.accuracy.rounding import rearranged
+from gelfand.evaluate.designs import Regression
 from gelfand.evaluate.networks.contraction import factored
 from gelfand.evaluate.networks.operators import Factored, adopt, diagonal_of
 from gelfand.evaluate.networks.replay import remember
 from gelfand.evaluate.primitives import Solver
 from gelfand.evaluate.spans import Span
-from gelfand.numerics.domains import FLOATS, RATIONALS, Domain
-from gelfand.numerics.protocol import Array, Factorization
+from gelfand.numerics.domains import RATIONALS, Domain
+from gelfand.numerics.protocol import Array
 from gelfand.printing.notation import Level, Template
 from gelfand.terms import wiring
-from gelfand.terms.nodes import Data
 from gelfand.theory.metrics import flat, sharp
 from gelfand.theory.projections import perp, projection
 from gelfand.theory.subspaces import Subspace
 from gelfand.theory.sums import copair, pair
+
+Reals: TypeAlias = Power[Scalars]
+"""ℝᵏ."""
 
 
 @operation(
     "least_squares_inverse",
     lambda f, *metric: Template("{0}⁻", "{0}^{{-}}", operands=(Level.ATOM,))(f),
 )
-def least_squares_inverse(f: Map[A, B], metric: Vector[Any] | None = None) -> Map[B, A]:
+def least_squares_inverse(f: Map[A, B], metric: Metric[B] | None = None) -> Map[B, A]:
     """Some g : B → A for which f ∘ g is the orthogonal projection onto Im f."""
     gram = gram_of(f.codomain, metric, "least squares")
     back = inverses.least_squares_inverse(f.term, len(f.domain.legs), gram)
@@ -50,52 +54,85 @@ def least_squares_inverse(f: Map[A, B], metric: Vector[Any] | None = None) -> Ma
     return g if f.domain.is_free else f.domain.identity() @ g
 
 
-class Solution(NamedTuple):
-    """Least squares for several responses at once, given as a map Y : X → B."""
+class Solved(Regression, Generic[C, A]):
+    """Least squares for several responses at once, given as a map Y : X → B.
 
-    point: Vector[Any]
-    """X → A."""
-    squares: Vector[Any]
-    """X → X*: the inner products of the residuals."""
-    method: str
-    digits: float
+    Where a space has a subspace or a quotient inside, its coordinates are not the entries. There,
+    and under a constraint, the floats are read off the maps and not off the factors.
+    """
+
+    def __init__(self, problem: LeastSquares[A, B], responses: Map[C, B]) -> None:
+        self._problem, self._X = problem, responses.domain
+        self._data = evaluate.realize(responses.term)
+        factored = problem.reduced._factored(self._data.domain)
+        super().__init__(factored, factored.columns(self._data, len(self._X.legs)).T)
+        self._is_plain = problem.free is None and problem.f.domain.is_free and self._X.is_free
+
+    @cached_property
+    def point(self) -> Map[C, A]:
+        """X → A, which remembers how it was computed so that its rounding can be judged."""
+        reduced, free = self._problem.reduced, self._problem.free
+        space, back = Hom(self._X, reduced.f.domain), Solver(*reduced._operands)
+        data = self.factored.result(self.found.coefficients.T, space.legs, self._data)
+        term = wiring.then(self._data, back, len(reduced.f.codomain.legs))
+        point = element(space, remember(data, term))
+        return point if free is None else free @ point
+
+    @cached_property
+    def squares(self) -> Map[C, Dual[C]]:
+        """X → X*: the inner products of the residuals."""
+        space = Hom(self._X, self._X.dual)
+        return element(space, self.factored.result(self.found.squares, space.legs, self._data))
+
+    def coefficients(self) -> Array:
+        return super().coefficients() if self._is_plain else self.point.to_numpy()
+
+    def sums(self) -> Array:
+        return super().sums() if self._is_plain else self.squares.to_numpy().diagonal()
+
+    def variances(self) -> Array:
+        return super().variances() if self._is_plain else self._problem.gram_diagonal()
 
 
 class LeastSquares(Generic[A, B]):
     """One factorization of a map with data, and what can be read off it."""
 
+    free: Map[Reals, A] | None = None
+    """ℝᵏ → A, a basis of what a constraint leaves free, if there is one."""
+
     def __init__(self, f: Map[A, B], metric: Metric[B] | None = None) -> None:
-        self.f, self.metric, self._split = f, metric, len(f.domain.legs)
-        self._gram = gram_of(f.codomain, metric, "least squares")
-        self._data = evaluate.realize(f.term)
+        self.f, self.metric = f, metric
+        gram = gram_of(f.codomain, metric, "least squares")
+        self._operands = evaluate.realize(f.term), len(f.domain.legs), gram
 
     def _factored(self, meeting: Domain = RATIONALS) -> Factored:
-        return factored(self._data, self._split, self._gram, meeting)
+        return factored(*self._operands, meeting)
 
-    def adopt(self, factors: Factorization) -> None:
+    def adopt(self, found: Factored) -> None:
         """Use factors that were computed while the data came in."""
-        adopt(self._data, self._split, self._gram, factors, FLOATS)
+        adopt(*self._operands, found.factors, found.domain)
 
-    def _columns(self, maps: Vector[Any]) -> tuple[Factored, Array, Data]:
-        data = evaluate.realize(maps.term)
-        found = self._factored(data.domain)
-        return found, found.columns(data, len(maps.domain.legs)).T, data
+    @property
+    def reduced(self) -> LeastSquares[Any, B]:
+        """The problem for f ∘ `free`."""
+        return self
 
     @property
     def pivots(self) -> list[int]:
         """The coordinates of A whose columns are independent of those before them."""
         return list(self._factored().factors.pivots)
 
-    @property
+    @cached_property
     def rank(self) -> int:
         """dim Im f."""
-        rank: int = provided(len(self.pivots), self._factored().traits.conditions)
+        found = self.reduced._factored()
+        rank: int = provided(len(found.factors.pivots), found.traits.conditions)
         return rank
 
     @cached_property
-    def relations(self) -> Map[Power[Scalars], A]:
+    def relations(self) -> Map[Reals, A]:
         """ℝᵏ → A, a basis of ker f: one vector for each column that depends on those before it."""
-        basis = inverses.null_basis(self._data, self._split, self._gram)
+        basis = inverses.null_basis(*self._operands)
         return element(Hom(R ** basis.legs[0].dim, self.f.domain), basis)
 
     @cached_property
@@ -106,12 +143,8 @@ class LeastSquares(Generic[A, B]):
     @cached_property
     def image(self) -> Subspace[B]:
         """Im f, answering from these factors."""
-        return Subspace(self.f.codomain, Span(self._data, self._split, metric=self._gram))
-
-    @property
-    def spanning(self) -> Map[Any, B]:
-        """A map whose image is `image`."""
-        return self.f
+        data, split, gram = self.reduced._operands
+        return Subspace(self.f.codomain, Span(data, split, metric=gram))
 
     @cached_property
     def determined(self) -> Array:
@@ -127,30 +160,25 @@ class LeastSquares(Generic[A, B]):
         found, V = self._factored(), self.f.domain
         return element(Hom(V.dual, V), found.result(found.factors.gram_inverse(), 2 * V.legs))
 
-    def solve(self, responses: Map[Any, B]) -> Solution:
+    def gram_diagonal(self) -> Array:
+        """The diagonal of `gram_inverse`, in floats."""
+        return self.gram_inverse.to_numpy().diagonal().copy()
+
+    def solve(self, responses: Map[C, B]) -> Solved[C, A]:
         """The solution for each response, with what is left over."""
-        found, Y, data = self._columns(responses)
-        fit, X, V = found.factors.fit(Y), responses.domain, self.f.domain
-        point = found.result(fit.coefficients.T, X.legs + V.legs, data)
-        back = Solver(self._data, self._split, self._gram)
-        point = remember(point, wiring.then(data, back, len(self.f.codomain.legs)))
-        squares = found.result(fit.squares, 2 * X.legs, data)
-        digits = min(fit.digits, 15.0) if point.domain is FLOATS else fit.digits
-        return Solution(
-            element(Hom(X, V), point), element(Hom(X, X.dual), squares), fit.method, digits
-        )
+        return Solved(self, responses)
 
-    def residual(self, responses: Map[Any, B]) -> Map[Any, B]:
+    def residual(self, responses: Map[C, B]) -> Map[C, B]:
         """(1 − P) ∘ Y, where P projects onto Im f."""
-        metric: Any = self.metric
-        return _settled(projection(perp(self.image, metric), metric) @ responses)
+        metric: Any = self.metric  # B was seen to have its own if this is None
+        return _realized(projection(perp(self.image, metric), metric) @ responses)
 
-    def products(self, responses: Map[Any, B]) -> Vector[Any]:
+    def products(self, responses: Map[C, B]) -> Map[C, Dual[C]]:
         """Y* ∘ M ∘ Y : X → X*, the sums of squares and products."""
         B: Any = self.f.codomain
         return responses.dual @ ((flat(B) if self.metric is None else self.metric) @ responses)
 
-    def singular_directions(self) -> tuple[Array, Map[Power[Scalars], A]]:
+    def singular_directions(self) -> tuple[Array, Map[Reals, A]]:
         """f's singular values, falling, and its right singular vectors. A needs a metric."""
         from scipy.linalg import svd
 
@@ -159,97 +187,93 @@ class LeastSquares(Generic[A, B]):
         if V.form(Form.GRAM) is not None:
             frame = np.linalg.cholesky(sharp(V).to_numpy())
             matrix = matrix @ frame
-        if self._gram is not None and (weights := diagonal_of(self._gram)):
+        if (gram := self._operands[2]) is not None and (weights := diagonal_of(gram)):
             matrix *= np.sqrt(evaluate.realize(weights).array.astype(float)).reshape(-1, 1)
         elif self.metric is not None:
             matrix = np.linalg.cholesky(self.metric.to_numpy()).T @ matrix
         _, values, rows = svd(matrix, full_matrices=False, lapack_driver="gesvd")
         return values, Hom(R ** len(values), V).vector(rows.T if frame is None else frame @ rows.T)
 
-    def on(self, coordinates: Sequence[int]) -> LeastSquares[Power[Scalars], B]:
+    def on(self, coordinates: Sequence[int]) -> LeastSquares[Reals, B]:
         """The problem for some of f's columns, in this order."""
         return LeastSquares(some_columns(self.f, coordinates), self.metric)
 
-    def variances(self, functionals: Vector[Power[Any]]) -> Vector[Power[Scalars]]:
+    def variances(self, functionals: Vector[Power[C]]) -> Vector[Reals]:
         """φᵢ(gram_inverse(φᵢ)) for a sequence of functionals on A, free of cancellation."""
         data = evaluate.realize(functionals.term)
         found, space = self._factored(data.domain), R**functionals.space.n
         values = found.factors.variances(found.columns(data, 1).T)
         return element(space, found.result(values, space.legs, data))
 
-    def sequential_squares(self, responses: Map[Any, B]) -> Vector[Power[Any]]:
+    def sequential_squares(self, responses: Map[C, B]) -> Vector[Power[Dual[C]]]:
         """For each pivot in turn, how much it lowers each response's residual sum of squares."""
-        found, Y, data = self._columns(responses)
-        space = responses.domain.dual ** len(self.pivots)
-        return element(space, found.result(found.factors.sequential_squares(Y), space.legs, data))
+        solved, space = self.solve(responses), responses.domain.dual ** len(self.pivots)
+        squares = solved.factored.factors.sequential_squares(solved.Y)
+        return element(space, solved.factored.result(squares, space.legs, solved._data))
 
 
 class RestrictedLeastSquares(LeastSquares[A, B]):
-    """Least squares for f over the kernel of a second map on A, which `free` parametrizes."""
+    """Least squares for f over the kernel of a second map on A."""
 
-    def __init__(self, f: Map[A, B], metric: Metric[B] | None, constraint: Map[A, Any]) -> None:
-        self._constraint = constraint
-        self.free = LeastSquares(constraint).relations
-        self.reduced = LeastSquares(_settled(f @ self.free), metric)
+    free: Map[Reals, A]
+
+    def __init__(self, f: Map[A, B], metric: Metric[B] | None, constraint: Map[A, Reals]) -> None:
         super().__init__(f, metric)
-
-    @property
-    def rank(self) -> int:
-        return self.reduced.rank
+        self._constraint = LeastSquares(constraint)
+        self.free = self._constraint.relations
 
     @cached_property
-    def relations(self) -> Map[Power[Scalars], A]:
+    def reduced(self) -> LeastSquares[Reals, B]:
+        return LeastSquares(_realized(self.f @ self.free), self.metric)
+
+    @cached_property
+    def relations(self) -> Map[Reals, A]:
         if self.rank == self.free.domain.dim:
             return Hom(R**0, self.f.domain).zero()
-        return LeastSquares(pair(self.f, self._constraint)).relations
-
-    @cached_property
-    def image(self) -> Subspace[B]:
-        return self.reduced.image
-
-    @property
-    def spanning(self) -> Map[Any, B]:
-        return self.reduced.f
+        return LeastSquares(pair(self.f, self._constraint.f)).relations
 
     @cached_property
     def gram_inverse(self) -> Map[Dual[A], A]:
         return self.free @ self.reduced.gram_inverse @ self.free.dual
 
-    def solve(self, responses: Map[Any, B]) -> Solution:
-        solution = self.reduced.solve(responses)
-        return solution._replace(point=self.free @ solution.point)
+    def gram_diagonal(self) -> Array:
+        # What the constraint alone determines has no variance, not even rounding.
+        return np.where(self._constraint.determined, 0, super().gram_diagonal())
 
-    def variances(self, functionals: Vector[Power[Any]]) -> Vector[Power[Scalars]]:
-        as_map = element(Hom(R**functionals.space.n, self.f.domain.dual), functionals.term)
-        restricted = self.free.dual @ as_map
-        return self.reduced.variances(
-            element(restricted.codomain**as_map.domain.n, restricted.term)
-        )
+    def variances(self, functionals: Vector[Power[C]]) -> Vector[Reals]:
+        given = read_in(self.f.domain.dual**functionals.space.n, functionals)
+        return self.reduced.variances(images(self.free.dual @ spanning_map(given)))
 
 
-def _settled(f: Map[A, B]) -> Map[A, B]:
+def _realized(f: Map[A, B]) -> Map[A, B]:
     """The same map, multiplied out."""
     return element(f.space, evaluate.realize(f.term))
 
 
-def some_columns(f: Map[Any, B], coordinates: Sequence[int]) -> Map[Power[Scalars], B]:
+def some_columns(f: Map[A, B], coordinates: Sequence[int]) -> Map[Reals, B]:
     """ℝᵏ → B: f on k of its domain's reference basis vectors."""
     data, space = evaluate.realize(f.term), Hom(R ** len(coordinates), f.codomain)
     shape, chosen = (f.domain.dim, f.codomain.dim), list(coordinates)
     return element(space, rearranged(data, lambda array: array.reshape(shape)[chosen], space.legs))
 
 
-def joined(xs: Vector[Power[A]], ys: Vector[Power[A]]) -> Vector[Power[A]]:
+def concatenated(xs: Vector[Power[A]], ys: Vector[Power[A]]) -> Vector[Power[A]]:
     """⟨x₀, …, y₀, …⟩ ∈ Vᵐ⁺ⁿ, for two sequences with data."""
-    V = xs.space.base
-    both = copair(*(element(Hom(R**s.space.n, V), s.term) for s in (xs, ys)))
-    data, space = evaluate.realize(both.term), V**both.domain.dim
+    both = copair(spanning_map(xs), spanning_map(ys))
+    data, space = evaluate.realize(both.term), xs.space.base**both.domain.dim
     return element(space, rearranged(data, np.asarray, space.legs))
 
 
 def some_entries(xs: Vector[Power[A]], places: Sequence[int]) -> Vector[Power[A]]:
     """The entries at these places of a sequence with data."""
-    V = xs.space.base
-    return element(
-        V ** len(places), some_columns(element(Hom(R**xs.space.n, V), xs.term), places).term
-    )
+    return images(some_columns(spanning_map(xs), places))
+
+
+def spanning_map(xs: Vector[Power[A]]) -> Map[Reals, A]:
+    """ℝⁿ → V, which takes c to Σ cᵢ xᵢ."""
+    return read_in(Hom(R**xs.space.n, xs.space.base), xs)
+
+
+def images(f: Map[Reals, A]) -> Vector[Power[A]]:
+    """⟨f e₀, …, f eₙ₋₁⟩ ∈ Vⁿ, which undoes `spanning_map`."""
+    return read_in(f.codomain**f.domain.n, f)

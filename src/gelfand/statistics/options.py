@@ -11,24 +11,27 @@ import numpy as np
 from gelfand.errors import InvalidData
 
 
-def whole_number(value: Any, what: str, least: int, most: float = np.inf, why: str = "") -> int:
+def whole_number(value: object, what: str, least: int, most: float = np.inf, why: str = "") -> int:
     """A checked count."""
     if isinstance(value, np.ndarray | np.generic) and not value.ndim:
         value = value.item()
-    is_whole = isinstance(value, Integral) and not isinstance(value, bool)
-    if not is_whole or not least <= value <= most:
+    if (
+        not isinstance(value, Integral)
+        or isinstance(value, bool)
+        or not least <= int(value) <= most
+    ):
         bounds = f"from {least} to {most}" if most < np.inf else f"of at least {least}"
         raise InvalidData(f"{what} must be a whole number {bounds}, not {value!r}. {why}".strip())
     return int(value)
 
 
-def one_of(value: Any, what: str, *choices: str) -> str:
+def one_of(value: object, what: str, *choices: str) -> str:
     """A checked option, in lower case."""
     if not isinstance(value, str) or value.lower() not in choices:
         raise InvalidData(f"{what} must be {' or '.join(map(repr, choices))}, not {value!r}")
     return value.lower()
 
 
-def is_many(value: Any) -> TypeGuard[Iterable[Any]]:
+def is_many(value: object) -> TypeGuard[Iterable[Any]]:
     """Whether it lists values, rather than being one."""
     return isinstance(value, Iterable) and np.iterable(value) and not isinstance(value, str)

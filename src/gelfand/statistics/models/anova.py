@@ -10,17 +10,22 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic, TypeAlias
 
 import numpy as np
 
-from gelfand.core.vectors import Vector, element
+from gelfand.core.arrows import read_in
+from gelfand.core.constructors import A, B, Power
+from gelfand.core.measured import E
+from gelfand.core.vectors import Dual, Map
 from gelfand.errors import InvalidData, some
 from gelfand.frames import extra
-from gelfand.linear.least_squares import LeastSquares, some_columns
+from gelfand.lazy import pandas
+from gelfand.linear.least_squares import LeastSquares, Reals, some_columns
 from gelfand.numerics.protocol import Array
 from gelfand.statistics.models import manova
 from gelfand.statistics.models.distributions import f_tail, mean_square, ratio
+from gelfand.statistics.models.estimation import Estimation
 from gelfand.statistics.models.layout import (
     Effect,
     Layout,
@@ -35,13 +40,16 @@ from gelfand.theory.subspaces import Subspace
 from gelfand.theory.sums import columns, copair
 
 if TYPE_CHECKING:
-    from gelfand.statistics.models.estimation import Estimation
+    from pandas import DataFrame
 
 RESIDUALS = "Residuals"
 
+Key: TypeAlias = str | tuple[str, str]
+"""A piece is called by its term, or by its stratum and its term."""
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Piece:
+class Piece(Generic[E]):
     """A subspace of Wⁿ with the part of y that lies in it. `df` is its dimension per response.
 
     `error` is the piece that it is tested against. Its `space` and `products` are found on request.
@@ -50,73 +58,83 @@ class Piece:
     name: str
     df: int
     squares: Array
-    find_space: Callable[[], Subspace[Any]]
-    find_products: Callable[[], Vector[Any]]
-    error: Piece | None = None
+    _space: Callable[[], Subspace[Power[E]]]
+    _products: Callable[[], Map[Dual[E], Dual[Dual[E]]]]
+    error: Piece[E] | None = None
+
+    @staticmethod
+    def _of(
+        fit: Estimation[A, E],
+        name: str,
+        df: int,
+        part: Map[Dual[E], Reals],
+        space: Callable[[], Subspace[Power[E]]],
+        error: Piece[E] | None,
+    ) -> Piece[E]:
+        """The piece that holds this part of y's columns. With no df, that is only rounding."""
+        products = fit.experiment._problem.products(part * int(df > 0))
+        return Piece(name, df, diagonal_entries(products), space, lambda: products, error)
 
     @cached_property
-    def space(self) -> Subspace[Any]:
+    def space(self) -> Subspace[Power[E]]:
         """The subspace of the observation space."""
-        return self.find_space()
+        return self._space()
 
     @cached_property
-    def products(self) -> Vector[Any]:
+    def products(self) -> Map[Dual[E], Dual[Dual[E]]]:
         """W* → W**: the sums of squares and products of y's projection. Exact for exact data."""
-        return self.find_products()
+        return self._products()
 
     @property
     def mean_squares(self) -> Array:
-        return np.asarray(mean_square(self.squares, self.df))
+        return mean_square(self.squares, self.df)
 
     @property
     def F(self) -> Array:
-        against = np.nan if self.error is None else self.error.mean_squares
-        return np.asarray(ratio(self.mean_squares, against))
+        return ratio(self.mean_squares, self.error.mean_squares if self.error else np.nan)
 
     @property
     def p(self) -> Array:
-        return np.asarray(f_tail(self.F, self.df, self.error.df if self.error else 0))
+        return f_tail(self.F, self.df, self.error.df if self.error else 0)
 
     def multivariate(self, statistic: str) -> manova.Statistic:
         """The test for all responses at once."""
         if self.error is None:
             raise InvalidData("the residuals are what terms are tested against; choose a term")
-        H, E = self.products.to_numpy(), self.error.products.to_numpy()
-        return manova.test(statistic, H, self.df, E, self.error.df)
+        own, error = self.products.to_numpy(), self.error.products.to_numpy()
+        return manova.test(statistic, own, self.df, error, self.error.df)
 
     def __repr__(self) -> str:
         return f"{self.name}: {self.df} df, sum of squares {self.squares.sum():.6g}"
 
 
-def error_piece(fit: Estimation[Any, Any]) -> Piece:
+def error_piece(fit: Estimation[A, E]) -> Piece[E]:
     """The error space of a fit."""
-    products = fit.residual_products
+    products, df = fit._solution.squares, fit.error_df
     squares = diagonal_entries(products)
-    return Piece(
-        RESIDUALS, fit.error_df, squares, lambda: fit.experiment.error_space, lambda: products
-    )
+    return Piece(RESIDUALS, df, squares, lambda: fit.experiment.error_space, lambda: products)
 
 
-def space_of_columns(f: Vector[Any], W: Any) -> Subspace[Any]:
+def space_of_columns(f: Map[A, Reals], W: E) -> Subspace[Power[E]]:
     """Im f ⊗ W ≤ Wⁿ, for f : X → ℝⁿ: the estimation space of the design with these columns."""
-    image = design(element(f.domain.dual**f.codomain.n, f.dual.term), W).image
+    image = design(read_in(f.domain.dual**f.codomain.n, f.dual), W).image
     return Subspace(image.ambient, image.span)  # unnamed, since it is not the fit's Im x^^
 
 
-class Step:
+class Increment(Generic[A]):
     """What some columns of a design add to others: the complement of one span in a larger one."""
 
     def __init__(
-        self, problem: LeastSquares[Any, Any], before: Sequence[int], added: Sequence[int]
+        self, problem: LeastSquares[A, Reals], before: Sequence[int], added: Sequence[int]
     ) -> None:
         self._problem, self._before, self._added = problem, before, added
 
     @cached_property
-    def small(self) -> LeastSquares[Any, Any]:
+    def small(self) -> LeastSquares[Reals, Reals]:
         return self._problem.on(self._before)
 
     @cached_property
-    def large(self) -> LeastSquares[Any, Any]:
+    def large(self) -> LeastSquares[A, Reals] | LeastSquares[Reals, Reals]:
         both = [*self._before, *self._added]
         return self._problem if len(both) == self._problem.f.domain.dim else self._problem.on(both)
 
@@ -125,21 +143,21 @@ class Step:
         return self.large.rank - self.small.rank
 
     @cached_property
-    def basis(self) -> Vector[Any]:
+    def basis(self) -> Map[Reals, Reals]:
         """ℝᵈᶠ → ℝⁿ: the added columns that raise the rank, made orthogonal to those before."""
         both, old = self._problem.on([*self._before, *self._added]), len(self._before)
         return self.small.residual(some_columns(both.f, [k for k in both.pivots if k >= old]))
 
-    def space(self, W: Any) -> Subspace[Any]:
-        """The step as a subspace of Wⁿ."""
+    def space(self, W: E) -> Subspace[Power[E]]:
+        """It as a subspace of Wⁿ."""
         return space_of_columns(self.basis, W)
 
-    def project(self, Y: Vector[Any]) -> Vector[Any]:
+    def project(self, Y: Map[B, Reals]) -> Map[B, Reals]:
         """P ∘ Y, as a difference of residuals, in which a large mean has already cancelled."""
         return self.small.residual(Y) - self.large.residual(Y)
 
 
-def effects_of(fit: Estimation[Any, Any]) -> tuple[Effect, ...]:
+def effects_of(fit: Estimation[A, E]) -> tuple[Effect, ...]:
     """The terms of a formula, or one for each column. A constant first one is the intercept."""
     if fit.layout.effects is not None:
         return fit.layout.effects
@@ -152,38 +170,38 @@ def effects_of(fit: Estimation[Any, Any]) -> tuple[Effect, ...]:
 
 
 def _piece(
-    fit: Estimation[Any, Any],
-    name: str,
-    step: Callable[[], Step],
-    found: tuple[int, Array] | None = None,
-) -> Piece:
-    """The piece for a step, whose df and squares may be known. Steps are large, so none is kept."""
-
-    def products(of: Step) -> Vector[Any]:
-        form = fit.experiment.scalar_problem.products(of.project(columns(fit.unexplained)))
-        return form * int(of.df > 0)
-
-    if found is None:
-        taken = step()
-        found = taken.df, diagonal_entries(products(taken))
-    W = fit.experiment.W
-    return Piece(name, *found, lambda: step().space(W), lambda: products(step()), error_piece(fit))
+    fit: Estimation[A, E], name: str, make: Callable[[], Increment[B]], error: Piece[E]
+) -> Piece[E]:
+    """The piece for an increment. Its factors are large, so they are made again and not kept."""
+    added, W = make(), fit.experiment.W
+    part = added.project(columns(fit.unexplained))
+    return Piece._of(fit, name, added.df, part, lambda: make().space(W), error)
 
 
-def _sequential(fit: Estimation[Any, Any], effects: Sequence[Effect]) -> Iterator[Piece]:
+def _sequential(fit: Estimation[A, E], effects: Sequence[Effect]) -> Iterator[Piece[E]]:
     """Each term after those before it. One factorization gives all of the sums of squares."""
-    problem = fit.experiment.scalar_problem
+    problem, error = fit.experiment._problem, error_piece(fit)
     pivots = np.array(problem.pivots, dtype=int)
     squares = table(problem.sequential_squares(columns(fit.unexplained)))
-    for name, _, owned in effects:
+
+    def piece(name: str, owned: range) -> Piece[E]:
         own = (pivots >= owned.start) & (pivots < owned.stop)
-        step = partial(Step, problem, range(owned.start), owned)
-        yield _piece(fit, name, step, (int(own.sum()), squares[own].sum(axis=0)))
+        make = partial(Increment, problem, range(owned.start), owned)
+        return Piece(
+            name,
+            int(own.sum()),
+            squares[own].sum(axis=0),
+            lambda: make().space(fit.experiment.W),
+            lambda: _piece(fit, name, make, error).products,
+            error,
+        )
+
+    return (piece(name, owned) for name, _, owned in effects)
 
 
-def _marginal(fit: Estimation[Any, Any], effects: Sequence[Effect]) -> Iterator[Piece]:
+def _marginal(fit: Estimation[A, E], effects: Sequence[Effect]) -> Iterator[Piece[E]]:
     """Each term after all others that do not contain it."""
-    problem: LeastSquares[Any, Any] = fit.experiment.scalar_problem
+    problem: LeastSquares[Any, Reals] = fit.experiment._problem
     spans = [list(e.coordinates) for e in effects]
     for k, margin in fit.layout.margins:
         count = problem.f.domain.dim
@@ -192,10 +210,10 @@ def _marginal(fit: Estimation[Any, Any], effects: Sequence[Effect]) -> Iterator[
     for (name, variables, _), own in zip(effects, spans, strict=True):
         terms = zip(effects, spans, strict=True)
         others = [k for term, span in terms if not variables <= term.variables for k in span]
-        yield _piece(fit, name, partial(Step, problem, others, own))
+        yield _piece(fit, name, partial(Increment, problem, others, own), error_piece(fit))
 
 
-def decompose(fit: Estimation[Any, Any], type: int | str) -> Decomposition:
+def decompose(fit: Estimation[A, E], type: int | str) -> Decomposition[E]:
     """The pieces of the sequential (1) or the marginal (2) analysis."""
     methods = {"1": _sequential, "I": _sequential, "2": _marginal, "II": _marginal}
     if str(type) not in methods:
@@ -203,7 +221,7 @@ def decompose(fit: Estimation[Any, Any], type: int | str) -> Decomposition:
             f"type must be 1 (sequential) or 2 (marginal), not {type!r}. A type III row depends on "
             "the coding of the factors. Type 2 tests the same terms, and does not."
         )
-    if fit.experiment.known is not None:
+    if fit.experiment._known is not None:
         raise InvalidData(
             "under constraints or zero variances, the terms are not subspaces of the model. "
             "Use fit.test, or compare two fits."
@@ -218,7 +236,7 @@ class _NoSuchPiece(InvalidData, KeyError):
     """A mapping answers `in` and `get` by way of a KeyError."""
 
 
-class Decomposition(Mapping[Any, Subspace[Any]], Reported):
+class Decomposition(Mapping[Key, Subspace[Power[E]]], Reported):
     """The subspaces of an analysis of variance, by name. It prints as the table.
 
     The table leaves out the intercept and any term of dimension 0; both are among the `pieces`.
@@ -230,27 +248,29 @@ class Decomposition(Mapping[Any, Subspace[Any]], Reported):
     True
     """
 
-    def __init__(self, pieces: dict[Any, Piece], shown: Sequence[Any], layout: Layout) -> None:
-        self.pieces, self._shown, self._layout = pieces, shown, layout
+    def __init__(
+        self, pieces: dict[Key, Piece[E]], shown: Sequence[Key], layout: Layout[A, E]
+    ) -> None:
+        self.pieces, self._shown, self._responses = pieces, shown, layout.responses
 
-    def __getitem__(self, name: Any) -> Subspace[Any]:
+    def __getitem__(self, name: Key) -> Subspace[Power[E]]:
         if not isinstance(name, str | tuple) or name not in list(self.pieces):
             raise _NoSuchPiece(f"there is no piece {name!r}; they are {some(list(self.pieces))}")
         return self.pieces[name].space
 
-    def __iter__(self) -> Iterator[Any]:
+    def __iter__(self) -> Iterator[Key]:
         return iter(self.pieces)
 
     def __len__(self) -> int:
         return len(self.pieces)
 
     def _grid(self) -> Grid:
-        rows, layout = [], self._layout
-        for j, response in enumerate(layout.responses):
+        rows = []
+        for j, response in enumerate(self._responses):
             for key in self._shown:
                 piece, label = self.pieces[key], _label(key)
                 numbers = (piece.squares, piece.mean_squares, piece.F, piece.p)
-                label = label if len(layout.responses) == 1 else (response, *label)
+                label = label if len(self._responses) == 1 else (response, *label)
                 rows.append((label, [piece.df, *(float(column[j]) for column in numbers)]))
         return Grid(("df", "sum_sq", "mean_sq", "F", "p"), rows)
 
@@ -259,24 +279,23 @@ class Decomposition(Mapping[Any, Subspace[Any]], Reported):
         notes = [f"{name} adds no dimension to the terms that it is taken after." for name in lost]
         return Report([self._grid(), *notes])
 
-    def to_frame(self) -> Any:
+    def to_frame(self) -> DataFrame:
         """The table. With several responses, it is repeated for each."""
         return _frame(self._grid())
 
-    def multivariate(self, statistic: str) -> Any:
+    def multivariate(self, statistic: str) -> DataFrame:
         """The table of tests for all responses at once."""
         tested = {key: self.pieces[key] for key in self._shown if self.pieces[key].error}
         rows = [(_label(key), [p.df, *p.multivariate(statistic)]) for key, p in tested.items()]
         return _frame(Grid(("df", *manova.Statistic._fields), rows))
 
 
-def _label(key: Any) -> tuple[Any, ...]:
-    """A piece is called by its term, or by its stratum and its term."""
+def _label(key: Key) -> tuple[str, ...]:
     return key if isinstance(key, tuple) else (key,)
 
 
-def _frame(grid: Grid) -> Any:
-    pandas = extra("pandas", "a table as a frame (fit.decomposition() prints without it)")
+def _frame(grid: Grid) -> DataFrame:
+    extra("pandas", "a table as a frame (fit.decomposition() prints without it)")
     labels = [label for label, _ in grid.rows]
     is_nested = any(len(label) > 1 for label in labels)
     index = pandas.MultiIndex.from_tuples(labels) if is_nested else [name for (name,) in labels]

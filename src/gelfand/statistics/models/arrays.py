@@ -6,18 +6,19 @@ from functools import lru_cache
 from importlib.util import find_spec
 from typing import Any
 
-from gelfand.core.spaces import Euclidean, R, VectorSpace
+from gelfand.core.spaces import Euclidean, R
 from gelfand.errors import InvalidData, require_flag
-from gelfand.frames import aligned, extra, index_of
+from gelfand.frames import aligned, index_of
 from gelfand.interop.cells import spelled
 from gelfand.interop.tables import is_table, numbers
+from gelfand.lazy import pandas
 from gelfand.statistics.models import trials
 from gelfand.statistics.models.fit import Fit
 from gelfand.statistics.models.layout import Layout
 
 
 def least_squares(
-    X: Any, y: Any, weights: Any = None, covariance: Any = None, exact: bool = False
+    X: object, y: Any, weights: object = None, covariance: object = None, exact: bool = False
 ) -> Fit[Any, Any]:
     """Fit y ≈ X β, for X of shape (n, p) and y of shape (n,) or (n, q). It adds no intercept.
 
@@ -29,14 +30,17 @@ def least_squares(
     array([0.833, 1.5  ])
     """
     require_flag(exact, "exact")
-    name, (X, precisions, columns, rows) = _name(X), numbers(X, "X", exact=exact)
-    columns = columns or name
+    inputs, precisions, columns, rows = numbers(X, "X", exact=exact)
+    columns = columns or _name(X)
     rows = next((x for x in (rows, index_of(y), index_of(weights)) if x is not None), None)
     if index_of(y) is not None and rows is not None and len(y) == len(rows):
         y = aligned(y, rows, "y")
-    name, (y, _, responses, _) = _name(y), numbers(y, "y", exact=exact)
-    responses = responses or name
-    X = X[:, None] if X.ndim == 1 else X
+    outputs, _, responses, _ = numbers(y, "y", exact=exact)
+    X, y, responses = (
+        inputs[:, None] if inputs.ndim == 1 else inputs,
+        outputs,
+        responses or _name(y),
+    )
     if X.ndim != 2 or y.ndim not in (1, 2) or len(X) != len(y):
         raise InvalidData(
             f"X must have shape (n, p) and y shape (n,) or (n, q), with one row per trial; "
@@ -47,19 +51,19 @@ def least_squares(
     if columns is None:
         rows = None
     elif rows is None and find_spec("pandas"):
-        rows = extra("pandas", "labels").RangeIndex(len(X))
+        rows = pandas.RangeIndex(len(X))
     V = _space("V", X.shape[1], columns)
     W = R if y.ndim == 1 else _space("W", y.shape[1], responses)
     layout = Layout(V, W, rows, responses[0] if responses else "y", precisions=precisions)
     return trials.fit(layout, X, y, weights, covariance, exact)
 
 
-def _name(values: Any) -> tuple[str] | None:
+def _name(values: object) -> tuple[str] | None:
     """That of a series."""
-    name = None if is_table(values) else getattr(values, "name", None)
-    return None if name is None or name == "" else (spelled(name),)
+    name = getattr(values, "name", None)
+    return None if name is None or is_table(values) or name == "" else (spelled(name),)
 
 
 @lru_cache(maxsize=16)
-def _space(name: Any, dim: int, labels: tuple[str, ...] | None) -> VectorSpace:
+def _space(name: Any, dim: int, labels: tuple[str, ...] | None) -> Euclidean[Any]:
     return Euclidean(name, dim, labels=labels)

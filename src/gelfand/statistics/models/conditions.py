@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from gelfand.core.constructors import Hom, Power
-from gelfand.core.spaces import R
-from gelfand.core.vectors import Vector, element
+from gelfand.core.constructors import A, B, Hom, Power
+from gelfand.core.measured import E
+from gelfand.core.spaces import R, VectorSpace
+from gelfand.core.vectors import Dual, Map, Vector, element
 from gelfand.errors import InvalidData, NotEstimable, SpaceMismatch, some
-from gelfand.evaluate import intake
-from gelfand.linear.least_squares import LeastSquares, some_columns, some_entries
+from gelfand.evaluate import designs, intake
+from gelfand.linear.least_squares import LeastSquares, Reals, some_columns, some_entries
 from gelfand.linear.sequences import length
-from gelfand.numerics.domains import FLOATS, RATIONALS
 from gelfand.numerics.protocol import Array
 from gelfand.statistics.models import equations
 from gelfand.statistics.models.estimation import Estimation
@@ -25,8 +25,8 @@ from gelfand.theory.sums import columns, copair, repeat
 
 
 def conditions(
-    fit: Estimation[Any, Any], hypothesis: object, value: Any
-) -> tuple[Vector[Any], Vector[Any]]:
+    fit: Estimation[A, E], hypothesis: object, value: object
+) -> tuple[Vector[Power[A]], Vector[Power[E]]]:
     """The sequences c ∈ Vᵏ and d ∈ Wᵏ."""
     layout, W = fit.layout, fit.experiment.W
     listed = [hypothesis] if isinstance(hypothesis, str) else hypothesis
@@ -45,10 +45,8 @@ def conditions(
         inputs = (layout.V**1).vector([[hypothesis.get(name, 0) for name in names]])
     else:
         inputs = layout.inputs_from(hypothesis, "the hypothesis").inputs
-    fields = (inputs.term.facts.domain, fit.experiment.inputs.term.facts.domain)
-    if fields == (FLOATS, RATIONALS) and not (table(inputs) % 1).any():
-        # Whole numbers are exact, and so an exact fit stays exact.
-        inputs = inputs.space.vector(np.vectorize(int, [object])(table(inputs)))
+    domain = fit.experiment.inputs.term.facts.domain
+    inputs = element(inputs.space, designs.exact_if_whole(inputs.term, domain))
     values = _values(value, W, length(inputs))
     if isinstance(hypothesis, Subspace) and table(values).any():
         raise InvalidData(
@@ -58,7 +56,7 @@ def conditions(
     return inputs, values
 
 
-def _values(value: Any, W: Any, k: int) -> Vector[Any]:
+def _values(value: object, W: E, k: int) -> Vector[Power[E]]:
     """One value for all inputs, or one for each."""
     outputs = Power(W, k)
     if value is None:
@@ -73,7 +71,9 @@ def _values(value: Any, W: Any, k: int) -> Vector[Any]:
 # Terms and equations
 
 
-def _from_text(fit: Estimation[Any, Any], texts: Sequence[str]) -> tuple[Vector[Any], Array | None]:
+def _from_text(
+    fit: Estimation[A, E], texts: Sequence[str]
+) -> tuple[Vector[Power[A]], Array | None]:
     """The inputs, and the values if the texts state any."""
     layout, effects = fit.layout, renamed(fit.layout.effects or ())
     places = {name: k for k, name in enumerate(layout.coefficients)}
@@ -94,11 +94,7 @@ def _from_text(fit: Estimation[Any, Any], texts: Sequence[str]) -> tuple[Vector[
             )
         row = [*(part.get(name, 0) for name in places), -part.get(None, 0)]
         blocks.append(np.array([row], dtype=object))
-    rows = np.vstack(blocks)
-    if fit.experiment.inputs.term.facts.domain is FLOATS:
-        rows = FLOATS.convert(rows)
-    else:
-        rows = intake.read(rows, "the hypothesis", exact=True).array
+    rows = designs.in_kind(np.vstack(blocks), fit.experiment.inputs.term.facts.domain)
     inputs = (layout.V ** len(rows)).vector(rows[:, :-1])
     has_values = any(reading.has_equations for reading in readings) or (rows[:, -1] != 0).any()
     return inputs, rows[:, -1] if has_values else None
@@ -110,12 +106,13 @@ def _read(text: str, names: list[str]) -> equations.Reading:
     def variables(name: str) -> list[str]:
         return sorted(part.strip() for part in name.split(":"))
 
-    alike = [text] if text in names else [n for n in names if variables(n) == variables(text)]
-    return equations.Reading([*alike], False) if len(alike) == 1 else equations.read(text, names)
+    matching = [text] if text in names else [n for n in names if variables(n) == variables(text)]
+    is_named = len(matching) == 1
+    return equations.Reading([*matching], False) if is_named else equations.read(text, names)
 
 
 def _require_free_of_coding(
-    fit: Estimation[Any, Any], effects: Sequence[Effect], named: Sequence[Effect]
+    fit: Estimation[A, E], effects: Sequence[Effect], named: Sequence[Effect]
 ) -> None:
     """Setting terms to 0 must leave the model of the other terms, which no coding changes.
 
@@ -139,7 +136,7 @@ def _require_free_of_coding(
             _refuse(fit, named, [effects[k].name])
 
 
-def _refuse(fit: Estimation[Any, Any], named: Sequence[Effect], others: list[str]) -> None:
+def _refuse(fit: Estimation[A, E], named: Sequence[Effect], others: list[str]) -> None:
     names = [term.name for term in named]
     first = fit.layout.coefficients[named[0].coordinates.start]
     raise NotEstimable(
@@ -150,16 +147,16 @@ def _refuse(fit: Estimation[Any, Any], named: Sequence[Effect], others: list[str
     )
 
 
-def _is_removed(fit: Estimation[Any, Any], term: Effect) -> bool:
+def _is_removed(fit: Estimation[A, E], term: Effect) -> bool:
     """Whether constraints have set the term to 0 already."""
-    known, V, owned = fit.experiment.known, fit.experiment.V, term.coordinates
+    known, V, owned = fit.experiment._known, fit.experiment.V, term.coordinates
     if known is None:
         return False
     units = (V ** len(owned)).vector(np.eye(len(owned), V.dim, owned.start))
-    return span_of(units) <= span_of(known) and not table(fit.at_each(units)).any()
+    return span_of(units) <= span_of(known) and not table(fit._at_each(units)).any()
 
 
-def _is_factor(fit: Estimation[Any, Any], term: Effect) -> bool:
+def _is_factor(fit: Estimation[A, E], term: Effect) -> bool:
     """Whether the term and the constants can give each of its values a mean of its own."""
     values = np.unique(table(fit.experiment.inputs)[:, term.coordinates], axis=0)
     return len(values) <= len(term.coordinates) + 1
@@ -168,7 +165,7 @@ def _is_factor(fit: Estimation[Any, Any], term: Effect) -> bool:
 # Subspaces
 
 
-def _vanishing_inputs(fit: Estimation[Any, Any], hypothesis: Subspace[Any]) -> Vector[Any]:
+def _vanishing_inputs(fit: Estimation[A, E], hypothesis: Subspace[Any]) -> Vector[Power[A]]:
     """A basis of the inputs at which the maps of a hypothesis vanish."""
     experiment, V, W = fit.experiment, fit.experiment.V, fit.experiment.W
     homes = (experiment.parameter_space, experiment.observation_space, V)
@@ -184,14 +181,19 @@ def _vanishing_inputs(fit: Estimation[Any, Any], hypothesis: Subspace[Any]) -> V
         )
     if hypothesis.ambient == V:
         return hypothesis.basis().vectors
-    if hypothesis.ambient == experiment.observation_space:
-        return _vanishing_combinations(fit, hypothesis)
-    common = _scalar_parts(hypothesis, V.dual, W).dual
-    found = LeastSquares(common).relations
+    if hypothesis.ambient == experiment.parameter_space:
+        functionals: Map[Any, Dual[A]] = _scalar_parts(hypothesis, V.dual, W)
+    elif hypothesis <= experiment.estimation_space:  # the maps with x^^(f) ∈ H, and ker x^^
+        problem = LeastSquares(columns(experiment.inputs))
+        reaching = problem.solve(_scalar_parts(hypothesis, R**experiment.n, W)).point
+        functionals = copair(reaching, problem.relations)
+    else:
+        raise InvalidData("the hypothesis is not nested: it does not lie in the estimation space")
+    found = LeastSquares(functionals.dual).relations
     return element(V**found.domain.dim, found.term)
 
 
-def _scalar_parts(hypothesis: Subspace[Any], X: Any, W: Any) -> Vector[Any]:
+def _scalar_parts(hypothesis: Subspace[A], X: B, W: VectorSpace) -> Map[Reals, B]:
     """ℝᵏ → X, a basis of the S ≤ X for which a subspace of X ⊗ W is S ⊗ W."""
     basis = hypothesis.basis().vectors.term
     turned = wiring.regroup(basis, (1, len(X.legs), len(W.legs)), (0, 2, 1))
@@ -202,14 +204,3 @@ def _scalar_parts(hypothesis: Subspace[Any], X: Any, W: Any) -> Vector[Any]:
             "responses, fit that combination."
         )
     return some_columns(parts.f, parts.pivots)
-
-
-def _vanishing_combinations(fit: Estimation[Any, Any], hypothesis: Subspace[Any]) -> Vector[Any]:
-    """For H ≤ Wⁿ: the inputs Σ aᵢ xᵢ at which all maps with x^^(f) ∈ H vanish."""
-    experiment = fit.experiment
-    if not hypothesis <= experiment.estimation_space:
-        raise InvalidData("the hypothesis is not nested: it does not lie in the estimation space")
-    problem = LeastSquares(columns(experiment.inputs))
-    maps = problem.solve(_scalar_parts(hypothesis, R**experiment.n, experiment.W)).point
-    found = LeastSquares(copair(maps, problem.relations).dual).relations
-    return element(experiment.V**found.domain.dim, found.term)

@@ -5,25 +5,30 @@ y = fitted + residual        fitted = offset + P (y − offset)        x^^(estim
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic
+from typing import TYPE_CHECKING, Generic, Self
 
 import numpy as np
 
+from gelfand.core.arrows import read_in
 from gelfand.core.constructors import A, Hom, Power
 from gelfand.core.measured import E
-from gelfand.core.vectors import Dual, Map, Vector, element
+from gelfand.core.spaces import R
+from gelfand.core.vectors import Dual, Map, Vector
 from gelfand.errors import InvalidData, NotEstimable, require_made
+from gelfand.evaluate import designs
+from gelfand.evaluate.designs import Regression
 from gelfand.linear.equations import AffineSubspace
-from gelfand.linear.least_squares import Solution, least_squares_inverse
-from gelfand.numerics.domains import FLOATS
+from gelfand.linear.least_squares import Solved, least_squares_inverse
+from gelfand.linear.sequences import length
 from gelfand.numerics.protocol import Array
-from gelfand.statistics.models import precisions
-from gelfand.statistics.models.layout import Layout, table
+from gelfand.statistics.models.layout import Layout, rows_of, table
+from gelfand.terms.legs import Dim
 from gelfand.theory.maps import inverse, tensor
 from gelfand.theory.projections import projection
-from gelfand.theory.subspaces import maps_vanishing_on
+from gelfand.theory.subspaces import maps_vanishing_on, span_of
 from gelfand.theory.sums import columns, entrywise, repeat
 
 if TYPE_CHECKING:
@@ -38,50 +43,72 @@ class Estimation(Generic[A, E]):
     Under constraints, f is `anchor` plus a map that vanishes at the experiment's known inputs.
     """
 
+    _handed: Regression | None = None
+    _make: Callable[[], tuple[Experiment[A, E], Vector[Power[E]]]]
+
     def __init__(
         self,
         experiment: Experiment[A, E],
         observed: Vector[Power[E]],
-        layout: Layout | None = None,
+        layout: Layout[A, E] | None = None,
         offset: Vector[Power[E]] | None = None,
         anchor: Map[A, E] | None = None,
     ) -> None:
-        require_made(getattr(experiment, "inputs", None), Vector, "Experiment(xs, W).fit(y)")
-        require_made(observed, Vector, "Experiment(xs, W).fit(y)")
-        require_made(layout, Layout | None, "Experiment(xs, W).fit(y)")
-        self._experiment, self._observed = experiment, observed
+        maker = "Experiment(xs, W).fit(y)"
+        require_made(getattr(experiment, "inputs", None), Vector, maker)
+        require_made(observed, Vector, maker)
+        require_made(layout, Layout | None, maker)
+        self._given = experiment, observed
         self.layout = layout or Layout(experiment.V, experiment.W)
-        self.offset, self.anchor = offset, anchor
+        self.offset, self._anchor = offset, anchor
+
+    @classmethod
+    def _from_factors(
+        cls,
+        layout: Layout[A, E],
+        regression: Regression,
+        make: Callable[[], tuple[Experiment[A, E], Vector[Power[E]]]],
+    ) -> Self:
+        """A fit that is handed its factors. It will `make` its experiment and outputs on request,
+        since their spaces and vectors take as long as all the arithmetic of a small fit."""
+        fit = cls.__new__(cls)
+        fit.layout, fit.offset, fit._anchor = layout, None, None
+        fit._handed, fit._make = regression, make
+        return fit
+
+    @cached_property
+    def _given(self) -> tuple[Experiment[A, E], Vector[Power[E]]]:
+        return self._make()
 
     @property
     def experiment(self) -> Experiment[A, E]:
         """The inputs, with the design map and its four spaces."""
-        return self._experiment
+        return self._given[0]
 
     @property
     def observed(self) -> Vector[Power[E]]:
         """y ∈ Wⁿ."""
-        return self._observed
+        return self._given[1]
 
-    @cached_property
-    def known_mean(self) -> Vector[Power[E]] | None:
+    @property
+    def _known_mean(self) -> Vector[Power[E]] | None:
         """The part of the mean that is not estimated, if there is one."""
-        if self.anchor is None:
+        if self._anchor is None:
             return self.offset
-        anchored = self.experiment.design(self.anchor)
+        anchored = self.experiment.design(self._anchor)
         return anchored if self.offset is None else anchored + self.offset
 
     @cached_property
     def unexplained(self) -> Vector[Power[E]]:
         """y less the known part of its mean: what is projected."""
-        return self.observed if self.known_mean is None else self.observed - self.known_mean
+        return self.observed if (known := self._known_mean) is None else self.observed - known
 
     @cached_property
     def fitted(self) -> Vector[Power[E]]:
         """The projection of y onto the estimation space."""
         experiment = self.experiment
         found = projection(experiment.estimation_space, experiment.given_metric)(self.unexplained)
-        return found if self.known_mean is None else self.known_mean + found
+        return found if (known := self._known_mean) is None else known + found
 
     @cached_property
     def residual(self) -> Vector[Power[E]]:
@@ -90,19 +117,22 @@ class Estimation(Generic[A, E]):
         return projection(experiment.error_space, experiment.given_metric)(self.unexplained)
 
     @cached_property
-    def _solution(self) -> Solution:
+    def _solution(self) -> Solved[Dual[E], Dual[A]]:
         if not self.unexplained.term.facts.concrete:
             raise InvalidData("this needs numbers, but the outputs are abstract")
-        return self.experiment.scalar_problem.solve(columns(self.unexplained))
+        return self.experiment._problem.solve(columns(self.unexplained))
+
+    @property
+    def _regression(self) -> Regression:
+        return self._handed or self._solution
 
     @cached_property
     def representative(self) -> Map[A, E]:
         """One map V → W that fits best. Only its values at estimable inputs mean anything."""
         experiment, y = self.experiment, self.unexplained
         if experiment.has_data and y.term.facts.concrete:
-            # The solution is f* : W* → V*, and V** is V again.
-            f = element(experiment.parameter_space, self._solution.point.dual.term)
-            return f if self.anchor is None else self.anchor + f
+            f = experiment._map(self._solution.point)
+            return f if self._anchor is None else self._anchor + f
         return least_squares_inverse(experiment.design, experiment.given_metric)(y)
 
     @cached_property
@@ -130,7 +160,7 @@ class Estimation(Generic[A, E]):
 
     def _require_unique(self) -> None:
         experiment = self.experiment
-        if experiment.W.dim != 0 and not experiment.scalar_problem.determined.all():
+        if experiment.W.dim != 0 and not experiment._problem.determined.all():
             raise NotEstimable(
                 f"the inputs span {experiment.estimable.dim} of the {experiment.V.dim} dimensions "
                 f"of {experiment.V}, so many maps fit equally well. {experiment.dependency} Use "
@@ -145,66 +175,73 @@ class Estimation(Generic[A, E]):
         >>> gf.Experiment((V**2).vector([[1, 2], [1, 2]]), gf.R).fit([3, 5]).at(V.vector([2, 4]))
         8
         """
-        self.experiment.require_estimable(x)
+        self.experiment._require_estimable(x)
         return self.representative(x)
 
-    def require_estimable(
+    def _require_estimable(
         self, xs: Vector[Power[A]], label: Callable[[int], str], own: Array | None = None
     ) -> None:
-        """Refuse inputs that would raise the rank. Their columns may have their `own` precision."""
-        coarse = [given for given in (self.layout.precisions, own) if given is not None]
-        if coarse and not self.experiment.scalar_problem.determined.all():
-            X, worst = table(self.experiment.inputs), np.max(coarse, axis=0)
-            ranks = {precisions.rank(rows, worst) for rows in (X, np.vstack([X, table(xs)]))}
-            if ranks == {self.rank}:
+        """Refuse inputs that would raise the rank, and name the first. Their columns may have their
+        `own` precision."""
+        experiment = self.experiment
+        if experiment._problem.determined.all():
+            return
+        if coarse := [given for given in (self.layout.precisions, own) if given is not None]:
+            X, worst = table(experiment.inputs), np.max(coarse, axis=0)
+            if {designs.rank(rows, worst) for rows in (X, np.vstack([X, table(xs)]))} == {
+                self.rank
+            }:
                 return
-        self.experiment.require_all_estimable(xs, label)
+        if span_of(xs) <= (estimable := experiment.estimable):
+            return
+        first = bisect(
+            range(length(xs)), False, key=lambda k: not span_of(xs[: k + 1]) <= estimable
+        )
+        experiment._require_estimable(xs[first], label(first))
+        raise NotEstimable(f"f is not determined at all of these inputs. {experiment.dependency}")
 
-    def at_each(self, xs: Vector[Power[A]]) -> Vector[Power[E]]:
+    def _at_each(self, xs: Vector[Power[A]]) -> Vector[Power[E]]:
         """The representative at a sequence of inputs with data.
 
         Far from the origin, the rounding of f outweighs f(x). There f(x₀) + f(x − x₀) is used,
         with x₀ the first trial and f(x₀) its fitted value.
         """
         f, k, experiment = self.representative, xs.space.n, self.experiment
-        values = entrywise(f, k)(xs)
-        if values.term.facts.domain is not FLOATS or not experiment.n:
-            return values
-        sizes = abs(f.dual.to_numpy())
-        doubt = abs(table(xs)) @ sizes
-        if not (doubt > _CANCELLED * abs(table(values))).any():
+        values, sizes = entrywise(f, k)(xs), abs(f.dual.to_numpy())
+        terms = abs(table(xs)) @ sizes
+        if not (experiment.n and (terms > _CANCELLED * abs(table(values))).any()):
             return values
         first = self.fitted[0] if self.offset is None else self.fitted[0] - self.offset[0]
         steps = xs - repeat(experiment.V, k)(experiment.inputs[0])
         moved = repeat(experiment.W, k)(first) + entrywise(f, k)(steps)
-        is_better = _CANCELLED * (abs(table(steps)) @ sizes + abs(first.to_numpy())) < doubt
-        return values.space.vector(np.where(is_better, table(moved), table(values)))
+        is_better = _CANCELLED * (abs(table(steps)) @ sizes + abs(first.to_numpy())) < terms
+        return values.space.vector(np.where(is_better, rows_of(moved), rows_of(values)))
 
     @property
-    def nobs(self) -> Any:
+    def nobs(self) -> Dim:
         """n."""
-        return self.experiment.n
+        return len(self._handed.Y) if self._handed else self.experiment.n
 
     @property
-    def rank(self) -> Any:
+    def rank(self) -> Dim:
         """The dimension of the estimation space, per response."""
-        return self.experiment.rank
+        return (self._handed or self.experiment).rank
 
     @property
-    def df_resid(self) -> Any:
+    def df_resid(self) -> Dim:
         """The dimension of the error space, per response."""
         return self.nobs - self.rank
 
     @property
-    def error_df(self) -> Any:
+    def error_df(self) -> Dim:
         """The degrees of freedom on which the noise is estimated."""
         return self.df_resid
 
     @cached_property
     def residual_products(self) -> Map[Dual[E], E]:
         """W* → W: the sums of squares and products of the residuals, under the weights."""
-        W: Any = self.experiment.W
-        return element(Hom(W.dual, W), self._solution.squares.term)
+        W = self.experiment.W
+        return read_in(Hom(Hom(W, R), W), self._solution.squares)
 
     @cached_property
     def residual_covariance(self) -> Map[Dual[E], E]:
@@ -231,14 +268,14 @@ class Estimation(Generic[A, E]):
         self._require_unique()
         both = tensor(self.experiment.dispersion, self.residual_covariance)
         maps = self.experiment.parameter_space  # which is V* ⊗ W
-        return element(Hom(maps.dual, maps), both.term)
+        return read_in(Hom(maps.dual, maps), both)
 
     @property
     def method(self) -> str:
         """How the coefficients were computed."""
-        return self._solution.method
+        return self._solution.found.method
 
     @property
     def digits(self) -> float:
         """How many digits of the coefficients are those of the exact solution for these data."""
-        return self._solution.digits
+        return designs.digits(self._solution.found.digits, self._solution.point.term)

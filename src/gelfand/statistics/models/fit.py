@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Hashable
+from typing import TYPE_CHECKING, Any
 
-from gelfand.core.constructors import A
+from gelfand.core.constructors import A, Power
+from gelfand.core.coordinates import entries
 from gelfand.core.measured import E
+from gelfand.core.vectors import Scalar, Vector
+from gelfand.errors import InvalidData
+from gelfand.linear.least_squares import LeastSquares, concatenated
+from gelfand.linear.sequences import length
 from gelfand.printing import notation, tables
 from gelfand.printing.notation import Notation, Printable
 from gelfand.statistics.models import hypotheses, regularized
@@ -15,6 +21,10 @@ from gelfand.statistics.models.inference import Inference
 from gelfand.statistics.models.layout import table
 from gelfand.statistics.models.report import Report
 from gelfand.statistics.models.summary import Textbook, remarks, summary
+from gelfand.theory.sums import columns, entrywise
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 class Fit(Printable, Inference[A, E]):
@@ -29,15 +39,15 @@ class Fit(Printable, Inference[A, E]):
     """
 
     @property
-    def dropped(self) -> list[Any]:
+    def dropped(self) -> list[Hashable]:
         """The labels of the rows that `lm` left out because of missing values."""
         return list(self.layout.dropped)
 
-    def decomposition(self, type: int | str = 1) -> Decomposition:
+    def decomposition(self, type: int | str = 1) -> Decomposition[E]:
         """The subspaces behind `anova`, by the names of the terms."""
         return decompose(self, type)
 
-    def anova(self, type: int | str = 1) -> Any:
+    def anova(self, type: int | str = 1) -> DataFrame:
         """The analysis of variance as a frame: sequential (type 1) or marginal (type 2).
 
         >>> gf.lm("y ~ g", {"g": list("aabb"), "y": [10, 12, 11, 13]}).anova().round(2)
@@ -47,21 +57,40 @@ class Fit(Printable, Inference[A, E]):
         """
         return self.decomposition(type).to_frame()
 
-    def manova(self, statistic: str = "Pillai", type: int | str = 1) -> Any:
+    def manova(self, statistic: str = "Pillai", type: int | str = 1) -> DataFrame:
         """Each term tested for all responses at once: by Pillai, Wilks, Hotelling-Lawley or Roy."""
         return self.decomposition(type).multivariate(statistic)
 
-    def subject_to(self, hypothesis: Any, value: Any = None) -> Fit[A, E]:
+    def subject_to(self, hypothesis: object, value: object = None) -> Fit[A, E]:
         """The fit among the maps that satisfy a hypothesis, stated as for `test`.
 
         >>> gf.least_squares([[1, 0], [0, 1]], [1, 2]).subject_to([1, 1], value=1).estimate
         [0  1] : V → ℝ
         """
-        from gelfand.statistics.models.constraints import constrained
+        return self._constrained(*conditions(self, hypothesis, value))
 
-        return constrained(self, *conditions(self, hypothesis, value))
+    def _constrained(self, inputs: Vector[Power[A]], values: Vector[Power[E]]) -> Fit[A, E]:
+        """The fit among the maps with f(cⱼ) = dⱼ: one such map, the anchor, plus those that vanish
+        at each cⱼ. The estimation space shrinks to their image, and all else is as before."""
+        experiment = self.experiment
+        if (known := experiment._known) is not None:
+            old = experiment.parameter_space.zero() if self._anchor is None else self._anchor
+            inputs = concatenated(known, inputs)
+            values = concatenated(entrywise(old, length(known))(known), values)
+        anchor = None
+        if (entries(values) != 0).any():
+            given = LeastSquares(columns(inputs))
+            if not columns(values).image <= given.image:
+                raise InvalidData(
+                    "no linear map satisfies all of the constraints, among which count the trials "
+                    "of variance 0. Look for one input that is given two different values."
+                )
+            anchor = experiment._map(given.solve(columns(values)).point)
+        return Fit(
+            experiment._vanishing_at(inputs), self.observed, self.layout, self.offset, anchor
+        )
 
-    def test(self, hypothesis: Any, value: Any = None) -> hypotheses.Test:
+    def test(self, hypothesis: object, value: object = None) -> hypotheses.Test[E]:
         """The F test of a linear hypothesis, which must be estimable.
 
         A hypothesis is a subspace of [V, W] that holds f, or of Wⁿ that holds the mean of y. It may
@@ -72,9 +101,10 @@ class Fit(Printable, Inference[A, E]):
         >>> gf.least_squares([[1, 0], [1, 1], [1, 2]], [1, 2, 4]).test([0, 1]).F
         27.0
         """
-        return hypotheses.test(self, hypothesis, value)
+        small = self._constrained(*hypotheses.estimable_conditions(self, hypothesis, value))
+        return hypotheses.between(small, self)
 
-    def contrast(self, inputs: Any, alpha: float = 0.05) -> Any:
+    def contrast(self, inputs: object, alpha: float = 0.05) -> Any:
         """The estimate of f at some inputs, given as for `test`, with its error, test and limits.
 
         >>> gf.lm("y ~ 0 + g", {"g": list("aabb"), "y": [9, 11, 14, 16]}).contrast(
@@ -84,7 +114,7 @@ class Fit(Printable, Inference[A, E]):
         """
         return hypotheses.contrast(self, inputs, alpha)
 
-    def ridge(self, penalty: Any) -> regularized.Regularized[A, E]:
+    def ridge(self, penalty: Scalar) -> regularized.Regularized[A, E]:
         """The map that minimizes ‖residual‖² + penalty · ‖f‖². V needs an inner product.
 
         The intercept of a formula is not penalized, and nothing is standardized.
@@ -106,7 +136,7 @@ class Fit(Printable, Inference[A, E]):
         """The four spaces above the table of coefficients, in text and in HTML."""
         return summary(self)
 
-    def textbook(self) -> Textbook:
+    def textbook(self) -> Textbook[A, E]:
         """The design matrix, and the matrix formulas that this fit's maps realize to."""
         return Textbook(self)
 

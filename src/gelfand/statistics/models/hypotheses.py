@@ -6,29 +6,33 @@ Equally, it says what f is at some inputs. It can be tested when the trials dete
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any, Generic
 
 import numpy as np
 
+from gelfand.core.constructors import A, B, Power
 from gelfand.core.equality import isclose
+from gelfand.core.measured import E
 from gelfand.core.vectors import Vector
 from gelfand.errors import InvalidData, NotEstimable
 from gelfand.linear.least_squares import LeastSquares
 from gelfand.statistics.models import manova
-from gelfand.statistics.models.anova import Piece, Step, error_piece
+from gelfand.statistics.models.anova import Increment, Piece, error_piece
 from gelfand.statistics.models.conditions import conditions
-from gelfand.statistics.models.distributions import ratio, t_critical, t_tails
+from gelfand.statistics.models.distributions import Estimates
 from gelfand.statistics.models.estimation import Estimation
-from gelfand.statistics.models.layout import Layout, combination, diagonal_entries, rows_of, table
+from gelfand.statistics.models.layout import (
+    Layout,
+    combination,
+    rows_of,
+    table,
+)
 from gelfand.statistics.models.report import Grid, Report, Reported
 from gelfand.theory.subspaces import Subspace, span_of
 from gelfand.theory.sums import columns, copair
 
-if TYPE_CHECKING:
-    from gelfand.statistics.models.fit import Fit
 
-
-class Test(Reported):
+class Test(Reported, Generic[E]):
     """The F test of a smaller model within a larger. With several responses it is Pillai's.
 
     >>> fit = gf.least_squares([[1, 0], [1, 1], [1, 2]], [1, 2, 4])
@@ -39,18 +43,18 @@ class Test(Reported):
 
     __test__ = False  # for pytest, which collects classes by this name
 
-    def __init__(self, piece: Piece, df_resid: int, layout: Layout) -> None:
+    def __init__(self, piece: Piece[E], df_resid: int, layout: Layout[A, E]) -> None:
         self.piece, self.df, self.df_resid, self._layout = piece, piece.df, df_resid, layout
 
     @property
-    def space(self) -> Subspace[Any]:
+    def space(self) -> Subspace[Power[E]]:
         """The part of the larger estimation space that is orthogonal to the smaller."""
         return self.piece.space
 
     @property
     def sum_sq(self) -> Any:
         """The squared length of each response's projection onto `space`."""
-        return self._layout.per_response(self.piece.squares.copy())
+        return self._layout.per_response(self.piece.squares)
 
     def multivariate(self, statistic: str = "Pillai") -> manova.Statistic:
         """The test by Pillai, Wilks, Hotelling-Lawley or Roy."""
@@ -86,23 +90,21 @@ class Test(Reported):
         return Report(blocks)
 
 
-def _between(small: Estimation[Any, Any], large: Estimation[Any, Any]) -> Test:
+def between(small: Estimation[A, E], large: Estimation[B, E]) -> Test[E]:
     """The test for two fits that are known to be nested."""
     experiment, df = large.experiment, large.rank - small.rank
-    gain = columns(small.residual - large.residual) * int(df > 0)
-    products = experiment.scalar_problem.products(gain)
 
-    def space() -> Subspace[Any]:
-        inner, outer = (fit.experiment.scalar_problem.spanning for fit in (small, large))
-        both, k = LeastSquares(copair(inner, outer), experiment.trial_metric), inner.domain.dim
-        return Step(both, range(k), range(k, k + outer.domain.dim)).space(experiment.W)
+    def space() -> Subspace[Power[E]]:
+        inner, outer = small.experiment._problem.reduced.f, experiment._problem.reduced.f
+        both, k = LeastSquares(copair(inner, outer), experiment._weighting.metric), inner.domain.dim
+        return Increment(both, range(k), range(k, k + outer.domain.dim)).space(experiment.W)
 
-    squares = diagonal_entries(products)
-    piece = Piece("hypothesis", df, squares, space, lambda: products, error_piece(large))
+    gain = columns(small.residual - large.residual)
+    piece = Piece._of(large, "hypothesis", df, gain, space, error_piece(large))
     return Test(piece, large.error_df, large.layout)
 
 
-def compare(small: Fit[Any, Any], large: Fit[Any, Any]) -> Test:
+def compare(small: Estimation[A, E], large: Estimation[B, E]) -> Test[E]:
     """The F test of one fit within another. It checks that the first model lies in the second.
 
     >>> data = {"x": [0, 1, 2, 3], "y": [1, 2, 4, 9]}
@@ -113,21 +115,21 @@ def compare(small: Fit[Any, Any], large: Fit[Any, Any]) -> Test:
         raise InvalidData("compare takes two fits, the smaller first")
     _ = small.error_df  # which refuses a fit with Error(), whose strata the test would ignore
     require_nested(small, large)
-    return _between(small, large)
+    return between(small, large)
 
 
-def require_nested(small: Estimation[Any, Any], large: Estimation[Any, Any]) -> None:
+def require_nested(small: Estimation[A, E], large: Estimation[B, E]) -> None:
     """Refuse fits unless they have the same data, and the second can fit all that the first can."""
     if small.nobs != large.nobs or not _agree(small.observed, large.observed):
         raise InvalidData(
             f"the fits have different outputs ({small.nobs} and {large.nobs} trials), so they are "
             "not nested. Fit one response on the same rows; drop rows with missing values first."
         )
-    a, b = small.experiment, large.experiment
-    is_plain = a.trial_metric is None and b.trial_metric is None
-    if not is_plain and not (
-        a.is_diagonal == b.is_diagonal
-        and _agree(*(e.weights if e.is_diagonal else e.weighing for e in (a, b)))
+    a, b = small.experiment._weighting, large.experiment._weighting
+    if (a.metric is not None or b.metric is not None) and not (
+        _agree(a.weights, b.weights)
+        if a.is_diagonal and b.is_diagonal
+        else a.is_diagonal == b.is_diagonal and _agree(a.operator, b.operator)
     ):
         raise InvalidData("the fits have different weights or covariances, so they are not nested")
     if not _lies_in(small, large):
@@ -138,48 +140,41 @@ def require_nested(small: Estimation[Any, Any], large: Estimation[Any, Any]) -> 
         )
 
 
-def _agree(u: Vector[Any], v: Vector[Any]) -> bool:
+def _agree(u: Vector[A], v: Vector[A]) -> bool:
     return u.space == v.space and np.array_equal(u.to_numpy(), v.to_numpy())
 
 
-def _lies_in(small: Estimation[Any, Any], large: Estimation[Any, Any]) -> bool:
-    space = large.experiment.scalar_problem.image
-    if not small.experiment.scalar_problem.image <= space:
+def _lies_in(small: Estimation[A, E], large: Estimation[B, E]) -> bool:
+    space = large.experiment._problem.image
+    if not small.experiment._problem.image <= space:
         return False
     zero = large.observed.space.zero()
-    first, second = (zero if fit.known_mean is None else fit.known_mean for fit in (small, large))
+    first, second = (zero if m is None else m for m in (small._known_mean, large._known_mean))
     return isclose(first, second) or columns(first - second).image <= space
 
 
-def test(fit: Fit[Any, Any], hypothesis: object, value: object) -> Test:
-    """The test of a hypothesis in any of its forms."""
+def estimable_conditions(
+    fit: Estimation[A, E], hypothesis: object, value: object
+) -> tuple[Vector[Power[A]], Vector[Power[E]]]:
+    """The `conditions` of a hypothesis, if f is determined at each of their inputs."""
     inputs, values = conditions(fit, hypothesis, value)
-    _require_estimable(fit, inputs)
-    return _between(fit.subject_to(inputs, values), fit)
+    names = fit.layout.coefficients
+    fit._require_estimable(inputs, lambda k: combination(list(rows_of(inputs)[k]), names))
+    return inputs, values
 
 
-def contrast(fit: Fit[Any, Any], given: object, alpha: float) -> Any:
+def contrast(fit: Estimation[A, E], given: object, alpha: float) -> Any:
     """Estimates of f(x) − value, each with its t test."""
-    inputs, values = conditions(fit, given, None)
-    _require_estimable(fit, inputs)
-    estimate = table(fit.at_each(inputs) - values)
-    variances = table(fit.experiment.scalar_problem.variances(inputs))
-    if (known := fit.experiment.known) is not None:
+    df, (inputs, values) = fit.error_df, estimable_conditions(fit, given, None)
+    variances = table(fit.experiment._problem.variances(inputs))
+    if (known := fit.experiment._known) is not None:
         # What constraints fix has no variance, but rounding would leave it a little to divide by.
         fixed = span_of(known)
-        variances[[inputs[k] in fixed for k in range(len(variances))]] = 0
-    se = np.sqrt(variances * error_piece(fit).mean_squares)
-    t = np.where(variances > 0, ratio(estimate, se), np.nan)
-    margin = t_critical(alpha, fit.error_df) * se
-    parts = {"estimate": estimate, "se": se, "t": t, "p": t_tails(t, fit.error_df)}
-    limits = {"lower": estimate - margin, "upper": estimate + margin}
+        variances[[x in fixed for x in inputs]] = 0
+    differences = table(fit._at_each(inputs) - values)
+    found = Estimates(differences, variances, error_piece(fit).mean_squares, df)
+    parts = {"estimate": differences, "se": found.errors, "t": found.t, "p": found.p}
     # Only an equation gives a value here, and it gives the same one for every response.
     rows = zip(rows_of(inputs), rows_of(values), strict=True)
     names = [combination([*c, -d[:1].sum()], [*fit.layout.coefficients, ""]) for c, d in rows]
-    return fit.layout.side_by_side(parts | limits, names)
-
-
-def _require_estimable(fit: Fit[Any, Any], inputs: Vector[Any]) -> None:
-    """Refuse inputs at which f is not determined, naming the first by its coefficients."""
-    names = fit.layout.coefficients
-    fit.require_estimable(inputs, lambda k: combination(list(rows_of(inputs)[k]), names))
+    return fit.layout.side_by_side(parts | found.limits(alpha), names)

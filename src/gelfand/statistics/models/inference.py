@@ -16,9 +16,13 @@ from gelfand.core.measured import E
 from gelfand.errors import InvalidData
 from gelfand.linear.least_squares import LeastSquares
 from gelfand.numerics.protocol import Array
-from gelfand.statistics.models.distributions import f_tail, mean_square, ratio, t_critical, t_tails
+from gelfand.statistics.models.distributions import Estimates, f_tail, mean_square, ratio
 from gelfand.statistics.models.estimation import Estimation
-from gelfand.statistics.models.layout import NewTrials, diagonal_entries, table
+from gelfand.statistics.models.layout import (
+    NewTrials,
+    diagonal_entries,
+    table,
+)
 from gelfand.statistics.options import one_of
 from gelfand.theory.sums import across, columns
 
@@ -36,29 +40,9 @@ class _Explained(NamedTuple):
 class Inference(Estimation[A, E]):
     """Standard errors, tests of single coefficients, intervals and diagnostics."""
 
-    # What least squares found
-
-    @property
-    def _point(self) -> Array:
-        """The representative's coefficients, p × q."""
-        return self.representative.dual.to_numpy()
-
-    @cached_property
-    def _squares(self) -> Array:
-        """‖residual‖² for each response."""
-        return diagonal_entries(self.residual_products)
-
-    @property
-    def _variances(self) -> Array:
-        """The design's variance at each vector of V's reference basis."""
-        variances, known = diagonal_entries(self.experiment.dispersion), self.experiment.known
-        if known is not None:  # what the constraints alone determine has none, not even rounding
-            variances[LeastSquares(columns(known)).determined] = 0
-        return variances
-
     def _if_estimable(self, values: Array) -> Array:
         if self.rank < len(values):
-            values[~self.experiment.scalar_problem.determined] = np.nan
+            values[~self.experiment._problem.determined] = np.nan
         return values
 
     # The noise
@@ -66,12 +50,12 @@ class Inference(Estimation[A, E]):
     @property
     def _noise(self) -> Array:
         """s²."""
-        return np.asarray(mean_square(self._squares, self.error_df))
+        return mean_square(self._regression.sums(), self.error_df)
 
     @property
     def rss(self) -> Any:
         """The residual sum of squares of each response, under the weights."""
-        return self.layout.per_response(self._squares.copy())
+        return self.layout.per_response(self._regression.sums())
 
     @property
     def sigma(self) -> Any:
@@ -81,9 +65,9 @@ class Inference(Estimation[A, E]):
     @property
     def llf(self) -> Any:
         """The greatest Gaussian log-likelihood of each response."""
-        n, volume = self.error_df + self.rank, self.experiment.log_volume
+        n, volume = self.error_df + self.rank, self.experiment._weighting.log_determinant / 2
         with np.errstate(divide="ignore", invalid="ignore"):
-            spread = np.log(2 * np.pi * self._squares / n)
+            spread = np.log(2 * np.pi * self._regression.sums() / n)
         return self.layout.per_response(volume - n / 2 * (spread + 1))
 
     @property
@@ -98,40 +82,38 @@ class Inference(Estimation[A, E]):
 
     # Coefficients
 
-    @property
     def _coefficients(self) -> Array:
-        return self._if_estimable(self._point)
-
-    @property
-    def _errors(self) -> Array:
-        return self._if_estimable(np.sqrt(self._variances)[:, None] * np.sqrt(self._noise))
-
-    @property
-    def _t(self) -> Array:
-        # A coefficient that constraints fix is not estimated, so there is nothing to test.
-        return np.where(
-            self._variances[:, None] > 0, ratio(self._coefficients, self._errors), np.nan
+        """f at each vector of V's reference basis, p × q."""
+        is_solution = self._anchor is None
+        found = (
+            self._regression.coefficients() if is_solution else self.representative.dual.to_numpy()
         )
+        return self._if_estimable(found)
+
+    @cached_property
+    def _estimates(self) -> Estimates:
+        variances = self._if_estimable(self._regression.variances())[:, None]
+        return Estimates(self._coefficients(), variances, self._noise, self.error_df)
 
     @property
     def params(self) -> Any:
         """The coefficients, (p,) or (p, q). One that is not estimable is NaN."""
-        return self.layout.per_coefficient(self._coefficients)
+        return self.layout.per_coefficient(self._coefficients())
 
     @property
     def bse(self) -> Any:
         """The standard errors of the coefficients."""
-        return self.layout.per_coefficient(self._errors)
+        return self.layout.per_coefficient(self._estimates.errors)
 
     @property
     def tvalues(self) -> Any:
         """Each coefficient over its standard error."""
-        return self.layout.per_coefficient(self._t)
+        return self.layout.per_coefficient(self._estimates.t)
 
     @property
     def pvalues(self) -> Any:
         """For each coefficient, the two-sided p-value of its being 0."""
-        return self.layout.per_coefficient(t_tails(self._t, self.error_df))
+        return self.layout.per_coefficient(self._estimates.p)
 
     def conf_int(self, alpha: float = 0.05) -> Any:
         """The lower and upper confidence limits of the coefficients: (p, 2) or (p, q, 2).
@@ -139,9 +121,7 @@ class Inference(Estimation[A, E]):
         >>> gf.least_squares([[1], [1], [1]], [1, 2, 6]).conf_int().round(2)
         array([[-3.57,  9.57]])
         """
-        centre, margin = self._coefficients, t_critical(alpha, self.error_df) * self._errors
-        limits = {"lower": centre - margin, "upper": centre + margin}
-        return self.layout.side_by_side(limits, self.layout.coefficients)
+        return self.layout.side_by_side(self._estimates.limits(alpha), self.layout.coefficients)
 
     def cov_params(self) -> Any:
         """The matrix of `covariance`, with NaN for what is not estimable."""
@@ -159,18 +139,18 @@ class Inference(Estimation[A, E]):
 
     @cached_property
     def _explained(self) -> _Explained:
-        problem = self.experiment.scalar_problem
+        problem = self.experiment._problem
         y = columns(self.observed if self.offset is None else self.observed - self.offset)
         centred = self.experiment.has_constants
         null = LeastSquares(self.experiment.constants * int(centred), problem.metric)
         whole = diagonal_entries(null.solve(y).squares)
-        if self.anchor is not None and not centred:
+        if self._anchor is not None and not centred:
             whole = np.nan * whole  # the constraints leave no null model to measure against
         model = whole - diagonal_entries(self.residual_products)
-        if self.anchor is None and (8 * model < whole).any():
-            # A small difference of two sums has lost digits, which the projection itself has not.
+        if self._anchor is None and (8 * model < whole).any():
+            # This difference of two sums has lost a digit, which the projection itself has not.
             model = diagonal_entries(problem.products(null.residual(y) - columns(self.residual)))
-        if self.anchor is None and self.rank == centred:
+        if self._anchor is None and self.rank == centred:
             model = 0 * whole
         return _Explained(int(centred), model, whole)
 
@@ -194,10 +174,10 @@ class Inference(Estimation[A, E]):
 
     @property
     def _F(self) -> Array:
-        is_nested = self.anchor is None  # otherwise the null model breaks the constraints
+        is_nested = self._anchor is None  # otherwise the null model breaks the constraints
         model = mean_square(self._explained.model, self.df_model if is_nested else 0)
         noise = mean_square(diagonal_entries(self.residual_products), self.error_df)
-        return np.asarray(ratio(model, noise))
+        return ratio(model, noise)
 
     @property
     def fvalue(self) -> Any:
@@ -232,12 +212,17 @@ class Inference(Estimation[A, E]):
 
         Deleting trial i is adding the direction eᵢ to the estimation space, under any metric.
         """
-        experiment, lowered = self.experiment, self.residual
-        if experiment.trial_metric is not None:
-            lowered = across(experiment.weighing, experiment.W)(lowered)
-        share = experiment.absorbed.reshape(-1, 1)
+        experiment, weighting, lowered = self.experiment, self.experiment._weighting, self.residual
+        if weighting.metric is not None:
+            lowered = across(weighting.operator, experiment.W)(lowered)
+        # h is cos² of the angle between eᵢ and the estimation space.
+        if weighting.is_diagonal:
+            share = table(experiment.leverage)
+        else:
+            weighed = across(weighting.operator, experiment.V)(experiment.inputs)
+            share = table(experiment._problem.variances(weighed)) / weighting.precisions
         share = np.where(share < _WHOLLY, share, np.nan)
-        variance = experiment.precisions.reshape(-1, 1) * (1 - share) * self._noise
+        variance = weighting.precisions * (1 - share) * self._noise
         return ratio(table(lowered), np.sqrt(variance)), share
 
     @property
@@ -262,10 +247,10 @@ class Inference(Estimation[A, E]):
 
     def predict(
         self,
-        new: Any = None,
+        new: object = None,
         interval: Literal["confidence", "prediction"] | None = None,
         alpha: float = 0.05,
-        weights: Any = None,
+        weights: object = None,
     ) -> Any:
         """The estimated mean at new inputs, or at the trials. Each must be estimable.
 
@@ -276,33 +261,31 @@ class Inference(Estimation[A, E]):
         >>> fit.predict([[1, 4]], interval="prediction").round(2)
         array([[6.5 , 4.35, 8.65]])
         """
-        kind = (
-            None if interval is None else one_of(interval, "interval", "confidence", "prediction")
-        )
+        kind = interval is not None and one_of(interval, "interval", "confidence", "prediction")
         experiment, layout = self.experiment, self.layout
         if new is None:
-            trials, mean = NewTrials(experiment.inputs, rows=layout.rows), table(self.fitted)
+            trials = NewTrials[A, E](experiment.inputs, rows=layout.rows)
+            mean = table(self.fitted)
         else:
             trials = layout.new_trials(new)
-            self.require_estimable(trials.inputs, trials.label, trials.precisions)
-            values = self.at_each(trials.inputs)
+            self._require_estimable(trials.inputs, trials.label, trials.precisions)
+            values = self._at_each(trials.inputs)
             mean = trials.spread(table(values if trials.offset is None else values + trials.offset))
-        if kind is None:
+        if not kind:
             return layout.by_response(mean, trials.rows)
-        variance = trials.spread(table(experiment.scalar_problem.variances(trials.inputs)))
+        variance = trials.spread(table(experiment._problem.variances(trials.inputs)))
         if kind == "prediction":
             variance = variance + 1 / self._new_weights(trials, weights, new is None)
-        margin = t_critical(alpha, self.error_df) * np.sqrt(variance * self._noise)
-        limits = {"fit": mean, "lower": mean - margin, "upper": mean + margin}
-        return layout.side_by_side(limits, trials.rows)
+        limits = Estimates(mean, variance, self._noise, self.error_df).limits(alpha)
+        return layout.side_by_side({"fit": mean} | limits, trials.rows)
 
-    def _new_weights(self, trials: NewTrials, weights: Any, are_old: bool) -> Any:
+    def _new_weights(self, trials: NewTrials[A, E], weights: object, are_old: bool) -> Array | int:
         if weights is not None:
             return trials.weights(weights)
-        if self.experiment.trial_metric is None:
+        if self.experiment._weighting.metric is None:
             return 1
-        if are_old and self.experiment.is_diagonal:
-            return self.experiment.precisions.reshape(-1, 1)
+        if are_old and self.experiment._weighting.is_diagonal:
+            return self.experiment._weighting.precisions
         raise InvalidData(
             "the trials differ in precision, so a prediction interval depends on that of the new "
             "trial. Pass weights=, one number or one for each row, on the scale of the fit's."

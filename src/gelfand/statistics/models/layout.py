@@ -1,25 +1,28 @@
 """The border with tables: what the trials, coefficients and responses of a fit are called.
 
 Numbers arrive here with one column per response, and leave as floats, arrays or pandas objects.
+Which of these it is depends on the data, so a type checker is told nothing.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
 from gelfand.core.checks import require_in
-from gelfand.core.constructors import Power
+from gelfand.core.constructors import A, B, Power
 from gelfand.core.coordinates import entries, from_entries
+from gelfand.core.measured import E
 from gelfand.core.spaces import Scalars, VectorSpace
-from gelfand.core.vectors import Vector
+from gelfand.core.vectors import Map, Vector
 from gelfand.errors import InvalidData, some
 from gelfand.evaluate import intake
-from gelfand.frames import aligned, extra, index_of
-from gelfand.interop.tables import Numbers, numbers
+from gelfand.frames import aligned, is_pandas
+from gelfand.interop.tables import numbers
+from gelfand.lazy import Expr, pandas
 from gelfand.linear.sequences import length
 from gelfand.numerics.domains import FLOATS
 from gelfand.numerics.protocol import Array
@@ -27,21 +30,27 @@ from gelfand.printing import notation
 from gelfand.printing.notation import Level
 from gelfand.theory.sums import sequence
 
+if TYPE_CHECKING:
+    from pandas import Index
+
+AxisLabels: TypeAlias = "Index | tuple[str, ...] | list[str] | None"
+T = TypeVar("T")
+
 
 class Effect(NamedTuple):
     """A term of a model, and the coordinates of V that it owns. The intercept has no variables."""
 
     name: str
-    variables: frozenset[Any]
+    variables: frozenset[Hashable]
     coordinates: range
 
 
-class NewTrials(NamedTuple):
+class NewTrials(NamedTuple, Generic[A, E]):
     """Inputs at which to predict. They are the `complete` ones among some labelled rows."""
 
-    inputs: Vector[Power[Any]]
-    offset: Vector[Power[Any]] | None = None
-    rows: Any = None
+    inputs: Vector[Power[A]]
+    offset: Vector[Power[E]] | None = None
+    rows: Index | None = None
     complete: Array | None = None
     precisions: Array | None = None
 
@@ -58,7 +67,7 @@ class NewTrials(NamedTuple):
         whole[self.complete] = values
         return whole
 
-    def weights(self, given: Any) -> Array:
+    def weights(self, given: object) -> Array:
         """A column of positive weights: one for all rows, or one for each."""
         count = length(self.inputs) if self.complete is None else len(self.complete)
         found = intake.read(aligned(given, self.rows, "the weights"), "the weights").array
@@ -83,18 +92,18 @@ def names_of(space: VectorSpace, letter: str) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True)
-class Layout:
+class Layout(Generic[A, E]):
     """How a fit's data were laid out. `rows` is a pandas index, if results get labels."""
 
-    V: VectorSpace
-    W: Any
-    rows: Any = None
+    V: A
+    W: E
+    rows: Index | None = None
     response: str = "y"
-    dropped: tuple[Any, ...] = ()
+    dropped: tuple[Hashable, ...] = ()
     notes: tuple[str, ...] = ()
     formula: str | None = None
     effects: tuple[Effect, ...] | None = None
-    margins: tuple[tuple[int, Vector[Any]], ...] = ()
+    margins: tuple[tuple[int, Vector[Power[A]]], ...] = ()
     """Effects by position, with the part of their span that an unrelated earlier one owns."""
     precisions: Array | None = None
     """Of each column, if some were shorter floats than the design's own type."""
@@ -114,20 +123,19 @@ class Layout:
         """Whether the outputs are plain numbers, so that results have no axis of responses."""
         return isinstance(self.W, Scalars)
 
-    def labelled(self, values: Array, index: Any, columns: Any = None) -> Any:
+    def labelled(self, values: Array, index: AxisLabels, columns: AxisLabels = None) -> Any:
         """An array, as a series or a frame if the data had labels."""
         if self.rows is None:
             return values
-        pandas = extra("pandas", "a labelled result")
         if values.ndim == 1:
             return pandas.Series(values, index)
         return pandas.DataFrame(values, index, columns)
 
     def per_response(self, values: Array) -> Any:
         """From shape (q,)."""
-        return float(values[0]) if self.is_single else self.labelled(values, self.responses)
+        return float(values[0]) if self.is_single else self.labelled(values.copy(), self.responses)
 
-    def by_response(self, values: Array, index: Any) -> Any:
+    def by_response(self, values: Array, index: AxisLabels) -> Any:
         """From shape (k, q)."""
         if self.is_single:
             return self.labelled(values[:, 0], index)
@@ -141,21 +149,21 @@ class Layout:
         """From shape (n, q)."""
         return self.by_response(values, self.rows)
 
-    def side_by_side(self, parts: dict[str, Array], index: Any) -> Any:
+    def side_by_side(self, parts: dict[str, Array], index: AxisLabels) -> Any:
         """Several results of shape (k, q), as (k, parts) or (k, q, parts)."""
         values = np.stack(list(parts.values()), axis=-1)
         if self.is_single:
             return self.labelled(values[:, 0], index, list(parts))
         if self.rows is None:
             return values
-        columns = extra("pandas", "a frame").MultiIndex.from_product([self.responses, list(parts)])
+        columns = pandas.MultiIndex.from_product([self.responses, list(parts)])
         return self.labelled(values.reshape(len(values), len(columns)), index, columns)
 
-    def new_trials(self, new: Any) -> NewTrials:
+    def new_trials(self, new: object) -> NewTrials[A, E]:
         """The trials at which to predict."""
         return self.inputs_from(new, "the new inputs")
 
-    def inputs_from(self, new: Any, what: str) -> NewTrials:
+    def inputs_from(self, new: object, what: str) -> NewTrials[A, E]:
         """Inputs from vectors, from rows of coordinates, or from columns matched by name."""
         if isinstance(new, list | tuple) and new and isinstance(new[0], Vector):
             new = sequence(new)
@@ -163,21 +171,17 @@ class Layout:
             many = isinstance(new.space, Power) and new.space != self.V
             xs = new if many else sequence([new])
             return NewTrials(require_in(self.V ** length(xs), xs, "take these as inputs"))
-        values, precisions, _, rows = self._as_matrix(new, what)
+        if is_pandas(new) and new.ndim == 1 and self.V.dim != 1:  # a series is one row
+            new = dict(new.items()) if self.V.labels else new.to_numpy()
+        values, precisions, _, rows = numbers(new, what, self.V.labels)
         found = intake.read(values, what)
         shape = found.array.shape
         count = shape[0] if len(shape) > 1 else found.array.size if self.V.dim == 1 else 1
         inputs = from_entries(self.V**count, found, what)
         return NewTrials(inputs, rows=rows, precisions=precisions)
 
-    def _as_matrix(self, new: Any, what: str) -> Numbers:
-        """A series is one row, unless V is a line."""
-        if index_of(new) is not None and new.ndim == 1 and self.V.dim != 1:
-            new = dict(new.items()) if self.V.labels else new.to_numpy()
-        return numbers(new, what, self.V.labels)
 
-
-def by_name(wanted: Sequence[str], available: Any) -> list[Any]:
+def by_name(wanted: Sequence[str], available: Iterable[T]) -> list[T]:
     """The keys that are spelled as wanted, in that order."""
     keys = {str(key): key for key in available}
     if absent := [name for name in wanted if name not in keys]:
@@ -201,22 +205,22 @@ def renamed(effects: Sequence[Effect], *taken: str) -> list[Effect]:
     return [effect._replace(name=name) for effect, name in zip(effects, names, strict=True)]
 
 
-def rows_of(vector: Vector[Any]) -> Array:
+def rows_of(vector: Vector[Power[A]]) -> Array:
     """A sequence in Vⁿ as a matrix of its own entries, exact or float, with one row per trial."""
     return entries(vector).reshape(vector.space.n, vector.space.base.dim)
 
 
-def table(vector: Vector[Any]) -> Array:
+def table(vector: Vector[Power[A]]) -> Array:
     """A sequence in Wⁿ as floats, with one column per response."""
     return vector.to_numpy().reshape(vector.space.n, vector.space.base.dim)
 
 
-def diagonal_entries(form: Vector[Any]) -> Array:
+def diagonal_entries(form: Map[A, B]) -> Array:
     """The values of a bilinear form on each reference basis vector, as floats."""
     return np.diagonal(form.to_numpy()).copy()
 
 
-def combination(coordinates: Sequence[Any], names: Sequence[str], most: int = 24) -> str:
+def combination(coordinates: Sequence[Expr], names: Sequence[str], most: int = 24) -> str:
     """a − 2·b + c. A coordinate whose name is empty is a constant."""
     parts = []
     for coordinate, name in zip(coordinates, names, strict=True):

@@ -10,37 +10,36 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic
+from typing import Any, Generic
 
 import numpy as np
 
+from gelfand.core.arrows import read_in
 from gelfand.core.constructors import A, Hom, Power
 from gelfand.core.coordinates import entries
 from gelfand.core.measured import E
-from gelfand.core.spaces import Form, R, VectorSpace, require_inner_product
-from gelfand.core.vectors import Map, Vector, element
+from gelfand.core.spaces import Form, R, Scalars, require_inner_product
+from gelfand.core.vectors import Map, Scalar, Vector
 from gelfand.errors import InvalidData, Undecided
-from gelfand.linear.least_squares import LeastSquares, joined, some_columns, some_entries
-from gelfand.numerics.domains import FLOATS
-from gelfand.numerics.protocol import Array
+from gelfand.linear.least_squares import LeastSquares, concatenated, some_columns, some_entries
+from gelfand.statistics.models.estimation import Estimation
 from gelfand.statistics.models.layout import table
 from gelfand.statistics.models.report import Grid, Report, Reported
 from gelfand.statistics.models.summary import remarks
+from gelfand.statistics.models.weights import Weighting
 from gelfand.statistics.options import whole_number
 from gelfand.theory.metrics import sharp
 from gelfand.theory.sums import columns, entrywise, repeat
 
-if TYPE_CHECKING:
-    from gelfand.statistics.models.fit import Fit
-
 _WIDE = 500  # beyond so many coefficients, fewer trials than that make the dual problem the cheaper
+_TIED = 2.0**-40  # singular values this near may differ by rounding alone
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Regularized(Reported, Generic[A, E]):
     """A biased estimate for the data of `source`. `df` is the trace of its map y ↦ fitted."""
 
-    source: Fit[A, E]
+    source: Estimation[A, E]
     estimate: Map[A, E]
     df: float
     method: str
@@ -64,7 +63,7 @@ class Regularized(Reported, Generic[A, E]):
         """The coefficients, (p,) or (p, q)."""
         return self.source.layout.per_coefficient(self.estimate.dual.to_numpy())
 
-    def predict(self, new: Any) -> Any:
+    def predict(self, new: object) -> Any:
         """The estimate at new inputs."""
         trials = self.source.layout.new_trials(new)
         mean = table(self._mean(trials.inputs, trials.offset))
@@ -77,28 +76,21 @@ class Regularized(Reported, Generic[A, E]):
         return Report([f"{self.method}, {self.df:.6g} effective df", grid, *remarks(layout)])
 
 
-def _require_free(fit: Fit[Any, Any], user: str) -> None:
+def _require_free(fit: Estimation[A, E], user: str) -> None:
     require_inner_product(fit.experiment.V, user)
-    if fit.experiment.known is not None:
+    if fit.experiment._known is not None:
         raise InvalidData(f"{user} cannot be combined with constraints or zero variances")
 
 
-def _sharp(V: Any) -> Vector[Any]:
-    """♯ : V* → V, for a space whose inner product was checked at run time."""
-    return sharp(V)
-
-
-def _orthonormal(V: VectorSpace, is_float: bool) -> Vector[Any]:
+def _orthonormal(V: Any, dtype: type) -> Vector[Power[Any]]:
     """An orthonormal basis of V, as a sequence: the reference basis, if that is one."""
     if V.form(Form.GRAM) is not None:
-        return Power(V, V.dim).vector(np.linalg.cholesky(_sharp(V).to_numpy()).T)
-    return Power(V, V.dim).vector(np.eye(V.dim, dtype=float if is_float else object))
+        return Power(V, V.dim).vector(np.linalg.cholesky(sharp(V).to_numpy()).T)
+    return Power(V, V.dim).vector(np.eye(V.dim, dtype=dtype))
 
 
-def ridge(fit: Fit[A, E], penalty: Any) -> Regularized[A, E]:
+def ridge(fit: Estimation[A, E], penalty: Scalar) -> Regularized[A, E]:
     """Least squares on the trials together with one made-up trial for each direction of V."""
-    from gelfand.statistics.models.experiment import Experiment
-
     _require_free(fit, "ridge")
     weight = R.vector(penalty)
     if not weight > 0:
@@ -108,58 +100,62 @@ def ridge(fit: Fit[A, E], penalty: Any) -> Regularized[A, E]:
     free = [k for e in fit.layout.effects or () if not e.variables for k in e.coordinates]
     if V.dim > max(n, _WIDE):
         return Regularized(fit, *_dual_ridge(fit, weight, free), method)
-    basis = _orthonormal(V, experiment.inputs.term.facts.domain is FLOATS)
+    basis = _orthonormal(V, experiment.inputs.term.facts.domain.dtype)
     basis = some_entries(basis, [k for k in range(V.dim) if k not in free])
-    inputs, k = joined(experiment.inputs, basis), basis.space.n
-    if experiment.is_diagonal:
-        both = Experiment(inputs, W, weights=joined(experiment.weights, repeat(R, k)(weight)))
-    else:
-        both = Experiment(inputs, W, covariance=_beside(experiment.trial_covariance, 1 / weight, k))
-    estimate = both.fit(joined(fit.unexplained, Power(W, k).zero())).estimate
+    k = basis.space.n
+    metric = _extended(experiment._weighting, weight, k).metric
+    both = LeastSquares(columns(concatenated(experiment.inputs, basis)), metric)
+    found = both.solve(columns(concatenated(fit.unexplained, Power(W, k).zero())))
     # The leverages add up to dim V, and the made-up trials take their share.
-    df = V.dim - float(weight) * both.scalar_problem.variances(basis).to_numpy().sum()
-    return Regularized(fit, estimate, float(df), method)
+    df = V.dim - float(weight) * both.variances(basis).to_numpy().sum()
+    return Regularized(fit, experiment._map(found.point), float(df), method)
 
 
-def _beside(covariance: Vector[Any], variance: Vector[Any], k: int) -> Array:
-    """The covariance of some trials together with k more, which are independent."""
-    first = entries(covariance)
-    whole = np.zeros((len(first) + k,) * 2, dtype=first.dtype)
-    whole[: len(first), : len(first)] = first
-    np.fill_diagonal(whole[len(first) :, len(first) :], variance.as_entry())
-    return whole
+def _extended(trials: Weighting, weight: Vector[Scalars], k: int) -> Weighting:
+    """Some trials together with k more, which are independent and have this weight."""
+    n = trials.n
+    if trials.is_diagonal:
+        return Weighting(n + k, weights=concatenated(trials.weights, repeat(R, k)(weight)))
+    first = entries(trials.covariance)
+    whole = np.zeros((n + k, n + k), dtype=first.dtype)
+    whole[:n, :n] = first
+    np.fill_diagonal(whole[n:, n:], (1 / weight).as_entry())
+    return Weighting(n + k, covariance=whole)
 
 
-def _dual_ridge(fit: Fit[A, E], weight: Vector[Any], free: list[int]) -> tuple[Map[A, E], float]:
+def _dual_ridge(
+    fit: Estimation[A, E], weight: Vector[Scalars], free: list[int]
+) -> tuple[Map[A, E], float]:
     """β = X† (X X† + λ Σ)⁻¹ y, in n × n memory and not p × p. Free columns are fitted apart."""
-    experiment, dual = fit.experiment, fit.experiment.V.dual
+    experiment = fit.experiment
+    dual: Any = experiment.V.dual  # which was seen to have an inner product
     X, y = columns(experiment.inputs), columns(fit.unexplained)
-    spared = experiment.scalar_problem.on(free)
+    spared = experiment._problem.on(free)
     rest = spared.residual(X)
-    back = element(Hom(X.codomain.dual, dual), (_sharp(dual) @ rest.dual).term)
+    back = read_in(Hom(X.codomain.dual, dual), sharp(dual) @ rest.dual)
     kernel = rest @ back
-    problem = LeastSquares(kernel + weight * experiment.trial_covariance)
+    problem = LeastSquares(kernel + weight * experiment._weighting.covariance)
     coefficients = back @ problem.solve(spared.residual(y)).point
     if free:
         places = Hom(R ** len(free), dual).vector(np.equal.outer(range(dual.dim), free).tolist())
         coefficients = coefficients + places @ spared.solve(y - X @ coefficients).point
     df = len(free) + np.trace(problem.solve(kernel).point.to_numpy())
-    return element(experiment.parameter_space, coefficients.dual.term), float(df)
+    return experiment._map(coefficients), float(df)
 
 
-def truncated_svd(fit: Fit[A, E], rank: int) -> Regularized[A, E]:
+def truncated_svd(fit: Estimation[A, E], rank: int) -> Regularized[A, E]:
     """Least squares over the span of the design's first `rank` right singular vectors."""
     _require_free(fit, "truncated_svd")
     experiment = fit.experiment
     rank = whole_number(rank, "the rank", 0, fit.rank)
-    values, directions = experiment.scalar_problem.singular_directions()
-    if 0 < rank < fit.rank and values[rank - 1] - values[rank] <= 2.0**-40 * values[rank - 1]:
+    values, directions = experiment._problem.singular_directions()
+    if 0 < rank < fit.rank and values[rank - 1] - values[rank] <= _TIED * values[rank - 1]:
         raise Undecided(
             f"singular values {rank} and {rank + 1} are equal, so no directions are the leading "
             f"{rank}. Choose a rank at which they drop."
         )
     leading = some_columns(directions, range(rank))
-    problem = LeastSquares(columns(experiment.inputs) @ leading, experiment.trial_metric)
+    problem = LeastSquares(columns(experiment.inputs) @ leading, experiment._weighting.metric)
     coefficients = leading @ problem.solve(columns(fit.unexplained)).point
-    estimate = element(experiment.parameter_space, coefficients.dual.term)
+    estimate = experiment._map(coefficients)
     return Regularized(fit, estimate, float(rank), f"SVD truncated at rank {rank}")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from gelfand.printing.tables import padded
 
@@ -14,7 +14,7 @@ class Grid(NamedTuple):
     """A table. Each row has one or more labels, and a cell under each heading."""
 
     header: Sequence[str]
-    rows: Sequence[tuple[Sequence[Any], Sequence[Any]]]
+    rows: Sequence[tuple[tuple[str, ...], Sequence[object]]]
 
     @property
     def depth(self) -> int:
@@ -25,11 +25,11 @@ class Grid(NamedTuple):
         return head + [[*map(_plain, labels), *map(cell, cells)] for labels, cells in self.rows]
 
 
-def _plain(text: Any) -> str:
+def _plain(text: object) -> str:
     return "".join(c if c.isprintable() else " " for c in str(text))
 
 
-def cell(value: Any) -> str:
+def cell(value: object) -> str:
     """A number to six digits. NaN is left blank."""
     if isinstance(value, float):
         return "" if math.isnan(value) else f"{value + 0.0:.6g}"

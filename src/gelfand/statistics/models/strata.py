@@ -9,19 +9,25 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, NoReturn
 
 import numpy as np
 
-from gelfand.core.constructors import A
+from gelfand.core.constructors import A, Power
 from gelfand.core.measured import E
-from gelfand.core.vectors import Vector
+from gelfand.core.vectors import Dual, Map, Vector
 from gelfand.errors import InvalidData, NotEstimable
-from gelfand.linear.least_squares import LeastSquares, some_columns
-from gelfand.statistics.models.anova import RESIDUALS, Decomposition, Piece, Step, space_of_columns
+from gelfand.linear.least_squares import LeastSquares, Reals, some_columns
+from gelfand.statistics.models.anova import (
+    RESIDUALS,
+    Decomposition,
+    Increment,
+    Key,
+    Piece,
+    space_of_columns,
+)
 from gelfand.statistics.models.fit import Fit
-from gelfand.statistics.models.hypotheses import Test
-from gelfand.statistics.models.layout import Effect, diagonal_entries, renamed
+from gelfand.statistics.models.layout import Effect, renamed
 from gelfand.statistics.models.report import Report
 from gelfand.statistics.models.summary import heading, remarks
 from gelfand.theory.projections import perp
@@ -32,54 +38,44 @@ _SLACK = 1e-9  # how far from 0 or 1 rounding may move an efficiency
 _WITHIN = "Within"
 
 
-class Blocks(NamedTuple):
+class BlockTerms(NamedTuple, Generic[A]):
     """The inputs and the terms of the formula inside Error()."""
 
-    inputs: Vector[Any]
+    inputs: Vector[Power[A]]
     effects: tuple[Effect, ...]
 
 
-class _Stratum(NamedTuple):
+class _Stratum(NamedTuple, Generic[E]):
     name: str
     df: int
-    project: Callable[[Vector[Any]], Vector[Any]]
-    space: Callable[[], Subspace[Any]]
+    project: Callable[[Map[Any, Reals]], Map[Any, Reals]]
+    space: Callable[[], Subspace[Power[E]]]
 
 
 class StratifiedFit(Fit[A, E]):
     """The fit of a formula with Error(). Its noise has several variances, so `anova` is what it
     offers by way of inference, and whatever needs a single variance is refused."""
 
-    def __init__(self, fit: Fit[A, E], blocks: Blocks) -> None:
-        super().__init__(fit.experiment, fit.observed, fit.layout, fit.offset, fit.anchor)
-        self._blocks = LeastSquares(columns(blocks.inputs), self.experiment.trial_metric)
+    def __init__(self, fit: Fit[A, E], blocks: BlockTerms[A]) -> None:
+        super().__init__(fit.experiment, fit.observed, fit.layout, fit.offset, fit._anchor)
+        self._blocks = LeastSquares(columns(blocks.inputs), self.experiment._weighting.metric)
         self.blocks = blocks
-        if self.experiment.known is not None:
+        if self.experiment._known is not None:
             raise InvalidData("Error() cannot be combined with zero variances")
-        self._pieces = {
+        self._pieces: dict[Key, Piece[E]] = {
             (stratum.name, piece.name): piece
             for stratum in self._strata()
             for piece in self._split(stratum)
         }
 
-    @property
-    def error_df(self) -> Any:
-        raise self._several_variances()
-
-    def subject_to(self, hypothesis: Any, value: Any = None) -> Fit[A, E]:
-        raise self._several_variances()
-
-    def test(self, hypothesis: Any, value: Any = None) -> Test:
-        raise self._several_variances()
-
-    def contrast(self, inputs: Any, alpha: float = 0.05) -> Any:
-        raise self._several_variances()
-
-    def _several_variances(self) -> NotEstimable:
-        return NotEstimable(
+    def _refuse(self, *args: object, **options: object) -> NoReturn:
+        raise NotEstimable(
             "with Error() each stratum has its own variance, and this needs a single one. "
             f"fit.anova() tests each term in its own stratum. {self._within_blocks()}"
         )
+
+    subject_to = test = contrast = _refuse
+    error_df = property(_refuse)
 
     def _within_blocks(self) -> str:
         """A fit with one variance that is safe. The smallest blocks come first, each as a single
@@ -95,10 +91,10 @@ class StratifiedFit(Fit[A, E]):
             f"these first: ~ {' + '.join(factors)} + …"
         )
 
-    def _strata(self) -> Iterator[_Stratum]:
+    def _strata(self) -> Iterator[_Stratum[E]]:
         W, metric = self.experiment.W, self.experiment.given_metric
         for name, _, owned in renamed(self.blocks.effects, _WITHIN):
-            step = Step(self._blocks, range(owned.start), owned)
+            step = Increment(self._blocks, range(owned.start), owned)
             yield _Stratum(name, step.df, step.project, partial(step.space, W))
         yield _Stratum(
             _WITHIN,
@@ -107,11 +103,13 @@ class StratifiedFit(Fit[A, E]):
             lambda: perp(space_of_columns(self._blocks.f, W), metric),
         )
 
-    def _share(self, stratum: _Stratum, name: str, step: Step) -> Vector[Any]:
+    def _share(
+        self, stratum: _Stratum[E], name: str, step: Increment[Dual[A]]
+    ) -> Map[Reals, Reals]:
         """ℝᵈᶠ → ℝⁿ: a basis of the part of a treatment piece that lies in a stratum."""
         from scipy.linalg import qr
 
-        piece = LeastSquares(step.basis, self.experiment.trial_metric)
+        piece = LeastSquares(step.basis, self.experiment._weighting.metric)
         inside = stratum.project(piece.f)
         # P_piece ∘ P_stratum on the piece. Its eigenvalues are the efficiency factors.
         both = piece.solve(inside).point.to_numpy()
@@ -127,34 +125,25 @@ class StratifiedFit(Fit[A, E]):
         chosen = qr(both, mode="r", pivoting=True)[1][: round(efficiencies.sum())]
         return some_columns(inside, sorted(chosen))
 
-    def _split(self, stratum: _Stratum) -> list[Piece]:
-        experiment, problem = self.experiment, self.experiment.scalar_problem
+    def _split(self, stratum: _Stratum[E]) -> list[Piece[E]]:
+        experiment, problem = self.experiment, self.experiment._problem
         y = stratum.project(columns(self.unexplained))
         shares = {}
         for name, _, owned in renamed(self.layout.effects or (), RESIDUALS):
-            step = Step(problem, range(owned.start), owned)
+            step = Increment(problem, range(owned.start), owned)
             if step.df and (basis := self._share(stratum, name, step)).domain.dim:
-                shares[name] = LeastSquares(basis, experiment.trial_metric)
-
-        def piece(name: str, df: int, part: Any, space: Any, error: Piece | None) -> Piece:
-            products = problem.products(part)
-            return Piece(name, df, diagonal_entries(products), space, lambda: products, error)
+                shares[name] = LeastSquares(basis, experiment._weighting.metric)
 
         df = stratum.df - sum(share.rank for share in shares.values())
-        left = problem.residual(y) * int(df > 0)
+        piece, left = partial(Piece._of, self), problem.residual(y)
         error = piece(RESIDUALS, df, left, lambda: stratum.space() & experiment.error_space, None)
+        spanned = partial(space_of_columns, W=experiment.W)
         return [
-            piece(
-                name,
-                share.rank,
-                y - share.residual(y),
-                partial(space_of_columns, share.f, experiment.W),
-                error,
-            )
+            piece(name, share.rank, y - share.residual(y), partial(spanned, share.f), error)
             for name, share in shares.items()
         ] + [error] * (df > 0)
 
-    def decomposition(self, type: int | str = 1) -> Decomposition:
+    def decomposition(self, type: int | str = 1) -> Decomposition[E]:
         """The subspaces behind `anova`, by stratum and term."""
         if str(type) not in ("1", "I"):
             raise InvalidData("with Error() the analysis is sequential within each stratum: type 1")

@@ -2,27 +2,29 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Generic
 
 import numpy as np
 
+from gelfand.core.constructors import A
+from gelfand.core.measured import E
 from gelfand.errors import counted, some
 from gelfand.printing import tables
 from gelfand.printing.notation import Notation, Printable, Template
+from gelfand.statistics.models.inference import Inference
 from gelfand.statistics.models.layout import Layout, rows_of, table
 from gelfand.statistics.models.report import Grid, Report, cell
 from gelfand.theory.subspaces import span_of
 
-if TYPE_CHECKING:
-    from gelfand.statistics.models.fit import Fit
+_ROUNDING = 2.0**-50  # a residual below this share of y is within y's last few places
 
 
-def heading(fit: Fit[Any, Any]) -> list[str | Grid]:
+def heading(fit: Inference[A, E]) -> list[str | Grid]:
     """The formula, the design map and the four spaces."""
     experiment = fit.experiment
     rows: list[tuple[tuple[str, ...], list[str]]] = [
         ((name, space.notation.text, f"dimension {space.dim}"), [])
-        for name, space in experiment.spaces.items()
+        for name, space in experiment._spaces().items()
     ]
     formula = [fit.layout.formula] if fit.layout.formula else []
     return [
@@ -32,7 +34,7 @@ def heading(fit: Fit[Any, Any]) -> list[str | Grid]:
     ]
 
 
-def remarks(layout: Layout) -> list[str]:
+def remarks(layout: Layout[A, E]) -> list[str]:
     """What was done to the data on their way in."""
     if not layout.dropped:
         return list(layout.notes)
@@ -40,13 +42,12 @@ def remarks(layout: Layout) -> list[str]:
     return [f"Dropped {rows} with missing values: {some(layout.dropped)}.", *layout.notes]
 
 
-def summary(fit: Fit[Any, Any]) -> Report:
+def summary(fit: Inference[A, E]) -> Report:
     """The heading, a table of coefficients for each response, and notes."""
     layout, blocks = fit.layout, heading(fit)
-    p, q = len(layout.coefficients), len(layout.responses)
-    columns = (fit.params, fit.bse, fit.tvalues, fit.pvalues)
-    numbers = np.stack([np.asarray(column).reshape(p, q) for column in columns], axis=-1)
-    determined = fit.experiment.scalar_problem.determined
+    found, q = fit._estimates, len(layout.responses)
+    numbers = np.stack([found.values, found.errors, found.t, found.p], axis=-1)
+    determined = fit.experiment._problem.determined
     for j, response in enumerate(layout.responses):
         rows = [
             ((name,), list(row) if known else ["not estimable", "", "", ""])
@@ -57,7 +58,7 @@ def summary(fit: Fit[Any, Any]) -> Report:
     return Report([*blocks, *remarks(layout), *_cautions(fit)])
 
 
-def _overall(fit: Fit[Any, Any], response: int) -> list[str]:
+def _overall(fit: Inference[A, E], response: int) -> list[str]:
     """s, R² and F, as far as they exist."""
     numbers = (fit.sigma, fit.rsquared, fit.rsquared_adj, fit.fvalue, fit.f_pvalue)
     s, r2, adjusted, F, p = (cell(float(np.ravel(x)[response])) for x in numbers)
@@ -71,21 +72,21 @@ def _overall(fit: Fit[Any, Any], response: int) -> list[str]:
     return [line, f"F = {F} on {fit.df_model} and {fit.df_resid} df, p = {p}"] if F else [line]
 
 
-def _cautions(fit: Fit[Any, Any]) -> list[str]:
+def _cautions(fit: Inference[A, E]) -> list[str]:
     experiment, notes = fit.experiment, []
-    if experiment.known is not None:
-        fixed = span_of(experiment.known).dim
+    if experiment._known is not None:
+        fixed = span_of(experiment._known).dim
         notes.append(f"Constraints fix f on a subspace of dimension {fixed}.")
     if experiment.dependency:
         notes.append(f"Some coefficients are not estimable. {experiment.dependency}")
     if fit.df_resid == 0:
         notes.append("The error space has dimension 0, so the noise cannot be estimated.")
-    elif (abs(table(fit.residual)).max(0) <= 2.0**-50 * abs(table(fit.observed)).max(0)).any():
+    elif (abs(table(fit.residual)).max(0) <= _ROUNDING * abs(table(fit.observed)).max(0)).any():
         notes.append("The residual is 0 or mere rounding, so the tests mean nothing.")
     return notes
 
 
-class Textbook(Printable):
+class Textbook(Printable, Generic[A, E]):
     """A fit in matrices: X, y, and the formulas for the estimate and the projection.
 
     >>> gf.least_squares([[1, 0], [1, 1], [1, 2]], [1, 2, 4]).textbook()
@@ -100,26 +101,27 @@ class Textbook(Printable):
     covariance  cov(β̂) = s²(XᵀX)⁻¹
     """
 
-    def __init__(self, fit: Fit[Any, Any]) -> None:
+    def __init__(self, fit: Inference[A, E]) -> None:
         self._fit = fit
 
     def _formulas(self) -> dict[str, str]:
         fit, experiment = self._fit, self._fit.experiment
-        M = "" if experiment.trial_metric is None else "W" if experiment.is_diagonal else "Σ⁻¹"
-        inverse = "⁻¹" if experiment.scalar_problem.determined.all() else "⁻"
-        known = " + ".join(["o"] * (fit.offset is not None) + ["Xβ₀"] * (fit.anchor is not None))
+        weighting = experiment._weighting
+        M = "" if weighting.metric is None else "W" if weighting.is_diagonal else "Σ⁻¹"
+        inverse = "⁻¹" if experiment._problem.determined.all() else "⁻"
+        known = " + ".join(["o"] * (fit.offset is not None) + ["Xβ₀"] * (fit._anchor is not None))
         y = f"(y − {known.replace('+', '−')})" if known else "y"
         G = f"(Xᵀ{M}X){inverse}"
-        if experiment.known is not None:
+        if experiment._known is not None:
             G = f"N(NᵀXᵀ{M}XN){inverse}Nᵀ"
         formulas = {
-            "estimate": f"β̂ = {'β₀ + ' * (fit.anchor is not None)}{G}Xᵀ{M}{y}",
+            "estimate": f"β̂ = {'β₀ + ' * (fit._anchor is not None)}{G}Xᵀ{M}{y}",
             "projection": f"P = X{G}Xᵀ{M}",
             "fitted": f"ŷ = {known + ' + ' if known else ''}P{y}",
             "residual": f"e = (I − P){y}",
             "covariance": f"cov(β̂) = s²{G}" if experiment.W.dim == 1 else f"cov(β̂) = {G} ⊗ S",
         }
-        if experiment.known is not None:
+        if experiment._known is not None:
             formulas["constraints"] = "Cβ₀ = d, Im N = ker C"
         return formulas
 

@@ -7,34 +7,37 @@ becomes a constraint; and so does any combination of trials in the kernel of the
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gelfand.core.constructors import Hom
+from gelfand.core.arrows import read_in
+from gelfand.core.constructors import A, Hom, Power
 from gelfand.core.coordinates import entries, from_entries
+from gelfand.core.measured import E
 from gelfand.core.spaces import R
 from gelfand.core.vectors import Vector, element
 from gelfand.errors import InvalidData, counted
-from gelfand.evaluate import intake
+from gelfand.evaluate import designs, intake
 from gelfand.evaluate.definite import symmetric
-from gelfand.evaluate.intake import Entries
+from gelfand.evaluate.designs import Observed, Reader
 from gelfand.evaluate.simplification import realize
 from gelfand.frames import aligned_both_ways
-from gelfand.linear.least_squares import LeastSquares, some_entries
-from gelfand.numerics.domains import FLOATS, RATIONALS
-from gelfand.numerics.float64 import refuse, require_finite_input
+from gelfand.linear.least_squares import LeastSquares, Reals, some_entries
+from gelfand.numerics.float64 import refuse
 from gelfand.numerics.protocol import Array
-from gelfand.statistics.models.constraints import constrained
-from gelfand.statistics.models.experiment import Experiment, require_one_metric
-from gelfand.statistics.models.factored import FactoredFit
+from gelfand.statistics.models.experiment import Experiment
 from gelfand.statistics.models.fit import Fit
 from gelfand.statistics.models.layout import Layout
-from gelfand.statistics.models.precisions import tidy
+from gelfand.statistics.models.weights import require_one_metric
 from gelfand.theory.sums import across
 
+if TYPE_CHECKING:
+    from pandas import Index
 
-def covariance_of(covariance: Any, rows: Any, n: int) -> Array | None:
+
+def covariance_of(covariance: object, rows: Index | None, n: int) -> Array | None:
     """n variances or an n × n matrix, with any labels matched to `rows`."""
     if covariance is None:
         return None
@@ -51,101 +54,87 @@ def covariance_of(covariance: Any, rows: Any, n: int) -> Array | None:
 
 
 def weightless_note(count: int) -> str:
+    """What a summary says of the trials that were left out."""
     return f"{counted(count, 'trial')} of weight 0 left the experiment."
 
 
 def fit(
-    layout: Layout,
+    layout: Layout[A, E],
     X: Array,
     y: Array,
-    weights: Any = None,
+    weights: object = None,
     covariance: Array | None = None,
     exact: bool = False,
     offset: Array | None = None,
     private: bool = False,
-) -> Fit[Any, Any]:
+) -> Fit[A, E]:
     """The fit of y − offset to X. Nobody else may hold an X that is `private` or has precisions."""
-    V, W, n = layout.V, layout.W, len(X)
     require_one_metric(weights, covariance)
-    fits_floats = X.dtype.char in "fd" or (
-        X.dtype.kind in "biu" and not intake.has_large_integers(X)
-    )
-    is_float = not exact and fits_floats and X.size > 0 and y.size > 0
+    read, w = Reader(X, y, exact), None
     if weights is not None:
-        weights = _not_negative(weights, n, "the weights", exact, is_float)
-        if not (kept := entries(weights) != 0).all():
-            X, y = _rows_of(X, kept, "X", exact), _rows_of(y, kept, "y", exact)
-            layout = _layout_of(layout, kept, weightless_note(n - len(X)))
-            weights, n = some_entries(weights, np.flatnonzero(kept).tolist()), len(X)
-        if n == 0:
+        w = _not_negative(read, weights, len(X), "the weights")
+        if not (kept := entries(w) != 0).all():
+            X, y = read.kept(X, kept, "X"), read.kept(y, kept, "y")
+            layout = _keeping(layout, kept, weightless_note(len(kept) - len(X)))
+            w = some_entries(w, np.flatnonzero(kept).tolist())
+        if not len(X):
             raise InvalidData("no trial has a positive weight, so there is nothing to fit")
     if layout.precisions is not None:
-        tidy(X, layout.precisions)
-    known = None if offset is None else from_entries(W**n, intake.read(offset, "the offset"))
-    if is_float and y.dtype.char not in "fd":
-        outputs = intake.read(y, "y")
-        y = outputs.array if outputs.domain is FLOATS else y
-    if is_float and y.dtype.char in "fd" and covariance is None and _is_float(weights):
-        quick = FactoredFit(layout, X, y, weights, private and X.dtype == np.float64)
-        return quick if known is None else Fit(quick.experiment, quick.observed, layout, known)
-    xs = from_entries(V**n, intake.read(X, "X", exact=exact))
-    ys = from_entries(W**n, intake.read(y, "y", exact=exact))
+        designs.restore_dependence(X, layout.precisions)
+    W, n = layout.W, len(X)
+    known = None if offset is None else from_entries(Power(W, n), intake.read(offset, "the offset"))
     if covariance is not None:
-        return _under_covariance(layout, xs, ys, known, _covariance(covariance, exact, is_float))
-    return Fit(Experiment(xs, W, weights), ys, layout, known)
+        free, ys = _experiment(layout, read.rows(X, y), None)
+        return _under_covariance(layout, free.inputs, ys, known, _covariance(read, covariance))
+    rows = read.factored(X, y, None if w is None else w.term, private)
+    if rows.regression is None or known is not None:
+        return Fit(*_experiment(layout, rows, w), layout, known)
+    return Fit._from_factors(layout, rows.regression, partial(_experiment, layout, rows, w))
 
 
-def _is_float(weights: Vector[Any] | None) -> bool:
-    return weights is None or weights.term.facts.domain is FLOATS
+def _experiment(
+    layout: Layout[A, E], rows: Observed, weights: Vector[Reals] | None
+) -> tuple[Experiment[A, E], Vector[Power[E]]]:
+    """The experiment, with any factors that came with its rows, and its outputs."""
+    n = len(rows.inputs.array)
+    experiment = Experiment(from_entries(Power(layout.V, n), rows.inputs), layout.W, weights)
+    if rows.regression is not None:
+        experiment._problem.adopt(rows.regression.factored)
+    return experiment, from_entries(Power(layout.W, n), rows.outputs)
 
 
-def _read(values: Any, what: str, exact: bool, among_floats: bool) -> Entries:
-    found = intake.read(values, what, exact=exact)
-    if among_floats and found.domain is RATIONALS:
-        return Entries(found.array.astype(np.float64), FLOATS)
-    return found
-
-
-def _not_negative(values: Any, n: int, what: str, exact: bool, among_floats: bool) -> Vector[Any]:
-    found = _read(values, what, exact, among_floats)
-    vector = from_entries(R**n, found, what)
-    if found.domain in (FLOATS, RATIONALS):
-        for row in np.flatnonzero(entries(vector) < 0)[:1]:
-            refuse(what, [row], f"is {vector[row]}", "None may be negative.")
+def _not_negative(read: Reader, values: object, n: int, what: str) -> Vector[Reals]:
+    vector = from_entries(R**n, read.beside(values, what), what)
+    for row in designs.negative(vector.term)[:1]:
+        refuse(what, [row], f"is {vector[row]}", "None may be negative.")
     return vector
 
 
-def _rows_of(values: Array, kept: Array, what: str, exact: bool) -> Array:
-    """Some rows. All are checked first, so that an error counts rows as the caller does."""
-    if values.dtype.kind == "f":
-        require_finite_input(values, what)
-    else:
-        intake.read(values, what, exact=exact)
-    return np.asarray(values[kept])
-
-
-def _layout_of(layout: Layout, kept: Array, note: str) -> Layout:
+def _keeping(layout: Layout[A, E], kept: Array, note: str) -> Layout[A, E]:
     rows = None if layout.rows is None else layout.rows[kept]
     before = np.arange(len(kept)) if layout.places is None else layout.places
     return replace(layout, rows=rows, places=before[kept], notes=(*layout.notes, note))
 
 
-def _covariance(values: Array, exact: bool, among_floats: bool) -> Vector[Any]:
+def _covariance(read: Reader, values: Array) -> Vector[Any]:
     """The variances in ℝⁿ, or a symmetric map (ℝⁿ)* → ℝⁿ."""
     n, what = len(values), "the covariance"
     if values.ndim == 1:
-        return _not_negative(values, n, "the variances", exact, among_floats)
-    found = from_entries(Hom((R**n).dual, R**n), _read(values, what, exact, among_floats))
+        return _not_negative(read, values, n, "the variances")
+    found = from_entries(Hom((R**n).dual, R**n), read.beside(values, what))
     return element(found.space, symmetric(realize(found.term), what))
 
 
 def _under_covariance(
-    layout: Layout, xs: Vector[Any], ys: Vector[Any], offset: Vector[Any] | None, Σ: Vector[Any]
-) -> Fit[Any, Any]:
+    layout: Layout[A, E],
+    xs: Vector[Power[A]],
+    ys: Vector[Power[E]],
+    offset: Vector[Power[E]] | None,
+    Σ: Vector[Any],
+) -> Fit[A, E]:
     """Independent trials carry the noise. Each other one, less what they say of it, has none."""
     V, W, n = layout.V, layout.W, xs.space.n
-    is_diagonal = Σ.space == R**n
-    problem = None if is_diagonal else LeastSquares(Σ)
+    problem = None if Σ.space == R**n else LeastSquares(Σ)
     noisy = np.flatnonzero(entries(Σ) != 0).tolist() if problem is None else problem.pivots
     if len(noisy) == n:
         return Fit(Experiment(xs, W, covariance=Σ), ys, layout, offset)
@@ -154,15 +143,14 @@ def _under_covariance(
         certain = np.flatnonzero(entries(Σ) == 0).tolist()
         inputs, values = some_entries(xs, certain), some_entries(means, certain)
     else:
-        kernel = problem.relations
-        noiseless = element(Hom(R**n, kernel.domain), kernel.dual.term)
+        noiseless = read_in(Hom(R**n, problem.relations.domain), problem.relations.dual)
         inputs, values = across(noiseless, V)(xs), across(noiseless, W)(means)
-    rest = entries(Σ)[np.ix_(*[noisy] * (1 if is_diagonal else 2))]
+    rest = entries(Σ)[np.ix_(*[noisy] * entries(Σ).ndim)]
     note = f"The covariance has rank {len(noisy)}, so the other trials became constraints."
     free = Fit(
         Experiment(some_entries(xs, noisy), W, covariance=rest),
         some_entries(ys, noisy),
-        _layout_of(layout, np.isin(np.arange(n), noisy), note),
+        _keeping(layout, np.isin(np.arange(n), noisy), note),
         None if offset is None else some_entries(offset, noisy),
     )
-    return constrained(free, inputs, values)
+    return free._constrained(inputs, values)

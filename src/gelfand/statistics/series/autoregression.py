@@ -9,7 +9,7 @@ is one trial for each time from k on. The companion map Vᵏ → Vᵏ moves the 
 from __future__ import annotations
 
 from functools import cached_property
-from typing import Generic, Literal
+from typing import Any, Generic, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -42,7 +42,7 @@ from gelfand.theory.sums import tupled
 _MARGIN = 1e-7  # Rounding moves a double root by the square root of the precision.
 
 
-class _LagLayout(Layout):
+class _LagLayout(Layout[Any, Any]):
     """Calls the coefficients const, L1.x, L2.x, …."""
 
     @property
