@@ -92,8 +92,8 @@ GOOD |= {"x": [1, 2, 4, 8], "y": [1, 3, 2, 6], "z": [0, 2, 1, 1], "handle": 0, "
 GOOD |= {"f": V.identity(), "g": f, "W": W, "n": 2, "change": lambda g: g}
 GOOD |= {"transformation": gf.NaturalTransformation.gelfand()}
 # The parts that these are made of, which the manual does not offer, and the slow writers of files.
-INTERNAL = {"at_each", "require_estimable", "require_all_estimable", "view", "draw", "on_maps"}
-INTERNAL |= {"on_spaces", "component", "Figure", "Page", "Steps", "to_html", "body", "widget"}
+INTERNAL = {"at_each", "require_estimable", "require_all_estimable", "on_maps"}
+INTERNAL |= {"on_spaces", "component", "Figure", "Page", "Steps", "to_html", "widget"}
 
 
 def careless_calls(method):

@@ -217,6 +217,7 @@ show(gf.Eq(S, Z))  # wrong
 show(gf.included(S, Z))  # wrong
 show(gf.lies_in(w, S))  # wrong
 show(gf.injective(v))  # wrong
+
 # Functors and natural transformations
 Functor, natural = gf.Functor, gf.NaturalTransformation
 show(Functor.identity()(f)(u) + Functor.identity()(V).zero())

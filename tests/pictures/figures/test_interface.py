@@ -66,6 +66,11 @@ def test_columns_are_paired_by_label_and_name_the_axes():
     assert figure.layout["yaxis"]["title"]["text"] == "a &lt; b"
 
 
+def test_a_derivation_reads_columns_as_a_figure_does():
+    frame = pd.DataFrame({"x": [0.1, 0.2, 0.3], "y": [1, 2, 4]})
+    assert figures.one_predictor_steps(frame["x"], frame["y"][::-1])[-1].equation.rhs == 15
+
+
 def test_the_users_rows_are_all_used_until_the_slider_moves():
     for draw in OF_POINTS:
         assert draw(X * 5, Y * 5).state.get("N", 30) == 30
@@ -116,6 +121,7 @@ REFUSED = {
     "which response": lambda: figures.diagnostics(gf.least_squares(X, np.column_stack([Y, Y]))),
     "result of pca": lambda: figures.scree(np.eye(3)),
     "two different": lambda: figures.biplot(components=(1, 4)),
+    "z has 2": lambda: figures.two_predictor_steps(X, [1, 2], Y),
     "up to 12": lambda: figures.one_predictor_steps(range(13), range(13)),
     "dependent": lambda: figures.two_predictor_steps(X, X, Y),
 }

@@ -183,14 +183,14 @@ def test_whitening_stages():
     data = sources @ [[2, 1], [1, 1.5]] * 3
     figure = figures.whitening_stages(*data.T)
 
-    def cloud(**settings):
+    def drawn(**settings):
         return points(figure.frame_at(**settings).traces[2])
 
     variances = PCA().fit(data).explained_variance_
     assert list(figure.numbers(stage="rotated").values()) == approx([*variances, 0])
-    assert cloud(stage="whitened") == approx(stats.zscore(cloud(stage="rotated"), ddof=1))
-    assert np.cov(cloud(stage="whitened", rotation=35).T) == approx(np.eye(2))
-    assert np.abs(np.corrcoef(cloud(stage="separated").T, sources.T)[:2, 2:]).max(1).min() > 0.99
+    assert drawn(stage="whitened") == approx(stats.zscore(drawn(stage="rotated"), ddof=1))
+    assert np.cov(drawn(stage="whitened", rotation=35).T) == approx(np.eye(2))
+    assert np.abs(np.corrcoef(drawn(stage="separated").T, sources.T)[:2, 2:]).max(1).min() > 0.99
     ellipse = points(figure.frame.traces[1])
     assert (ellipse @ np.linalg.inv(np.cov(data.T)) * ellipse).sum(axis=1) == approx(4)
 

@@ -12,7 +12,7 @@ from functools import reduce
 from itertools import combinations
 from operator import add
 from statistics import fmean
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from gelfand.core.constructors import A, Power
 from gelfand.core.measured import E
@@ -31,7 +31,7 @@ from gelfand.statistics.models.strata import StratifiedFit
 from gelfand.theory.subspaces import Subspace, require_subspace, whole
 from gelfand.theory.sums import columns, repeat
 
-Named: TypeAlias = tuple[Notation, Subspace[VectorSpace]]
+Named: TypeAlias = tuple[Notation, Subspace[Any]]
 
 MAX_FACTORS = 40  # every pair of them is intersected
 
@@ -42,7 +42,7 @@ _ALIAS = notation.infix("=", "=", notation.Level.SUM)
 class DesignFactor(NamedTuple):
     """A subspace, its dimension and its degrees of freedom."""
 
-    space: Subspace[VectorSpace]
+    space: Subspace[Any]
     dim: int
     df: int
 
@@ -70,7 +70,7 @@ class Hasse(Picture):
         super().__init__(nodes, lines, _layers(covered))
 
 
-def hasse(design: Fit[A, E] | Mapping[str, Subspace[VectorSpace]]) -> Hasse:
+def hasse(design: Fit[A, E] | Mapping[str, Subspace[A]]) -> Hasse:
     """The Hasse diagram of a fit's terms, or of any subspaces by name. Dimensions are per response.
 
     >>> data = {"a": list("ppppqqqq"), "b": list("rrssttuu"), "y": [1, 2, 4, 6, 3, 5, 9, 8]}
@@ -139,28 +139,24 @@ def _require_few(count: int) -> None:
 
 def _closed(named: Sequence[Named]) -> list[Named]:
     """The distinct subspaces and their intersections, by dimension."""
-    names: list[Notation] = []
-    spaces: list[Subspace[VectorSpace]] = []
+    found: list[Named] = []
 
-    def place(space: Subspace[VectorSpace]) -> int | None:
-        return next((k for k, S in enumerate(spaces) if S.dim == space.dim and space <= S), None)
-
-    def keep(name: Notation, space: Subspace[VectorSpace]) -> None:
-        names.append(name)
-        spaces.append(space)
-        _require_few(len(spaces))
+    def place(S: Subspace[A]) -> int | None:
+        return next((k for k, (_, T) in enumerate(found) if S.dim == T.dim and S <= T), None)
 
     for name, space in named:
         if (k := place(space)) is None:
-            keep(name, space)
-        elif names[k] != name:
-            names[k] = _ALIAS(names[k], name)
-    for j, large in enumerate(spaces):  # which grows meanwhile
-        for k, small in enumerate(spaces[:j]):
-            both = small & large
-            if 0 < both.dim < min(small.dim, large.dim) and place(both) is None:
-                keep(_MEET(names[k], names[j]), both)
-    return sorted(zip(names, spaces, strict=True), key=lambda factor: factor[1].dim)
+            found.append((name, space))
+            _require_few(len(found))
+        elif found[k][0] != name:
+            found[k] = _ALIAS(found[k][0], name), found[k][1]
+    for j, (b, T) in enumerate(found):  # which grows meanwhile
+        for a, S in found[:j]:
+            both = S & T
+            if 0 < both.dim < min(S.dim, T.dim) and place(both) is None:
+                found.append((_MEET(a, b), both))
+                _require_few(len(found))
+    return sorted(found, key=lambda factor: factor[1].dim)
 
 
 def _layers(covered: Sequence[set[int]]) -> list[Place]:

@@ -2,44 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
-from typing import Any
 
 import numpy as np
 
+from gelfand.core.vectors import Map
 from gelfand.errors import InvalidData
 from gelfand.linear.callables import linear_map
 from gelfand.linear.spectral import sqrt
 from gelfand.numerics.protocol import Array
-from gelfand.pictures.figures.figure import Figure, Frame, Slider, shown, tidied
-from gelfand.pictures.figures.panels import (
-    BLUE,
-    GREEN,
-    INK,
-    ORANGE,
-    RED,
-    SKY,
-    Panel,
-    Trace,
-    around_zero,
-    arrange,
-    tint,
-    unit_circle,
-)
-from gelfand.pictures.figures.samples import (
-    MOST_SHAPES,
+from gelfand.pictures.figures.figure import Figure, Frame
+from gelfand.pictures.figures.panels import Panel, Trace, around_zero, arrange, unit_circle
+from gelfand.pictures.figures.scatter import (
     PLANE,
-    Sample,
-    cloud,
-    evenly,
+    Names,
+    Plane,
+    Scatter,
+    Values,
     graph,
-    left_out,
-    mapped,
-    read,
-    size_slider,
-    thinned,
+    images,
+    scatter_of,
+    simulated,
 )
+from gelfand.pictures.figures.sliders import Slider, size_slider
+from gelfand.pictures.figures.style import BLUE, GREEN, INK, ORANGE, RED, SKY, numeral, tidied, tint
+from gelfand.pictures.figures.thinning import evenly, left_out, thinned
 from gelfand.statistics.multivariate.moments import covariance
 from gelfand.statistics.multivariate.principal import pca, whiten
 from gelfand.statistics.multivariate.sources import ica
@@ -55,7 +43,7 @@ _STAGES = {
 }
 
 
-def _rotation(degrees: float) -> Any:
+def _rotation(degrees: float) -> Map[Plane, Plane]:
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     return linear_map(PLANE, PLANE, [[cos, -sin], [sin, cos]])
 
@@ -76,9 +64,7 @@ def _total_square(points: Array) -> float:
     return float(inner(sequence, sequence))
 
 
-def pca_against_regression(
-    x: Any = None, y: Any = None, names: Sequence[str] | None = None
-) -> Figure:
+def pca_against_regression(x: Values = None, y: Values = None, names: Names = None) -> Figure:
     """Regression measures to a trial axis vertically, and PCA at right angles.
 
     One point's squares are drawn. Both axes have one scale, since PCA depends on units.
@@ -87,17 +73,17 @@ def pca_against_regression(
     >>> round(figure.numbers(angle=45)["squares along"], 9)
     4.0
     """
-    sample = read(x, y, names, cloud(100, 0.6), least=3)
+    sample = scatter_of(x, y, names, simulated(100, 0.6), least=3)
     size = size_slider(len(sample), 20 if x is None else None, least=3, stops=7)
-    left = sample.centred_panel(size.values, ratio=1, title="Regression: vertical residuals")
-    right = sample.centred_panel(size.values, ratio=1, title="PCA: along and across", number=2)
+    left = sample.centred_panel(size.values, "Regression: vertical residuals", ratio=1)
+    right = replace(left, title="PCA: along and across", number=2)
     reach = 2 * left.spans[0]
     # Of the points that are there at every N, the one whose squares best fit the panel.
     radii = np.hypot(*sample.centred.points[: size.values[0]].T)
     chosen = int(np.abs(radii - left.spans[0] / 4).argmin())
 
     @cache
-    def analysed(N: int) -> tuple[Sample, Array]:
+    def analysed(N: int) -> tuple[Scatter, Array]:
         """The first N points, centred, and their first principal axis."""
         part = sample.first(N).centred
         varies = np.ptp(part.points, axis=0).any()
@@ -107,9 +93,9 @@ def pca_against_regression(
         part, principal = analysed(N)
         direction = _rotation(angle)(PLANE.vector([1, 0]))
         axis, (run, rise) = span(direction), direction.to_numpy()
-        along, across = (mapped(projection(S), part.points) for S in (axis, perp(axis)))
+        along, across = (images(projection(S), part.points) for S in (axis, perp(axis)))
         line = part.line(0, rise / run)
-        residual, below = part.residual(line), graph(line, part.few[:, 0])
+        below = graph(line, part.few[:, 0])
         point, foot, origin = part.points[chosen], along[chosen], np.zeros(2)
         trial = reach * np.array([[-run, -rise], [run, rise]])
         traces: list[Trace] = [
@@ -118,7 +104,7 @@ def pca_against_regression(
             left.lines(part.best_line(left.ranges[0]), ORANGE, "best axis", dash="dash"),
             right.patch(_square(origin, foot, point), SKY, "square along", 0.3),
             right.patch(_square(foot, point, origin), GREEN, "square across", 0.3),
-            right.segments(part.few, along[evenly(N, MOST_SHAPES)], tint(GREEN, 0.8), width=1),
+            right.segments(part.few, along[evenly(N)], tint(GREEN, 0.8), width=1),
             right.segments(origin, point, INK, width=1, dash="dot"),
             right.segments(-reach * principal, reach * principal, ORANGE, dash="dash"),
         ]
@@ -129,8 +115,8 @@ def pca_against_regression(
                 panel.points(point, size=13, symbol="circle-open"),
             ]
         numbers = {
-            "vertical squares": float(inner(residual, residual)),
-            "regression angle": _degrees(part.fit.params[1]),
+            "vertical squares": part.rss(line),
+            "regression angle": _degrees(part.slope),
             "squares across": _total_square(across),
             "squares along": _total_square(along),
             "along + across": _total_square(part.points),
@@ -144,36 +130,36 @@ def pca_against_regression(
     return Figure("PCA against regression", layout, draw, [size, angles])
 
 
-def _mixture() -> Sample:
+def _mixture() -> Scatter:
     sources = np.random.default_rng(1).uniform(-1, 1, (800, 2))
-    return Sample(mapped(linear_map(PLANE, PLANE, [[2.6, 0.9], [1.0, 1.6]]), sources))
+    return Scatter(images(linear_map(PLANE, PLANE, [[2.6, 0.9], [1.0, 1.6]]), sources))
 
 
-def whitening_stages(x: Any = None, y: Any = None, names: Sequence[str] | None = None) -> Figure:
-    """A cloud from raw to rotated to whitened to separated, with its covariance ellipse.
+def whitening_stages(x: Values = None, y: Values = None, names: Names = None) -> Figure:
+    """Points from raw to rotated to whitened to separated, with their covariance ellipse.
 
     The default mixes two uniform sources. Points keep their colours, which follow the first source.
 
     >>> gf.figures.whitening_stages().numbers(stage="whitened", rotation=30)["covariance"]
     0.0
     """
-    sample = read(x, y, names, _mixture(), least=4)
+    sample = scatter_of(x, y, names, _mixture(), least=4)
     rotated = pca(sample.points)
     if rotated.rank < 2:
         raise InvalidData("the points lie on a line, so there is no second direction to whiten")
     separated = ica(sample.points)
     scores = (rotated.scores, whiten(sample.points, "pca").scores, separated.scores)
-    clouds = dict(zip(_STAGES, [sample.centred.points, *map(np.asarray, scores)], strict=True))
-    spreads = {stage: covariance((PLANE ** len(sample)).vector(c)) for stage, c in clouds.items()}
-    rows = thinned(clouds["separated"])
-    shades = clouds["separated"][rows, 0].round(2)
+    stages = dict(zip(_STAGES, [sample.centred.points, *map(np.asarray, scores)], strict=True))
+    spreads = {stage: covariance((PLANE ** len(sample)).vector(c)) for stage, c in stages.items()}
+    rows = thinned(stages["separated"])
+    shades = stages["separated"][rows, 0].round(2)
 
     def shapes(stage: str, rotation: float = 0) -> tuple[Array, Array, Array]:
         """The points, the ellipse and the covariance."""
         turn = _rotation(rotation)
         spread = turn @ spreads[stage] @ turn.dual
-        ellipse = mapped(sqrt(spread @ flat(PLANE)), 2 * unit_circle())
-        return mapped(turn, clouds[stage][rows]), ellipse, spread.to_numpy()
+        ellipse = images(sqrt(spread @ flat(PLANE)), 2 * unit_circle())
+        return images(turn, stages[stage][rows]), ellipse, spread.to_numpy()
 
     def picture(panel: Panel, points: Array, ellipse: Array, name: str = "") -> list[Trace]:
         dots = panel.points(points, shades, colorscale="Viridis", size=4)
@@ -195,7 +181,7 @@ def whitening_stages(x: Any = None, y: Any = None, names: Sequence[str] | None =
             points, ellipse, spread = shapes(stage)
             points, ellipse = points / unit, ellipse / unit
             notes.append("The left-over rotation applies after whitening." * bool(rotation))
-            notes.append(f"One unit on the right is {shown(unit)} on the left." * (unit != 1))
+            notes.append(f"One unit on the right is {numeral(unit)} on the left." * (unit != 1))
         if stage == "separated" and separated.ambiguous:
             notes.append("These sources are too near Gaussian to be told apart.")
         (across, both), (_, up) = spread.tolist()
@@ -203,8 +189,6 @@ def whitening_stages(x: Any = None, y: Any = None, names: Sequence[str] | None =
         numbers = {"variance across": across, "variance up": up, "covariance": both}
         return Frame(before + picture(right, points, ellipse), numbers, " ".join(notes))
 
-    sliders = [
-        Slider("stage", "stage", list(_STAGES), "raw"),
-        Slider("rotation", "left-over rotation, degrees", np.arange(-90.0, 91, 5).tolist(), 0.0),
-    ]
-    return Figure("From raw to separated", arrange([left, right], height=470), draw, sliders)
+    stage = Slider("stage", "stage", list(_STAGES), "raw")
+    turn = Slider("rotation", "left-over rotation, degrees", np.arange(-90.0, 91, 5).tolist(), 0.0)
+    return Figure("From raw to separated", arrange([left, right], height=470), draw, [stage, turn])

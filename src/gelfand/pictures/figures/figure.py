@@ -6,17 +6,11 @@ holds one frame for every position of the sliders. Either way, the browser only 
 
 from __future__ import annotations
 
-import html
 import itertools
-import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from importlib.resources import files
 from importlib.util import find_spec
-from numbers import Integral, Real
-from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -26,61 +20,18 @@ from gelfand.core.spaces import R
 from gelfand.errors import InvalidData, MissingExtra
 from gelfand.evaluate import intake
 from gelfand.numerics.protocol import Array
+from gelfand.pictures.figures.page import Page, asset, library, to_json
 from gelfand.pictures.figures.panels import Panel, Trace
+from gelfand.pictures.figures.sliders import Slider
+from gelfand.pictures.figures.style import numeral
 from gelfand.statistics.options import whole_number
 
 if TYPE_CHECKING:
+    from plotly import graph_objects
+
     from gelfand.pictures.figures.widget import Widget
 
-State = dict[str, Any]
-
-
-def shown(value: Any, digits: int = 4) -> str:
-    """A number as a reader sees it."""
-    if isinstance(value, str):
-        return value
-    if isinstance(value, Integral):
-        return f"{value:,}"
-    style = ",.0f" if 10**digits <= abs(value) < 1e15 else f".{digits}g"
-    return "undefined" if np.isnan(value) else format(value + 0.0, style).replace("-", "−")
-
-
-def tidied(value: Any, size: Any) -> float:
-    """A number, or 0 if it is only the rounding of numbers of this size."""
-    return 0.0 if abs(value) < 1e-13 * size else float(value)
-
-
-@dataclass(frozen=True)
-class Slider:
-    """A control over the state's entry `name`. It stops at `values`: numbers, or words."""
-
-    name: str
-    label: str
-    values: Sequence[Any]
-    start: Any
-
-    def place(self, value: Any) -> int:
-        """The stop nearest to a value."""
-        if isinstance(value, str):
-            return self.values.index(value)
-        return int(np.abs(np.subtract(self.values, value)).argmin())
-
-    def text(self, value: Any) -> str:
-        """A value, with all of its digits if it is a stop."""
-        return shown(value, 12 if value in self.values else 4)
-
-    def require(self, value: Any) -> None:
-        """Refuse a value off the slider. One between two stops is fine."""
-        first, last = self.values[0], self.values[-1]
-        if isinstance(first, str):
-            fits = isinstance(value, str) and value in self.values
-            wanted = "one of " + ", ".join(self.values)
-        else:
-            kind, noun = (Integral, "whole number") if isinstance(first, int) else (Real, "number")
-            fits = isinstance(value, kind) and first <= value <= last
-            wanted = f"a {noun} from {first} to {last}"
-        if not fits:
-            raise InvalidData(f"{self.name} must be {wanted}, not {value!r}")
+State = dict[str, Any]  # the arguments of a figure's `draw`
 
 
 @dataclass(frozen=True)
@@ -88,7 +39,7 @@ class Frame:
     """What one state looks like: Plotly traces, the numbers beneath, and the points to drag."""
 
     traces: list[Trace]
-    numbers: Mapping[str, Any] = field(default_factory=dict)
+    numbers: Mapping[str, float | str] = field(default_factory=dict)
     note: str = ""
     handles: Array = field(default_factory=lambda: np.empty((0, 2)))
 
@@ -100,46 +51,6 @@ class Dragging:
     panel: Panel
     move: Callable[[State, int, Array], State]
     hint: str
-
-
-class Page:
-    """Something that can stand alone in an HTML file: a `Figure`, or `Steps`.
-
-    >>> isinstance(gf.figures.one_predictor_steps(), gf.figures.Page)
-    True
-    """
-
-    title: str
-
-    def body(self) -> str:
-        """Its HTML, without the document around it."""
-        raise NotImplementedError
-
-    def to_html(self) -> str:
-        """A whole document, which needs neither Python nor a network.
-
-        >>> gf.figures.variance_squares().to_html()[:15]
-        '<!doctype html>'
-        """
-        return (
-            '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
-            '<meta name="viewport" content="width=device-width, initial-scale=1">'
-            f'<link rel="icon" href="data:,"><title>{html.escape(self.title)}</title>'
-            f"<style>{asset('viewer.css')}</style></head><body>{self.body()}</body></html>\n"
-        )
-
-    def save(self, path: str | PathLike[str]) -> Path:
-        """Write `to_html()` to a file whose name ends in .html."""
-        if not isinstance(path, str | PathLike):
-            raise InvalidData(f"save needs the name of a file, such as 'figure.html', not {path!r}")
-        target = Path(path)
-        if target.suffix.lower() not in (".html", ".htm"):
-            raise InvalidData(
-                f"a figure is saved as HTML, so name the file {target.stem}.html. "
-                "For an image, use the camera button on the figure."
-            )
-        target.write_text(self.to_html(), encoding="utf-8")
-        return target
 
 
 class Figure(Page):
@@ -157,13 +68,13 @@ class Figure(Page):
         title: str,
         layout: dict[str, Any],
         draw: Callable[..., Frame],
-        sliders: Sequence[Slider] = (),
+        sliders: Sequence[Slider[Any]] = (),
         dragging: Dragging | None = None,
-        **state: Any,
+        **state: object,
     ) -> None:
         if not (find_spec("plotly") and find_spec("anywidget")):
             raise MissingExtra("figures need Plotly and anywidget", "plots")
-        self.title, self.layout, self.draw, self.dragging = title, layout, draw, dragging
+        self.title, self.layout, self._draw, self._dragging = title, layout, draw, dragging
         self.sliders = {slider.name: slider for slider in sliders if len(slider.values) > 1}
         self.state: State = {slider.name: slider.start for slider in sliders} | state
         self.frame = draw(**self.state)
@@ -172,16 +83,16 @@ class Figure(Page):
         settings = "".join(f", {name}={self.state[name]!r}" for name in self.sliders)
         return f"Figure({self.title!r}{settings})"
 
-    def frame_at(self, **settings: Any) -> Frame:
+    def frame_at(self, **settings: float | str) -> Frame:
         """The frame with some sliders set, and the rest as they stand."""
         for name, value in settings.items():
             if name not in self.sliders:
                 known = ", ".join(self.sliders) or "none"
                 raise InvalidData(f"this figure has no slider {name!r}; it has {known}")
             self.sliders[name].require(value)
-        return self.draw(**self.state | settings) if settings else self.frame
+        return self._draw(**self.state | settings) if settings else self.frame
 
-    def numbers(self, **settings: Any) -> dict[str, Any]:
+    def numbers(self, **settings: float | str) -> dict[str, Any]:
         """The numbers beneath the picture, unrounded.
 
         >>> gf.figures.variance_squares([1, 2, 6], [0, 1, 1]).numbers(N=3)["variance"]
@@ -189,7 +100,7 @@ class Figure(Page):
         """
         return dict(self.frame_at(**settings).numbers)
 
-    def to_plotly(self, **settings: Any) -> Any:
+    def to_plotly(self, **settings: float | str) -> graph_objects.Figure:
         """One frame as a `plotly.graph_objects.Figure`, to restyle or export.
 
         >>> gf.figures.variance_squares().to_plotly(N=10).layout.title.text
@@ -201,7 +112,7 @@ class Figure(Page):
         extras = {"title": self.title, "margin": margin, "template": "none"}
         return Figure(self.frame_at(**settings).traces, self.layout | extras)
 
-    def set(self, **settings: Any) -> Figure:
+    def set(self, **settings: float | str) -> Figure:
         """Move sliders, here and wherever the figure is on show.
 
         >>> gf.figures.variance_squares().set(N=50)
@@ -217,13 +128,13 @@ class Figure(Page):
         1.0
         """
         handles = self.frame.handles
-        if self.dragging is None:
+        if self._dragging is None:
             raise InvalidData("this figure has nothing to drag; move its sliders with set")
         handle = whole_number(handle, f"a choice among {len(handles)} handles", 0, len(handles) - 1)
         what = f"the position, which is {handles.shape[1]} numbers here,"
         target = from_entries(R ** handles.shape[1], intake.read(position, what), what).to_numpy()
-        changes = self.dragging.move(self.state, handle, target - handles[handle])
-        return self._become(self.draw(**self.state | changes), changes)
+        changes = self._dragging.move(self.state, handle, target - handles[handle])
+        return self._become(self._draw(**self.state | changes), changes)
 
     def _become(self, frame: Frame, changes: State) -> Figure:
         self.frame, self.state = frame, self.state | changes
@@ -233,7 +144,7 @@ class Figure(Page):
 
     # What the browser is sent
 
-    def outline(self) -> dict[str, Any]:
+    def _outline(self) -> dict[str, object]:
         """All that stays the same from frame to frame."""
         sliders = [
             {"name": s.name, "label": s.label, "stops": len(s.values)}
@@ -241,27 +152,27 @@ class Figure(Page):
         ]
         return {"title": self.title, "layout": self.layout, "sliders": sliders}
 
-    def view(self, frame: Frame, state: State) -> dict[str, Any]:
+    def _view(self, frame: Frame, state: State) -> dict[str, Any]:
         """A frame, with its numbers and its sliders' values as text."""
         return {
             "traces": frame.traces,
-            "numbers": [(label, shown(value)) for label, value in frame.numbers.items()],
+            "numbers": [(label, numeral(value)) for label, value in frame.numbers.items()],
             "note": frame.note,
             "places": [s.place(state[name]) for name, s in self.sliders.items()],
             "values": [s.text(state[name]) for name, s in self.sliders.items()],
         }
 
-    def body(self) -> str:
+    def _body(self) -> str:
         # Most traces recur in many frames, so frames refer to them by number.
         pool: dict[str, int] = {}
         views = {}
         for values in itertools.product(*(slider.values for slider in self.sliders.values())):
             state = self.state | dict(zip(self.sliders, values, strict=True))
-            view = self.view(self.draw(**state) if values else self.frame, state)
+            view = self._view(self._draw(**state) if values else self.frame, state)
             view["traces"] = [pool.setdefault(to_json(t), len(pool)) for t in view["traces"]]
             views[",".join(map(str, view["places"]))] = view
-        start = self.view(self.frame, self.state)["places"]
-        arguments = [library(), 'document.getElementById("figure")', to_json(self.outline())]
+        start = self._view(self.frame, self.state)["places"]
+        arguments = [library(), 'document.getElementById("figure")', to_json(self._outline())]
         arguments += [to_json(views), f"[{','.join(pool)}]", to_json(start)]
         script = f"{asset('viewer.js')}\nshowSaved({', '.join(arguments)});"
         return f'<div id="figure"></div><script type="module">{script}</script>'
@@ -269,37 +180,25 @@ class Figure(Page):
     @cached_property
     def widget(self) -> Widget:
         """The anywidget that shows it. In marimo, `mo.ui.anywidget` makes other cells follow it."""
-        from gelfand.pictures.figures.widget import Widget
+        from gelfand.pictures.figures.widget import Widget  # which loads the extra
 
-        return Widget(self)
+        outline = self._outline()
+        if self._dragging:
+            outline |= {"hint": self._dragging.hint, "panel": self._dragging.panel.reference}
+        return Widget(self, outline)
+
+    def _live_view(self) -> dict[str, object]:
+        return self._view(self.frame, self.state) | {"handles": self.frame.handles}
+
+    def _obey(self, request: Mapping[str, Any]) -> None:
+        if "handle" in request:
+            self.drag(request["handle"], request["position"])
+        elif "slider" in request:
+            slider = self.sliders[request["slider"]]
+            self.set(**{slider.name: slider.values[request["place"]]})
 
     def _display_(self) -> Widget:
         return self.widget
 
-    def _repr_mimebundle_(self, **options: Any) -> Any:
+    def _repr_mimebundle_(self, **options: Any) -> object:
         return self.widget._repr_mimebundle_(**options)
-
-
-def _listed(array: Array) -> Any:
-    """Plotly leaves a gap at null, and JSON has no NaN."""
-    if array.dtype.kind != "f":
-        return array.tolist()
-    return np.where(np.isfinite(array), array, np.array(None)).tolist()
-
-
-def to_json(value: Any) -> str:
-    """JSON that may stand inside a script element."""
-    return json.dumps(value, default=_listed, separators=(",", ":")).replace("<", r"\u003c")
-
-
-def asset(name: str) -> str:
-    """A file that ships beside this one."""
-    return (files("gelfand.pictures.figures") / name).read_text("utf-8")
-
-
-def library() -> str:
-    """The copy of plotly.js that comes with Plotly, as a JavaScript expression."""
-    from plotly.offline import get_plotlyjs
-
-    body = f"const module = {{exports: {{}}}};\n{get_plotlyjs()}\n;return module.exports;"
-    return f"(() => {{{body}}})()"

@@ -6,8 +6,7 @@ make than Plotly's checked objects. Ranges are fixed, so that what moves is the 
 
 from __future__ import annotations
 
-import html
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,23 +14,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gelfand.numerics.protocol import Array
+from gelfand.pictures.figures.style import INK, literal, tint
 
-Trace = dict[str, Any]
+Trace = dict[str, object]
 Range = tuple[float, float]
 
-# Okabe and Ito's palette, whose colours stay apart under the common kinds of colour blindness.
-BLUE, ORANGE, GREEN, RED, SKY = "#0072b2", "#e69f00", "#009e73", "#d55e00", "#56b4e9"
-INK, GREY = "#222222", "#888888"
-
-
-def literal(text: Any) -> str:
-    """Text that Plotly shows as typed, and reads neither as markup nor as TeX."""
-    return html.escape(str(text), quote=False).replace("$", "&#36;")
-
-
-def tint(colour: str, opacity: float) -> str:
-    """A translucent colour."""
-    return "rgba({}, {}, {}, {opacity})".format(*bytes.fromhex(colour[1:]), opacity=opacity)
+_SOLID_AXIS = {"showspikes": False, "nticks": 6, "tickfont": {"size": 11}, "gridcolor": "#bbbbbb"}
+_FLAT_AXIS = {"constrain": "domain", "automargin": True, "showline": True, "mirror": True}
+_FLAT_AXIS |= {"linecolor": "#cccccc", "gridcolor": "#e8e8e8"}
+_ARROWHEAD = {"symbol": "arrow", "angleref": "previous", "size": [0, 14], "opacity": 1}
 
 
 def unit_circle() -> Array:
@@ -90,64 +81,61 @@ class Panel:
         return [high - low for low, high in self.ranges]
 
     @property
-    def reference(self) -> dict[str, Any]:
+    def reference(self) -> dict[str, object]:
         """What the viewer needs to turn pixels into coordinates."""
         return self._home | {"ranges": self.ranges, "spans": self.spans}
 
-    def axes(self, across: Range, up: Range) -> dict[str, Any]:
+    def axes(self, across: Range, up: Range) -> dict[str, object]:
         """Its part of a layout."""
-        axes: list[dict[str, Any]] = [
-            {
-                "title": {"text": literal(label)} | ({} if self.is_solid else {"standoff": 6}),
-                "range": list(limits),
-                "gridcolor": "#e8e8e8",
-                "zerolinecolor": "#aaaaaa",
-                "exponentformat": "power",
-            }
+        common = {"zerolinecolor": "#aaaaaa", "exponentformat": "power"}
+        gap: Trace = {} if self.is_solid else {"standoff": 6}
+        axes = [
+            {"title": {"text": literal(label), **gap}, "range": list(limits), **common}
             for label, limits in zip(self.labels, self.ranges, strict=True)
         ]
         if self.is_solid:
-            plain = {"showspikes": False, "nticks": 6, "tickfont": {"size": 11}}
-            plain |= {"visible": any(self.labels), "gridcolor": "#bbbbbb"}
-            scene = {f"{name}axis": axis | plain for name, axis in zip("xyz", axes, strict=True)}
+            style = _SOLID_AXIS | {"visible": any(self.labels)}
             eye = dict(zip("xyz", self.eye, strict=True))
-            return {
-                f"scene{self._suffix}": scene
-                | {
-                    "domain": {"x": across, "y": up},
-                    "aspectmode": "manual",
-                    "aspectratio": dict.fromkeys("xyz", self.zoom),
-                    "camera": {"eye": eye, "projection": {"type": "orthographic"}},
-                }
+            scene = {
+                **{f"{name}axis": axis | style for name, axis in zip("xyz", axes, strict=True)},
+                "domain": {"x": across, "y": up},
+                "aspectmode": "manual",
+                "aspectratio": dict.fromkeys("xyz", self.zoom),
+                "camera": {"eye": eye, "projection": {"type": "orthographic"}},
             }
-        if self.counts:
-            axes[0]["dtick"] = 1 if self.spans[0] < 16 else 5
+            return {f"scene{self._suffix}": scene}
         x, y = self._home.values()
-        flat = {"constrain": "domain", "automargin": True, "showline": True, "mirror": True}
-        flat["linecolor"] = "#cccccc"
+        ticks = {"dtick": 1 if self.spans[0] < 16 else 5} if self.counts else {}
         tied = {} if self.ratio is None else {"scaleanchor": x, "scaleratio": self.ratio}
         return {
-            f"xaxis{self._suffix}": axes[0] | flat | {"domain": across, "anchor": y},
-            f"yaxis{self._suffix}": axes[1] | flat | tied | {"domain": up, "anchor": x},
+            f"xaxis{self._suffix}": axes[0] | _FLAT_AXIS | ticks | {"domain": across, "anchor": y},
+            f"yaxis{self._suffix}": axes[1] | _FLAT_AXIS | tied | {"domain": up, "anchor": x},
         }
 
-    def trace(self, name: str, **fields: Any) -> Trace:
-        """Any trace on this panel. One with a name is in the legend."""
+    def trace(self, name: str, **fields: object) -> Trace:
+        """object trace on this panel. One with a name is in the legend."""
         named = {"name": literal(name), "showlegend": bool(name), "hoverinfo": "skip"}
         return self._home | named | fields
 
-    def _scatter(self, points: ArrayLike, name: str, **fields: Any) -> Trace:
+    def _scatter(self, points: ArrayLike, name: str, **fields: object) -> Trace:
         columns = np.reshape(points, (-1, len(self.ranges))).T.astype(float)
         kind = "scatter3d" if self.is_solid else "scatter"
         return self.trace(name, type=kind, **dict(zip("xyz", columns, strict=False)), **fields)
 
-    def points(self, points: ArrayLike, colour: Any = INK, name: str = "", **marker: Any) -> Trace:
+    def points(
+        self, at: ArrayLike, colour: object = INK, name: str = "", **marker: object
+    ) -> Trace:
         """Dots."""
         marker = {"color": colour, "size": 4 if self.is_solid else 7} | marker
-        return self._scatter(points, name, mode="markers", marker=marker)
+        return self._scatter(at, name, mode="markers", marker=marker)
+
+    def rows(self, points: Array, names: Iterable[object], colour: str, size: int) -> Trace:
+        """Translucent dots, each of which names its row when the mouse is over it."""
+        hover = {"hoverinfo": "text", "hovertext": [literal(f"row {name}") for name in names]}
+        return self.points(points, tint(colour, 0.6), size=size) | hover
 
     def words(
-        self, points: ArrayLike, words: Sequence[str], colour: str = INK, at: Any = "top center"
+        self, points: ArrayLike, words: Sequence[str], colour: str = INK, at: object = "top center"
     ) -> Trace:
         """One label beside each point."""
         text = {"text": [literal(word) for word in words], "textposition": at}
@@ -161,8 +149,11 @@ class Panel:
         self, paths: ArrayLike, colour: str, name: str = "", width: float = 2, dash: str = "solid"
     ) -> Trace:
         """A path through some points, or several such paths of equal length."""
+        paths = np.asarray(paths, dtype=float)
+        if paths.ndim == 3:  # Plotly lifts its pen at NaN.
+            paths = np.concatenate([paths, np.full_like(paths[:, :1], np.nan)], axis=1)
         line = {"color": colour, "width": width * (2 if self.is_solid else 1), "dash": dash}
-        return self._scatter(_with_gaps(paths), name, mode="lines", line=line)
+        return self._scatter(paths, name, mode="lines", line=line)
 
     def segments(self, starts: ArrayLike, ends: ArrayLike, *style: Any, **more: Any) -> Trace:
         """Lines from each start to its end."""
@@ -172,13 +163,7 @@ class Panel:
         """A segment with a head."""
         shaft, step = self.segments(start, end, colour, name, 2.5), np.subtract(end, start)
         if not self.is_solid:
-            head: Trace = {
-                "symbol": "arrow",
-                "angleref": "previous",
-                "size": [0, 14],
-                "color": colour,
-            }
-            head |= {"opacity": 1, "line": {"width": 0}}
+            head = _ARROWHEAD | {"color": colour, "line": {"width": 0}}
             return [shaft | {"mode": "lines+markers", "marker": head}]
         step = step * min(0.5, 0.05 * self.spans[0] / (np.linalg.norm(step) or 1))
         tip = dict(zip("xyzuvw", np.concatenate([end, step])[:, None], strict=True))
@@ -201,6 +186,7 @@ class Panel:
         """Upright rectangles, each from a corner along signed sides. Overlaps are darker."""
         x, y = np.broadcast_to(corners, sides.shape).T
         width, height = sides.T
+        # The more there are, the fainter, so that their overlaps do not become one blot.
         opacity = round(float(np.clip(0.7 / np.sqrt(len(sides) + 1), 0.04, 0.22)), 3)
         marker = {"color": tint(colour, opacity), "line": {"color": tint(colour, 0.7), "width": 1}}
         box = {"x": x + width / 2, "width": np.abs(width), "base": y, "y": height}
@@ -223,14 +209,7 @@ class Panel:
         return self.lines(np.add(corner, [u, u + v, v]), INK, width=1.2)
 
 
-def _with_gaps(paths: ArrayLike) -> Array:
-    paths = np.asarray(paths, dtype=float)
-    if paths.ndim < 3:
-        return paths
-    return np.concatenate([paths, np.full_like(paths[:, :1], np.nan)], axis=1)
-
-
-def caption(text: str, x: float, y: float, **style: Any) -> dict[str, Any]:
+def caption(text: str, x: float, y: float, **style: object) -> dict[str, object]:
     """Words at a place on the whole figure, whose sides run from 0 to 1."""
     place = {"x": x, "y": y, "xref": "paper", "yref": "paper", "xanchor": "center"}
     return place | {"text": literal(text), "showarrow": False, "yanchor": "bottom"} | style

@@ -3,34 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from gelfand.datasets import macro
 from gelfand.errors import InvalidData, SpaceMismatch
 from gelfand.numerics.protocol import Array
-from gelfand.pictures.figures.figure import Figure, Frame, shown
-from gelfand.pictures.figures.panels import (
-    BLUE,
-    INK,
-    RED,
-    SKY,
-    Panel,
-    around_zero,
-    arrange,
-    literal,
-    tint,
-)
-from gelfand.pictures.figures.samples import left_out, thinned
+from gelfand.pictures.figures.figure import Figure, Frame
+from gelfand.pictures.figures.panels import Panel, around_zero, arrange
+from gelfand.pictures.figures.style import BLUE, INK, RED, SKY, numeral, tint
+from gelfand.pictures.figures.thinning import left_out, thinned
 from gelfand.statistics.models.layout import names_of
 from gelfand.statistics.multivariate.principal import PrincipalComponents, pca
 from gelfand.statistics.options import is_many, whole_number
 
-_MOST_BARS, _MOST_ARROWS = 40, 15
+_MOST_BARS, _MOST_ARROWS = 40, 15  # more could not be told apart
 
 
-def _require_pca(found: Any) -> PrincipalComponents:
+def _require_pca(found: object) -> PrincipalComponents:
     if found is None:
         data = macro()
         names = ("investment", "cpi", "treasury_rate", "unemployment")
@@ -91,9 +81,8 @@ def _biplot(found: PrincipalComponents, pair: Sequence[int], number: int) -> tup
     reach = around_zero(scores[rows], 1.3 * stretch * arrows)
     panel = Panel(axes, [reach, reach], 1, "Biplot", number)
     labels = found.sample.observed.rows
-    hover = [literal(f"row {row}") for row in (rows if labels is None else labels[rows])]
-    dots = panel.points(scores[rows], tint(SKY, 0.6), size=6 if len(rows) < 500 else 3)
-    traces = [dots | {"hoverinfo": "text", "hovertext": hover}]
+    size = 6 if len(rows) < 500 else 3
+    traces = [panel.rows(scores[rows], rows if labels is None else labels[rows], SKY, size)]
     variables = names_of(found.axes.codomain, "x")
     tips, names = stretch * arrows[longest], [variables[k] for k in longest]
     places = _label_places(tips, names, panel.spans[0])
@@ -103,48 +92,49 @@ def _biplot(found: PrincipalComponents, pair: Sequence[int], number: int) -> tup
         panel.words(places, names, INK, "middle center"),
     ]
     notes = [
-        f"Each arrow is a variable's unit vector, projected and stretched by {shown(stretch)}.",
+        f"Each arrow is a variable's unit vector, projected and stretched by {numeral(stretch)}.",
         f"The {len(longest)} longest of {len(arrows):,} are drawn." * (len(longest) < len(arrows)),
         left_out(len(rows), len(scores)),
     ]
-    return panel, Frame(
-        traces, {"share of the variance shown": float(shares[chosen].sum())}, " ".join(notes)
-    )
+    numbers = {"share of the variance shown": float(shares[chosen].sum())}
+    return panel, Frame(traces, numbers, " ".join(notes))
 
 
-def _together(title: str, *parts: tuple[Panel, Frame]) -> Figure:
+def _together(*parts: tuple[Panel, Frame]) -> Figure:
     frame = Frame(
         [trace for _, part in parts for trace in part.traces],
         {label: value for _, part in parts for label, value in part.numbers.items()},
         " ".join(part.note for _, part in parts),
     )
-    return Figure(title, arrange([panel for panel, _ in parts], height=480), lambda: frame)
+    return Figure("Principal components", arrange([panel for panel, _ in parts]), lambda: frame)
 
 
-def scree(found: Any = None) -> Figure:
+def scree(found: PrincipalComponents | None = None) -> Figure:
     """Each principal component's share of the variance, for the result of `pca`.
 
     >>> found = gf.pca([[0, 0], [2, 0], [0, 1], [2, 1]])
     >>> round(gf.figures.scree(found).numbers()["variance of PC1"], 3)
     1.333
     """
-    return _together("Principal components", _scree(_require_pca(found)))
+    return _together(_scree(_require_pca(found)))
 
 
-def biplot(found: Any = None, components: Sequence[int] = (0, 1)) -> Figure:
+def biplot(found: PrincipalComponents | None = None, components: Sequence[int] = (0, 1)) -> Figure:
     """The scores on two components, counted from 0, with an arrow for each variable.
 
     >>> gf.figures.biplot(components=(0, 2))
     Figure('Principal components')
     """
-    return _together("Principal components", _biplot(_require_pca(found), components, 1))
+    return _together(_biplot(_require_pca(found), components, 1))
 
 
-def scree_and_biplot(found: Any = None, components: Sequence[int] = (0, 1)) -> Figure:
+def scree_and_biplot(
+    found: PrincipalComponents | None = None, components: Sequence[int] = (0, 1)
+) -> Figure:
     """Both, side by side. The default is four standardized series of `datasets.macro`.
 
     >>> round(gf.figures.scree_and_biplot().numbers()["share of the variance shown"], 1)
     0.8
     """
     found = _require_pca(found)
-    return _together("Principal components", _scree(found), _biplot(found, components, 2))
+    return _together(_scree(found), _biplot(found, components, 2))

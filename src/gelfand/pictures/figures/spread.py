@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -11,43 +10,29 @@ import numpy as np
 from gelfand.datasets import macro
 from gelfand.errors import InvalidData
 from gelfand.numerics.protocol import Array
-from gelfand.pictures.figures.figure import Figure, Frame, Slider, tidied
-from gelfand.pictures.figures.panels import (
-    BLUE,
-    GREEN,
-    INK,
-    ORANGE,
-    Panel,
-    Trace,
-    around_zero,
-    arrange,
-    extent,
-    tint,
-)
-from gelfand.pictures.figures.samples import (
-    MOST_SHAPES,
-    Sample,
-    cloud,
+from gelfand.pictures.figures.figure import Figure, Frame
+from gelfand.pictures.figures.panels import Panel, Trace, around_zero, arrange, extent
+from gelfand.pictures.figures.scatter import (
+    Names,
+    Scatter,
+    Values,
     column,
-    evenly,
     name_of,
-    read,
-    size_slider,
+    scatter_of,
+    simulated,
 )
+from gelfand.pictures.figures.sliders import Slider, size_slider
+from gelfand.pictures.figures.style import BLUE, GREEN, INK, ORANGE, tidied, tint
+from gelfand.pictures.figures.thinning import evenly
 from gelfand.statistics.models.arrays import least_squares
-from gelfand.statistics.models.fit import Fit
 from gelfand.statistics.multivariate.moments import covariance, mean, standardize
 from gelfand.theory.metrics import inner
 
 _BATCHES, _BATCH = 60, 100  # samples are fitted in batches, as the responses of one experiment
-_BINS = 36
+_BINS = 36  # over three times the variance, so that it falls on an edge
 
 
-def _constant_fit(values: Array) -> Fit[Any, Any]:
-    return least_squares(np.ones(len(values)), values)
-
-
-def variance_estimates(population: Any = None) -> Figure:
+def variance_estimates(population: Values = None) -> Figure:
     """The sampling distributions of the variance with divisor N and with divisor N − 1.
 
     Samples come from the standard normal distribution, or with replacement from `population`.
@@ -57,8 +42,8 @@ def variance_estimates(population: Any = None) -> Figure:
     """
     values, truth = None, 1.0
     if population is not None:
-        values = column(population, "the population")
-        whole = _constant_fit(values)
+        values = column(population, "the population").to_numpy()
+        whole = least_squares(np.ones(len(values)), values)
         truth = whole.rss / whole.nobs
         if not np.ptp(values):
             raise InvalidData("the population is constant, so every sample has variance 0")
@@ -66,27 +51,27 @@ def variance_estimates(population: Any = None) -> Figure:
     size = size_slider(50, 5, least=3)
 
     @cache
-    def simulated(N: int) -> dict[str, tuple[Array, float]]:
+    def estimates(N: int) -> dict[str, tuple[Array, float]]:
         """For each divisor, the histogram of the estimates and their mean."""
         random, shape = np.random.default_rng(N), (_BATCHES, N, _BATCH)
         samples = random.standard_normal(shape) if values is None else random.choice(values, shape)
-        fits = [_constant_fit(batch) for batch in samples]
+        fits = [least_squares(np.ones(N), batch) for batch in samples]
         squares = np.concatenate([fit.rss for fit in fits])
-        estimates = {"N": squares / fits[0].nobs, "N − 1": squares / fits[0].df_resid}
+        variances = {"N": squares / fits[0].nobs, "N − 1": squares / fits[0].df_resid}
         return {
             name: (np.histogram(found, edges)[0] / len(found), float(mean(found)))
-            for name, found in estimates.items()
+            for name, found in variances.items()
         }
 
     # The distributions are at their tallest at one end of the slider or the other.
     ends = (size.values[0], size.values[-1])
-    top = 1.1 * max(shares.max() for N in ends for shares, _ in simulated(N).values())
+    top = 1.1 * max(shares.max() for N in ends for shares, _ in estimates(N).values())
     panel = Panel(("estimate of the variance", "share of the samples"), [(0, edges[-1]), (0, top)])
 
     def draw(N: int) -> Frame:
         traces, numbers = [], {"true variance": truth}
         for name, colour, dash in (("N", ORANGE, "dot"), ("N − 1", BLUE, "dash")):
-            shares, average = simulated(N)[name]
+            shares, average = estimates(N)[name]
             numbers[f"mean with divisor {name}"] = average
             steps = np.column_stack([edges.repeat(2), np.pad(shares.repeat(2), 1)])
             filled = {"fill": "tozeroy", "fillcolor": tint(colour, 0.2)}
@@ -97,17 +82,16 @@ def variance_estimates(population: Any = None) -> Figure:
         traces.append(panel.segments((truth, 0), (truth, top), INK, "true variance", 1.2))
         return Frame(traces, numbers, f"{_BATCHES * _BATCH:,} simulated samples of size {N}.")
 
-    title = "Two estimates of a variance"
-    return Figure(title, arrange([panel]), draw, [size])
+    return Figure("Two estimates of a variance", arrange([panel]), draw, [size])
 
 
-def variance_squares(x: Any = None, y: Any = None, names: Sequence[str] | None = None) -> Figure:
+def variance_squares(x: Values = None, y: Values = None, names: Names = None) -> Figure:
     """Each centred point dropped on the x axis, with a square of area x², and the fitted line.
 
     >>> gf.figures.variance_squares([1, 2, 6], [0, 1, 1]).numbers()["total area"]
     14.0
     """
-    sample = read(x, y, names, cloud(100))
+    sample = scatter_of(x, y, names, simulated(100))
     size = size_slider(len(sample), 8 if x is None else None)
     panel = sample.centred_panel(size.values)
 
@@ -125,7 +109,7 @@ def variance_squares(x: Any = None, y: Any = None, names: Sequence[str] | None =
         numbers = {
             "total area": float(inner(part.x, part.x)),
             "variance": float(covariance(part.points).to_numpy()[0, 0]),
-            "slope": float(part.fit.params[1]),
+            "slope": part.slope,
         }
         return Frame(traces, numbers, f"The variance is the total area over N − 1. {part.note}")
 
@@ -141,24 +125,23 @@ def _signed_rectangles(panel: Panel, centred: Array) -> list[Trace]:
     ]
 
 
-def covariance_rectangles(
-    x: Any = None, y: Any = None, names: Sequence[str] | None = None
-) -> Figure:
+def covariance_rectangles(x: Values = None, y: Values = None, names: Names = None) -> Figure:
     """The covariance as rectangles x·y, coloured by sign. Simulated data have a second slider.
 
     >>> gf.figures.covariance_rectangles([1, 2, 3], [4, 1, 1]).numbers()["covariance"]
     -1.5
     """
-    sample = read(x, y, names, cloud(100))
+    sample = scatter_of(x, y, names, simulated(100))
     size = size_slider(len(sample), 20 if x is None else None, stops=12)
-    sliders, panel = [size], sample.centred_panel(size.values)
+    sliders: list[Slider[Any]] = [size]
+    panel = sample.centred_panel(size.values)
     if x is None:
         stops = [k / 10 for k in range(-10, 11)]
         sliders.append(Slider("correlation", "true correlation", stops, 0.5))
         panel = Panel(panel.labels, [(-3.0, 3.0)] * 2, 1)
 
     def draw(N: int, correlation: float | None = None) -> Frame:
-        part = (sample.first(N) if correlation is None else cloud(N, correlation)).centred
+        part = (sample.first(N) if correlation is None else simulated(N, correlation)).centred
         numbers = {
             "signed area": float(inner(part.x, part.y)),
             "covariance": float(covariance(part.points).to_numpy()[0, 1]),
@@ -169,7 +152,7 @@ def covariance_rectangles(
     return Figure("Covariance as rectangles", arrange([panel]), draw, sliders)
 
 
-def correlation_distance(series: Any = None, name: str | None = None) -> Figure:
+def correlation_distance(series: Values = None, name: str | None = None) -> Figure:
     """A series and a noisy copy, both standardized: Σ(x − y)² / (N − 1) = 2(1 − r).
 
     The default is the consumer price index of the United States, yearly from 1959 to 2009.
@@ -182,7 +165,7 @@ def correlation_distance(series: Any = None, name: str | None = None) -> Figure:
     if series is None:
         series, name = macro()["cpi"][::4], name or "US consumer prices, 1959–2009"
     name = name or name_of(series, "series")
-    values = column(series, name, least=3)
+    values = column(series, name, least=3).to_numpy()
     if not np.ptp(values):
         raise InvalidData(f"{name} is constant, so it has no correlation with anything")
     x, n = standardize(values).to_numpy(), len(values)
@@ -192,7 +175,7 @@ def correlation_distance(series: Any = None, name: str | None = None) -> Figure:
     def copy(noise: float) -> Array:
         return standardize(x + np.sqrt(noise) * errors).to_numpy()
 
-    rows = evenly(n, MOST_SHAPES)
+    rows = evenly(n)
     reach = around_zero(x[rows], *(copy(noise)[rows] for noise in stops))
     times = extent([0, n - 1], margin=0.04)
     ratio = float(np.ptp(times) / np.ptp(reach))
@@ -200,7 +183,7 @@ def correlation_distance(series: Any = None, name: str | None = None) -> Figure:
     right = Panel((name, "noisy copy"), [reach, reach], 1, "Signed rectangles", number=2)
 
     def draw(noise: float) -> Frame:
-        both = Sample(np.column_stack([x, copy(noise)]))
+        both = Scatter(np.column_stack([x, copy(noise)]))
         first, second = (np.column_stack([rows, values[rows]]) for values in both.points.T)
         traces = [
             left.squares(first, second, GREEN),

@@ -37,9 +37,9 @@ function mount(root, outline, slide) {
   const numbers = add(box, "dl");
   const note = add(box, "p", { className: "note" });
 
-  async function show(view, settled) {
+  async function show(view, idle) {
     sliders.forEach(({ input, output }, index) => {
-      if (settled) input.value = view.places[index];
+      if (idle) input.value = view.places[index];
       output.textContent = input.ariaValueText = view.values[index];
     });
     // Plotly keeps the reader's camera in the layout object, so each frame reuses that object.

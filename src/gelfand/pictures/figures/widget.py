@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Protocol
 
 import anywidget
 import traitlets
 
 from gelfand.errors import GelfandError
-from gelfand.pictures.figures.figure import Figure, asset, library, to_json
+from gelfand.pictures.figures.page import asset, library, to_json
+
+
+class Interactive(Protocol):
+    """What can say how it looks, and do what the browser asks."""
+
+    def _live_view(self) -> dict[str, object]: ...
+    def _obey(self, request: Mapping[str, object]) -> None: ...
 
 
 class Widget(anywidget.AnyWidget):
@@ -22,35 +30,25 @@ class Widget(anywidget.AnyWidget):
     view = traitlets.Unicode().tag(sync=True)
     request = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, figure: Figure) -> None:
-        self.figure, self.answers = figure, 0
-        outline = figure.outline()
-        if figure.dragging:
-            outline |= {"hint": figure.dragging.hint, "panel": figure.dragging.panel.reference}
+    def __init__(self, figure: Interactive, outline: Mapping[str, object]) -> None:
+        self.figure, self._answers = figure, 0
         super().__init__(outline=to_json(outline), view=self._view())
 
     def __repr__(self) -> str:
         return repr(self.figure)
 
-    def _view(self, **extras: Any) -> str:
-        # The browser waits for each answer before it asks again, so no two may be equal.
-        self.answers += 1
-        figure = self.figure
-        extras |= {"handles": figure.frame.handles, "answer": self.answers}
-        return to_json(figure.view(figure.frame, figure.state) | extras)
-
     def refresh(self) -> None:
         """Show the figure as it now stands."""
         self.view = self._view()
 
+    def _view(self, **extras: str) -> str:
+        # The browser waits for each answer before it asks again, so no two may be equal.
+        self._answers += 1
+        return to_json({**self.figure._live_view(), **extras, "answer": self._answers})
+
     @traitlets.observe("request")
-    def _answer(self, change: Any) -> None:
-        request, figure = change["new"], self.figure
+    def _answer(self, change: traitlets.Bunch) -> None:
         try:
-            if "handle" in request:
-                figure.drag(request["handle"], request["position"])
-            elif "slider" in request:
-                slider = figure.sliders[request["slider"]]
-                figure.set(**{slider.name: slider.values[request["place"]]})
+            self.figure._obey(change["new"])
         except GelfandError as error:
             self.view = self._view(note=str(error))
