@@ -30,6 +30,14 @@ class Arrow(NamedTuple):
     source: Object
     target: Object
 
+    def then(self, g: Arrow) -> Arrow:
+        """f ; g, as it stands."""
+        return Arrow(times(self.poly, g.poly), self.source, g.target)
+
+    def complement(self, g: Arrow) -> Arrow:
+        """1 − f ; g."""
+        return Arrow(minus(ONE, self.then(g).poly), self.source, self.source)
+
 
 class Bound(NamedTuple):
     """A semidefinite map from `space` to itself."""
@@ -47,16 +55,6 @@ class Known(NamedTuple):
     step: Inference
     positive: bool = False
     whiskered: bool = False  # its bare wires were put there by the search
-
-
-def composite(f: Arrow, g: Arrow) -> Arrow:
-    """f ; g, as it stands."""
-    return Arrow(times(f.poly, g.poly), f.source, g.target)
-
-
-def complement(f: Arrow, g: Arrow) -> Arrow:
-    """1 − f ; g."""
-    return Arrow(minus(ONE, times(f.poly, g.poly)), f.source, f.source)
 
 
 def up_to_scale(p: Poly) -> Hashable:
@@ -228,7 +226,7 @@ class Knowledge:
         """The composite, rewritten."""
         for g in others:
             self.problem.spend(len(f.poly) * len(g.poly) // 2)
-            f = self.normal(composite(f, g))
+            f = self.normal(f.then(g))
         return f
 
     def objects(self) -> list[Object]:

@@ -49,7 +49,7 @@ _MAX_CLOSING = 12  # scalars whose words may close a rule: the first are those o
 
 @dataclass(eq=False)
 class Equation:
-    """poly = 0. It is `scale` times the tensor that `step` proves, transposed if `transposed`."""
+    """poly = 0. It is `scale` times the tensor that `step` proves, or its transpose."""
 
     poly: Poly
     source: Object

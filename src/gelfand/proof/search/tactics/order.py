@@ -60,9 +60,8 @@ def _by_factors(k: Knowledge, t: Tensor, size: int) -> Inference | None:
         if halves := cut(t, (*span(0, n), *span(count, n))):
             first = _semidefinite(k, halves[0].times(sign), size)
             if second := first and _semidefinite(k, halves[1].times(sign), size):
-                return Inference(
-                    "square", [k.problem.identity(t.legs[:count]), count, [first, second]]
-                )
+                wires = k.problem.identity(t.legs[:count])
+                return Inference("square", [wires, count, [first, second]])
     return None
 
 

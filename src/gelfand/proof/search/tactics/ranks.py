@@ -13,7 +13,7 @@ from typing import NamedTuple
 from gelfand.proof.kernel.tensors import Rational, Tensor
 from gelfand.proof.search.alphabet import ONE, UNIT, Poly, minus, scaled, times, total, word
 from gelfand.proof.search.inferences import Inference
-from gelfand.proof.search.knowledge import Arrow, Knowledge, complement, up_to_scale
+from gelfand.proof.search.knowledge import Arrow, Knowledge, up_to_scale
 from gelfand.proof.search.rewriting import ratio
 from gelfand.proof.search.rounds import LAST, SECOND
 from gelfand.proof.search.tactics.cone import conic_combination
@@ -48,7 +48,7 @@ def _ranked(k: Knowledge) -> list[Ranked]:
     pairs = [(Arrow(ONE, space, space),) * 2 for space in k.objects()]
     inverses = [(f, g) for f, g in k.inverses() if f.source or f.target]
     pairs += inverses + [(k.transposed(f), k.transposed(g)) for f, g in inverses]
-    candidates = [complement(a, b) for f, g in inverses for a, b in ((f, g), (g, f))]
+    candidates = [a.complement(b) for f, g in inverses for a, b in ((f, g), (g, f))]
     candidates += [f for space in k.objects() for f in k.words(space, _MAX_LETTERS, 1)]
     candidates += [k.arrow(t) for t in list(k.problem.sums)[:_MAX_SUMS]]
     for f in candidates:
@@ -100,9 +100,8 @@ def _factored_identities(
             continue
         for n in range(1, len(w)):
             head, tail, middle = w[:n], w[n:], k.alphabet.target(w[:n], source)
-            x = {
-                (m - len(tail), v[: -len(tail)], s): c for (m, v, s), c in terms if v.endswith(tail)
-            }
+            t = len(tail)
+            x = {(m - t, v[:-t], s): c for (m, v, s), c in terms if v.endswith(tail)}
             y = {(m - n, v[n:], s): c for (m, v, s), c in terms if v.startswith(head)}
             both = k.system.normal(times(x, y), source)
             if both.keys() == ONE.keys() and source in units and middle in units:
@@ -191,13 +190,11 @@ def _count(k: Knowledge, whole: Ranked, parts: Sequence[Summand]) -> None:
 
 
 def count_ranks(k: Knowledge) -> None:
-    """rank Σ xᵢ fᵢ yᵢ ≤ Σ rank fᵢ. Searching for such sums is slow, so it starts early only if the
-    statement speaks of ranks or traces."""
-    searches = k.round >= (SECOND if k.has_traces(k.stated) else LAST)
+    """rank Σ xᵢ fᵢ yᵢ ≤ Σ rank fᵢ, for the sums that are written and some that are searched for."""
+    # Searching is slow, so it starts early only if the statement speaks of ranks or traces.
+    size = k.round.size if k.round >= (SECOND if k.has_traces(k.stated) else LAST) else 0
     scalar_goals = [f.poly for f in k.open.values() if f.source == f.target == UNIT]
-    compare_ranks(
-        k, k.round.size if searches else 0, scalar_goals if k.counts_dimensions() else None
-    )
+    compare_ranks(k, size, scalar_goals if k.counts_dimensions() else None)
 
 
 def compare_ranks(k: Knowledge, size: int, goals: Sequence[Poly] | None) -> None:
@@ -231,5 +228,5 @@ def compare_ranks(k: Knowledge, size: int, goals: Sequence[Poly] | None) -> None
                     _count(k, *options[list(chosen.values())[j]])
                 columns[j] = columns[j] if target else {}
     attained = [option for option, slack in zip(options, slacks, strict=True) if not slack]
-    for option in attained[: 20 + 4 * size]:  # the simplest: each is multiplied out as tensors
+    for option in attained[: 20 + 4 * size]:  # only some: each is multiplied out as tensors
         _count(k, *option)

@@ -23,15 +23,7 @@ from gelfand.proof.kernel.calculus import half
 from gelfand.proof.kernel.tensors import Tensor, combination
 from gelfand.proof.search.alphabet import ONE, UNIT, Monomial, Object, Poly, times, total, word
 from gelfand.proof.search.inferences import Inference
-from gelfand.proof.search.knowledge import (
-    Arrow,
-    Bound,
-    Knowledge,
-    Known,
-    complement,
-    composite,
-    up_to_scale,
-)
+from gelfand.proof.search.knowledge import Arrow, Bound, Knowledge, Known, up_to_scale
 from gelfand.proof.search.rounds import FIRST
 from gelfand.proof.search.tactics.cone import conic_combination
 from gelfand.terms.wiring import span
@@ -52,7 +44,7 @@ class Pairing(NamedTuple):
 
 
 class Square(NamedTuple):
-    """The form at (s, s), times a scalar bound. With `wedge` t, the gap in Cauchy–Schwarz."""
+    """The form at (s, s), times a scalar bound. With `wedge` t, that of s ⊗ t − t ⊗ s instead."""
 
     value: Poly
     s: Arrow
@@ -80,7 +72,7 @@ def _cancelled(k: Knowledge, f: Arrow) -> Iterator[Arrow]:
 def _completed_squares(k: Knowledge, f: Arrow) -> Iterator[Arrow]:
     """Complete the square: eliminate in the Gram matrix of the words, cut in the middle."""
     gram: dict[str, dict[str, Fraction]] = {}
-    for (n, w, s), c in f.poly.items():
+    for (_, w, s), c in f.poly.items():
         for v in [w] if w else k.alphabet.cycles[s] if len(s) == 1 else ():
             n = len(v) // 2
             left, right = v[:n], k.alphabet.flip(v[len(v) - n :])
@@ -118,8 +110,9 @@ class Squares:
         return not self._goal_monomials.isdisjoint(map(self._without_coefficients, p))
 
     def _written_maps(self) -> list[Arrow]:
+        """The projections 1 − f f⁺ and the sums of the statement, with their transposes."""
         k = self.k
-        found = [complement(a, b) for f, g in k.inverses() for a, b in ((f, g), (g, f))]
+        found = [a.complement(b) for f, g in k.inverses() for a, b in ((f, g), (g, f))]
         sums = list(k.problem.sums)[:_MAX_SUMS]
         found += [k.arrow(t) for t in sums if 1 < len(t.terms) <= _MAX_TERMS]
         return [g for f in found for g in (f, k.transposed(f))]
@@ -138,19 +131,18 @@ class Squares:
             cycles = [k.path(w) for s in scalars for w in k.alphabet.cycles[s]]
             prefixes += [g for f in cycles for g in _prefixes(k, f)]
             yield from prefixes
-            for s, f in product(
-                list(scalars)[:4], prefixes[:6]
-            ):  # such as ⟨u | v⟩ u, in Cauchy–Schwarz
+            # A few products such as ⟨u | v⟩ u, which Cauchy–Schwarz needs.
+            for s, f in product(list(scalars)[:4], prefixes[:6]):
                 yield f._replace(poly=times(word("", s), f.poly))
         yield from (f for f in self.goals if f.source == f.target != UNIT)
         letters, written = k.words(source, self.size, 1), self._written_maps()
         yield from letters
         yield from written
         starts = [f for f in [*prefixes[: self.size], *letters] if f.source == source]
-        yield from (composite(f, g) for f, g in product(starts, written) if f.target == g.source)
+        yield from (f.then(g) for f, g in product(starts, written) if f.target == g.source)
         yield from k.words(source, 2 * self.size, 2)
         for f in (f for f in written if f.source == source):
-            yield from (composite(f, g) for g in k.words(f.target, self.size, 1))
+            yield from (f.then(g) for g in k.words(f.target, self.size, 1))
         yield from k.words(source, 4 * self.size, 4)
 
     def _likely_zeros(self) -> Iterator[Arrow]:
@@ -160,8 +152,8 @@ class Squares:
             yield from (f, k.transposed(f))
         for f, g in k.inverses():
             for a, b in ((f, g), (k.transposed(f), k.transposed(g))):
-                rest = complement(a, b)
-                yield from (composite(rest, p) for p in _prefixes(k, a) if p.source == a.source)
+                rest = a.complement(b)
+                yield from (rest.then(p) for p in _prefixes(k, a) if p.source == a.source)
         for rule in [*k.written, *k.system.equations()[: 4 * self.size]]:
             f = Arrow(rule.poly, rule.source, rule.target)
             yield from _cancelled(k, f)
@@ -199,7 +191,7 @@ class Squares:
     ) -> Iterator[Square]:
         """The squares of a pool. Traces and weights multiply their number, so they get half."""
         pool = self._pool(source)[: 2 * self.size if traced else None]
-        outers = self._weights(source)[:3] if traced else [None]
+        outers = self._weights(source)[:3] if traced else [None]  # no weight, or the two oldest
         for target in dict.fromkeys(f.target for f in [*pool, *extra]):
             for weight, outer in product(self._weights(target), outers):
                 form = Pairing(weight, traced, outer)
@@ -224,7 +216,7 @@ class Squares:
         for i, j in pairs:
             if cross[i, j] and (own[i] in relevant or own[j] in relevant):
                 mixes += [{i: c, j: d} for c, d in ((1, 2), (1, -2), (2, 1), (2, -1))]
-            if wedges:
+            if wedges:  # Lagrange's identity, which proves Cauchy–Schwarz
                 a, b, both = own[i], own[j], cross[i, j]
                 gap = total([(2, times(a.value, b.value)), (Fraction(-1, 2), times(both, both))])
                 yield Square(gap, a.s, a.form, None, b.s)
@@ -247,10 +239,8 @@ class Squares:
             for space in filter(None, k.objects()):
                 likely = [f for f in self.goals if f.source == space and f.poly]
                 found += self._squares(space, True, likely, wedges)
-        simple = [
-            s for s in found if len(s.s.poly) == 1 or s.s in extra or self._meets_goal(s.value)
-        ]
-        chosen = found if len(found) < _MANY_SQUARES else simple
+        few, meets = len(found) < _MANY_SQUARES, self._meets_goal
+        chosen = [s for s in found if few or len(s.s.poly) == 1 or s.s in extra or meets(s.value)]
         units = [s for s in found if s.s.poly == ONE and s.form == Pairing(None)]
         return found + [
             s._replace(value=k.system.normal(times(s.value, bound.poly), source), scalar=bound)
@@ -313,22 +303,20 @@ class Squares:
 
     def cancel(self, traces: bool) -> None:
         """Learn from the sums of squares that are zero."""
-        k = self.k
+        k, reduce = self.k, self.k.system.reduce
         for source in dict.fromkeys([*k.objects(), *([UNIT] if traces else [])]):
             squares = self._generators(source, traces, self._distinct(self._likely_zeros(), source))
             for square in squares:
                 if not square.value:
                     self._conclude(square, [])
-            values = [k.system.reduce(s.value, source) for s in squares]
+            values = [reduce(s.value, source) for s in squares]
             for _ in range(self.size):
                 if not (found := conic_combination(values, {}, k.problem.spend)):
                     break
                 for j, c in found.items():
                     others = [(e / c, squares[i]) for i, e in found.items() if i != j]
                     self._conclude(squares[j], others)
-                values = [
-                    {} if j in found else k.system.reduce(v, source) for j, v in enumerate(values)
-                ]
+                values = [{} if j in found else reduce(v, source) for j, v in enumerate(values)]
 
 
 def cancel_squares(k: Knowledge) -> None:
