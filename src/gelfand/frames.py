@@ -9,12 +9,10 @@ from __future__ import annotations
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, TypeGuard
+from typing import Any, TypeGuard
 
 from gelfand.errors import InvalidData, MissingExtra, some
-
-if TYPE_CHECKING:
-    from pandas import DataFrame, Index, Series
+from gelfand.lazy import pandas
 
 
 def extra(module: str, user: str) -> ModuleType:
@@ -25,7 +23,7 @@ def extra(module: str, user: str) -> ModuleType:
         raise MissingExtra(f"{user} needs {module}", "frames") from error
 
 
-def is_pandas(values: object) -> TypeGuard[Series | DataFrame]:
+def is_pandas(values: object) -> TypeGuard[pandas.Series | pandas.DataFrame]:
     """Whether it is a series or a frame of pandas', the only ones whose rows have labels."""
     return hasattr(values, "iloc") and not isinstance(values, type)
 
@@ -56,7 +54,7 @@ def columns_of(frame: Any) -> list[object]:
     return list(frame.iter_columns() if hasattr(frame, "iter_columns") else frame.columns)
 
 
-def aligned(values: Any, rows: Index | None, what: str) -> Any:
+def aligned(values: Any, rows: pandas.Index | None, what: str) -> Any:
     """A pandas object with its rows in the order of these labels. Anything else is as it was."""
     own = index_of(values)
     if own is None or rows is None or own.equals(rows):
@@ -70,7 +68,7 @@ def aligned(values: Any, rows: Index | None, what: str) -> Any:
     return values.iloc[places]
 
 
-def aligned_both_ways(values: object, rows: Index | None, what: str) -> object:
+def aligned_both_ways(values: object, rows: pandas.Index | None, what: str) -> object:
     """The same, for what may be a square matrix whose columns also stand for the rows."""
     found: object = aligned(values, rows, what)
     if is_pandas(found) and found.ndim == 2:

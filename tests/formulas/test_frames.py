@@ -358,3 +358,14 @@ for job in (fit.anova, lambda: gf.lm("y ~ x", {})):
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8")
     assert result.stdout.count("pip install '.[frames]'") == 2, result.stderr
     assert "error space" in result.stdout
+
+
+@pytest.mark.parametrize(
+    "test", ['t %in% c("2020-01-01")', '(t + 1) %in% "2020-01-02"', "g %in% t"]
+)
+def test_times_are_not_looked_for_among_text(test):
+    frame = FRAME.assign(t=pd.to_datetime(["2020-01-01", "2020-01-02"] * 12))
+    with pytest.raises(gf.InvalidData, match=r"as.character\(t\)"):
+        gf.lm(f"y ~ I({test})", frame)
+    fit = gf.lm('y ~ I(as.character(t) %in% c("2020-01-01"))', frame)
+    assert_allclose(fit.design_matrix.iloc[:, 1], [1, 0] * 12)

@@ -222,3 +222,10 @@ except gf.InvalidData as error:
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8")
     assert result.stdout.startswith("9 4\ncolumn 'b' of the data holds text"), result.stderr
+
+
+@pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pa.table])
+def test_any_frame_gives_coordinates_in_the_order_of_the_labels(make):
+    V = gf.Euclidean("V", labels=["a", "b"])
+    xs = (V**2).vector(make({"b": [1.0, 2.0], "a": [3.0, 4.0]}))
+    assert xs.to_numpy().tolist() == [[3, 1], [4, 2]]

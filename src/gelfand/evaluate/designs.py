@@ -61,7 +61,7 @@ class Regression:
         return as_floats(self.factored.result(array, tuple(map(Index, array.shape))))
 
 
-class Observed(NamedTuple):
+class Intake(NamedTuple):
     """Inputs and outputs, with their regression if it was factored as they came in."""
 
     inputs: Entries
@@ -90,20 +90,20 @@ class Reader:
             intake.read(values, what, exact=self._exact)
         return np.asarray(values[rows])
 
-    def rows(self, X: Array, y: Array) -> Observed:
+    def rows(self, X: Array, y: Array) -> Intake:
         """Checked copies."""
-        return Observed(
+        return Intake(
             intake.read(X, "X", exact=self._exact), intake.read(y, "y", exact=self._exact)
         )
 
-    def factored(self, X: Array, y: Array, weights: Term | None, private: bool) -> Observed:
+    def factored(self, X: Array, y: Array, weights: Term | None, private: bool) -> Intake:
         """The same, with factors under these weights if all are floats. A `private` X is held by
         nobody else, and is not copied."""
         if not self._in_floats or (weights is not None and weights.facts.domain is not FLOATS):
             return self.rows(X, y)
         if y.dtype.char not in "fd":
             if (outputs := intake.read(y, "y")).domain is not FLOATS:
-                return Observed(intake.read(X, "X"), outputs)
+                return Intake(intake.read(X, "X"), outputs)
             y = outputs.array
         from gelfand.numerics.lstsq import take_in  # which loads SciPy
 
@@ -116,7 +116,7 @@ class Reader:
             return self.rows(X, y)  # which names the entry that is not finite
         regression = Regression(Factored(factors, FLOATS, _GIVEN_FLOATS), Y)
         outputs = Entries(Y.reshape(y.shape), FLOATS, _precision(y.dtype))
-        return Observed(Entries(A, FLOATS, precision), outputs, regression)
+        return Intake(Entries(A, FLOATS, precision), outputs, regression)
 
 
 def negative(numbers: Term, or_zero: bool = False) -> Array:

@@ -8,32 +8,35 @@ from typing import Any
 import numpy as np
 
 from gelfand.errors import InvalidData, some
-from gelfand.formulas.rounding import computed, count_distinct
-from gelfand.formulas.values import Learned, alike, floats, is_column, known, mean, number, plain
+from gelfand.formulas.rounding import count_distinct, with_error
+from gelfand.formulas.values import Learned, floats, is_column, known, mean, number, plain, unified
 from gelfand.frames import extra
+from gelfand.lazy import pandas
 from gelfand.numerics.protocol import Array
 
-MAX_DEGREE = 100
-MAX_KNOTS = 20_000
+MAX_DEGREE = 100  # far beyond any use, and it keeps exact powers small
+MAX_KNOTS = 20_000  # as many as a model may have columns
 
 
-def scale(x: Any, center: Any = True, scale: Any = True, *, learned: Learned) -> Any:
+def scale(x: object, center: object = True, scale: object = True, *, learned: Learned) -> Any:
     """(x − mean) / standard deviation, in each column. Either may be given, or be FALSE."""
     if not learned:
         learned["origin"] = _of_each_column(x, center, mean, neutral=0)
-    centred = computed(np.subtract, x, learned["origin"])
+    centred = with_error(np.subtract, x, learned["origin"])
     if "unit" not in learned:
         learned["unit"] = _of_each_column(centred, scale, _deviation, neutral=1)
         if not np.all(floats(learned["unit"]) != 0):
             raise InvalidData("a constant cannot be scaled, and no scale can be 0")
-    return computed(np.divide, centred, learned["unit"])
+    return with_error(np.divide, centred, learned["unit"])
 
 
-def _deviation(centred: Array) -> Any:
+def _deviation(centred: Array) -> object:
     return np.hypot.reduce(floats(centred)) / np.sqrt(max(len(centred) - 1, 1))
 
 
-def _of_each_column(x: Any, given: Any, statistic: Callable[[Array], Any], neutral: int) -> Any:
+def _of_each_column(
+    x: object, given: Any, statistic: Callable[[Array], object], neutral: int
+) -> Any:
     block = np.column_stack([number(x)])
     if isinstance(given, bool):
         return [statistic(known(column)) if given else neutral for column in block.T]
@@ -42,30 +45,33 @@ def _of_each_column(x: Any, given: Any, statistic: Callable[[Array], Any], neutr
     return given
 
 
-def _require_degree(degree: Any, user: str) -> None:
+def _degree(degree: Any, user: str) -> int:
     if np.ndim(degree) or degree not in range(1, MAX_DEGREE + 1):
         raise InvalidData(f"{user} takes one variable and a whole number from 1 to {MAX_DEGREE}")
+    return int(degree)
 
 
-def poly(x: Any, degree: Any = 1, raw: Any = False, *, learned: Learned) -> Array:
+def poly(x: object, degree: object = 1, raw: object = False, *, learned: Learned) -> Array:
     """The powers 1 … degree of x, made orthonormal unless `raw`."""
-    _require_degree(degree, "poly")
+    degree = _degree(degree, "poly")
     if number(raw):
-        return np.stack([number(x) ** k for k in range(1, int(degree) + 1)], axis=1)
+        return np.stack([number(x) ** k for k in range(1, degree + 1)], axis=1)
     if not learned:
         values = known(x)
         if (distinct := count_distinct(values)) <= degree:
             raise InvalidData(f"the degree must be below the {distinct} distinct values")
         # Orthonormal polynomials do not depend on the origin or the unit, but their rounding does.
         learned.update(origin=values.mean(), unit=values.max() - values.min(), basis={})
-    x, origin, unit = alike(x, learned["origin"], learned["unit"])
-    return from_formulaic("poly", (x - origin) / unit, int(degree), learned=learned["basis"])
+    x, origin, unit = unified(x, learned["origin"], learned["unit"])
+    return from_formulaic("poly", (x - origin) / unit, degree, learned=learned["basis"])
 
 
-def from_formulaic(name: str, x: Any, *args: Any, learned: Learned, **options: Any) -> Array:
+def from_formulaic(
+    name: str, x: object, *args: object, learned: Learned, **options: object
+) -> Array:
     """One of formulaic's bases of functions, on the rows that have a value."""
     x = floats(x)
-    present = extra("pandas", "lm").DataFrame({"x": x[x == x]})
+    present = pandas.DataFrame({"x": x[x == x]})
     context = {"args": plain([*args]), "options": {key: plain(v) for key, v in options.items()}}
     settings = {"context": context, "output": "numpy", "na_action": "ignore"}
     if not learned:
@@ -78,7 +84,7 @@ def from_formulaic(name: str, x: Any, *args: Any, learned: Learned, **options: A
     return whole
 
 
-def _inner_knots(values: Array, knots: Any, count: int, ends: list[float]) -> Array:
+def _inner_knots(values: Array, knots: object, count: int, ends: list[float]) -> Array:
     """The knots in rising order, or else `count` quantiles of the values between the ends."""
     if knots is None:
         inside = values[(ends[0] <= values) & (values <= ends[1])]
@@ -93,12 +99,18 @@ def _inner_knots(values: Array, knots: Any, count: int, ends: list[float]) -> Ar
 
 
 def b_spline(
-    x: Any, df: Any = None, knots: Any = None, degree: Any = 3, *, learned: Learned, **options: Any
+    x: Any,
+    df: Any = None,
+    knots: object = None,
+    degree: object = 3,
+    *,
+    learned: Learned,
+    **options: object,
 ) -> Array:
     """formulaic's B-splines. As in R, their outer pieces go on beyond the data."""
+    degree = _degree(degree, "bs")
     if not learned:
-        _require_degree(degree, "bs")
-        least = int(degree) + bool(options.get("include_intercept"))
+        least = degree + bool(options.get("include_intercept"))
         if df is not None and (knots is not None or df not in range(least, MAX_KNOTS)):
             raise InvalidData(f"give either knots, or a whole number df from {least} up")
         values = floats(known(x))
@@ -106,10 +118,10 @@ def b_spline(
         inner = _inner_knots(values, knots, int(df or least) - least, floats(ends).tolist())
         learned.update(knots=inner.tolist(), basis={})
     options = {"extrapolation": "extend", "knots": learned["knots"], **options}
-    return from_formulaic("bs", x, degree=int(degree), learned=learned["basis"], **options)
+    return from_formulaic("bs", x, degree=degree, learned=learned["basis"], **options)
 
 
-def natural_spline(x: Any, df: Any = 1, knots: Any = None, *, learned: Learned) -> Array:
+def natural_spline(x: object, df: object = 1, knots: object = None, *, learned: Learned) -> Array:
     """Cubic splines that are straight beyond the data, and 0 at their lower end.
 
     They are the B-splines in the kernel of f ↦ f″ at the two ends. The knots are at quantiles.
@@ -117,10 +129,10 @@ def natural_spline(x: Any, df: Any = 1, knots: Any = None, *, learned: Learned) 
     from scipy.interpolate import BSpline
 
     if not learned:
-        _require_degree(df, "ns")
+        count = _degree(df, "ns") - 1
         values = floats(known(x))
         ends = [values.min(), values.max()]
-        inner = _inner_knots(values, knots, int(df) - 1, ends)
+        inner = _inner_knots(values, knots, count, ends)
         if (inner[3:] == inner[:-3]).any():
             raise InvalidData("four knots coincide, so the spline would jump there")
         sequence, basis = np.sort([*ends * 4, *inner]), np.eye(len(inner) + 4)[:, 1:]

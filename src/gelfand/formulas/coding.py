@@ -16,17 +16,19 @@ import numpy as np
 
 from gelfand.errors import InvalidData, TooLarge, some
 from gelfand.formulas.columns import Factor, fractions
-from gelfand.formulas.formula import Term, Variable, name_of
+from gelfand.formulas.formula import ModelTerm, Variable, name_of
 from gelfand.numerics.domains import FLOATS, RATIONALS, require_room
 from gelfand.numerics.protocol import Array
 from gelfand.statistics.models.layout import Effect, distinct
 
-MAX_COLUMNS = 20_000
+MAX_COLUMNS = 20_000  # whose Gram matrix alone takes 3 GB
 MAX_FACTORS = 12
-"""In one interaction."""
+"""In one interaction, which has a summand for each subset of them."""
+
+Values = Mapping[Variable, Array | Factor]
 
 
-class Coded(NamedTuple):
+class Block(NamedTuple):
     """The columns of one variable. A factor has a level for each, or a matrix of contrasts."""
 
     variable: Variable
@@ -43,15 +45,15 @@ class Coded(NamedTuple):
         return iter(value.T if value.ndim == 2 else [value])
 
 
-def _coded(variable: Variable, value: Any, whole: bool) -> Coded:
+def _coded(variable: Variable, value: Array | Factor, whole: bool) -> Block:
     """A number or a block as it is. A factor `whole`, or by its contrasts."""
     name = variable.name
     if not isinstance(value, Factor):
         width = value.shape[1] if value.ndim == 2 else 0
-        return Coded(variable, [f"{name}[{k + 1}]" for k in range(width)] or [name])
+        return Block(variable, [f"{name}[{k + 1}]" for k in range(width)] or [name])
     levels = value.levels
     if whole:
-        return Coded(variable, [f"{name}[{level}]" for level in levels], range(len(levels)))
+        return Block(variable, [f"{name}[{level}]" for level in levels], range(len(levels)))
     if len(levels) < 2:
         raise InvalidData(
             f"{name} has only the level {some(levels)} in the rows that are used, so there is "
@@ -60,13 +62,13 @@ def _coded(variable: Variable, value: Any, whole: bool) -> Coded:
         )
     if value.coding is None:
         names = [name] if value.is_logical else [f"{name}[T.{level}]" for level in levels[1:]]
-        return Coded(variable, names, range(1, len(levels)))
+        return Block(variable, names, range(1, len(levels)))
     matrix, pattern = value.coding.get_coding_matrix(levels), value.coding.get_factor_format(levels)
     names = [pattern.format(name=name, field=field) for field in matrix.columns]
-    return Coded(variable, names, contrasts=np.asarray(matrix, dtype=float))
+    return Block(variable, names, contrasts=np.asarray(matrix, dtype=float))
 
 
-def _summands(term: Term, factors: Term) -> list[Term]:
+def _summands(term: ModelTerm, factors: ModelTerm) -> list[ModelTerm]:
     """The term's numbers, with each subset of its factors."""
     if len(factors) > MAX_FACTORS:
         raise TooLarge(f"an interaction may have {MAX_FACTORS} factors")
@@ -74,7 +76,7 @@ def _summands(term: Term, factors: Term) -> list[Term]:
     return [tuple(v for v in term if v in subset or v not in factors) for subset in subsets]
 
 
-def _merged(summands: list[Term], factors: Term) -> list[dict[Variable, bool]]:
+def _merged(summands: list[ModelTerm], factors: ModelTerm) -> list[dict[Variable, bool]]:
     """As few products as span these summands. Each has some factors, whole or by contrasts."""
     found: list[dict[Variable, bool]] = []
     for summand in summands:
@@ -82,7 +84,9 @@ def _merged(summands: list[Term], factors: Term) -> list[dict[Variable, bool]]:
     return found
 
 
-def _absorbing(summand: dict[Variable, bool], found: list[dict[Variable, bool]]) -> Any:
+def _absorbing(
+    summand: dict[Variable, bool], found: list[dict[Variable, bool]]
+) -> dict[Variable, bool]:
     """S ⊕ (S ⊗ contrasts of a) is S ⊗ (all of a). What is absorbed is removed from `found`."""
     for factor in [factor for factor, whole in summand.items() if not whole][::-1]:
         rest = {other: whole for other, whole in summand.items() if other != factor}
@@ -93,18 +97,18 @@ def _absorbing(summand: dict[Variable, bool], found: list[dict[Variable, bool]])
 
 
 class Coding:
-    """The columns for some terms, settled by the values that their variables take in a fit.
+    """The columns for some terms, fixed by the values that their variables take in a fit.
 
     `borrowed` has, for each term, its summands that went to a term which is not part of it: in
     0 + a + b the constants go to a, though b spans them too.
     """
 
-    def __init__(self, terms: Sequence[Term], values: Mapping[Variable, Any]) -> None:
+    def __init__(self, terms: Sequence[ModelTerm], values: Values) -> None:
         self.variables = list(dict.fromkeys(variable for term in terms for variable in term))
-        self.levels = {v: values[v].levels for v in self.variables if isinstance(values[v], Factor)}
-        self._products: list[list[Coded]] = []
+        self.levels = {v: x.levels for v in self.variables if isinstance(x := values[v], Factor)}
+        self._products: list[list[Block]] = []
         self.names: list[str] = []
-        self.borrowed: list[list[Term]] = []
+        self.borrowed: list[list[ModelTerm]] = []
         effects, owners = [], dict[frozenset[Variable], frozenset[Variable]]()
         for term in terms:
             start, factors = len(self.names), tuple(v for v in term if v in self.levels)
@@ -117,7 +121,7 @@ class Coding:
             effects.append(Effect(name_of(term), own, range(start, len(self.names))))
         self.effects, self.names = tuple(effects), distinct(self.names)
 
-    def _add(self, parts: list[Coded], term: Term) -> None:
+    def _add(self, parts: list[Block], term: ModelTerm) -> None:
         if len(self.names) + prod(len(part.names) for part in parts) > MAX_COLUMNS:
             raise TooLarge(
                 f"with {name_of(term)} the model has more than {MAX_COLUMNS:,} columns. Is one of "
@@ -136,7 +140,7 @@ class Coding:
             for _ in range(prod(len(part.names) for part in parts))
         ]
 
-    def matrix(self, values: Mapping[Variable, Any], count: int, exact: bool) -> Array:
+    def matrix(self, values: Values, count: int, exact: bool) -> Array:
         """The design matrix for `count` rows."""
         shape = (count, len(self.names))
         require_room(shape, RATIONALS if exact else FLOATS)
@@ -148,7 +152,7 @@ class Coding:
         return X
 
 
-def _columns(parts: list[Coded], values: Mapping[Variable, Any], exact: bool) -> Iterator[Any]:
+def _columns(parts: list[Block], values: Values, exact: bool) -> Iterator[Array | int]:
     if not parts:
         yield 1
         return

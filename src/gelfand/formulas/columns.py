@@ -19,9 +19,9 @@ import numpy as np
 from gelfand.errors import InvalidData
 from gelfand.evaluate import intake
 from gelfand.formulas.times import TYPES_OF_TIMES, Clock, as_times
-from gelfand.frames import extra
 from gelfand.interop import tables
 from gelfand.interop.cells import Cells, Coded, cells_of, spelled, spread
+from gelfand.lazy import pandas
 from gelfand.numerics.float64 import EPSILON
 from gelfand.numerics.protocol import Array
 
@@ -44,18 +44,20 @@ class Factor:
     @staticmethod
     def of(values: Any, declared: bool = True) -> Factor:
         """The distinct values in rising order."""
-        codes, distinct = extra("pandas", "lm").factorize(values)
+        codes, distinct = pandas.factorize(values)
         found = list(distinct)
         return Factor.coded(codes, found, declared, _rising(found))
 
     @staticmethod
-    def coded(codes: Array, values: Any, declared: bool, order: Any = None) -> Factor:
+    def coded(
+        codes: Array, values: Iterable[object], declared: bool, order: Iterable[str] | None = None
+    ) -> Factor:
         """From positions among some values. Values of one name make one level."""
         raw = Factor(codes, tuple(map(label, values)), declared)
         return raw.with_levels(list(dict.fromkeys(raw.levels if order is None else order)))
 
     @staticmethod
-    def logical(truth: Array, missing: Any = False) -> Factor:
+    def logical(truth: Array, missing: Array | bool = False) -> Factor:
         return Factor(np.where(missing, -1, truth.astype(np.int8)), _TRUTH)
 
     @property
@@ -81,12 +83,8 @@ class Factor:
     def __len__(self) -> int:
         return len(self.codes)
 
-    def __getitem__(self, rows: Any) -> Factor:
+    def __getitem__(self, rows: Array | slice) -> Factor:
         return replace(self, codes=self.codes[rows])
-
-
-def _is_number(value: Any) -> bool:
-    return isinstance(value, Real | Decimal) and not isinstance(value, np.timedelta64)
 
 
 def _rising(values: Sequence[Any]) -> Iterable[str]:
@@ -95,7 +93,7 @@ def _rising(values: Sequence[Any]) -> Iterable[str]:
     return map(label, sorted(values)) if is_sized else sorted(map(label, values))
 
 
-def label(value: Any) -> str:
+def label(value: object) -> str:
     """The name of a level. Equal numbers have one name, whatever their types.
 
     As in R, floats are equal if they agree to 15 digits, so that 0.1 + 0.2 is the level 0.3.
@@ -103,13 +101,13 @@ def label(value: Any) -> str:
     if isinstance(value, str):
         return spelled(value)
     if isinstance(value, np.datetime64 | datetime.date):
-        return str(extra("pandas", "lm").Timestamp(value)).removesuffix(" 00:00:00")
+        return str(pandas.Timestamp(value)).removesuffix(" 00:00:00")
     if isinstance(value, np.timedelta64 | datetime.timedelta):
-        return str(extra("pandas", "lm").Timedelta(value)).removesuffix(" 00:00:00")
-    if _is_number(value) and not isinstance(value, bool):
-        if abs(value) < np.inf and value == int(value):
-            return str(int(value))
-        return f"{float(value):.15g}"
+        return str(pandas.Timedelta(value)).removesuffix(" 00:00:00")
+    if isinstance(value, Real | Decimal) and not isinstance(value, bool):
+        number: Any = value
+        is_whole = abs(number) < np.inf and number == int(number)
+        return str(int(number)) if is_whole else f"{float(number):.15g}"
     return spelled(value)
 
 
@@ -139,7 +137,7 @@ class Column(NamedTuple):
     def as_printed(self) -> Any:
         """The values. A short float is the decimal that it prints as, and a time is a level."""
         if self.clock is not None:
-            codes, distinct = extra("pandas", "lm").factorize(self.values, sort=True)
+            codes, distinct = pandas.factorize(self.values, sort=True)
             return Factor.coded(codes, self.clock.shown(distinct), declared=True)
         if self.precision == EPSILON:
             return self.values
@@ -157,7 +155,7 @@ def in_whole_days(times: Array) -> bool:
     return bool((spans.astype("m8[D]") == spans).all())
 
 
-def counted(times: Array, seconds: int, exact: bool) -> Array:
+def in_units(times: Array, seconds: int, exact: bool) -> Array:
     """Durations, or times since 1970, in a unit of so many seconds."""
     spans, unit = _since_origin(times), np.timedelta64(seconds, "s")
     if not exact:
@@ -170,10 +168,10 @@ def counted(times: Array, seconds: int, exact: bool) -> Array:
     return spread(fractions(ticks[spans == spans]) / int(scale), spans != spans)
 
 
-def fractions(values: Any) -> Array:
+def fractions(values: object) -> Array:
     """Exact numbers. A float is the decimal that it prints as, unless that is NaN or infinite."""
 
-    def exactly(x: Any) -> Any:
+    def exactly(x: Any) -> Fraction | float:
         if isinstance(x, float | np.floating):
             return Fraction(str(x)) if np.isfinite(x) else float(x)
         return Fraction(int(x) if isinstance(x, np.integer | np.bool_) else x)
@@ -182,7 +180,7 @@ def fractions(values: Any) -> Array:
     return np.fromiter(map(exactly, array.flat), object, array.size).reshape(array.shape)
 
 
-def read(values: Any, name: str, exact: bool = False) -> Column:
+def read(values: object, name: str, exact: bool = False) -> Column:
     """A pandas or Polars series, an Arrow or NumPy array, or a list."""
     return _timeless(_column(cells_of(values, f"column {name!r}"), name, exact), name)
 
@@ -201,7 +199,7 @@ def _column(cells: Cells, name: str, exact: bool) -> Column:
         return Column(Factor.coded(cells.codes, cells.values, cells.declared, order))
     present, missing = cells.present, cells.missing
     if present.dtype == object:
-        absent, missing = extra("pandas", "lm").isna(present), missing.copy()
+        absent, missing = pandas.isna(present), missing.copy()
         missing[~missing] = absent
         present = _typed(present[~absent], name)
     if timed := as_times(cells._replace(present=present), name):
@@ -252,14 +250,14 @@ def _refuse_compound(kinds: set[type], name: str) -> None:
             raise InvalidData(f"column {name!r} holds a {kind.__name__}, not a real number or text")
 
 
-def _is_modest(value: Any) -> bool:
+def _is_modest(value: object) -> bool:
     return not isinstance(value, Decimal) or (value.is_finite() and abs(value.adjusted()) < 10_000)
 
 
-class Table(tables.Table):
+class ModelFrame(tables.Table):
     """A table as a formula sees it. It remembers the columns that were used."""
 
-    def __init__(self, data: Any, exact: bool = False) -> None:
+    def __init__(self, data: object, exact: bool = False) -> None:
         super().__init__(data)
         self.refuse_totals()
         self.exact = exact
@@ -270,7 +268,7 @@ class Table(tables.Table):
             self.used[name] = _column(self.cells(name), name, self.exact)
         return self.used[name]
 
-    def beside(self, values: Any, name: str) -> Column:
+    def beside(self, values: object, name: str) -> Column:
         """Any values as a column of this table, matched by label if they have labels."""
         return _timeless(_column(self.cells_beside(values, name), name, self.exact), name)
 
@@ -279,6 +277,6 @@ class Table(tables.Table):
         return max((self.used[k].precision for k in names if k in self.used), default=EPSILON)
 
     @property
-    def labels(self) -> Any:
+    def labels(self) -> pandas.Index:
         """The labels of the rows, which are their positions if they have no others."""
-        return extra("pandas", "lm").RangeIndex(len(self)) if self.rows is None else self.rows
+        return pandas.RangeIndex(len(self)) if self.rows is None else self.rows

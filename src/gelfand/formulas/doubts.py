@@ -76,8 +76,8 @@ def _doubt(factor: Factor) -> str | None:
     if blank := [level for level in levels if not skeletons[level]]:
         return f"has blank values ({some(blank)}). Make them missing."
     counts = Counter(skeletons.values())
-    if alike := [level for level in levels if counts[skeletons[level]] > 1]:
-        shown = sorted(alike, key=skeletons.__getitem__)
+    if similar := [level for level in levels if counts[skeletons[level]] > 1]:
+        shown = sorted(similar, key=skeletons.__getitem__)
         return (
             f"has levels that differ only in case, spaces or punctuation: {some(shown)}. "
             "Spell them alike."

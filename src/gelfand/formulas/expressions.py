@@ -18,7 +18,7 @@ import numpy as np
 
 from gelfand.errors import GelfandError, InvalidData, some
 from gelfand.formulas import columns, functions, rounding
-from gelfand.formulas.columns import DAY, SECOND, Factor, Table
+from gelfand.formulas.columns import DAY, SECOND, Factor, ModelFrame
 from gelfand.formulas.doubts import check_levels
 from gelfand.formulas.foreign import Call, has_rows, taken_in
 from gelfand.formulas.formula import Variable, mentioned
@@ -31,6 +31,7 @@ from gelfand.formulas.values import (
     bare,
     floats,
     gaps,
+    has_labels,
     is_column,
     number,
     plain,
@@ -50,7 +51,7 @@ _SIGNS: dict[type[ast.AST], str] = {
 
 @dataclass
 class Memory:
-    """What the data of a fit settled, and new data must follow."""
+    """What the data of a fit determined, and new data must follow."""
 
     context: Mapping[str, Any]
     seconds: int = DAY
@@ -58,7 +59,7 @@ class Memory:
     kinds: dict[str, str] = field(default_factory=dict)
     clocks: dict[str, Clock | None] = field(default_factory=dict)
     learned: dict[ast.AST, Any] = field(default_factory=dict)
-    summaries: dict[ast.AST, Any] = field(default_factory=dict)
+    summaries: dict[ast.AST, object] = field(default_factory=dict)
     """The value of each call that gave no column."""
     beside: set[str] = field(default_factory=set)
     """The names in the context that had a value for each row."""
@@ -67,7 +68,7 @@ class Memory:
 class Scope:
     """The variables of a formula on one table. With `is_new`, the table is one to predict for."""
 
-    def __init__(self, table: Table, memory: Memory, is_new: bool = False) -> None:
+    def __init__(self, table: ModelFrame, memory: Memory, is_new: bool = False) -> None:
         self.table, self.memory, self.is_new = table, memory, is_new
         self._declined: list[Array] = []  # where a function of the caller's gave no value
 
@@ -96,7 +97,7 @@ class Scope:
             raise InvalidData(f"{variable.name} must have a value in each row of the data")
         return found
 
-    def missing(self, values: Mapping[Variable, Any]) -> Array:
+    def missing(self, values: Mapping[Variable, object]) -> Array:
         """The rows in which a variable has no value for lack of data, unlike those with log(−1)."""
         count, used = len(self.table), [column.values for column in self.table.used.values()]
         lacking = np.logical_or.reduce([any_gaps(used, count), *self._declined])
@@ -159,7 +160,7 @@ class Scope:
                 f"{conversion(self.memory.clocks.get(name))}"
             )
         if column.is_time:
-            return columns.counted(values, self.memory.seconds, self.table.exact)
+            return columns.in_units(values, self.memory.seconds, self.table.exact)
         return values
 
     def _levels(self, name: str) -> Factor:
@@ -226,6 +227,8 @@ class Scope:
                 "it pairs a column with a list, whose items belong to no rows. Make the list a "
                 "column of the data, or ask whether a value is in it with %in%."
             )
+        if name == "%in%":
+            self._refuse_times_among_text(nodes, args)
         if most > 1 and name in functions.ARITHMETIC:  # a column goes with each column of a block
             args = [number(x)[:, None] if axes(x) == 1 else x for x in args]
             options = {k: number(x)[:, None] if axes(x) == 1 else x for k, x in options.items()}
@@ -237,6 +240,16 @@ class Scope:
         if axes(result) != 1 or name in functions.SEEING_GAPS:
             return result
         return with_gaps(result, any_gaps(inputs, len(self.table)))
+
+    def _refuse_times_among_text(self, nodes: list[ast.expr], args: list[object]) -> None:
+        """A time is a number here, so no text would ever match it."""
+        is_text = [any(map(has_labels, x if isinstance(x, list) else [x])) for x in args]
+        numeric = [
+            Variable("", node) for node, text in zip(nodes, is_text, strict=True) if not text
+        ]
+        for name in sorted(mentioned(numeric)) if any(is_text) else ():
+            if name in self.table and self.table[name].is_time:
+                raise InvalidData(f"it compares times with text; write as.character({name})")
 
     def _call(self, node: ast.Call) -> Any:
         """A function of the caller's or of NumPy's, or a method."""
@@ -275,7 +288,7 @@ class Scope:
             f"one of NumPy's as np.name, or one of {', '.join(own)}."
         )
 
-    def _attribute(self, node: ast.expr, owner: Any, name: str) -> Any:
+    def _attribute(self, node: ast.expr, owner: object, name: str) -> Any:
         if name.startswith("_") or not hasattr(given := plain(owner), name):
             raise InvalidData(f"there is no function, column or attribute ending in .{name}")
         if callable(found := getattr(given, name)) or not is_column(owner):

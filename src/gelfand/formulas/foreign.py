@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -25,21 +25,22 @@ from gelfand.formulas.values import (
     plain,
     with_gaps,
 )
+from gelfand.numerics.protocol import Array
 
 _SAME = 2.0**-40
 """Values of one function agree to this share of their size: vector code may round otherwise."""
 
 
-def _is_array(value: Any) -> bool:
+def _is_array(value: object) -> TypeGuard[Array]:
     return hasattr(value, "__array__") and np.ndim(value) > 0
 
 
-def has_rows(value: Any, count: int) -> bool:
+def has_rows(value: object, count: int) -> TypeGuard[Array]:
     """Whether it is an array or a series with so many rows."""
     return _is_array(value) and len(value) == count
 
 
-def taken_in(value: Any, count: int) -> Any:
+def taken_in(value: object, count: int) -> Any:
     """What came from outside. Columns are read as the frame's are."""
     if has_rows(value, count):
         return floats(value) if np.ndim(value) > 1 else columns.read(value, "the result").values
@@ -50,13 +51,13 @@ def taken_in(value: Any, count: int) -> Any:
 class Call:
     """A function with its arguments, on a table of `count` rows."""
 
-    function: Callable[..., Any]
-    args: list[Any]
-    options: dict[str, Any]
+    function: Callable[..., object]
+    args: list[object]
+    options: dict[str, object]
     count: int
 
     @property
-    def inputs(self) -> list[Any]:
+    def inputs(self) -> list[object]:
         return [*self.args, *self.options.values()]
 
     def result(self) -> Any:
@@ -65,11 +66,13 @@ class Call:
         found = taken_in(np.array(found) if isinstance(found, list) else found, self.count)
         return with_gaps(found, any_gaps(self.inputs, self.count)) if is_column(found) else found
 
-    def kept(self, result: Any) -> tuple[list[Any], Any]:
+    def kept(self, result: object) -> tuple[list[object], object]:
         """What `require_row_by_row` needs of a fit. The caller's arrays may change later."""
         return [deepcopy(x) if is_column(x) else x for x in self.inputs], result
 
-    def require_row_by_row(self, result: Any, old_inputs: list[Any], old_result: Any) -> None:
+    def require_row_by_row(
+        self, result: object, old_inputs: list[object], old_result: Array | Factor
+    ) -> None:
         """Shuffled among the rows of the fit, old and new rows must each keep their value."""
         count = len(old_result) + self.count
         shuffled = np.random.default_rng(0).permutation(count)
@@ -86,7 +89,7 @@ class Call:
                 )
 
 
-def _mixed(old: Any, new: Any, order: Any) -> Any:
+def _mixed(old: Any, new: object, order: Array) -> Any:
     if type(new) is list:
         return [_mixed(a, b, order) for a, b in zip(old, new, strict=True)]
     if not is_column(new):
@@ -95,7 +98,7 @@ def _mixed(old: Any, new: Any, order: Any) -> Any:
     return Factor.of(both) if has_labels(old) else both
 
 
-def _agree(found: Any, wanted: Any) -> bool:
+def _agree(found: object, wanted: object) -> bool:
     a, b = plain(found), plain(wanted)
     if np.shape(a) != np.shape(b) or has_labels(found) or has_labels(wanted):
         return np.array_equal(a, b)

@@ -10,11 +10,14 @@ import ast
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from gelfand.errors import InvalidData, TooLarge
-from gelfand.formulas.terms import MAX_TERMS, Expansion
+from gelfand.formulas.terms import MAX_TERMS, Parser
 from gelfand.frames import extra
+
+if TYPE_CHECKING:
+    from formulaic.parser.types import Token
 
 _WORDS = re.compile(
     r"""(?P<text>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')
@@ -45,16 +48,16 @@ class Variable(NamedTuple):
         return called.id if isinstance(called, ast.Name) else None
 
 
-Term = tuple[Variable, ...]  # a product of variables; the intercept is the empty one
+ModelTerm = tuple[Variable, ...]  # a product of variables; the intercept is the empty one
 
 
 class Formula(NamedTuple):
     """responses ~ terms + offset(…) + Error(strata)."""
 
     responses: list[Variable]
-    terms: list[Term]
+    terms: list[ModelTerm]
     offsets: list[Variable]
-    strata: list[Term] | None
+    strata: list[ModelTerm] | None
 
     @property
     def variables(self) -> list[Variable]:
@@ -62,7 +65,7 @@ class Formula(NamedTuple):
         return list(dict.fromkeys(variable for term in terms for variable in term))
 
 
-def name_of(term: Term) -> str:
+def name_of(term: ModelTerm) -> str:
     return ":".join(variable.name for variable in term) or "Intercept"
 
 
@@ -123,11 +126,11 @@ def expression(text: str) -> Variable:
     return Variable(code.id if isinstance(code, ast.Name) else " ".join(text.split()), code)
 
 
-def _tokens(text: str) -> list[Any]:
+def _tokens(text: str) -> list[Token]:
     return list(extra("formulaic.parser.algos", "lm").tokenize(text))
 
 
-def _variable(token: Any) -> Variable | None:
+def _variable(token: Token) -> Variable | None:
     if token.kind.value == "name":
         return column(token.token)
     if token.token.startswith("Error("):  # it holds terms, not an expression
@@ -135,7 +138,7 @@ def _variable(token: Any) -> Variable | None:
     return expression(token.token) if token.kind.value == "python" else None
 
 
-def _with_conditions(text: str) -> list[Any]:
+def _with_conditions(text: str) -> list[Token]:
     """The tokens, among which a condition in brackets, (x > 0), is the variable I(x > 0)."""
     tokens, opened = _tokens(text), list[int]()
     for token in tokens:
@@ -146,7 +149,7 @@ def _with_conditions(text: str) -> list[Any]:
     return tokens
 
 
-def _terms(text: str, others: Sequence[str]) -> list[Term]:
+def _terms(text: str, others: Sequence[str]) -> list[ModelTerm]:
     """The terms in R's order: by degree, with variables in the order of their first mention."""
     variables: list[Variable] = []
     places: dict[str, int] = {}
@@ -174,12 +177,12 @@ def _terms(text: str, others: Sequence[str]) -> list[Term]:
             words.append(
                 "%in%" if (token.kind.value, token.token) == ("operator", "in") else token.token
             )
-    expansion = Expansion(words)
-    terms = [tuple(variables[k] for k in sorted(term)) for term in expansion.terms]
+    parsed = Parser(words)
+    terms = [tuple(variables[k] for k in sorted(term)) for term in parsed.terms]
     for variable in variables:
         if variable.function in _SPECIAL and {t for t in terms if variable in t} != {(variable,)}:
             raise InvalidData(f"{variable.name} must stand alone, and be added with +")
-    return [()] * expansion.has_intercept + sorted(terms, key=len)
+    return [()] * parsed.has_intercept + sorted(terms, key=len)
 
 
 def _responses(text: str) -> list[Variable]:

@@ -13,10 +13,9 @@ import numpy as np
 from gelfand.errors import InvalidData
 from gelfand.formulas import bases, levels
 from gelfand.formulas.columns import Factor, label
-from gelfand.formulas.rounding import computed, on_floats
+from gelfand.formulas.rounding import on_floats, with_error
 from gelfand.formulas.values import (
     Learned,
-    alike,
     axes,
     bare,
     conjunction,
@@ -30,70 +29,72 @@ from gelfand.formulas.values import (
     negation,
     number,
     plain,
+    unified,
     with_gaps,
 )
 from gelfand.frames import extra
+from gelfand.numerics.protocol import Array
 
 Functions = dict[str, Callable[..., Any]]
 
 
-def _is_truth(value: Any) -> bool:
+def _is_truth(value: object) -> bool:
     """Whether it is a logical column, TRUE, FALSE or NA."""
     if isinstance(value, Factor):
         return type(value) is Factor and value.is_logical
     return isinstance(value, bool) or value is constants()["NA"]
 
 
-def _ifelse(test: Any, yes: Any, no: Any) -> Any:
+def _ifelse(test: object, yes: object, no: object) -> object:
     if axes(test) < max(axes(yes), axes(no)):
         raise InvalidData("the test of ifelse must have a value in each row")
     if has_labels(yes) or has_labels(no):
         choices = (np.asarray(plain(choice), dtype=object) for choice in (yes, no))
         chosen = Factor.of(np.where(floats(test) != 0, *choices))
         return with_gaps(levels.as_character(chosen), gaps(test))
-    found = with_gaps(np.where(floats(test) != 0, *alike(yes, no)), gaps(test))
+    found = with_gaps(np.where(floats(test) != 0, *unified(yes, no)), gaps(test))
     is_logical = _is_truth(yes) and _is_truth(no)
     return Factor.logical(floats(found) == 1, gaps(found)) if is_logical else found
 
 
-def _compared(relation: Callable[[Any, Any], Any], left: Any, right: Any) -> Factor:
+def _compared(relation: Callable[..., Array], left: object, right: object) -> Factor:
     missing = gaps(left) | gaps(right)
     if relation not in (eq, ne) or not (has_labels(left) or has_labels(right)):
-        return Factor.logical(np.asarray(relation(*alike(left, right))), missing)
+        return Factor.logical(np.asarray(relation(*unified(left, right))), missing)
     if not any(isinstance(side, Factor) and has_labels(side) for side in (left, right)):
         raise InvalidData("it compares numbers, dates or TRUE and FALSE with text")
     return Factor.logical(relation(_names(left), _names(right)), missing)
 
 
-def _names(value: Any) -> Any:
+def _names(value: object) -> object:
     """The name of the level of each row, or of a constant."""
     return levels.as_factor(value).names if axes(value) else label(value)
 
 
-def _negative(x: Any) -> Any:
-    return -x if type(x) is int else computed(np.negative, x)
+def _negative(x: object) -> object:
+    return -x if type(x) is int else with_error(np.negative, x)
 
 
-def _power(x: Any, y: Any) -> Any:
+def _power(x: object, y: Any) -> object:
     is_whole = isinstance(y, int | Fraction) and y in range(-bases.MAX_DEGREE, bases.MAX_DEGREE + 1)
     if is_whole and not is_float(number(x)):
-        return alike(x)[0] ** int(y)
-    return computed(np.power, x, floats(y))
+        return unified(x)[0] ** int(y)
+    return with_error(np.power, x, floats(y))
 
 
-def _quotient(x: Any, y: Any) -> Any:
+def _quotient(x: object, y: object) -> object:
     """The whole number q in x = q·y + x %% y."""
-    x, y, remainder = alike(x, y, computed(np.mod, x, y))
+    x, y, remainder = unified(x, y, with_error(np.mod, x, y))
     return np.rint((x - remainder) / y) if is_float(x) else (x - remainder) / y
 
 
-def _log(x: Any, base: Any = None) -> Any:
+def _log(x: object, base: object = None) -> object:
     """The bases 2 and 10 have their own functions, which are exact at their powers."""
     own = None if axes(base) else {None: np.log, 2: np.log2, 10: np.log10}.get(bare(base))
-    return on_floats(own, x) if own else computed(np.divide, _log(x), _log(base))
+    return on_floats(own, x) if own else with_error(np.divide, _log(x), _log(base))
 
 
-def _round(x: Any, digits: Any = 0) -> Any:
+def _round(x: object, digits: object = 0) -> object:
     """R's rule: the nearer of the two decimals around x as floats, or else the even one."""
     x, places = floats(x), np.floor(floats(digits) + 0.5)
     size, shift = abs(x), 10.0**places
@@ -104,34 +105,34 @@ def _round(x: Any, digits: Any = 0) -> Any:
     return np.where(is_beyond, x, np.copysign(nearer / shift, x))[()]
 
 
-def _as_integer(x: Any, *, learned: Learned) -> Any:
+def _as_integer(x: object, *, learned: Learned) -> object:
     return np.trunc(floats(levels.as_numeric(x, learned=learned)))
 
 
-def _joined(*xs: Any) -> list[Any]:
+def _joined(*xs: object) -> list[object]:
     """c(…): the items of its arguments, in one list."""
     parts = (np.ravel(number(x), "F").tolist() if axes(x) else x for x in xs)
     return [item for part in parts for item in (part if isinstance(part, list) else [part])]
 
 
-def _bound(*xs: Any) -> Any:
+def _bound(*xs: Any) -> Array:
     """cbind(…), in which a number stands for a constant column."""
     count = max(len(x) if axes(x) else 1 for x in xs)
-    return np.column_stack([x if axes(x) else np.full(count, x) for x in alike(*xs)])
+    return np.column_stack([x if axes(x) else np.full(count, x) for x in unified(*xs)])
 
 
-def _of_one(function: Callable[[Any], Any]) -> Callable[..., Any]:
+def _of_one(function: Callable[[Array], object]) -> Callable[..., object]:
     return lambda x, *, na_rm=True: function(known(x))
 
 
-def _of_all(function: Callable[[Any], Any]) -> Callable[..., Any]:
-    return lambda *xs, na_rm=True: function(np.concatenate([*map(known, alike(*xs))]))
+def _of_all(function: Callable[[Array], object]) -> Callable[..., object]:
+    return lambda *xs, na_rm=True: function(np.concatenate([*map(known, unified(*xs))]))
 
 
-def _variance(x: Any, *, na_rm: Any = True) -> Any:
+def _variance(x: object, *, na_rm: object = True) -> float:
     if axes(x) > 1:
         raise InvalidData("var takes one column")
-    return np.var(floats(known(x) - mean(known(x))), ddof=1)
+    return np.float64(np.var(floats(known(x) - mean(known(x))), ddof=1))
 
 
 _ELEMENTARY = "sqrt exp expm1 log2 log10 log1p sin cos asin acos atan sinh cosh tanh"
@@ -139,22 +140,22 @@ _OPERATORS = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "
 _RELATIONS = {"==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
 
 ARITHMETIC: Functions = {
-    **{sign: partial(computed, function) for sign, function in _OPERATORS.items()},
+    **{sign: partial(with_error, function) for sign, function in _OPERATORS.items()},
     **{name: partial(on_floats, getattr(np, name)) for name in _ELEMENTARY.split()},
     **{name: partial(on_floats, getattr(np, name)) for name in ("floor", "sign", "trunc")},
     "%/%": _quotient,
-    "+x": lambda x: computed(np.add, x, 0),
+    "+x": lambda x: with_error(np.add, x, 0),
     "-x": _negative,
     "I": lambda x: x,
     "^": _power,
-    "abs": partial(computed, np.absolute),
+    "abs": partial(with_error, np.absolute),
     "ceiling": partial(on_floats, np.ceil),
     "log": _log,
     "offset": number,
-    "pmax": lambda *xs: reduce(np.maximum, alike(*xs)),
-    "pmin": lambda *xs: reduce(np.minimum, alike(*xs)),
+    "pmax": lambda *xs: reduce(np.maximum, unified(*xs)),
+    "pmin": lambda *xs: reduce(np.minimum, unified(*xs)),
     "round": _round,
-    "tan": lambda x: computed(np.divide, on_floats(np.sin, x), on_floats(np.cos, x)),  # has poles
+    "tan": lambda x: with_error(np.divide, on_floats(np.sin, x), on_floats(np.cos, x)),  # has poles
 }
 """These work entry by entry."""
 

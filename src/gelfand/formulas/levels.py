@@ -13,8 +13,9 @@ from gelfand.formulas.columns import Factor, label
 from gelfand.formulas.doubts import NUMERAL
 from gelfand.formulas.values import Learned, floats, gaps, has_labels, is_column, known, number
 from gelfand.frames import extra
+from gelfand.numerics.protocol import Array
 
-MAX_INTERVALS = 20_000
+MAX_INTERVALS = 20_000  # as many as a model may have columns
 
 
 class _Categories(Factor):
@@ -25,13 +26,13 @@ class _Coded(_Categories):
     """One with a coding of the caller's choice. Any other that has a coding is ordered."""
 
 
-def as_factor(x: Any) -> Factor:
+def as_factor(x: object) -> Factor:
     found = x if isinstance(x, Factor) else Factor.of(x)
     kind = _Coded if isinstance(x, _Coded) else _Categories
     return kind(found.codes, found.levels, True, found.coding)
 
 
-def _listed(values: Any) -> list[Any]:
+def _listed(values: object) -> list[object]:
     """The items of c(…), the distinct values of a column, or a single value."""
     if is_column(values):
         distinct = as_factor(values if has_labels(values) else number(values)).present()
@@ -39,7 +40,7 @@ def _listed(values: Any) -> list[Any]:
     return values if isinstance(values, list) else [values]
 
 
-def _among(x: Factor, levels: Any) -> Factor:
+def _among(x: Factor, levels: object) -> Factor:
     """The factor with these levels, which must include all that occur."""
     wanted = [label(level) for level in _listed(levels)]
     if left := sorted(set(x.present()) - set(wanted)):
@@ -47,14 +48,19 @@ def _among(x: Factor, levels: Any) -> Factor:
     return x.with_levels(wanted)
 
 
-def _renamed(x: Factor, labels: Any) -> Factor:
+def _renamed(x: Factor, labels: object) -> Factor:
     if not isinstance(labels, list) or len(labels) != len(x.levels):
         raise InvalidData(f"the labels must be c(…), one for each of the levels {some(x.levels)}")
     return Factor.coded(x.codes, labels, declared=True)
 
 
 def factor(
-    x: Any, levels: Any = None, labels: Any = None, *, ordered: Any = None, learned: Learned
+    x: Any,
+    levels: object = None,
+    labels: object = None,
+    *,
+    ordered: object = None,
+    learned: Learned,
 ) -> Factor:
     """x as categories, without those that the fit lacks. Ordered ones are coded by polynomials."""
     if isinstance(found := as_factor(x), _Coded):
@@ -64,17 +70,17 @@ def factor(
         own = list(dict.fromkeys([*own, *found.present()]))
     is_ordered = found.coding is not None if ordered is None else number(ordered)
     found = _among(found, own) if labels is None else _renamed(_among(found, own), labels)
-    polynomials = extra("formulaic.transforms", "lm").TRANSFORMS["Poly"]
+    polynomials = extra("formulaic.transforms.contrasts", "lm").PolyContrasts
     return _Categories(found.codes, found.levels, True, polynomials() if is_ordered else None)
 
 
-def as_character(x: Any) -> Factor:
+def as_character(x: object) -> Factor:
     """Text, whose levels are sorted as text is."""
     found = as_factor(x)
     return _Categories(found.codes, found.levels, False).with_levels(sorted(found.levels))
 
 
-def coded(x: Any, contrasts: Any = None, levels: Any = None, *, learned: Learned) -> Factor:
+def coded(x: object, contrasts: Any = None, levels: object = None, *, learned: Learned) -> Factor:
     """C(x, contr.sum): a factor with one of formulaic's codings."""
     found = factor(x, levels, learned=learned)
     coding = contrasts() if isinstance(contrasts, type) else contrasts
@@ -82,14 +88,14 @@ def coded(x: Any, contrasts: Any = None, levels: Any = None, *, learned: Learned
         return found
     if not hasattr(coding, "get_coding_matrix"):
         raise InvalidData("the coding must be one such as contr.sum or contr.treatment('a')")
-    if type(coding).__name__ != "TreatmentContrasts":
+    if type(coding) is not extra("formulaic.transforms.contrasts", "lm").TreatmentContrasts:
         return _Coded(found.codes, found.levels, True, coding)
     if isinstance(coding.base, str | int | float):
         found = relevel(found, coding.base, learned=learned)
     return _Coded(found.codes, found.levels)
 
 
-def relevel(x: Any, ref: Any, *, learned: Learned) -> Factor:
+def relevel(x: object, ref: object, *, learned: Learned) -> Factor:
     """The factor with the level called `ref` as its baseline."""
     found, first = as_factor(x), label(ref)
     if first not in learned.setdefault("levels", found.levels):
@@ -98,7 +104,7 @@ def relevel(x: Any, ref: Any, *, learned: Learned) -> Factor:
     return replace(found, coding=None).with_levels([first, *others])
 
 
-def interaction(*xs: Any) -> Factor:
+def interaction(*xs: object) -> Factor:
     """One level for each cell that occurs. The first factor runs fastest."""
     parts = [as_factor(x) for x in xs]
     places = np.column_stack([part.codes for part in reversed(parts)])
@@ -109,9 +115,9 @@ def interaction(*xs: Any) -> Factor:
 
 
 def cut(
-    x: Any,
+    x: object,
     breaks: Any,
-    labels: Any = None,
+    labels: object = None,
     include_lowest: bool = False,
     right: bool = True,
     *,
@@ -136,7 +142,7 @@ def cut(
     return found if labels is None else _renamed(found, labels)
 
 
-def _equal(x: Any, count: Any) -> Any:
+def _equal(x: object, count: int) -> Array:
     """The ends of equal intervals. As in R, the outer two move out by a thousandth of the range."""
     if count not in range(2, MAX_INTERVALS + 1):
         raise InvalidData(f"the count of intervals must be from 2 to {MAX_INTERVALS:,}")
@@ -159,7 +165,7 @@ def as_numeric(x: Any, *, learned: Learned) -> Any:
     return _among(x, learned.setdefault("levels", [*x.levels])).codes + 1.0
 
 
-def is_among(x: Any, values: Any, *, learned: Learned) -> Factor:
+def is_among(x: object, values: object, *, learned: Learned) -> Factor:
     """x %in% values, which is false where x is missing, unless NA is among the values."""
     found, listed = as_factor(x), learned.setdefault("values", _listed(values))
     if found.is_logical and any(map(has_labels, values if isinstance(values, list) else [values])):

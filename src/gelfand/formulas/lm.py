@@ -19,14 +19,15 @@ from gelfand.errors import InvalidData, some
 from gelfand.evaluate import intake
 from gelfand.formulas import formula as formulas
 from gelfand.formulas.coding import Coding
-from gelfand.formulas.columns import DAY, Factor, Table, fractions
+from gelfand.formulas.columns import DAY, Factor, ModelFrame, fractions
 from gelfand.formulas.doubts import is_numeral
 from gelfand.formulas.expressions import Memory, Scope
 from gelfand.formulas.formula import Variable, mentioned
-from gelfand.formulas.values import alike, axes, floats, gaps, is_float, number
+from gelfand.formulas.values import axes, floats, gaps, is_float, number, unified
 from gelfand.frames import extra
 from gelfand.interop.cells import spelled
 from gelfand.interop.tables import if_coarse, is_table
+from gelfand.lazy import pandas
 from gelfand.numerics.protocol import Array
 from gelfand.statistics.models import trials
 from gelfand.statistics.models.fit import Fit
@@ -38,12 +39,12 @@ Values = dict[Variable, Any]
 
 def lm(
     formula: str,
-    data: Any,
-    weights: Any = None,
-    covariance: Any = None,
+    data: object,
+    weights: object = None,
+    covariance: object = None,
     exact: bool = False,
     *,
-    context: Mapping[str, Any] | None = None,
+    context: Mapping[str, object] | None = None,
 ) -> Fit[Any, Any]:
     """Fit a formula in R's notation to a pandas or Polars frame, or to a dict of columns.
 
@@ -63,7 +64,7 @@ def lm(
         raise InvalidData(f"exact must be True or False, not a {type(exact).__name__}")
     if not isinstance(context, Mapping | None):
         raise InvalidData("context must be a dict from names to values, as in context={'f': f}")
-    table = Table(data, exact)
+    table = ModelFrame(data, exact)
     parts = formulas.parse(formula, table.names)
     scope = Scope(table, Memory(dict(context or {})))
     scope.choose_unit(parts.variables)
@@ -81,7 +82,7 @@ def lm(
     }
     values, is_exact = _in_one_field(values, parts.responses, table)
 
-    def inputs(coding: Coding) -> Vector[Any]:
+    def inputs(coding: Coding) -> Vector[Power[Euclidean[Any]]]:
         X = intake.read(coding.matrix(values, len(rows), is_exact), "the design matrix")
         return from_entries(Euclidean("V", labels=coding.names) ** len(rows), X)
 
@@ -122,7 +123,7 @@ def lm(
     return StratifiedFit(fit, BlockTerms(inputs(blocks), blocks.effects))
 
 
-def _weights(scope: Scope, weights: Any) -> Array | None:
+def _weights(scope: Scope, weights: object) -> Array | None:
     """The weights of all rows, some of which may be missing."""
     if weights is None:
         return None
@@ -135,7 +136,7 @@ def _weights(scope: Scope, weights: Any) -> Array | None:
     return found
 
 
-def _beside(scope: Scope, values: Any, what: str) -> Array:
+def _beside(scope: Scope, values: object, what: str) -> Array:
     """A number for each row: from a column's name, an expression in columns, or as given."""
     if isinstance(values, str):
         is_column = values in scope.table
@@ -147,21 +148,21 @@ def _beside(scope: Scope, values: Any, what: str) -> Array:
     return _numbers(found, what)
 
 
-def _numbers(value: Any, what: str) -> Array:
+def _numbers(value: object, what: str) -> Array:
     try:
         return np.asarray(number(value))
     except InvalidData as error:
         raise InvalidData(f"cannot use {what}: {error}") from None
 
 
-def _covariance(scope: Scope, covariance: Any, kept: Array) -> Array | None:
+def _covariance(scope: Scope, covariance: object, kept: Array) -> Array | None:
     found = trials.covariance_of(covariance, scope.table.labels, len(kept))
     if found is None or kept.all():
         return found
     return found[np.ix_(*[kept] * found.ndim)]
 
 
-def _require_rows(table: Table, kept: Array) -> None:
+def _require_rows(table: ModelFrame, kept: Array) -> None:
     if not kept.any():
         counts = {name: int(gaps(column.values).sum()) for name, column in table.used.items()}
         causes = [f" {name!r} is missing in {count}." for name, count in counts.items() if count]
@@ -171,7 +172,7 @@ def _require_rows(table: Table, kept: Array) -> None:
         )
 
 
-def _restricted(values: Values, kept: Array, table: Table) -> tuple[Values, Any]:
+def _restricted(values: Values, kept: Array, table: ModelFrame) -> tuple[Values, pandas.Index]:
     """The values in the rows that are kept, where each must be finite, and those rows' labels."""
     chosen = slice(None) if kept.all() else kept
     found, rows = {v: value[chosen] for v, value in values.items()}, table.labels[chosen]
@@ -190,11 +191,13 @@ def _restricted(values: Values, kept: Array, table: Table) -> tuple[Values, Any]
     return found, rows
 
 
-def _is_exact(value: Any) -> bool:
+def _is_exact(value: object) -> bool:
     return not isinstance(value, float)
 
 
-def _in_one_field(values: Values, responses: list[Variable], table: Table) -> tuple[Values, bool]:
+def _in_one_field(
+    values: Values, responses: list[Variable], table: ModelFrame
+) -> tuple[Values, bool]:
     """Numbers that are all exact or all floats, and whether the inputs are exact.
 
     A column of integers that floats cannot hold keeps the inputs exact, if the rest allow it.
@@ -226,12 +229,12 @@ def _outputs(responses: list[Variable], values: Values) -> tuple[Array, list[str
     if len(blocks) == 1 and blocks[0].ndim == 1:
         return blocks[0], [responses[0].name]
     names = Coding([(v,) for v in responses], dict(zip(responses, blocks, strict=True))).names
-    return np.column_stack(alike(*blocks)), names
+    return np.column_stack(unified(*blocks)), names
 
 
 def _offset(offsets: Iterable[Variable], values: Values, width: tuple[int, ...]) -> Array | None:
     """The sum of the offsets, for each response."""
-    parts = alike(*(values[variable] for variable in offsets))
+    parts = unified(*(values[variable] for variable in offsets))
     if not parts:
         return None
     if any(part.ndim > 1 for part in parts):
@@ -240,7 +243,7 @@ def _offset(offsets: Iterable[Variable], values: Values, width: tuple[int, ...])
     return np.asarray(np.repeat(total[:, None], width[0], axis=1) if width else total)
 
 
-def _precisions(coding: Coding, table: Table) -> Array | None:
+def _precisions(coding: Coding, table: ModelFrame) -> Array | None:
     """A column of the design is as precise as the shortest floats that it is made of."""
     if if_coarse([table.precision(table.used)]) is None:
         return None
@@ -275,7 +278,7 @@ class FormulaLayout(Layout[Euclidean[Any], E]):
         if hasattr(new, "to_frame"):  # a series is one column, or else one row
             is_row = hasattr(new, "keys") and spelled(new.name) not in self._columns
             new = dict(new.items()) if is_row else new.to_frame()
-        table = Table(new, self.exact)
+        table = ModelFrame(new, self.exact)
         scope = Scope(table, self.memory, is_new=True)
         values = {v: scope.value(v) for v in [*self.coding.variables, *self.offsets]}
         complete = ~scope.missing(values)

@@ -14,10 +14,11 @@ from typing import Any
 import numpy as np
 
 from gelfand.errors import InvalidData, counted
-from gelfand.formulas.values import Rounded, alike, bare, floats, is_float
+from gelfand.formulas.values import Rounded, bare, floats, is_float, unified
 from gelfand.numerics.float64 import EPSILON
+from gelfand.numerics.protocol import Array
 
-Slopes = dict[np.ufunc, Callable[..., tuple[Any, ...]]]
+Slopes = dict[np.ufunc, Callable[..., tuple[Array | int, ...]]]
 
 _CANCELLING: Slopes = {
     **dict.fromkeys([np.add, np.subtract], lambda x, y: (1, 1)),
@@ -39,25 +40,25 @@ SLOPES: Slopes = {
 """Partial derivatives, up to sign. The value of any other function is taken as data are."""
 
 
-def last_place(x: Any, precision: float = EPSILON) -> Any:
+def last_place(x: Array, precision: float = EPSILON) -> Array:
     """The error of a float as given. Whole numbers, such as timestamps, are exact while they fit.
 
     It is two roundings: one for making a column out of others, and one for undoing that.
     """
     error = np.abs(x) * precision
-    return error * ((x != np.rint(x)) | (error > 2))
+    return np.asarray(error * ((x != np.rint(x)) | (error > 2)))
 
 
-def on_floats(function: np.ufunc, *operands: Any) -> Any:
-    """The same as `computed`, for a function that has no exact values."""
-    return computed(function, *(x if isinstance(x, Rounded) else floats(x) for x in operands))
+def on_floats(function: np.ufunc, *operands: object) -> Any:
+    """The same as `with_error`, for a function that has no exact values."""
+    return with_error(function, *(x if isinstance(x, Rounded) else floats(x) for x in operands))
 
 
-def computed(function: np.ufunc, *operands: Any) -> Any:
+def with_error(function: np.ufunc, *operands: object) -> Any:
     """The function of these operands, with a bound on its error unless it is exact."""
     if len(operands) != function.nin:  # NumPy would write its result into the next one
         raise InvalidData(f"{function.__name__} takes {counted(function.nin, 'argument')}")
-    args = alike(*operands)
+    args = unified(*operands)
     result = function(*args)
     if function not in SLOPES or not is_float(result):
         return result
@@ -74,7 +75,7 @@ def computed(function: np.ufunc, *operands: Any) -> Any:
     return Rounded(result, error)
 
 
-def count_distinct(values: Any) -> int:
+def count_distinct(values: Array) -> int:
     """Values that differ only by rounding count as one."""
     rising = np.unique(values)
-    return 1 + int(np.count_nonzero(bare(computed(np.subtract, rising[1:], rising[:-1]))))
+    return 1 + int(np.count_nonzero(bare(with_error(np.subtract, rising[1:], rising[:-1]))))

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 
 from gelfand.errors import InvalidData, TooLarge
 
-MAX_TERMS = 20_000
+MAX_TERMS = 20_000  # as many as a model may have columns
 
 Terms = list[frozenset[int]]
 """Each variable is given by its place among those of the formula."""
@@ -44,7 +44,7 @@ def _combined(left: Terms, sign: str, right: Terms) -> Terms:
     return _distinct(left + right * (sign == "*") + products)
 
 
-class Expansion:
+class Parser:
     """The terms for some words, each of which is a sign, a number or the place of a variable."""
 
     def __init__(self, words: Iterable[str | int]) -> None:

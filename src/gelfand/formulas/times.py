@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import datetime
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
 from gelfand.errors import InvalidData
-from gelfand.frames import extra
-from gelfand.interop.cells import Plain
+from gelfand.interop.cells import Plain, Zone
+from gelfand.lazy import pandas
 from gelfand.numerics.protocol import Array
 
 _DATES, _DURATIONS = (datetime.date, np.datetime64), (datetime.timedelta, np.timedelta64)
@@ -27,17 +28,16 @@ class Clock(NamedTuple):
     """Only times of one kind can be compared: 9:00 without a zone is no one instant."""
 
     kind: str
-    zone: Any = None
+    zone: Zone = None
     period: str | None = None
 
-    def shown(self, ticks: Array) -> Any:
+    def shown(self, ticks: Array) -> Iterable[object]:
         """The times as their owner wrote them."""
-        pandas = extra("pandas", "lm")
         if self.kind.startswith(_OF_DAY):
-            return (pandas.Timestamp(0) + pandas.Index(ticks)).time
+            return (pandas.Timestamp(0) + pandas.TimedeltaIndex(ticks)).time
         if self.kind == ZONED:
             return pandas.DatetimeIndex(ticks, tz="UTC").tz_convert(self.zone)
-        return pandas.Index(ticks).to_period(self.period) if self.period else ticks
+        return pandas.DatetimeIndex(ticks).to_period(self.period) if self.period else ticks
 
 
 def conversion(clock: Clock | None) -> str:
@@ -63,7 +63,6 @@ def as_times(column: Plain, name: str) -> tuple[Array, Clock] | None:
     """The ticks of the values that are present and their clock, if they are times."""
     values, _, zone, period = column
     if values.dtype == object:
-        pandas = extra("pandas", "lm")
         if isinstance(values[0], _DURATIONS):
             values = np.asarray(pandas.to_timedelta(values))
         elif isinstance(values[0], _DATES):
@@ -80,7 +79,7 @@ def as_times(column: Plain, name: str) -> tuple[Array, Clock] | None:
     return values, Clock(_DURATION if values.dtype.kind == "m" else ZONED if zone else LOCAL, zone)
 
 
-def _zone(times: Array, name: str, may_differ: bool = True) -> Any:
+def _zone(times: Array, name: str, may_differ: bool = True) -> Zone:
     """The zone that they share. Instants from several zones are shown in UTC."""
     zones = {str(zone): zone for zone in (getattr(t, "tzinfo", None) for t in times)}
     if len(zones) > 1 and (None in zones.values() or not may_differ):

@@ -26,35 +26,35 @@ Learned = dict[str, Any]
 class Rounded:
     """Floats, with a bound on the error of each."""
 
-    values: Any
-    error: Any
+    values: Array
+    error: Array
 
 
-class Listed(list[Any]):
+class Listed(list[object]):
     """An array that is no column, and that another library gets as an array again."""
 
 
-def bare(value: Any) -> Any:
+def bare(value: object) -> Any:
     """The value without a bound on its error."""
     return value.values if isinstance(value, Rounded) else value
 
 
-def axes(value: Any) -> int:
+def axes(value: object) -> int:
     """1 for a column, 2 for a block of columns, and 0 for anything else."""
     array = value.codes if isinstance(value, Factor) else bare(value)
     return array.ndim if isinstance(array, np.ndarray) else 0
 
 
-def is_column(value: Any) -> bool:
+def is_column(value: object) -> bool:
     return axes(value) > 0
 
 
-def has_labels(value: Any) -> bool:
+def has_labels(value: object) -> bool:
     """Whether it is text or categories, and so no number."""
     return isinstance(value, str) or (isinstance(value, Factor) and not value.is_logical)
 
 
-def number(value: Any) -> Any:
+def number(value: object) -> Any:
     """The value as numbers."""
     if has_labels(value):
         shown = some(value.present() if isinstance(value, Factor) else [value], 5)
@@ -64,16 +64,16 @@ def number(value: Any) -> Any:
     return bare(value)
 
 
-def is_float(value: Any) -> bool:
+def is_float(value: object) -> bool:
     return np.asarray(value).dtype.kind == "f"
 
 
-def floats(value: Any) -> Any:
+def floats(value: object) -> Any:
     """The value as float64."""
     return np.asarray(number(value), dtype=np.float64)[()]
 
 
-def alike(*values: Any) -> list[Any]:
+def unified(*values: object) -> list[Any]:
     """Numbers that are all exact, or all floats."""
     numbers = [number(value) for value in values]
     if any(map(is_float, numbers)):
@@ -81,7 +81,7 @@ def alike(*values: Any) -> list[Any]:
     return [value if isinstance(value, np.ndarray) else fractions(value)[()] for value in numbers]
 
 
-def plain(value: Any) -> Any:
+def plain(value: object) -> Any:
     """An argument as another library expects it: without Fractions or Factors, and a copy."""
     if isinstance(value, list):
         items = [plain(item) for item in value]
@@ -92,20 +92,20 @@ def plain(value: Any) -> Any:
     return floats(value).copy() if is_numeric else value
 
 
-def gaps(value: Any) -> Array:
+def gaps(value: object) -> Array:
     """For each row, whether the value is missing."""
     value = bare(value)
     missing = np.asarray(value.codes < 0 if isinstance(value, Factor) else value != value)
     return np.asarray(missing.any(axis=1)) if missing.ndim == 2 else missing
 
 
-def any_gaps(values: Iterable[Any], count: int) -> Array:
+def any_gaps(values: Iterable[object], count: int) -> Array:
     """For each of `count` rows, whether one of the columns among these values is missing."""
     each = (any_gaps(x, count) if type(x) is list else is_column(x) and gaps(x) for x in values)
     return reduce(np.logical_or, each, np.zeros(count, dtype=bool))
 
 
-def with_gaps(value: Any, rows: Array) -> Any:
+def with_gaps(value: Array | Factor | Rounded, rows: Array) -> Any:
     """The value, made missing in these rows."""
     if not rows.any():
         return value
@@ -116,7 +116,7 @@ def with_gaps(value: Any, rows: Array) -> Any:
     return np.where(rows, np.nan, value.T).T
 
 
-def known(value: Any) -> Array:
+def known(value: object) -> Array:
     """The numbers that are not missing."""
     numbers = np.asarray(number(value))
     return np.asarray(numbers[numbers == numbers])
@@ -128,15 +128,15 @@ def mean(values: Array) -> Any:
     return first + (values - first).mean() if abs(first) < np.inf else first
 
 
-def negation(value: Any) -> Factor:
+def negation(value: object) -> Factor:
     return Factor.logical(floats(value) == 0, gaps(value))
 
 
-def conjunction(a: Any, b: Any) -> Factor:
+def conjunction(a: object, b: object) -> Factor:
     """False if either is, even where the other is missing."""
     is_false = (floats(a) == 0) | (floats(b) == 0)
     return Factor.logical(~is_false, ~is_false & (gaps(a) | gaps(b)))
 
 
-def disjunction(a: Any, b: Any) -> Factor:
+def disjunction(a: object, b: object) -> Factor:
     return negation(conjunction(negation(a), negation(b)))

@@ -10,13 +10,15 @@ import unicodedata
 from collections import defaultdict
 from contextlib import suppress
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from gelfand.errors import InvalidData
 from gelfand.evaluate import intake
 from gelfand.numerics.protocol import Array
+
+Zone: TypeAlias = datetime.tzinfo | str | None
 
 
 class Plain(NamedTuple):
@@ -28,7 +30,7 @@ class Plain(NamedTuple):
 
     present: Array
     missing: Array
-    zone: Any = None
+    zone: Zone = None
     period: str | None = None
 
     @property
@@ -42,7 +44,7 @@ class Coded(NamedTuple):
     """Text or categories: for each row the position of its value, or −1."""
 
     codes: Array
-    values: list[Any]
+    values: list[object]
     declared: bool = False
     """Whether its type says that these are categories."""
     in_order: bool = False
@@ -57,7 +59,7 @@ def spelled(name: object) -> str:
     return unicodedata.normalize("NFC", str(name)).strip()
 
 
-def cells_of(values: Any, what: str) -> Cells:
+def cells_of(values: object, what: str) -> Cells:
     """The contents of a column."""
     if hasattr(type(values), "columns") or type(values).__name__ == "Expr":
         raise InvalidData(f"{what} must have one value a row, but is a {type(values).__name__}")
@@ -124,7 +126,7 @@ def _from_pandas(array: Any) -> Cells:
     return Plain(np.asarray(present), missing)
 
 
-def _from_array(values: Any, what: str) -> Plain:
+def _from_array(values: object, what: str) -> Plain:
     if isinstance(values, np.ma.MaskedArray) and values.ndim == 1:
         return Plain(values.compressed(), np.ma.getmaskarray(values))
     array = intake.as_array(values, what)
@@ -139,7 +141,7 @@ def _text_coded(column: Plain, what: str) -> Cells:
     kinds = set(map(type, items if column.present.dtype == object else items[:1]))
     if not any(issubclass(kind, str) for kind in kinds):
         return column
-    places, codes = defaultdict[Any, int](count().__next__), np.full(len(column.missing), -1)
+    places, codes = defaultdict[object, int](count().__next__), np.full(len(column.missing), -1)
     try:
         codes[~column.missing] = np.fromiter(map(places.__getitem__, items), int, len(items))
     except TypeError:

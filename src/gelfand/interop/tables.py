@@ -22,10 +22,8 @@ from gelfand.evaluate import intake
 from gelfand.frames import aligned, index_of, keys_of
 from gelfand.interop.cells import Cells, Coded, Plain, cells_of, spelled
 from gelfand.numerics.domains import FLOATS
-from gelfand.numerics.float64 import EPSILON, refuse, require_finite_input
+from gelfand.numerics.float64 import EPSILON, MISSING, refuse, require_finite_input
 from gelfand.numerics.protocol import Array
-
-DROP_THE_ROW = "Drop that row, or fill it in."
 
 # What readers call the column in which a frame's row labels were saved, and one with no header.
 _SAVED_LABELS = re.compile(r"|Unnamed: 0(\.\d+)*|__index_level_\d+__|\.\.\.1|rownames")
@@ -35,21 +33,21 @@ _TOTAL = re.compile(r"(grand )?totals?:?|sum|all", re.IGNORECASE)
 _NUMERAL = re.compile(r"\s*[-+]?[\d.]+([eE][-+]?\d+)?\s*")
 
 
-def is_table(data: Any) -> bool:
+def is_table(data: object) -> bool:
     """Whether it has named columns."""
     return keys_of(data) is not None
 
 
-def _is_single(value: Any) -> bool:
+def _is_single(value: object) -> bool:
     return isinstance(value, str) or not (hasattr(value, "__len__") and np.iterable(value))
 
 
-def _needs_array(values: Any) -> bool:
+def _needs_array(values: object) -> bool:
     """Whether it is a column that does not know its length."""
     return isinstance(values, Iterator | Vector) or hasattr(values, "toarray")
 
 
-def _refuse_unread(data: Any, what: str) -> None:
+def _refuse_unread(data: object, what: str) -> None:
     if isinstance(data, str | PathLike):
         raise InvalidData(f"{what} must be a table, not a name. Read a file with pandas or Polars.")
     if hasattr(data, "collect_schema") and not hasattr(data, "get_column"):
@@ -147,7 +145,7 @@ class Table:
             self._require_length(len(values), name)
         return self.cells_beside(values, name)
 
-    def cells_beside(self, values: Any, name: str) -> Cells:
+    def cells_beside(self, values: object, name: str) -> Cells:
         """Any values as a column of this table, matched by label if they have labels."""
         self.rows = index_of(values) if self.rows is None else self.rows
         column = cells_of(aligned(values, self.rows, repr(name)), f"column {name!r}")
@@ -203,7 +201,7 @@ class Table:
                 if isinstance(column, Plain) and _ends_in_its_sum(column.present, 2, 1e-3):
                     raise self._total(name)
 
-    def _ends(self) -> list[Any]:
+    def _ends(self) -> list[object]:
         """The label of the last row, and its first few cells."""
         if index_of(self._data) is not None:
             texts = [k for k, dtype in enumerate(self._data.dtypes.array[:4]) if dtype.kind in "OU"]
@@ -228,7 +226,7 @@ def _ends_in_its_sum(values: Array, least: int, tolerance: float) -> bool:
     return False
 
 
-def _last(values: Any) -> Any:
+def _last(values: Any) -> object:
     is_column = isinstance(values, Sequence) or hasattr(values, "__array__")
     if not is_column or _is_single(values) or is_table(values) or not len(values):
         return None
@@ -253,7 +251,7 @@ class Numbers(NamedTuple):
 
 
 def numbers(
-    data: Any, what: str, wanted: Sequence[str] | None = None, exact: bool = False
+    data: object, what: str, wanted: Sequence[str] | None = None, exact: bool = False
 ) -> Numbers:
     """The entries of an array, a column or a table. Of a table, its variables or those `wanted`.
 
@@ -305,7 +303,7 @@ def _numeric(column: Cells, what: str, exact: bool) -> intake.Entries:
     if len(missing) and _is_empty(column):
         raise InvalidData(f"{what} is empty: every value is missing. Drop that column.")
     for row in np.flatnonzero(missing)[:1]:
-        refuse(what, [row], "is missing", DROP_THE_ROW)
+        refuse(what, [row], "is missing", MISSING)
     if exact or array.dtype.kind not in "biuf":
         return intake.read(array, what, exact=exact)
     if array.dtype.kind == "f":

@@ -19,13 +19,13 @@ from gelfand.core.generic import provided
 from gelfand.core.grams import gram_of
 from gelfand.core.measured import Metric
 from gelfand.core.operations import operation
-from gelfand.core.spaces import Form, R, Scalars
+from gelfand.core.spaces import R, Scalars
 from gelfand.core.vectors import Dual, Map, Vector, element
 from gelfand.evaluate import inverses
 from gelfand.evaluate.accuracy.rounding import rearranged
 from gelfand.evaluate.designs import Regression
 from gelfand.evaluate.networks.contraction import factored
-from gelfand.evaluate.networks.operators import Factored, adopt, diagonal_of
+from gelfand.evaluate.networks.operators import Factored, adopt
 from gelfand.evaluate.networks.replay import remember
 from gelfand.evaluate.primitives import Solver
 from gelfand.evaluate.spans import Span
@@ -33,7 +33,7 @@ from gelfand.numerics.domains import RATIONALS, Domain
 from gelfand.numerics.protocol import Array
 from gelfand.printing.notation import Level, Template
 from gelfand.terms import wiring
-from gelfand.theory.metrics import flat, sharp
+from gelfand.theory.metrics import flat
 from gelfand.theory.projections import perp, projection
 from gelfand.theory.subspaces import Subspace
 from gelfand.theory.sums import copair, pair
@@ -177,22 +177,6 @@ class LeastSquares(Generic[A, B]):
         """Y* ∘ M ∘ Y : X → X*, the sums of squares and products."""
         B: Any = self.f.codomain
         return responses.dual @ ((flat(B) if self.metric is None else self.metric) @ responses)
-
-    def singular_directions(self) -> tuple[Array, Map[Reals, A]]:
-        """f's singular values, falling, and its right singular vectors. A needs a metric."""
-        from scipy.linalg import svd
-
-        V: Any = self.f.domain
-        matrix, frame = self.f.to_numpy(), None
-        if V.form(Form.GRAM) is not None:
-            frame = np.linalg.cholesky(sharp(V).to_numpy())
-            matrix = matrix @ frame
-        if (gram := self._operands[2]) is not None and (weights := diagonal_of(gram)):
-            matrix *= np.sqrt(evaluate.realize(weights).array.astype(float)).reshape(-1, 1)
-        elif self.metric is not None:
-            matrix = np.linalg.cholesky(self.metric.to_numpy()).T @ matrix
-        _, values, rows = svd(matrix, full_matrices=False, lapack_driver="gesvd")
-        return values, Hom(R ** len(values), V).vector(rows.T if frame is None else frame @ rows.T)
 
     def on(self, coordinates: Sequence[int]) -> LeastSquares[Reals, B]:
         """The problem for some of f's columns, in this order."""

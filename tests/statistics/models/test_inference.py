@@ -1,5 +1,7 @@
 """Inference against statsmodels, and against refitting, on random models."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -332,3 +334,24 @@ def test_the_textbook_formulas_follow_the_fit():
     assert "β̂ = (XᵀX)⁻Xᵀy" in repr(gf.least_squares(np.c_[X, X], y).textbook())
     fit = gf.least_squares(X, np.c_[y, y**2])
     close(fit.experiment.design.to_numpy(), np.kron(fit.design_matrix, np.eye(2)))
+
+
+@pytest.mark.parametrize("weights", [None, np.linspace(1, 2, 200)])
+def test_arrays_and_an_experiment_give_one_kind_of_fit(weights):
+    X, y = np.split(np.random.default_rng(0).normal(size=(200, 6)), [4], axis=1)
+    quick = gf.least_squares(X, y, weights)
+    inputs = (gf.Euclidean("V", 4) ** 200).vector(X)
+    plain = gf.Experiment(inputs, gf.Euclidean("W", 2), weights).fit(y)
+    for fit in (quick, pickle.loads(pickle.dumps(quick))):
+        assert type(fit) is type(plain) is gf.Fit
+        for name in NUMBERS.split():
+            close(getattr(fit, name), getattr(plain, name))
+
+
+def test_coefficients_on_a_subspace_refer_to_its_basis():
+    U = gf.Euclidean("U", 3)
+    plane = gf.span(U.vector([1, 1, 0]), U.vector([0, 1, 2]))
+    X, y = [[1, 0], [1, 1], [1, 2], [2, 1]], [1, 2, 4, 3]
+    fit, expected = gf.Experiment((plane**4).vector(X), gf.R).fit(y), gf.least_squares(X, y)
+    close(fit.params, expected.params)
+    close(fit.bse, expected.bse)

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, Generic, TypeAlias
+from typing import Any, Generic, TypeAlias
 
 import numpy as np
 
@@ -38,9 +38,6 @@ from gelfand.statistics.models.report import Grid, Report, Reported
 from gelfand.theory.gelfand import design
 from gelfand.theory.subspaces import Subspace
 from gelfand.theory.sums import columns, copair
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 RESIDUALS = "Residuals"
 
@@ -110,7 +107,7 @@ class Piece(Generic[E]):
 
 def error_piece(fit: Estimation[A, E]) -> Piece[E]:
     """The error space of a fit."""
-    products, df = fit._solution.squares, fit.error_df
+    products, df = fit._solution.squares, fit._error_df
     squares = diagonal_entries(products)
     return Piece(RESIDUALS, df, squares, lambda: fit.experiment.error_space, lambda: products)
 
@@ -149,7 +146,7 @@ class Increment(Generic[A]):
         return self.small.residual(some_columns(both.f, [k for k in both.pivots if k >= old]))
 
     def space(self, W: E) -> Subspace[Power[E]]:
-        """It as a subspace of Wⁿ."""
+        """The increment as a subspace of Wⁿ."""
         return space_of_columns(self.basis, W)
 
     def project(self, Y: Map[B, Reals]) -> Map[B, Reals]:
@@ -279,11 +276,11 @@ class Decomposition(Mapping[Key, Subspace[Power[E]]], Reported):
         notes = [f"{name} adds no dimension to the terms that it is taken after." for name in lost]
         return Report([self._grid(), *notes])
 
-    def to_frame(self) -> DataFrame:
+    def to_frame(self) -> pandas.DataFrame:
         """The table. With several responses, it is repeated for each."""
         return _frame(self._grid())
 
-    def multivariate(self, statistic: str) -> DataFrame:
+    def multivariate(self, statistic: str) -> pandas.DataFrame:
         """The table of tests for all responses at once."""
         tested = {key: self.pieces[key] for key in self._shown if self.pieces[key].error}
         rows = [(_label(key), [p.df, *p.multivariate(statistic)]) for key, p in tested.items()]
@@ -294,7 +291,7 @@ def _label(key: Key) -> tuple[str, ...]:
     return key if isinstance(key, tuple) else (key,)
 
 
-def _frame(grid: Grid) -> DataFrame:
+def _frame(grid: Grid) -> pandas.DataFrame:
     extra("pandas", "a table as a frame (fit.decomposition() prints without it)")
     labels = [label for label, _ in grid.rows]
     is_nested = any(len(label) > 1 for label in labels)

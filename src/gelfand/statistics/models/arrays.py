@@ -36,11 +36,8 @@ def least_squares(
     if index_of(y) is not None and rows is not None and len(y) == len(rows):
         y = aligned(y, rows, "y")
     outputs, _, responses, _ = numbers(y, "y", exact=exact)
-    X, y, responses = (
-        inputs[:, None] if inputs.ndim == 1 else inputs,
-        outputs,
-        responses or _name(y),
-    )
+    responses = responses or _name(y)
+    X, y = inputs[:, None] if inputs.ndim == 1 else inputs, outputs
     if X.ndim != 2 or y.ndim not in (1, 2) or len(X) != len(y):
         raise InvalidData(
             f"X must have shape (n, p) and y shape (n,) or (n, q), with one row per trial; "

@@ -1,6 +1,6 @@
-"""Linear equations in named coefficients, read from text: "x = z = 0, 2 * (u - v) = 1e-3".
+"""Linear equations in named coefficients, as text: "x = z = 0, 2 * (u - v) = 1e-3".
 
-A coefficient may be called anything, so the text is first cut into names, numbers and signs.
+A coefficient may be called anything, so `read` first cuts the text into names, numbers and signs.
 Python's parser then arranges stand-ins for them in a tree. Nothing is evaluated as code.
 """
 
@@ -8,11 +8,17 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
+import numpy as np
+
 from gelfand.errors import InvalidData, some
+from gelfand.lazy import Expr
+from gelfand.numerics.protocol import Array
+from gelfand.printing import notation
+from gelfand.printing.notation import Level
 
 Affine: TypeAlias = dict[str | None, Fraction]
 """Σ cⱼ βⱼ + c, as the factor of each name. The constant stands under None."""
@@ -139,3 +145,29 @@ def _sum(a: Affine, b: Affine, factor: Fraction | int) -> Affine:
 
 def _is_constant(value: Affine) -> bool:
     return not any(c for name, c in value.items() if name is not None)
+
+
+# Writing
+
+
+def combination(coordinates: Sequence[Expr], names: Sequence[str], most: int = 24) -> str:
+    """a − 2·b + c. A coordinate whose name is empty is a constant."""
+    parts = []
+    for coordinate, name in zip(coordinates, names, strict=True):
+        if coordinate != 0:
+            is_negative = not getattr(coordinate, "free_symbols", None) and bool(coordinate < 0)
+            size = notation.number(-coordinate if is_negative else coordinate)
+            factor = size.within(Level.PRODUCT).text.removesuffix(".0")
+            term = factor if not name else name if factor == "1" else f"{factor}·{name}"
+            parts.append(f"{'−' if is_negative else '+'} {term}")
+    text = " ".join(parts[:most]) + " + …" * (len(parts) > most)
+    return text.removeprefix("+ ") or "0"
+
+
+def solved(relations: Array, names: Sequence[str], most: int = 6) -> str:
+    """Rows of a kernel's basis, each solved for its last column."""
+    solved = []
+    for row in relations[:most]:
+        last = int(np.flatnonzero(row != 0)[-1])
+        solved.append(f"{names[last]} = {combination(list(-row[:last] / row[last]), names[:last])}")
+    return "; ".join(solved) + f"; and {len(relations) - most:,} more" * (len(relations) > most)

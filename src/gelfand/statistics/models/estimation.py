@@ -188,15 +188,11 @@ class Estimation(Generic[A, E]):
             return
         if coarse := [given for given in (self.layout.precisions, own) if given is not None]:
             X, worst = table(experiment.inputs), np.max(coarse, axis=0)
-            if {designs.rank(rows, worst) for rows in (X, np.vstack([X, table(xs)]))} == {
-                self.rank
-            }:
+            if designs.rank(X, worst) == self.rank == designs.rank(np.r_[X, table(xs)], worst):
                 return
-        if span_of(xs) <= (estimable := experiment.estimable):
+        if span_of(xs) <= (inside := experiment.estimable):
             return
-        first = bisect(
-            range(length(xs)), False, key=lambda k: not span_of(xs[: k + 1]) <= estimable
-        )
+        first = bisect(range(length(xs)), False, key=lambda k: not span_of(xs[: k + 1]) <= inside)
         experiment._require_estimable(xs[first], label(first))
         raise NotEstimable(f"f is not determined at all of these inputs. {experiment.dependency}")
 
@@ -233,7 +229,7 @@ class Estimation(Generic[A, E]):
         return self.nobs - self.rank
 
     @property
-    def error_df(self) -> Dim:
+    def _error_df(self) -> Dim:
         """The degrees of freedom on which the noise is estimated."""
         return self.df_resid
 
@@ -250,12 +246,12 @@ class Estimation(Generic[A, E]):
         >>> gf.least_squares([[1], [1], [1]], [1, 2, 6]).residual_covariance
         [7] : ℝ* → ℝ
         """
-        if self.error_df == 0:
+        if self._error_df == 0:
             raise NotEstimable(
                 "the error space has dimension 0, so nothing is left to estimate the noise from. "
                 "Add trials, or fit fewer coefficients."
             )
-        covariance: Map[Dual[E], E] = self.residual_products / self.error_df
+        covariance: Map[Dual[E], E] = self.residual_products / self._error_df
         return covariance
 
     @cached_property

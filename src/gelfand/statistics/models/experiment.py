@@ -35,9 +35,10 @@ from gelfand.linear.weights import metric_across
 from gelfand.numerics.protocol import Array
 from gelfand.printing import notation, tables
 from gelfand.printing.notation import Notation, Printable
+from gelfand.statistics.models import equations
 from gelfand.statistics.models.anova import space_of_columns
 from gelfand.statistics.models.fit import Fit
-from gelfand.statistics.models.layout import equations, names_of, rows_of
+from gelfand.statistics.models.layout import names_of, rows_of
 from gelfand.statistics.models.weights import Weighting
 from gelfand.terms.legs import Dim
 from gelfand.theory.gelfand import design, hat
@@ -164,7 +165,7 @@ class Experiment(Printable, Generic[A, E]):
         if not self.has_data or self._problem.determined.all():
             return ""
         relations = entries(self._problem.relations).T
-        return f"In every trial, {equations(relations, names_of(self.V, 'x'))}."
+        return f"In every trial, {equations.solved(relations, names_of(self.V, 'x'))}."
 
     def _require_estimable(self, x: Vector[A], called: str | None = None) -> None:
         """Refuse an input at which f is not determined."""

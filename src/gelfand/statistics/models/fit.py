@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gelfand.core.constructors import A, Power
 from gelfand.core.coordinates import entries
 from gelfand.core.measured import E
 from gelfand.core.vectors import Scalar, Vector
 from gelfand.errors import InvalidData
+from gelfand.lazy import pandas
 from gelfand.linear.least_squares import LeastSquares, concatenated
 from gelfand.linear.sequences import length
 from gelfand.printing import notation, tables
@@ -22,9 +23,6 @@ from gelfand.statistics.models.layout import table
 from gelfand.statistics.models.report import Report
 from gelfand.statistics.models.summary import Textbook, remarks, summary
 from gelfand.theory.sums import columns, entrywise
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 
 class Fit(Printable, Inference[A, E]):
@@ -47,7 +45,7 @@ class Fit(Printable, Inference[A, E]):
         """The subspaces behind `anova`, by the names of the terms."""
         return decompose(self, type)
 
-    def anova(self, type: int | str = 1) -> DataFrame:
+    def anova(self, type: int | str = 1) -> pandas.DataFrame:
         """The analysis of variance as a frame: sequential (type 1) or marginal (type 2).
 
         >>> gf.lm("y ~ g", {"g": list("aabb"), "y": [10, 12, 11, 13]}).anova().round(2)
@@ -57,7 +55,7 @@ class Fit(Printable, Inference[A, E]):
         """
         return self.decomposition(type).to_frame()
 
-    def manova(self, statistic: str = "Pillai", type: int | str = 1) -> DataFrame:
+    def manova(self, statistic: str = "Pillai", type: int | str = 1) -> pandas.DataFrame:
         """Each term tested for all responses at once: by Pillai, Wilks, Hotelling-Lawley or Roy."""
         return self.decomposition(type).multivariate(statistic)
 

@@ -20,10 +20,10 @@ from gelfand.statistics.models import manova
 from gelfand.statistics.models.anova import Increment, Piece, error_piece
 from gelfand.statistics.models.conditions import conditions
 from gelfand.statistics.models.distributions import Estimates
+from gelfand.statistics.models.equations import combination
 from gelfand.statistics.models.estimation import Estimation
 from gelfand.statistics.models.layout import (
     Layout,
-    combination,
     rows_of,
     table,
 )
@@ -101,7 +101,7 @@ def between(small: Estimation[A, E], large: Estimation[B, E]) -> Test[E]:
 
     gain = columns(small.residual - large.residual)
     piece = Piece._of(large, "hypothesis", df, gain, space, error_piece(large))
-    return Test(piece, large.error_df, large.layout)
+    return Test(piece, large._error_df, large.layout)
 
 
 def compare(small: Estimation[A, E], large: Estimation[B, E]) -> Test[E]:
@@ -113,7 +113,7 @@ def compare(small: Estimation[A, E], large: Estimation[B, E]) -> Test[E]:
     """
     if not (isinstance(small, Estimation) and isinstance(large, Estimation)):
         raise InvalidData("compare takes two fits, the smaller first")
-    _ = small.error_df  # which refuses a fit with Error(), whose strata the test would ignore
+    _ = small._error_df  # which refuses a fit with Error(), whose strata the test would ignore
     require_nested(small, large)
     return between(small, large)
 
@@ -165,7 +165,7 @@ def estimable_conditions(
 
 def contrast(fit: Estimation[A, E], given: object, alpha: float) -> Any:
     """Estimates of f(x) − value, each with its t test."""
-    df, (inputs, values) = fit.error_df, estimable_conditions(fit, given, None)
+    df, (inputs, values) = fit._error_df, estimable_conditions(fit, given, None)
     variances = table(fit.experiment._problem.variances(inputs))
     if (known := fit.experiment._known) is not None:
         # What constraints fix has no variance, but rounding would leave it a little to divide by.

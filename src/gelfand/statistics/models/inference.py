@@ -50,7 +50,7 @@ class Inference(Estimation[A, E]):
     @property
     def _noise(self) -> Array:
         """s²."""
-        return mean_square(self._regression.sums(), self.error_df)
+        return mean_square(self._regression.sums(), self._error_df)
 
     @property
     def rss(self) -> Any:
@@ -65,7 +65,7 @@ class Inference(Estimation[A, E]):
     @property
     def llf(self) -> Any:
         """The greatest Gaussian log-likelihood of each response."""
-        n, volume = self.error_df + self.rank, self.experiment._weighting.log_determinant / 2
+        n, volume = self._error_df + self.rank, self.experiment._weighting.log_determinant / 2
         with np.errstate(divide="ignore", invalid="ignore"):
             spread = np.log(2 * np.pi * self._regression.sums() / n)
         return self.layout.per_response(volume - n / 2 * (spread + 1))
@@ -93,7 +93,7 @@ class Inference(Estimation[A, E]):
     @cached_property
     def _estimates(self) -> Estimates:
         variances = self._if_estimable(self._regression.variances())[:, None]
-        return Estimates(self._coefficients(), variances, self._noise, self.error_df)
+        return Estimates(self._coefficients(), variances, self._noise, self._error_df)
 
     @property
     def params(self) -> Any:
@@ -126,7 +126,7 @@ class Inference(Estimation[A, E]):
     def cov_params(self) -> Any:
         """The matrix of `covariance`, with NaN for what is not estimable."""
         dispersion = self._if_estimable(self.experiment.dispersion.to_numpy())
-        noise = mean_square(self.residual_products.to_numpy(), self.error_df)
+        noise = mean_square(self.residual_products.to_numpy(), self._error_df)
         layout = self.layout
         names = [
             name if layout.is_single else f"{response}:{name}"
@@ -176,7 +176,7 @@ class Inference(Estimation[A, E]):
     def _F(self) -> Array:
         is_nested = self._anchor is None  # otherwise the null model breaks the constraints
         model = mean_square(self._explained.model, self.df_model if is_nested else 0)
-        noise = mean_square(diagonal_entries(self.residual_products), self.error_df)
+        noise = mean_square(diagonal_entries(self.residual_products), self._error_df)
         return ratio(model, noise)
 
     @property
@@ -187,7 +187,7 @@ class Inference(Estimation[A, E]):
     @property
     def f_pvalue(self) -> Any:
         """The p-value of `fvalue`."""
-        return self.layout.per_response(f_tail(self._F, self.df_model, self.error_df))
+        return self.layout.per_response(f_tail(self._F, self.df_model, self._error_df))
 
     # Trials
 
@@ -233,7 +233,7 @@ class Inference(Estimation[A, E]):
     @property
     def studentized_residuals(self) -> Any:
         """The same with s from the other trials, so that each follows t: R's rstudent."""
-        r, df = self._deletion[0], self.error_df
+        r, df = self._deletion[0], self._error_df
         without = mean_square(np.maximum(df - r**2, 0), max(df - 1, 0))
         return self.layout.per_trial(ratio(r, np.sqrt(without)))
 
@@ -276,7 +276,7 @@ class Inference(Estimation[A, E]):
         variance = trials.spread(table(experiment._problem.variances(trials.inputs)))
         if kind == "prediction":
             variance = variance + 1 / self._new_weights(trials, weights, new is None)
-        limits = Estimates(mean, variance, self._noise, self.error_df).limits(alpha)
+        limits = Estimates(mean, variance, self._noise, self._error_df).limits(alpha)
         return layout.side_by_side({"fit": mean} | limits, trials.rows)
 
     def _new_weights(self, trials: NewTrials[A, E], weights: object, are_old: bool) -> Array | int:

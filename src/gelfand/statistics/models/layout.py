@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Generic, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -22,19 +22,13 @@ from gelfand.errors import InvalidData, some
 from gelfand.evaluate import intake
 from gelfand.frames import aligned, is_pandas
 from gelfand.interop.tables import numbers
-from gelfand.lazy import Expr, pandas
+from gelfand.lazy import pandas
 from gelfand.linear.sequences import length
 from gelfand.numerics.domains import FLOATS
 from gelfand.numerics.protocol import Array
-from gelfand.printing import notation
-from gelfand.printing.notation import Level
 from gelfand.theory.sums import sequence
 
-if TYPE_CHECKING:
-    from pandas import Index
-
-AxisLabels: TypeAlias = "Index | tuple[str, ...] | list[str] | None"
-T = TypeVar("T")
+AxisLabels: TypeAlias = "pandas.Index | tuple[str, ...] | list[str] | None"
 
 
 class Effect(NamedTuple):
@@ -50,7 +44,7 @@ class NewTrials(NamedTuple, Generic[A, E]):
 
     inputs: Vector[Power[A]]
     offset: Vector[Power[E]] | None = None
-    rows: Index | None = None
+    rows: pandas.Index | None = None
     complete: Array | None = None
     precisions: Array | None = None
 
@@ -97,7 +91,7 @@ class Layout(Generic[A, E]):
 
     V: A
     W: E
-    rows: Index | None = None
+    rows: pandas.Index | None = None
     response: str = "y"
     dropped: tuple[Hashable, ...] = ()
     notes: tuple[str, ...] = ()
@@ -181,14 +175,6 @@ class Layout(Generic[A, E]):
         return NewTrials(inputs, rows=rows, precisions=precisions)
 
 
-def by_name(wanted: Sequence[str], available: Iterable[T]) -> list[T]:
-    """The keys that are spelled as wanted, in that order."""
-    keys = {str(key): key for key in available}
-    if absent := [name for name in wanted if name not in keys]:
-        raise InvalidData(f"the new data lack {some(absent)}; their columns are {some(list(keys))}")
-    return [keys[name] for name in wanted]
-
-
 def distinct(names: Iterable[str]) -> list[str]:
     """The names, with primes on any that is taken."""
     taken: dict[str, None] = {}
@@ -218,26 +204,3 @@ def table(vector: Vector[Power[A]]) -> Array:
 def diagonal_entries(form: Map[A, B]) -> Array:
     """The values of a bilinear form on each reference basis vector, as floats."""
     return np.diagonal(form.to_numpy()).copy()
-
-
-def combination(coordinates: Sequence[Expr], names: Sequence[str], most: int = 24) -> str:
-    """a − 2·b + c. A coordinate whose name is empty is a constant."""
-    parts = []
-    for coordinate, name in zip(coordinates, names, strict=True):
-        if coordinate != 0:
-            is_negative = not getattr(coordinate, "free_symbols", None) and bool(coordinate < 0)
-            size = notation.number(-coordinate if is_negative else coordinate)
-            factor = size.within(Level.PRODUCT).text.removesuffix(".0")
-            term = factor if not name else name if factor == "1" else f"{factor}·{name}"
-            parts.append(f"{'−' if is_negative else '+'} {term}")
-    text = " ".join(parts[:most]) + " + …" * (len(parts) > most)
-    return text.removeprefix("+ ") or "0"
-
-
-def equations(relations: Array, names: Sequence[str], most: int = 6) -> str:
-    """Rows of a kernel's basis, each solved for its last column."""
-    solved = []
-    for row in relations[:most]:
-        last = int(np.flatnonzero(row != 0)[-1])
-        solved.append(f"{names[last]} = {combination(list(-row[:last] / row[last]), names[:last])}")
-    return "; ".join(solved) + f"; and {len(relations) - most:,} more" * (len(relations) > most)

@@ -18,6 +18,7 @@ from gelfand.statistics.models.distributions import f_tail
 from gelfand.statistics.options import one_of
 
 STATISTICS = ("Pillai", "Wilks", "Hotelling-Lawley", "Roy")
+_SINGULAR = 1e-12  # an eigenvalue of the correlations this small has hardly a digit left
 
 
 class Statistic(NamedTuple):
@@ -36,7 +37,7 @@ def _roots(H: Array, E: Array, df: int, df_resid: int) -> Array:
 
     spread = np.sqrt(np.diagonal(E))
     scale = np.outer(spread, spread)
-    if df_resid < len(E) or not spread.all() or np.linalg.eigvalsh(E / scale).min() < 1e-12:
+    if df_resid < len(E) or not spread.all() or np.linalg.eigvalsh(E / scale).min() < _SINGULAR:
         raise NotEstimable(
             f"the residuals do not span the {len(E)} dimensions of the responses, so there is no "
             "multivariate test. Drop a response that the others determine, or add trials."

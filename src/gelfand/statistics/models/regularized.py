@@ -19,9 +19,16 @@ from gelfand.core.constructors import A, Hom, Power
 from gelfand.core.coordinates import entries
 from gelfand.core.measured import E
 from gelfand.core.spaces import Form, R, Scalars, require_inner_product
-from gelfand.core.vectors import Map, Scalar, Vector
+from gelfand.core.vectors import Dual, Map, Scalar, Vector
 from gelfand.errors import InvalidData, Undecided
-from gelfand.linear.least_squares import LeastSquares, concatenated, some_columns, some_entries
+from gelfand.linear.least_squares import (
+    LeastSquares,
+    Reals,
+    concatenated,
+    some_columns,
+    some_entries,
+)
+from gelfand.numerics.protocol import Array
 from gelfand.statistics.models.estimation import Estimation
 from gelfand.statistics.models.layout import table
 from gelfand.statistics.models.report import Grid, Report, Reported
@@ -143,12 +150,29 @@ def _dual_ridge(
     return experiment._map(coefficients), float(df)
 
 
+def _singular_directions(fit: Estimation[A, E]) -> tuple[Array, Map[Reals, Dual[A]]]:
+    """The singular values of V* → ℝⁿ, falling, and its right singular vectors."""
+    from scipy.linalg import svd
+
+    trials, dual = fit.experiment._weighting, fit.experiment.V.dual
+    X, frame = table(fit.experiment.inputs), None
+    if dual.form(Form.GRAM) is not None:
+        frame = table(_orthonormal(dual, float)).T
+        X = X @ frame
+    if trials.metric is not None and trials.is_diagonal:
+        X *= np.sqrt(trials.precisions)
+    elif trials.metric is not None:
+        X = np.linalg.cholesky(trials.metric.to_numpy()).T @ X
+    _, values, rows = svd(X, full_matrices=False, lapack_driver="gesvd")
+    return values, Hom(R ** len(values), dual).vector(rows.T if frame is None else frame @ rows.T)
+
+
 def truncated_svd(fit: Estimation[A, E], rank: int) -> Regularized[A, E]:
     """Least squares over the span of the design's first `rank` right singular vectors."""
     _require_free(fit, "truncated_svd")
     experiment = fit.experiment
     rank = whole_number(rank, "the rank", 0, fit.rank)
-    values, directions = experiment._problem.singular_directions()
+    values, directions = _singular_directions(fit)
     if 0 < rank < fit.rank and values[rank - 1] - values[rank] <= _TIED * values[rank - 1]:
         raise Undecided(
             f"singular values {rank} and {rank + 1} are equal, so no directions are the leading "

@@ -75,7 +75,7 @@ class StratifiedFit(Fit[A, E]):
         )
 
     subject_to = test = contrast = _refuse
-    error_df = property(_refuse)
+    _error_df = property(_refuse)
 
     def _within_blocks(self) -> str:
         """A fit with one variance that is safe. The smallest blocks come first, each as a single

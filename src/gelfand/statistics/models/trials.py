@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -21,9 +21,10 @@ from gelfand.core.vectors import Vector, element
 from gelfand.errors import InvalidData, counted
 from gelfand.evaluate import designs, intake
 from gelfand.evaluate.definite import symmetric
-from gelfand.evaluate.designs import Observed, Reader
+from gelfand.evaluate.designs import Intake, Reader
 from gelfand.evaluate.simplification import realize
 from gelfand.frames import aligned_both_ways
+from gelfand.lazy import pandas
 from gelfand.linear.least_squares import LeastSquares, Reals, some_entries
 from gelfand.numerics.float64 import refuse
 from gelfand.numerics.protocol import Array
@@ -33,11 +34,8 @@ from gelfand.statistics.models.layout import Layout
 from gelfand.statistics.models.weights import require_one_metric
 from gelfand.theory.sums import across
 
-if TYPE_CHECKING:
-    from pandas import Index
 
-
-def covariance_of(covariance: object, rows: Index | None, n: int) -> Array | None:
+def covariance_of(covariance: object, rows: pandas.Index | None, n: int) -> Array | None:
     """n variances or an n × n matrix, with any labels matched to `rows`."""
     if covariance is None:
         return None
@@ -93,7 +91,7 @@ def fit(
 
 
 def _experiment(
-    layout: Layout[A, E], rows: Observed, weights: Vector[Reals] | None
+    layout: Layout[A, E], rows: Intake, weights: Vector[Reals] | None
 ) -> tuple[Experiment[A, E], Vector[Power[E]]]:
     """The experiment, with any factors that came with its rows, and its outputs."""
     n = len(rows.inputs.array)

@@ -18,12 +18,11 @@ from gelfand.core.constructors import Power
 from gelfand.core.measured import E, F
 from gelfand.core.spaces import Euclidean, Form, R, Scalars, require_inner_product
 from gelfand.core.vectors import Map, Vector
-from gelfand.errors import InvalidData, Undecided, require_made
+from gelfand.errors import InvalidData, Undecided, require_made, some
 from gelfand.interop.cells import spelled
 from gelfand.interop.tables import Table, is_table
 from gelfand.linear.remetrized import Metrized
 from gelfand.numerics.protocol import Array
-from gelfand.statistics.models.layout import by_name
 from gelfand.statistics.multivariate.axes import first_axes, numbered_svd, scaling
 from gelfand.statistics.multivariate.components import Components
 from gelfand.statistics.multivariate.moments import standardizer
@@ -121,7 +120,9 @@ def _by_names(metric: Table, labels: Sequence[str] | None) -> Array:
     rows = metric.names if metric.rows is None else [*map(spelled, metric.rows)]
     if not labels or len(rows) != len(gram):
         return gram
-    return gram[[rows.index(label) for label in by_name(labels, rows)]]
+    if absent := [label for label in labels if label not in rows]:
+        raise InvalidData(f"the rows of the metric lack {some(absent)}; they are {some(rows)}")
+    return gram[[rows.index(label) for label in labels]]
 
 
 def pca(

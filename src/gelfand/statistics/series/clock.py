@@ -17,7 +17,8 @@ from gelfand.errors import InvalidData, some
 from gelfand.evaluate.intake import is_number
 from gelfand.frames import extra, index_of
 from gelfand.interop.cells import Cells, Coded, cells_of, spelled, spread
-from gelfand.interop.tables import DROP_THE_ROW, Table, is_table
+from gelfand.interop.tables import Table, is_table
+from gelfand.numerics.float64 import MISSING
 from gelfand.numerics.protocol import Array
 from gelfand.statistics.multivariate.observations import Observations, Observed, X
 
@@ -52,7 +53,7 @@ def in_time(series: Observed[X]) -> Observations[X]:
         x.require_finite()
     except InvalidData as error:
         # What mends a sample would splice a series.
-        raise InvalidData(str(error).replace(DROP_THE_ROW, _UNBROKEN)) from None
+        raise InvalidData(str(error).replace(MISSING, _UNBROKEN)) from None
     return x
 
 
