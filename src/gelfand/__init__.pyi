@@ -68,9 +68,9 @@ from gelfand.linear.weights import precision as precision
 from gelfand.linear.weights import weighting as weighting
 from gelfand.pictures import diagrams as diagrams
 from gelfand.pictures import figures as figures
+from gelfand.proof.checking import check as check
 from gelfand.proof.proving import prove as prove
 from gelfand.proof.statements.certificates import Certificate as Certificate
-from gelfand.proof.statements.certificates import check as check
 from gelfand.proof.statements.relations import Eq as Eq
 from gelfand.proof.statements.relations import Le as Le
 from gelfand.proof.statements.relations import Lt as Lt

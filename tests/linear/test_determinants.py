@@ -109,3 +109,12 @@ def test_its_derivative_is_refused_unless_it_is_in_entries():
     with pytest.raises(gf.Undecided, match=r"det has no derivative.*SymPy symbols"):
         gf.derivative(gf.det(f), f)
     assert gf.derivative(gf.det(g) * gf.trace(f), f)(g) == gf.det(g) * gf.trace(g)
+
+
+def test_the_poles_of_the_entries_are_conditions():
+    a, plane = sympy.Symbol("a"), gf.Space("V", 2)
+    found = gf.det(gf.linear_map(plane, plane, [[(a**2 - 1) / (a - 1), 0], [0, 1]]))
+    assert gf.conditions(found) == [a - 1]
+    verdict = gf.prove(gf.Eq(found, 1))
+    assert verdict.status == "refuted"
+    assert verdict.counterexample[a] != 1

@@ -40,7 +40,7 @@ def check_fit(oracle, A, B, metric=None):
         _, B, factors = take_in(A, B, metric, EPS)
     else:
         factors = factor(A, metric, EPS)
-    exact, solution = oracle(A, B, metric), factors.fit(B)
+    exact, solution = oracle(A, B, metric), factors.fit(B, quick=True)
     assert len(factors.pivots) == A.shape[1]
     # The count for a full metric also allows for the inversion that gave it.
     assert solution.digits >= 12 or metric.ndim == 2
@@ -113,7 +113,7 @@ def test_a_sample_that_misleads_about_the_origin(oracle, trap):
     B = A @ rng.normal(size=(3, 1)) + rng.normal(size=(3000, 1))
     if trap == "dependent":  # The ones come after another constant, so they are no pivot.
         _, Y, factors = take_in(np.column_stack([3 * A[:, 0], A]), B, None, EPS)
-        X = factors.fit(Y).coefficients[[0, 2, 3]]
+        X = factors.fit(Y, quick=True).coefficients[[0, 2, 3]]
         assert oracle(A * [3, 1, 1], B).error(X) < 1e-12
         return
     A[1], w[1] = ([2, 40, 40], 1) if trap == "not all ones" else ([1, 0.001, 0], 1e9)
@@ -183,8 +183,8 @@ def test_extreme_units(m, a, b):
     A, B = problem(np.random.default_rng(5), m, 3, 10, noise=1)
     plain = factor(A, None, EPS)
     _, Y, factors = take_in(A * a, B * b, None, EPS)
-    assert_allclose(factors.fit(Y).coefficients, plain.solve(B) * (b / a), rtol=1e-12)
-    assert_allclose(factors.fit(Y).squares, plain.fit(B).squares * b * b, rtol=1e-12)
+    assert_allclose(factors.fit(Y, quick=True).coefficients, plain.solve(B) * (b / a), rtol=1e-12)
+    assert_allclose(factors.fit(Y, quick=True).squares, plain.fit(B).squares * b * b, rtol=1e-12)
     assert_allclose(factors.gram_inverse(), plain.gram_inverse() / a / a, rtol=1e-12)
     assert_allclose(factors.variances(A.T * a), plain.variances(A.T), rtol=1e-12)
     assert gap(factors.residual(Y), plain.residual(B) * b) < 1e-12
@@ -294,8 +294,8 @@ def test_matrices_of_rank_zero(shape, k):
     assert not factors.pivots
     assert factors.relations().shape == (0, p)
     assert factors.contains(B, EPS) == [m == 0] * k
-    assert_array_equal(factors.fit(B).coefficients, np.zeros((p, k)))
-    assert_array_equal(factors.fit(B).squares, np.full((k, k), m))
+    assert_array_equal(factors.fit(B, quick=True).coefficients, np.zeros((p, k)))
+    assert_array_equal(factors.fit(B, quick=True).squares, np.full((k, k), m))
     assert_array_equal(factors.residual(B), B)
     assert_array_equal(factors.project(B), 0 * B)
     assert_array_equal(factors.gram_inverse(), np.zeros((p, p)))
@@ -308,7 +308,7 @@ def test_matrices_of_rank_zero(shape, k):
 def test_a_response_of_zeros(m):
     rng = np.random.default_rng(9)
     _, B, factors = take_in(rng.normal(size=(m, 3)), rng.normal(size=(m, 2)) * [0, 1], None, EPS)
-    solution = factors.fit(B)
+    solution = factors.fit(B, quick=True)
     assert not solution.coefficients[:, 0].any()
     assert not solution.squares[0].any()
     assert solution.digits >= 12
@@ -345,4 +345,4 @@ def test_take_in_keeps_a_private_array():
     A, B, factors = take_in(X, Y, None, EPS, private=True)
     assert A is X
     assert not np.shares_memory(B, Y)
-    assert_allclose(factors.fit(B).coefficients, np.linalg.lstsq(X, Y)[0], rtol=1e-13)
+    assert_allclose(factors.fit(B, quick=True).coefficients, np.linalg.lstsq(X, Y)[0], rtol=1e-13)

@@ -163,7 +163,9 @@ def test_dependence_in_a_million_rows():
     assert_array_equal(C[:, 4], [1, 0, -1, -1])
     assert_allclose(C[:, 5], [0.7, 0.1, 0, 0], rtol=1e-14)
     expected = np.linalg.lstsq(X[:, :4], Y)[0]
-    assert_allclose(factors.fit(Y).coefficients, np.vstack([expected, [[0], [0]]]), rtol=1e-8)
+    assert_allclose(
+        factors.fit(Y, quick=True).coefficients, np.vstack([expected, [[0], [0]]]), rtol=1e-8
+    )
 
 
 def test_rounding_in_a_relation_is_zero_beside_collinear_columns():

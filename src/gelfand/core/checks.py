@@ -189,6 +189,7 @@ def power_of(xs: Vector[Power[A]], user: str) -> Power[A]:
 
 
 def shared(things: Sequence[Vector[S]], spaces: Sequence[A], action: str, clash: str) -> A:
+    """The one space that all of `spaces` must be. Each belongs to one of the `things`."""
     if not things:
         raise InvalidData(f"cannot {action} nothing; for n = 0 use the zero of the space you mean")
     for thing, space in zip(things, spaces, strict=True):

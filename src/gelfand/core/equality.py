@@ -37,7 +37,7 @@ def _generically_equal(a: Vector[A], b: Vector[B]) -> bool:
     if answer is None:
         raise Undecided(
             f"could neither prove nor refute {a.notation.text} = {b.notation.text}. "
-            + (upward.advice(a, b))
+            + upward.advice(a, b)
         )
     return answer
 

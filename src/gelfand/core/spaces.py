@@ -41,8 +41,8 @@ if TYPE_CHECKING:
     from gelfand.theory.quotients import Quotient
     from gelfand.theory.subspaces import Subspace
 
-MAX_NESTING = 100
-MAX_NAMES = 100_000
+MAX_NESTING = 100  # Comparing two spaces recurses into their parts, within Python's stack.
+MAX_NAMES = 100_000  # A part counts each time that it occurs, so n steps can make 2ⁿ.
 
 Assignment: TypeAlias = Mapping[Any, object]
 """What `subs` takes: values for symbols, for SymPy symbols and for named spaces."""

@@ -18,3 +18,4 @@ from gelfand.evaluate.simplification import reciprocal as reciprocal
 from gelfand.evaluate.simplification import simplify as simplify
 from gelfand.evaluate.simplification import then as then
 from gelfand.evaluate.simplification import transpose as transpose
+from gelfand.numerics.protocol import Conditions as Conditions

@@ -32,12 +32,12 @@ _GIVEN_FLOATS = traits(FLOATS)
 class Regression:
     """The factors of a design, with a matrix Y of responses. Every fit reads its floats off one."""
 
-    def __init__(self, factored: Factored, Y: Array) -> None:
-        self.factored, self.Y = factored, Y
+    def __init__(self, factored: Factored, Y: Array, quick: bool = False) -> None:
+        self.factored, self.Y, self._quick = factored, Y, quick
 
     @cached_property
     def found(self) -> Solution:
-        return self.factored.factors.fit(self.Y)
+        return self.factored.factors.fit(self.Y, self._quick)
 
     @property
     def rank(self) -> int:
@@ -114,7 +114,7 @@ class Reader:
             )
         except FloatingPointError:
             return self.rows(X, y)  # which names the entry that is not finite
-        regression = Regression(Factored(factors, FLOATS, _GIVEN_FLOATS), Y)
+        regression = Regression(Factored(factors, FLOATS, _GIVEN_FLOATS), Y, quick=True)
         outputs = Entries(Y.reshape(y.shape), FLOATS, _precision(y.dtype))
         return Intake(Entries(A, FLOATS, precision), outputs, regression)
 

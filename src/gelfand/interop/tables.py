@@ -38,6 +38,12 @@ def is_table(data: object) -> bool:
     return keys_of(data) is not None
 
 
+def series_name(values: object) -> str:
+    """The name that a single column carries, if any."""
+    name = getattr(values, "name", None)
+    return "" if name is None or is_table(values) else spelled(name)
+
+
 def _is_single(value: object) -> bool:
     return isinstance(value, str) or not (hasattr(value, "__len__") and np.iterable(value))
 

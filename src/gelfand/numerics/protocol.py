@@ -65,8 +65,9 @@ class Factorization(Protocol):
     def residual(self, B: Array) -> Array:
         """B − A G B."""
 
-    def fit(self, B: Array) -> Solution:
-        """G B together with the residual sums of squares and products."""
+    def fit(self, B: Array, quick: bool = False) -> Solution:
+        """G B together with the residual sums of squares and products. If `quick`, those may have
+        13 digits only: enough for standard errors, where an F ratio can use all 15."""
 
     def sequential_squares(self, B: Array) -> Array:
         """How much each pivot in turn lowers each column's residual sum of squares: rank × k."""

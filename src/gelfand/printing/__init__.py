@@ -1,1 +1,2 @@
-"""Text and LaTeX side by side: `notation` for formulas and names, `tables` for entries."""
+"""Text and LaTeX side by side: `notation` for formulas, `signs` for the operations, `tables` for
+entries. `drawing` lays out diagrams."""

@@ -67,7 +67,7 @@ def _facts_of_data(domain: Domain) -> Facts:
     return Facts(False, True, domain, 0, 1)
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(frozen=True, eq=False, init=False)
 class Data:
     """Entries, in an array with one axis per leg that nobody writes to.
 
@@ -80,11 +80,27 @@ class Data:
     array: Array
     legs: Legs
     domain: Domain
-    conditions: Conditions = frozenset()
-    precision: float = EPSILON
-    error: float | Array | None = None
-    twins: Twins | None = None
-    cache: dict[Hashable, Any] = field(default_factory=dict, init=False)  # new after `replace`
+    conditions: Conditions
+    precision: float
+    error: float | Array | None
+    twins: Twins | None
+    cache: dict[Hashable, Any] = field(init=False)  # new after `replace`
+
+    def __init__(
+        self,
+        array: Array,
+        legs: Legs,
+        domain: Domain,
+        conditions: Conditions = frozenset(),
+        precision: float = EPSILON,
+        error: float | Array | None = None,
+        twins: Twins | None = None,
+    ) -> None:
+        # The constructor that a frozen dataclass is given takes a fifth of a 3 × 3 product's time.
+        own = self.__dict__
+        own["array"], own["legs"], own["domain"] = array, legs, domain
+        own["conditions"], own["precision"] = conditions, precision
+        own["error"], own["twins"], own["cache"] = error, twins, {}
 
     @property
     def facts(self) -> Facts:

@@ -26,7 +26,7 @@ from gelfand.printing import signs
 from gelfand.terms import wiring
 from gelfand.terms.nodes import Sum, Term
 
-MAX_MONOMIALS = 2_000
+MAX_MONOMIALS = 2_000  # each becomes one summand of the isomorphism's term
 
 # What is multiplied out at each attempt.
 _ATTEMPTS: tuple[tuple[type, ...], ...] = ((), (DirectSum,), (DirectSum, Power))
@@ -69,7 +69,8 @@ def _shape(space: VectorSpace, opened: tuple[type, ...], numbers: dict[Hashable,
 
     if isinstance(space, Power):
         is_open = Power in opened and isinstance(space.n, int)
-        return (*[number(space.index)] * (not is_open), _shape(space.base, opened, numbers))
+        exponent = () if is_open else (number(space.index),)
+        return (*exponent, _shape(space.base, opened, numbers))
     if isinstance(space, (Scalars, Hom, Tensor, *opened)):
         return tuple(_shape(part, opened, numbers) for part in parts_of(space))
     return number(space)

@@ -102,7 +102,8 @@ def adjoint(f: Map[E, F]) -> Map[F, E]:
     f† : W → V
     """
     V, W = ends(f, "adjoint")
-    lowering, _ = gram_of(W, None, "adjoint"), gram_of(V, None, "adjoint")
+    lowering = gram_of(W, None, "adjoint")
+    require_inner_product(V, "adjoint")
     raised = through(turned(f, V), V.form(Form.COGRAM))
     return element(Hom(W, V), preceded(lowering, raised))
 

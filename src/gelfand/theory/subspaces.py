@@ -25,7 +25,6 @@ from gelfand.core.written import Origin
 from gelfand.errors import InvalidData, SpaceMismatch, Undecided, require_made
 from gelfand.evaluate import compare, inverses, spans
 from gelfand.evaluate.spans import Span, extended
-from gelfand.lazy import Expr
 from gelfand.printing import signs
 from gelfand.printing.notation import Notation
 from gelfand.terms import wiring
@@ -38,7 +37,8 @@ if TYPE_CHECKING:
 
 
 class Retract(VectorSpace, Generic[A_co]):
-    """A space that lives on part of another's legs: a subspace, or a quotient's representatives."""
+    """A subspace or a quotient of V. Either is held as a part of V, a quotient by one member of
+    each class, and its identity is a projection of V onto that part."""
 
     span: Span
     _restricted: Form  # the metric's form that passes down by restriction
@@ -69,7 +69,8 @@ class Retract(VectorSpace, Generic[A_co]):
         if not isinstance(other, Retract) or self._key != other._key:
             return False
         a, b = self.span, other.span
-        if a.term is b.term and a[1:3] == b[1:3] and (a.metric is b.metric or not a.complement):
+        is_alike = a.term is b.term and a.split == b.split and a.complement == b.complement
+        if is_alike and (a.metric is b.metric or not a.complement):
             return True
         if a.is_concrete and b.is_concrete:
             return self.dim == other.dim and spans.includes(a, b)
@@ -82,13 +83,13 @@ class Retract(VectorSpace, Generic[A_co]):
         return count
 
     @property
-    def conditions(self) -> frozenset[Expr]:
+    def conditions(self) -> evaluate.Conditions:
         """What must not vanish for its dimension to be right."""
         found = self.span.dimension()
         return found[1] | compare.conditions(self.span.term) if found else frozenset()
 
     @property
-    def basis_conditions(self) -> frozenset[Expr]:
+    def basis_conditions(self) -> evaluate.Conditions:
         """What must not vanish for its reference basis to be one."""
         if not self.span.term.facts.domain.has_symbols or not self.span.is_concrete:
             return self.conditions
@@ -166,9 +167,8 @@ class Subspace(Retract[A]):
         large = self._peer(other, "compare")
         if self.span.is_concrete and large.span.is_concrete:
             return provided(spans.includes(self.span, large.span), conditions((self, large)))
-        return (
-            large.orthogonal_idempotent @ self.orthogonal_idempotent == self.orthogonal_idempotent
-        )
+        onto = self.orthogonal_idempotent
+        return large.orthogonal_idempotent @ onto == onto
 
     def __ge__(self: Subspace[A], other: Subspace[A] | A) -> bool:
         return self._peer(other, "compare") <= self

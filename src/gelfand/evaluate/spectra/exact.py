@@ -53,7 +53,9 @@ class ExactAxes(axes.Axes):
 
 
 def determinant(f: Square) -> Data:
-    return computed(exact.determinant(f.matrix, f.data.domain), (), f.data.domain, [f.data])
+    domain = f.data.domain
+    poles = traits(domain, domain.finite_provided(f.matrix))  # which may cancel in the result
+    return computed(exact.determinant(f.matrix, domain), (), domain, [f.data, poles])
 
 
 def characteristic(f: Square) -> list[Expr]:

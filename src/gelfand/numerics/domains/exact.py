@@ -98,7 +98,7 @@ class ExactFactorization:
     def residual(self, B: Array) -> Array:
         return B - self.project(B)
 
-    def fit(self, B: Array) -> Solution:
+    def fit(self, B: Array, quick: bool = False) -> Solution:
         matmul = self._domain.matmul
         moments = self._moments(B)
         coordinates = self._domain.solve(self._gram, moments)

@@ -40,7 +40,7 @@ def take_in(
 
     >>> line = np.array([[1.0, 0.0], [1.0, 1.0], [1.0, 2.0]])
     >>> X, Y, factors = take_in(line, np.array([[1.0], [3.0], [5.0]]), None, 2.0**-52)
-    >>> factors.fit(Y).coefficients.tolist()
+    >>> factors.fit(Y, quick=True).coefficients.tolist()
     [[1.0], [2.0]]
     """
     (m, p), k = X.shape, Y.shape[1]

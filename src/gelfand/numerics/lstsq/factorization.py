@@ -149,14 +149,13 @@ class FloatFactorization:
 
     # Right-hand sides
 
-    def _answer(self, B: Array, squares: bool) -> tuple[Answer, Columns]:
+    def _answer(self, B: Array, squares: bool, quick: bool = False) -> tuple[Answer, Columns]:
         """Least squares for B, with both it and A₁ brought into range."""
         solvers = self._tall[0]
         if self._taken is not None and _is_same(B, self._taken[0]):
             answer, columns = self._first_answer(*self._taken)
-            # One pass leaves a sum of squares 13 digits: enough for the standard errors that
-            # `take_in` is for, but an F ratio can have all 15.
-            if B is self._taken[0] or not squares or answer.method != "Cholesky":
+            # The one pass of `take_in` leaves a sum of squares 13 digits.
+            if quick or not squares or answer.method != "Cholesky":
                 return answer, columns
         columns = Columns.of(B, row_weights(self._metric))
         return solvers.answer(columns, squares or B.shape[1] <= FEW), columns
@@ -236,7 +235,7 @@ class FloatFactorization:
         return _restored(self._tall[0].times(terms, answer.extra, columns.values), columns.shifts)
 
     @quietly
-    def fit(self, B: Array) -> Solution:
+    def fit(self, B: Array, quick: bool = False) -> Solution:
         p, k = self._matrix.shape[1], B.shape[1]
         if not self.pivots or not k:
             weighed = Design(B, None, np.ones(k), self._metric).weigh(B)
@@ -246,7 +245,7 @@ class FloatFactorization:
             answer = self._square.solve(B, refine=True)
             X = self._spread(require_finite(answer.terms[0], "the coefficients"))
             return Solution(X, np.zeros((k, k)), answer.method, _digits(answer.error))
-        answer, columns = self._answer(B, squares=True)
+        answer, columns = self._answer(B, squares=True, quick=quick)
         assert answer.squares is not None
         squares = answer.squares.copy()
         if columns.shifts is not None:

@@ -42,8 +42,8 @@ class Product:
     def residual(self, B: Array) -> Array:
         return self._F.residual(B)
 
-    def fit(self, B: Array) -> Solution:
-        outer = self._F.fit(B)
+    def fit(self, B: Array, quick: bool = False) -> Solution:
+        outer = self._F.fit(B, quick)
         inner = self._G.fit(outer.coefficients)
         return outer._replace(
             coefficients=inner.coefficients, digits=min(outer.digits, inner.digits)

@@ -168,19 +168,14 @@ def paired(
     return found
 
 
-def name_of(values: object, otherwise: str) -> str:
-    """The name that a column of a data frame carries."""
-    name = getattr(values, "name", None)
-    return otherwise if name is None or name == "" else str(name)
-
-
 def scatter_of(x: Values, y: Values, names: Names, default: Scatter, least: int = 2) -> Scatter:
     """The user's points, or the default if there are none."""
     if names is not None and intake.as_array(names, "names").shape != (2,):
         raise InvalidData(f"names must be a pair, for x and for y, not {names!r}")
     if (x is None) != (y is None):
         raise InvalidData("give both x and y, or neither for the default data")
-    first, second = map(str, (name_of(x, "x"), name_of(y, "y")) if names is None else names)
+    own = tables.series_name(x) or "x", tables.series_name(y) or "y"
+    first, second = map(str, own if names is None else names)
     if x is None:
         return Scatter(default.points, (first, second))
     columns = paired((x, y), (first, second), least)

@@ -9,6 +9,7 @@ import numpy as np
 
 from gelfand.datasets import macro
 from gelfand.errors import InvalidData
+from gelfand.interop.tables import series_name
 from gelfand.numerics.protocol import Array
 from gelfand.pictures.figures.figure import Figure, Frame
 from gelfand.pictures.figures.panels import Panel, Trace, around_zero, arrange, extent
@@ -17,7 +18,6 @@ from gelfand.pictures.figures.scatter import (
     Scatter,
     Values,
     column,
-    name_of,
     scatter_of,
     simulated,
 )
@@ -164,7 +164,7 @@ def correlation_distance(series: Values = None, name: str | None = None) -> Figu
         raise InvalidData(f"the name of the series must be text, not {type(name).__name__}")
     if series is None:
         series, name = macro()["cpi"][::4], name or "US consumer prices, 1959–2009"
-    name = name or name_of(series, "series")
+    name = name or series_name(series) or "series"
     values = column(series, name, least=3).to_numpy()
     if not np.ptp(values):
         raise InvalidData(f"{name} is constant, so it has no correlation with anything")

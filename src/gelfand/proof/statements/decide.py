@@ -1,6 +1,6 @@
 """Deciding an equation between abstract vectors, with no hypotheses but the implied ones.
 
-Most are settled by the normal form alone. For the rest, a short search for a checked proof takes
+Most are decided by the normal form alone. For the rest, a short search for a checked proof takes
 turns with a search for an exact instance at which the two sides differ.
 """
 
@@ -21,9 +21,9 @@ from gelfand.proof.search.strategy import Search
 from gelfand.proof.tasks import Task
 from gelfand.terms.legs import Union
 
-_WORK = 500_000
+_WORK = 500_000  # of the search: about half of what `prove` allows, since `==` should be quick
 _TURNS = ((0, 1500), (1, 6000), (3, 15_000))  # rounds of the search, evaluations of instances
-_PRIME = 32749
+_PRIME = 32749  # below 2¹⁵, so that sums of products of residues fit in 64 bits
 
 
 def decide(a: Vector[Any], b: Vector[Any]) -> bool | None:

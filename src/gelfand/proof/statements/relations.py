@@ -109,7 +109,7 @@ class Statement(Written):
 
     def on_data(self) -> bool | None:
         """Whether it holds, found by computing. None if it has symbols or is down to rounding."""
-        sides = [side for relation in self.relations for side in relation[1:]]
+        sides = [side for relation in self.relations for side in (relation.left, relation.right)]
         if all(side.facts.concrete for side in sides) and _is_fragile(self.claim):
             return None
         premises = {statement.on_data() for statement in self.given}
@@ -133,7 +133,8 @@ def _is_fragile(statement: Statement) -> bool:
     """Whether it rests on a rank that special values of a symbol, or last bits, would change."""
     spaces = parts_of(statement, Retract)
     maps = [f for S in spaces for f in arguments(S) if isinstance(getattr(f, "space", None), Hom)]
-    spans = [*(S.span[:2] for S in spaces), *((f.term, len(f.domain.legs)) for f in maps)]
+    spans = [(S.span.term, S.span.split) for S in spaces]
+    spans += [(f.term, len(f.domain.legs)) for f in maps]
     return bool(statement.conditions) or any(floats.has_fragile_rank(*span) for span in spans)
 
 

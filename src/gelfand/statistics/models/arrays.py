@@ -9,8 +9,7 @@ from typing import Any
 from gelfand.core.spaces import Euclidean, R
 from gelfand.errors import InvalidData, require_flag
 from gelfand.frames import aligned, index_of
-from gelfand.interop.cells import spelled
-from gelfand.interop.tables import is_table, numbers
+from gelfand.interop.tables import numbers, series_name
 from gelfand.lazy import pandas
 from gelfand.statistics.models import trials
 from gelfand.statistics.models.fit import Fit
@@ -31,12 +30,14 @@ def least_squares(
     """
     require_flag(exact, "exact")
     inputs, precisions, columns, rows = numbers(X, "X", exact=exact)
-    columns = columns or _name(X)
+    if name := series_name(X):
+        columns = (name,)
     rows = next((x for x in (rows, index_of(y), index_of(weights)) if x is not None), None)
     if index_of(y) is not None and rows is not None and len(y) == len(rows):
         y = aligned(y, rows, "y")
     outputs, _, responses, _ = numbers(y, "y", exact=exact)
-    responses = responses or _name(y)
+    if name := series_name(y):
+        responses = (name,)
     X, y = inputs[:, None] if inputs.ndim == 1 else inputs, outputs
     if X.ndim != 2 or y.ndim not in (1, 2) or len(X) != len(y):
         raise InvalidData(
@@ -53,12 +54,6 @@ def least_squares(
     W = R if y.ndim == 1 else _space("W", y.shape[1], responses)
     layout = Layout(V, W, rows, responses[0] if responses else "y", precisions=precisions)
     return trials.fit(layout, X, y, weights, covariance, exact)
-
-
-def _name(values: object) -> tuple[str] | None:
-    """That of a series."""
-    name = getattr(values, "name", None)
-    return None if name is None or is_table(values) or name == "" else (spelled(name),)
 
 
 @lru_cache(maxsize=16)
