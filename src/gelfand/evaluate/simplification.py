@@ -52,8 +52,10 @@ def then(f: Term, g: Term, count: int) -> Term:
     """f ; g, simplified. Plain matrices and scalars, the usual case, need no planning."""
     if type(f) is Data and type(g) is Data:
         a, b = f.array, g.array
-        is_product = count == 1 and a.ndim <= 2 and b.ndim <= 2
-        is_small = is_product and a.size * b.size <= len(b) ** 2 * max(_SMALL, a.size, b.size)
+        is_product, work = count == 1 and a.ndim <= 2 and b.ndim <= 2, a.size * b.size
+        is_small = is_product and (
+            work <= _SMALL or work <= len(b) ** 2 * max(_SMALL, a.size, b.size)
+        )
         if is_small or count == a.ndim == 0:
             return dense.product(f, g)
     if type(f) is Projector and type(g) is Projector and 2 * count == len(f.legs):
@@ -98,10 +100,10 @@ def _inverted(where: Array, array: Array) -> Array:
 
 def simplify(term: Term) -> Term:
     """An equal term, with the cheap arithmetic done. An abstract one is left as written."""
-    if not isinstance(term, Network | Sum | Blocks) or term.facts.abstract or term in _simple:
-        return term
     if isinstance(term, Sum) and term.terms and all(type(t) is Data for _, t in term.terms):
         return remember(contraction.entries(term), term)
+    if not isinstance(term, Network | Sum | Blocks) or term.facts.abstract or term in _simple:
+        return term
     if not term.facts.sized and term.facts.weight > MAX_LAZY_FACTORS:
         return term
     match term:

@@ -74,8 +74,8 @@ def factored(of: Data, split: int, metric: Term | None, meeting: Domain = RATION
 
 def largest_array(term: Term) -> int:
     """The size of the largest array directly inside a network or a sum."""
-    inside = children(term) if isinstance(term, Network | Sum) else []
-    return max((t.array.size for t in inside if isinstance(t, Data)), default=0)
+    inside = children(term) if isinstance(term, (Network, Sum)) else []
+    return max([0] + [t.array.size for t in inside if isinstance(t, Data)])
 
 
 class Contraction(NamedTuple):

@@ -54,7 +54,8 @@ def product(f: Data, g: Data) -> Data:
     if f.domain is g.domain is FLOATS and not (f.conditions or g.conditions):
         # The same as below, but quicker for 3 × 3 maps.
         array = in_range(np.matmul if f.legs else np.multiply, f.array, g.array)
-        twins, precision = Twins(array, _twins_of_product, (f, g)), max(f.precision, g.precision)
+        precision = f.precision if f.precision > g.precision else g.precision
+        twins = Twins(array, _twins_of_product, (f, g))
         return Data(array, legs, FLOATS, f.conditions, precision, None, twins)
     domain = join(f.domain, g.domain)
     a, b = entries_in(domain, f), entries_in(domain, g)
