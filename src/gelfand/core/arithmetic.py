@@ -11,7 +11,6 @@ from gelfand.core.vectors import Number, S, Scalar, Vector, element
 from gelfand.errors import NotInvertible
 from gelfand.evaluate import compare
 from gelfand.evaluate.primitives import Inverse
-from gelfand.evaluate.simplification import simplify
 from gelfand.printing import signs
 from gelfand.terms import wiring
 from gelfand.terms.nodes import Sum
@@ -21,14 +20,14 @@ from gelfand.terms.nodes import Sum
 def add(a: Vector[S] | Number, b: Vector[S] | Number) -> Vector[S]:
     """a + b."""
     a, b = alike(a, b, "add")
-    return element(a.space, simplify(Sum(((1, a.term), (1, b.term)), a.space.legs)))
+    return element(a.space, evaluate.simplify(Sum(((1, a.term), (1, b.term)), a.space.legs)))
 
 
 @operation("subtract", signs.MINUS)
 def subtract(a: Vector[S] | Number, b: Vector[S] | Number) -> Vector[S]:
     """a − b."""
     a, b = alike(a, b, "subtract")
-    return element(a.space, simplify(wiring.difference(a.term, b.term)))
+    return element(a.space, evaluate.simplify(wiring.difference(a.term, b.term)))
 
 
 @operation("negate", signs.NEGATIVE)
@@ -40,8 +39,8 @@ def negate(v: Vector[S]) -> Vector[S]:
 @operation("scale", signs.MULTIPLE)
 def scale(c: Scalar, v: Vector[S]) -> Vector[S]:
     """c v."""
-    if type(c) is int or type(c) is Fraction:
-        return element(v.space, simplify(Sum(((c, v.term),), v.space.legs)))
+    if type(c) is int or type(c) is Fraction:  # A rational is a coefficient, and needs no array.
+        return element(v.space, evaluate.simplify(Sum(((c, v.term),), v.space.legs)))
     return element(v.space, evaluate.then(as_scalar(c).term, v.term, 0))
 
 

@@ -56,11 +56,6 @@ def blocks(
     return evaluate.simplify(Blocks(total.index, terms, rest.legs))
 
 
-def through(term: Term, form: Term | None) -> Term:
-    """The last legs of a tensor, lowered or raised by a metric. None is the standard one."""
-    return term if form is None else evaluate.then(term, form, len(form.legs) // 2)
-
-
 def preceded(form: Term | None, term: Term) -> Term:
-    """The same for its first legs."""
+    """The first legs of a tensor, lowered or raised by a metric. None is the standard one."""
     return term if form is None else evaluate.then(form, term, len(form.legs) // 2)

@@ -63,7 +63,7 @@ def _keeping_conditions(
         if not all(map(intake.is_number, others)):
             return NotImplemented
         operands = [int(x) if isinstance(x, GenericInt) else x for x in (count, *others)]
-        result = function(*operands[:: -1 if is_reflected else 1])
+        result = function(*(reversed(operands) if is_reflected else operands))
         return provided(result, set(count.conditions).union(*map(conditions, others)))
 
     return method
@@ -95,9 +95,8 @@ def provided(result: T, needed: Iterable[Expr]) -> T:
     if not (needed := frozenset(needed)):
         return result
     if isinstance(result, int):
-        found = (GenericBool if isinstance(result, bool | GenericBool) else GenericInt)(
-            result, needed.union(conditions(result))
-        )
+        kind = GenericBool if isinstance(result, bool | GenericBool) else GenericInt
+        found = kind(result, needed.union(conditions(result)))
     elif isinstance(result, list):
         found = GenericList(result, needed)
     elif intake.is_number(result):  # No other number has anywhere to keep them.

@@ -10,10 +10,10 @@ from gelfand.core.spaces import R, VectorSpace, same
 
 MAX_LABELS = 10_000
 
-Labels = tuple[str, ...] | None
+BasisLabels = tuple[str, ...] | None
 
 
-def parts_of(space: VectorSpace) -> tuple[VectorSpace, ...]:
+def constituents(space: VectorSpace) -> tuple[VectorSpace, ...]:
     """The spaces that a constructor put together."""
     match space:
         case Hom():
@@ -27,11 +27,13 @@ def parts_of(space: VectorSpace) -> tuple[VectorSpace, ...]:
     return ()
 
 
-def labels_of(space: VectorSpace, given: Mapping[VectorSpace, Labels] | None = None) -> Labels:
+def labels_of(
+    space: VectorSpace, given: Mapping[VectorSpace, BasisLabels] | None = None
+) -> BasisLabels:
     """The labels of a compound space, if some part has any. `given` stands in for a part's own."""
     if given and space in given:
         return given[space]
-    parts = parts_of(space)
+    parts = constituents(space)
     if not parts:
         return space.labels if given else None
     found = [labels_of(part, given) if given else part.labels for part in parts]

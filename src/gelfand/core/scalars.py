@@ -106,7 +106,7 @@ def _repeated(
     base: Vector[S], k: int, one: Vector[S], times: Callable[[Vector[S], Vector[S]], Vector[S]]
 ) -> Vector[S]:
     result = base if k else one
-    for bit in bin(k)[3:]:
+    for bit in bin(k)[3:]:  # by squaring, through the binary digits of k after the first
         scalars.require_room_for_power(result.term, k)
         result = times(result, result)
         result = times(result, base) if bit == "1" else result

@@ -141,7 +141,8 @@ class Substitution:
         if isinstance(node, GenericInt):
             return provided(int(node), conditions_at(node.conditions, self.numbers))
         if intake.is_sympy(node):
-            return node.subs(self.numbers, simultaneous=True) if self._touches(node) else node
+            is_untouched = self.numbers.keys().isdisjoint(node.free_symbols)
+            return node if is_untouched else node.subs(self.numbers, simultaneous=True)
         if all(after is before for after, before in zip(new, arguments(node), strict=True)):
             return node
         if isinstance(node, tuple):
@@ -160,9 +161,6 @@ class Substitution:
                     f"this expression has coordinates or a Gram matrix in {old}, which would mean "
                     f"something else in {new}. Use identify to carry data to another space."
                 )
-
-    def _touches(self, expr: Expr) -> bool:
-        return not self.numbers.keys().isdisjoint(expr.free_symbols)
 
 
 def _is_zero(value: object) -> bool:

@@ -380,6 +380,7 @@ class _Sequence(Vector[Any]):
 
 
 _CLASSES: dict[type, type] = {Hom: LinearMap, Power: _Sequence}
+# A vector refuses assignment, and these are the quickest way past that.
 _set_metric, _set_origin, _set_space, _set_term = (
     vars(Vector)[slot].__set__ for slot in Vector.__slots__
 )

@@ -17,5 +17,6 @@ from gelfand.evaluate.simplification import realize as realize
 from gelfand.evaluate.simplification import reciprocal as reciprocal
 from gelfand.evaluate.simplification import simplify as simplify
 from gelfand.evaluate.simplification import then as then
+from gelfand.evaluate.simplification import through as through
 from gelfand.evaluate.simplification import transpose as transpose
 from gelfand.numerics.protocol import Conditions as Conditions

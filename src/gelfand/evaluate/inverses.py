@@ -33,16 +33,12 @@ from gelfand.numerics.domains import FLOATS, RATIONALS, zeros
 from gelfand.numerics.protocol import Conditions
 from gelfand.terms import wiring
 from gelfand.terms.legs import Dim, Index, Legs, size
-from gelfand.terms.nodes import Blocks, Data, Labels, Sum, Term
+from gelfand.terms.nodes import Blocks, Data, Labels, Sum, Term, have_data
 from gelfand.terms.separate import Part, separate
 
 Rank: TypeAlias = tuple[Dim, Conditions]
 
 _LARGE_METRIC = 2**20  # entries: a Gram matrix of a thousand rows is still quick to factor
-
-
-def _are_concrete(*terms: Term | None) -> bool:
-    return all(term is None or term.facts.concrete for term in terms)
 
 
 def _any_abstract(*terms: Term | None) -> bool:
@@ -123,7 +119,7 @@ def rank(term: Term, split: int, metric: Term | None = None) -> Rank | None:
         case Solver() if split == len(term.legs) - term.split:
             return rank(term.of, term.split, term.metric)
     total, conditions = 1, Conditions()
-    for part in separate(term, split, None, metric if _are_concrete(metric) else None):
+    for part in separate(term, split, None, metric if have_data(metric) else None):
         found = _rank(part)
         if found is None:
             return None
@@ -220,7 +216,7 @@ def _by_parts(term: Term, split: int, parts: list[Part], invert: Callable[[Part]
 
 def lowered(term: Term, split: int, metric: Term) -> Term:
     """A map with the image of M ∘ f. A bare wire reaches everything, so it stays bare."""
-    if term.facts.abstract or metric.facts.abstract or is_zero(term):
+    if _any_abstract(term, metric) or is_zero(term):
         return then(term, metric, len(term.legs) - split)
     pieces = []
     for part in separate(term, split, None, metric):
@@ -254,7 +250,7 @@ def _is_inverse(solver: Solver, split: int) -> bool:
 
 def _pseudo_inverse(part: Part) -> Term:
     before, after = part.domain_metric, part.codomain_metric
-    if not _are_concrete(part.term, before, after):
+    if not have_data(part.term, before, after):
         return Inverse(part.term, part.split, before, after)
     onto = _projector_in(part)
     if onto and before is after is onto.metric is None:
@@ -292,7 +288,7 @@ def least_squares_inverse(term: Term, split: int, metric: Term | None = None) ->
         return Solver(term, split, metric)
 
     def invert(part: Part) -> Term:
-        if not _are_concrete(part.term, part.codomain_metric):
+        if not have_data(part.term, part.codomain_metric):
             return Solver(part.term, part.split, part.codomain_metric)
         onto = _projector_in(part)
         if onto and onto.metric is part.codomain_metric is None:

@@ -65,6 +65,11 @@ def then(f: Term, g: Term, count: int) -> Term:
     return simplify(wiring.then(f, g, count))
 
 
+def through(term: Term, form: Term | None) -> Term:
+    """The last legs of a tensor, lowered or raised by a metric. None is the standard one."""
+    return term if form is None else then(term, form, len(form.legs) // 2)
+
+
 def transpose(term: Term, split: int) -> Term:
     """The transpose, simplified. That of given data is a view of the same array."""
     if type(term) is not Data or not rounding.is_given(term):

@@ -236,8 +236,7 @@ def _typed(objects: Array, name: str) -> Array:
         return objects.astype(np.float32)
     if all_are(Real, Decimal, np.bool_):
         is_exact = not any(issubclass(kind, float | np.floating) for kind in kinds)
-        if is_exact and Decimal in kinds and not all(map(_is_modest, objects)):
-            is_exact = False
+        is_exact = is_exact and (Decimal not in kinds or all(map(_is_modest, objects)))
         large = any(type(x) is int and abs(x) > 2**53 for x in objects) if int in kinds else False
         return objects if is_exact or large else objects.astype(np.float64)
     _refuse_compound(kinds, name)

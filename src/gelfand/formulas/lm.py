@@ -179,8 +179,10 @@ def _restricted(values: Values, kept: Array, table: ModelFrame) -> tuple[Values,
     for variable, value in found.items():
         if isinstance(value, Factor):
             finite = value.codes >= 0
-        else:
-            finite = np.isfinite(value) if is_float(value) else np.vectorize(_is_exact, "?")(value)
+        elif is_float(value):
+            finite = np.isfinite(value)
+        else:  # Among fractions, a float is an infinity or a NaN.
+            finite = np.vectorize(lambda x: not isinstance(x, float), "?")(value)
         if not finite.all():
             wrong = np.flatnonzero(~finite.reshape(len(rows), -1).all(axis=1))
             raise InvalidData(
@@ -189,10 +191,6 @@ def _restricted(values: Values, kept: Array, table: ModelFrame) -> tuple[Values,
                 "because of their values can bias the fit."
             )
     return found, rows
-
-
-def _is_exact(value: object) -> bool:
-    return not isinstance(value, float)
 
 
 def _in_one_field(

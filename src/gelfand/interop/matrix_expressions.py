@@ -22,16 +22,7 @@ from gelfand.lazy import Expr
 from gelfand.numerics.domains import EXPRESSIONS, require_room
 from gelfand.terms import wiring
 from gelfand.terms.legs import Union, size
-from gelfand.terms.nodes import (
-    Blocks,
-    Data,
-    Labels,
-    Network,
-    Primitive,
-    Sum,
-    Symbol,
-    Term,
-)
+from gelfand.terms.nodes import Blocks, Data, Labels, Network, Primitive, Sum, Symbol, Term
 from gelfand.terms.separate import separate
 
 
@@ -182,13 +173,13 @@ class Writer:
         )
         if difference := _as_sum(term):
             return self._pieces(difference)
-        pieces = []
+        pieces, units = [], term.units if isinstance(term, Inverse) else None
         for part in separate(term.of, split, *metrics):
             A = self.map(part.term, part.split)
             G, H = map(self._metric, (part.domain_metric, part.codomain_metric), A.shape[::-1])
             if part.is_wire:
                 back = A
-            elif isinstance(term, Inverse) and term.units and _are_wires(term.units):
+            elif units and not any(wiring.flatten(unit).factors for unit in units):
                 back = _one_by_one(1 / _entry(A)) if A.shape == (1, 1) else _inverse(A)
             else:
                 back = G.inv() * PseudoInverse(H * A * G.inv()) * H
@@ -228,10 +219,6 @@ def _distributed(net: Network) -> Sum:
             terms = ((c, (*before, (t, labels), *after)) for c, t in total.terms)
             return Sum(tuple((c, replace(net, factors=own)) for c, own in terms), net.legs)
     raise NoMatrixForm
-
-
-def _are_wires(terms: tuple[Term, ...]) -> bool:
-    return all(not wiring.flatten(term).factors for term in terms)
 
 
 def _inverse(A: Expr) -> Expr:

@@ -15,11 +15,11 @@ from gelfand.core.vectors import Map, Vector, element
 from gelfand.evaluate.spans import extended
 from gelfand.evaluate.spectra import spectra
 from gelfand.lazy import sympy
-from gelfand.linear.matrices import have_data, square_of
+from gelfand.linear.matrices import square_of
 from gelfand.numerics.protocol import Array
 from gelfand.numerics.rough import as_square
 from gelfand.terms.legs import Legs
-from gelfand.terms.nodes import Exporter, Primitive, Term
+from gelfand.terms.nodes import Exporter, Primitive, Term, have_data
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -14,11 +14,11 @@ from gelfand.core.operations import operation
 from gelfand.core.vectors import Map, Number, Vector, element
 from gelfand.errors import InvalidData, Undecided, require_made
 from gelfand.evaluate import inverses
-from gelfand.linear.matrices import have_data
 from gelfand.numerics.protocol import Conditions
 from gelfand.printing import notation, signs
 from gelfand.printing.notation import Notation, Printable
 from gelfand.terms.legs import Dim
+from gelfand.terms.nodes import have_data
 from gelfand.theory.subspaces import Subspace
 
 

@@ -21,7 +21,6 @@ from gelfand.core.vectors import Dual, Map, Vector, element
 from gelfand.core.written import Origin
 from gelfand.errors import InvalidData, TooLarge, Undecided
 from gelfand.evaluate import expressions, intake
-from gelfand.evaluate.expressions import variables_in
 from gelfand.lazy import Expr, sympy
 from gelfand.linear.bases import Basis, in_basis
 from gelfand.linear.callables import linear_map
@@ -156,7 +155,7 @@ class Polynomials(FunctionSpace[Measured_co]):
         degree = checked_dimension(degree, "the degree")
         if isinstance(degree, int) and degree > MAX_DEGREE:
             raise TooLarge(f"polynomials go up to degree {MAX_DEGREE:,}")
-        self.__dict__.update(variables=variables_in([variable]), degree=degree)
+        self.__dict__.update(variables=expressions.variables_in([variable]), degree=degree)
         self._declare((variable, degree), degree + 1, inner)
 
     @cached_property
@@ -207,7 +206,7 @@ class Functions(FunctionSpace[Measured_co]):
         given = tuple(expressions.expression(f, "a function") for f in functions)
         if len(given) > MAX_FUNCTIONS:
             raise TooLarge(f"a span may have {MAX_FUNCTIONS} functions; see also Polynomials")
-        self.__dict__.update(variables=variables_in(variable), functions=given)
+        self.__dict__.update(variables=expressions.variables_in(variable), functions=given)
         if inner is None and given and not self._are_independent(given):
             raise InvalidData(f"the functions {list(given)} are dependent; leave one of them out")
         self._declare((given, self.variables), len(given), inner)

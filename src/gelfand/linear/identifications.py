@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeAlias, overload
 
 from gelfand.core.checks import hom_of, space_of
 from gelfand.core.constructors import A, B, DirectSum, Hom, Power, Tensor
-from gelfand.core.labels import labels_of, parts_of
+from gelfand.core.labels import constituents, labels_of
 from gelfand.core.spaces import VectorSpace, require_space
 from gelfand.core.vectors import Map, Vector
 from gelfand.errors import InvalidData, SpaceMismatch
@@ -29,7 +29,7 @@ def _induced(space: VectorSpace, given: Mapping[VectorSpace, Isomorphism]) -> Is
     """The isomorphism out of a compound space and its inverse, unless no given space is in it."""
     if space in given:
         return given[space]
-    parts = parts_of(space)
+    parts = constituents(space)
     found = [_induced(part, given) for part in parts]
     if all(maps is None for maps in found):
         return None

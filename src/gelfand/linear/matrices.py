@@ -12,12 +12,7 @@ from gelfand.errors import InvalidData
 from gelfand.evaluate import charts
 from gelfand.evaluate.spectra.axes import Square
 from gelfand.numerics.domains import RATIONALS, Domain, join
-from gelfand.terms.nodes import Term
-
-
-def have_data(*terms: Term | None) -> bool:
-    """Whether all that are given have entries."""
-    return all(term is None or term.facts.concrete for term in terms)
+from gelfand.terms.nodes import Term, have_data
 
 
 def domain_of(user: str, vector: Vector[A], *forms: Term | None) -> Domain:

@@ -16,8 +16,9 @@ from gelfand.errors import InvalidData, require_flag
 from gelfand.evaluate import compare
 from gelfand.evaluate.spectra import spectra
 from gelfand.linear.bases import Basis, Coordinates, basis_from, independent
-from gelfand.linear.matrices import chart_of, domain_of, have_data
+from gelfand.linear.matrices import chart_of, domain_of
 from gelfand.numerics.domains import RATIONALS, join
+from gelfand.terms.nodes import have_data
 from gelfand.theory.subspaces import Subspace, require_subspace, whole
 
 

@@ -18,10 +18,11 @@ from gelfand.errors import InvalidData
 from gelfand.evaluate.spectra import spectra
 from gelfand.evaluate.spectra.axes import Side, chosen
 from gelfand.linear.bases import Basis, Coordinates, basis_from
-from gelfand.linear.matrices import chart_of, domain_of, have_data
+from gelfand.linear.matrices import chart_of, domain_of
 from gelfand.linear.spectral import pinv_sqrt, sqrt
 from gelfand.printing import notation, tables
 from gelfand.printing.notation import Notation, Printable, Template
+from gelfand.terms.nodes import have_data
 from gelfand.theory.metrics import adjoint
 
 

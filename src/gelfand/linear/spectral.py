@@ -25,11 +25,11 @@ from gelfand.evaluate.spans import Span
 from gelfand.evaluate.spectra import spectra
 from gelfand.evaluate.spectra.axes import chosen, square_roots
 from gelfand.linear.bases import Basis, Coordinates, basis_from
-from gelfand.linear.matrices import chart_of, domain_of, have_data
+from gelfand.linear.matrices import chart_of, domain_of
 from gelfand.numerics.protocol import Array
 from gelfand.printing import notation, tables
 from gelfand.printing.notation import ROOT, Level, Notation, Printable, Template
-from gelfand.terms.nodes import Data, Term
+from gelfand.terms.nodes import Data, Term, have_data
 from gelfand.theory.subspaces import Subspace
 
 

@@ -237,6 +237,11 @@ class Primitive(_Branch):
 Term: TypeAlias = Symbol | Data | Network | Sum | Blocks | Primitive
 
 
+def have_data(*terms: Term | None) -> bool:
+    """Whether all that are given have entries."""
+    return all(term is None or term.facts.concrete for term in terms)
+
+
 def children(term: Term) -> list[Term]:
     """The terms that a node is made of."""
     match term:

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from gelfand.core.arrows import arrow
 from gelfand.core.constructors import A, B, DirectSum, Hom, Power, Tensor
-from gelfand.core.labels import parts_of
+from gelfand.core.labels import constituents
 from gelfand.core.operations import operation
 from gelfand.core.spaces import Scalars, VectorSpace, require_space, same
 from gelfand.core.vectors import Map
@@ -72,7 +72,7 @@ def _shape(space: VectorSpace, opened: tuple[type, ...], numbers: dict[Hashable,
         exponent = () if is_open else (number(space.index),)
         return (*exponent, _shape(space.base, opened, numbers))
     if isinstance(space, (Scalars, Hom, Tensor, *opened)):
-        return tuple(_shape(part, opened, numbers) for part in parts_of(space))
+        return tuple(_shape(part, opened, numbers) for part in constituents(space))
     return number(space)
 
 
@@ -87,9 +87,8 @@ def _monomials(space: Any, shape: Shape, dual: bool) -> list[Monomial]:
             inputs = _monomials(space.domain, before, not dual)
             return _products(inputs, _monomials(space.codomain, after, dual))
         case Tensor(), (left, right):
-            return _products(
-                _monomials(space.left, left, dual), _monomials(space.right, right, dual)
-            )
+            firsts = _monomials(space.left, left, dual)
+            return _products(firsts, _monomials(space.right, right, dual))
         case Power(), (number, base):
             index = Monomial(((number, space.index),), (1,), wiring.identity((space.index,)))
             return _products([index], _monomials(space.base, base, dual))

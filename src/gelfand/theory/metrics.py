@@ -26,7 +26,7 @@ from __future__ import annotations
 from typing import Any, overload
 
 from gelfand import evaluate
-from gelfand.core.arrows import arrow, preceded, through, turned
+from gelfand.core.arrows import arrow, preceded, turned
 from gelfand.core.checks import alike, ends, space_of
 from gelfand.core.constructors import A, Hom
 from gelfand.core.grams import gram_of
@@ -35,7 +35,7 @@ from gelfand.core.operations import operation
 from gelfand.core.scalars import root_of_square
 from gelfand.core.spaces import Form, R, Scalars, require_inner_product
 from gelfand.core.vectors import Dual, Map, Vector, element
-from gelfand.evaluate import inverses
+from gelfand.evaluate import inverses, through
 from gelfand.printing import signs
 
 

@@ -89,9 +89,8 @@ def pair(*maps: Map[A, Any]) -> Map[A, DirectSum[Any]]:
     >>> gf.pair(V.identity(), V.dual.symbol("φ"))
     ⟨1_V, φ⟩ : V → V ⊕ ℝ
     """
-    X = shared(
-        maps, [ends(f, "pair")[0] for f in maps], "pair", "One starts at {} and another at {}"
-    )
+    domains = [ends(f, "pair")[0] for f in maps]
+    X = shared(maps, domains, "pair", "One starts at {} and another at {}")
     total = DirectSum(*(f.codomain for f in maps))
     return arrow(X, total, wiring.stack(total.index, enumerate(f.term for f in maps), X.legs))
 
@@ -114,9 +113,8 @@ def copair(*maps: Map[Any, A]) -> Map[DirectSum[Any], A]:
     >>> gf.copair(V.identity(), V.identity())
     [1_V, 1_V] : V ⊕ V → V
     """
-    X = shared(
-        maps, [ends(f, "copair")[1] for f in maps], "copair", "One ends in {} and another in {}"
-    )
+    codomains = [ends(f, "copair")[1] for f in maps]
+    X = shared(maps, codomains, "copair", "One ends in {} and another in {}")
     total = DirectSum(*(f.domain for f in maps))
     return element(Hom(total, X), blocks(total, maps, X))
 
@@ -223,9 +221,8 @@ def diagonal(weights: Vector[Power[Scalars]]) -> Map[Power[Scalars], Power[Scala
     ⟨2, 3⟩ ∈ ℝ²
     """
     space = R ** power_of(weights, "diagonal").n
-    return arrow(
-        space, space, wiring.diagonal(require_in(space, weights, "make a diagonal map").term)
-    )
+    weights = require_in(space, weights, "make a diagonal map")
+    return arrow(space, space, wiring.diagonal(weights.term))
 
 
 @operation("columns")

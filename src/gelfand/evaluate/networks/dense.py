@@ -52,7 +52,7 @@ def product(f: Data, g: Data) -> Data:
     """f ; g with its twins, for a scalar f, or for vectors and matrices that meet along one leg."""
     legs = f.legs[:-1] + g.legs[1:] if f.legs else g.legs
     if f.domain is g.domain is FLOATS and not (f.conditions or g.conditions):
-        # The same as below, but quicker for 3 × 3 maps.
+        # The same as below, but quicker for 3 × 3 maps, where even a call of `max` shows.
         array = in_range(np.matmul if f.legs else np.multiply, f.array, g.array)
         precision = f.precision if f.precision > g.precision else g.precision
         twins = Twins(array, _twins_of_product, (f, g))

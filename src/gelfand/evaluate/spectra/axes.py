@@ -14,7 +14,7 @@ import numpy as np
 from gelfand.evaluate import charts
 from gelfand.evaluate.accuracy import rounding
 from gelfand.evaluate.data import as_matrix, computed, entries_in
-from gelfand.evaluate.simplification import reciprocal, then, transpose
+from gelfand.evaluate.simplification import reciprocal, then, through, transpose
 from gelfand.numerics.domains import EXPRESSIONS, FLOATS
 from gelfand.numerics.protocol import Array
 from gelfand.numerics.spectra.exact import square_root
@@ -71,7 +71,7 @@ class Axes(ABC):
             images = scaled(images, chosen(self.weights, places))
         if factors is not None:
             images = scaled(images, factors)
-        return then(transpose(lowered(chosen(self.right, places), self.gram), 1), images, 1)
+        return then(transpose(through(chosen(self.right, places), self.gram), 1), images, 1)
 
     @abstractmethod
     def numbers(self) -> Array:
@@ -106,11 +106,6 @@ def chosen(data: Data, places: slice | Array) -> Data:
 def scaled(rows: Term, factors: Data) -> Term:
     """Each entry of a sequence times its own factor."""
     return then(wiring.diagonal(factors), rows, 1)
-
-
-def lowered(term: Term, gram: Term | None) -> Term:
-    """A tensor whose last legs have passed through a metric."""
-    return term if gram is None else then(term, gram, len(gram.legs) // 2)
 
 
 def square_roots(values: Data, inverted: bool = False) -> Data:

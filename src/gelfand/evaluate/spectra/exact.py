@@ -13,9 +13,9 @@ from gelfand.evaluate import compare, intake, inverses, scalars
 from gelfand.evaluate.charts import Chart, between, derived
 from gelfand.evaluate.data import as_matrix, computed, entries_in, traits
 from gelfand.evaluate.definite import symmetric as require_symmetric
-from gelfand.evaluate.simplification import divide, realize, reciprocal, then, transpose
+from gelfand.evaluate.simplification import divide, realize, reciprocal, then, through, transpose
 from gelfand.evaluate.spectra import axes
-from gelfand.evaluate.spectra.axes import Side, Square, lowered, scaled, square_roots
+from gelfand.evaluate.spectra.axes import Side, Square, scaled, square_roots
 from gelfand.lazy import Expr, sympy
 from gelfand.numerics.domains import EXPRESSIONS, join
 from gelfand.numerics.protocol import Array, Conditions
@@ -78,7 +78,7 @@ def eigenspaces(f: Square) -> tuple[list[tuple[Data, int, Data]], Conditions]:
 
 
 def symmetric(f: Term, V: Chart, gram: Term | None) -> ExactAxes | None:
-    form = V.restricted(lowered(f, gram))
+    form = V.restricted(through(f, gram))
     is_symmetric = compare.vanishes(wiring.difference(form, wiring.transpose(form, len(V.own))))
     return _eigenbasis(f, V, gram) if is_symmetric else None
 
@@ -106,7 +106,7 @@ def _eigenbasis(f: Term, V: Chart, gram: Term | None) -> ExactAxes:
 def singular(f: Term, V: Side, W: Side) -> ExactAxes:
     """f† f has the squares of the singular values. So has f f†, which may be smaller."""
     sharp = V.gram and inverses.pseudo_inverse(V.gram, len(V.legs))
-    adjoint = lowered(transpose(lowered(f, W.gram), len(V.legs)), sharp)
+    adjoint = through(transpose(through(f, W.gram), len(V.legs)), sharp)
     is_wide = V.dim > W.dim
     there, back, start, end = (adjoint, f, W, V) if is_wide else (f, adjoint, V, W)
     found = _eigenbasis(then(there, back, len(end.legs)), start.chart(), start.gram)
@@ -131,7 +131,7 @@ def congruence(b: Square) -> tuple[Array, Data, Data]:
 
 
 def gram_schmidt(rows: Data, gram: Term | None, normalize: bool) -> Term:
-    covectors = realize(lowered(rows, gram))
+    covectors = realize(through(rows, gram))
     domain = join(rows.domain, covectors.domain)
     table, images = (as_matrix(entries_in(domain, d), 1).T for d in (rows, covectors))
     vectors, squares = exact.orthogonalized(table, images, domain.tidy)
@@ -150,6 +150,6 @@ def principal_angles(S: Chart, onto: Term, gram: Term | None) -> Data:
 
 
 def angle(u: Term, v: Term, gram: Term | None) -> Data:
-    uv, uu, vv = (then(lowered(a, gram), b, len(b.legs)) for a, b in ((u, v), (u, u), (v, v)))
+    uv, uu, vv = (then(through(a, gram), b, len(b.legs)) for a, b in ((u, v), (u, u), (v, v)))
     norms = then(scalars.real_power(uu, Fraction(1, 2)), scalars.real_power(vv, Fraction(1, 2)), 0)
     return scalars.exactly(sympy.acos, divide(uv, realize(norms)))

@@ -17,7 +17,7 @@ from gelfand.evaluate import intake, inverses, scalars
 from gelfand.evaluate.accuracy import rounding
 from gelfand.evaluate.charts import Chart, bare, between, derived, orthonormalized, rounded
 from gelfand.evaluate.data import as_matrix, computed, entries_in
-from gelfand.evaluate.simplification import divide, realize, then
+from gelfand.evaluate.simplification import divide, realize, then, through
 from gelfand.evaluate.spectra import axes
 from gelfand.evaluate.spectra.axes import Side, Square
 from gelfand.lazy import Expr
@@ -223,7 +223,7 @@ def angle(u: Term, v: Term, gram: Term | None) -> Data:
     def norm(w: Term) -> float:
         unit = floats.unit_of(entries_in(FLOATS, realize(w)))  # so that no square leaves the range
         w = divide(realize(w), intake.scalar(unit))
-        return unit * math.sqrt(abs(scalars.number(then(axes.lowered(w, gram), w, len(w.legs)))))
+        return unit * math.sqrt(abs(scalars.number(then(through(w, gram), w, len(w.legs)))))
 
     u, v = (divide(w, intake.scalar(norm(w))) for w in (u, v))
     apart, along = (norm(Sum(((1, u), (sign, v)), u.legs)) for sign in (-1, 1))

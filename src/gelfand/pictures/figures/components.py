@@ -12,19 +12,10 @@ from gelfand.errors import InvalidData
 from gelfand.linear.callables import linear_map
 from gelfand.linear.spectral import sqrt
 from gelfand.numerics.protocol import Array
+from gelfand.pictures.figures import scatter
 from gelfand.pictures.figures.figure import Figure, Frame
 from gelfand.pictures.figures.panels import Panel, Trace, around_zero, arrange, unit_circle
-from gelfand.pictures.figures.scatter import (
-    PLANE,
-    Names,
-    Plane,
-    Scatter,
-    Values,
-    graph,
-    images,
-    scatter_of,
-    simulated,
-)
+from gelfand.pictures.figures.scatter import PLANE, Names, Plane, Scatter, Values
 from gelfand.pictures.figures.sliders import Slider, size_slider
 from gelfand.pictures.figures.style import BLUE, GREEN, INK, ORANGE, RED, SKY, numeral, tidied, tint
 from gelfand.pictures.figures.thinning import evenly, left_out, thinned
@@ -73,7 +64,7 @@ def pca_against_regression(x: Values = None, y: Values = None, names: Names = No
     >>> round(figure.numbers(angle=45)["squares along"], 9)
     4.0
     """
-    sample = scatter_of(x, y, names, simulated(100, 0.6), least=3)
+    sample = scatter.scatter_of(x, y, names, scatter.simulated(100, 0.6), least=3)
     size = size_slider(len(sample), 20 if x is None else None, least=3, stops=7)
     left = sample.centred_panel(size.values, "Regression: vertical residuals", ratio=1)
     right = replace(left, title="PCA: along and across", number=2)
@@ -93,13 +84,13 @@ def pca_against_regression(x: Values = None, y: Values = None, names: Names = No
         part, principal = analysed(N)
         direction = _rotation(angle)(PLANE.vector([1, 0]))
         axis, (run, rise) = span(direction), direction.to_numpy()
-        along, across = (images(projection(S), part.points) for S in (axis, perp(axis)))
+        along, across = (scatter.images(projection(S), part.points) for S in (axis, perp(axis)))
         line = part.line(0, rise / run)
-        below = graph(line, part.few[:, 0])
+        below = scatter.graph(line, part.few[:, 0])
         point, foot, origin = part.points[chosen], along[chosen], np.zeros(2)
         trial = reach * np.array([[-run, -rise], [run, rise]])
         traces: list[Trace] = [
-            left.squares(point[None], graph(line, point[:1]), RED, "vertical square"),
+            left.squares(point[None], scatter.graph(line, point[:1]), RED, "vertical square"),
             left.segments(part.few, below, tint(RED, 0.7), width=1),
             left.lines(part.best_line(left.ranges[0]), ORANGE, "best axis", dash="dash"),
             right.patch(_square(origin, foot, point), SKY, "square along", 0.3),
@@ -132,7 +123,7 @@ def pca_against_regression(x: Values = None, y: Values = None, names: Names = No
 
 def _mixture() -> Scatter:
     sources = np.random.default_rng(1).uniform(-1, 1, (800, 2))
-    return Scatter(images(linear_map(PLANE, PLANE, [[2.6, 0.9], [1.0, 1.6]]), sources))
+    return Scatter(scatter.images(linear_map(PLANE, PLANE, [[2.6, 0.9], [1.0, 1.6]]), sources))
 
 
 def whitening_stages(x: Values = None, y: Values = None, names: Names = None) -> Figure:
@@ -143,7 +134,7 @@ def whitening_stages(x: Values = None, y: Values = None, names: Names = None) ->
     >>> gf.figures.whitening_stages().numbers(stage="whitened", rotation=30)["covariance"]
     0.0
     """
-    sample = scatter_of(x, y, names, _mixture(), least=4)
+    sample = scatter.scatter_of(x, y, names, _mixture(), least=4)
     rotated = pca(sample.points)
     if rotated.rank < 2:
         raise InvalidData("the points lie on a line, so there is no second direction to whiten")
@@ -158,8 +149,8 @@ def whitening_stages(x: Values = None, y: Values = None, names: Names = None) ->
         """The points, the ellipse and the covariance."""
         turn = _rotation(rotation)
         spread = turn @ spreads[stage] @ turn.dual
-        ellipse = images(sqrt(spread @ flat(PLANE)), 2 * unit_circle())
-        return images(turn, stages[stage][rows]), ellipse, spread.to_numpy()
+        ellipse = scatter.images(sqrt(spread @ flat(PLANE)), 2 * unit_circle())
+        return scatter.images(turn, stages[stage][rows]), ellipse, spread.to_numpy()
 
     def picture(panel: Panel, points: Array, ellipse: Array, name: str = "") -> list[Trace]:
         dots = panel.points(points, shades, colorscale="Viridis", size=4)

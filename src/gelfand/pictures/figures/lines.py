@@ -6,17 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gelfand.numerics.protocol import Array
+from gelfand.pictures.figures import scatter
 from gelfand.pictures.figures.figure import Dragging, Figure, Frame, State
 from gelfand.pictures.figures.panels import Panel, Range, Trace, arrange, extent
-from gelfand.pictures.figures.scatter import (
-    Line,
-    Names,
-    Scatter,
-    Values,
-    graph,
-    scatter_of,
-    simulated,
-)
+from gelfand.pictures.figures.scatter import Line, Names, Scatter, Values
 from gelfand.pictures.figures.sliders import number_slider, size_slider
 from gelfand.pictures.figures.style import BLUE, GREEN, GREY, INK, ORANGE, RED, SKY, numeral, tint
 from gelfand.pictures.figures.thinning import left_out, thinned
@@ -26,7 +19,7 @@ from gelfand.theory.sums import copair
 
 
 def _default(n: int) -> Scatter:
-    return simulated(n, 0.8, middle=(0.5, 1))
+    return scatter.simulated(n, 0.8, middle=(0.5, 1))
 
 
 def regression_line(x: Values = None, y: Values = None, names: Names = None) -> Figure:
@@ -38,7 +31,7 @@ def regression_line(x: Values = None, y: Values = None, names: Names = None) -> 
     >>> round(figure.drag(3, (1, 5)).numbers()["intercept"], 9)
     4.0
     """
-    sample = scatter_of(x, y, names, _default(12))
+    sample = scatter.scatter_of(x, y, names, _default(12))
     spread = float(np.ptp(sample.points[:, 1])) or 1.0
     lifts = [
         number_slider("point", "raise the ringed point", (-0.6 * spread, 0.2 * spread), 0, 20),
@@ -89,9 +82,9 @@ def _slopes(sample: Scatter) -> Range:
 def _trial(panel: Panel, sample: Scatter, line: Line) -> list[Trace]:
     across = panel.ranges[0]
     return [
-        panel.squares(sample.few, graph(line, sample.few[:, 0]), SKY, "squared residuals"),
+        panel.squares(sample.few, scatter.graph(line, sample.few[:, 0]), SKY, "squared residuals"),
         panel.lines(sample.best_line(across), ORANGE, "fitted line", dash="dash"),
-        panel.lines(graph(line, across), BLUE, "trial line", 3),
+        panel.lines(scatter.graph(line, across), BLUE, "trial line", 3),
         panel.points(sample.few),
     ]
 
@@ -104,11 +97,11 @@ def residual_squares(x: Values = None, y: Values = None, names: Names = None) ->
     >>> gf.figures.residual_squares([0, 1, 2], [1, 2, 4]).numbers(slope=1, intercept=1)
     {'sum of squares': 1.0, 'least sum of squares': 0.1666...}
     """
-    sample = scatter_of(x, y, names, _default(12))
+    sample = scatter.scatter_of(x, y, names, _default(12))
     panel = sample.panel(margin=0.25)
     left, right = panel.ranges[0]
     pivot = 0.0 if left < 0 < right else float(sample.centroid[0])
-    best = graph(sample.fit.estimate, [pivot])[0, 1]
+    best = scatter.graph(sample.fit.estimate, [pivot])[0, 1]
     label = f"height at {sample.names[0]} = {numeral(pivot)}" if pivot else "intercept"
     sliders = [
         number_slider("slope", "slope", _slopes(sample), 0),
@@ -139,7 +132,7 @@ def rss_surface(x: Values = None, y: Values = None, names: Names = None) -> Figu
     >>> round(gf.figures.rss_surface([0, 1, 2], [1, 2, 4]).numbers()["slope a"], 9)
     1.5
     """
-    sample = scatter_of(x, y, names, _default(60), least=3)
+    sample = scatter.scatter_of(x, y, names, _default(60), least=3)
     size = size_slider(len(sample), 15 if x is None else None, least=3, stops=14)
     left = sample.centred_panel(size.values, title="Residuals of the best line")
     slopes = extent(_slopes(sample))
@@ -157,7 +150,7 @@ def rss_surface(x: Values = None, y: Values = None, names: Names = None) -> Figu
         paint = {"colorscale": "Viridis", "cmin": 0, "cmax": top, "showscale": False}
         lowest = (slope, intercept, part.fit.rss)
         traces = [
-            left.segments(graph(line, part.few[:, 0]), part.few, GREEN, "residuals"),
+            left.segments(scatter.graph(line, part.few[:, 0]), part.few, GREEN, "residuals"),
             left.lines(part.best_line(left.ranges[0]), ORANGE, "fitted line", 3),
             left.points(part.few, size=6),
             right.trace("", type="surface", **surface, **paint),
@@ -176,7 +169,7 @@ def rss_slice(x: Values = None, y: Values = None, names: Names = None) -> Figure
     >>> round(gf.figures.rss_slice([0, 1, 2], [1, 2, 3]).numbers(slope=2)["sum of squares"], 9)
     2.0
     """
-    whole = scatter_of(x, y, names, _default(15))
+    whole = scatter.scatter_of(x, y, names, _default(15))
     sample, left = whole.centred, whole.centred_panel([len(whole)], title="The trial line")
     trial = number_slider("slope", "slope a", _slopes(sample), 0, most=50)
     slopes = np.linspace(*extent(trial.values), 101)

@@ -8,19 +8,12 @@ from typing import Any
 import numpy as np
 
 from gelfand.datasets import macro
-from gelfand.errors import InvalidData
+from gelfand.errors import InvalidData, require_type
 from gelfand.interop.tables import series_name
 from gelfand.numerics.protocol import Array
 from gelfand.pictures.figures.figure import Figure, Frame
 from gelfand.pictures.figures.panels import Panel, Trace, around_zero, arrange, extent
-from gelfand.pictures.figures.scatter import (
-    Names,
-    Scatter,
-    Values,
-    column,
-    scatter_of,
-    simulated,
-)
+from gelfand.pictures.figures.scatter import Names, Scatter, Values, column, scatter_of, simulated
 from gelfand.pictures.figures.sliders import Slider, size_slider
 from gelfand.pictures.figures.style import BLUE, GREEN, INK, ORANGE, tidied, tint
 from gelfand.pictures.figures.thinning import evenly
@@ -160,8 +153,7 @@ def correlation_distance(series: Values = None, name: str | None = None) -> Figu
     >>> round(gf.figures.correlation_distance().numbers(noise=0)["correlation r"], 9)
     1.0
     """
-    if not isinstance(name, str | None):
-        raise InvalidData(f"the name of the series must be text, not {type(name).__name__}")
+    require_type(name, str | None, "the name of the series", "text")
     if series is None:
         series, name = macro()["cpi"][::4], name or "US consumer prices, 1959–2009"
     name = name or series_name(series) or "series"

@@ -21,7 +21,7 @@ from gelfand.proof.search.strategy import Search
 from gelfand.proof.tasks import Task
 from gelfand.terms.legs import Union
 
-_WORK = 500_000  # of the search: about half of what `prove` allows, since `==` should be quick
+_WORK = 500_000  # of the search: less than `prove` allows, since `==` should be quick
 _TURNS = ((0, 1500), (1, 6000), (3, 15_000))  # rounds of the search, evaluations of instances
 _PRIME = 32749  # below 2¹⁵, so that sums of products of residues fit in 64 bits
 

@@ -19,12 +19,13 @@ from typing import Any
 import numpy as np
 
 from gelfand import evaluate
+from gelfand.core import substitution
 from gelfand.core.generic import GenericInt, provided
 from gelfand.core.operations import OPERATIONS
 from gelfand.core.scalars import power, value
 from gelfand.core.spaces import Form, VectorSpace
 from gelfand.core.vectors import Vector, element
-from gelfand.core.written import Written, arguments
+from gelfand.core.written import Written
 from gelfand.errors import InvalidData, TooLarge
 from gelfand.evaluate import intake
 from gelfand.evaluate.accuracy import rounding
@@ -55,11 +56,8 @@ _CONSTANTS = {"Pi", "Exp1"}
 
 
 def _parts(node: Any) -> tuple[Any, ...]:
-    if isinstance(node, Vector) and node.origin is None:
-        return (node.space,)
-    if isinstance(node, Retract) and node.origin is None:
-        return (node.ambient,)
-    return arguments(node)
+    is_computed = isinstance(node, Retract) and node.origin is None
+    return (node.ambient,) if is_computed else substitution.parts(node)
 
 
 def has_data(expression: Any) -> bool:
@@ -137,11 +135,8 @@ def _node(node: Any, cited: list[int]) -> list[Any]:
     if isinstance(node, Vector) and node.origin is None:
         return ["data", *cited, *_entries(node.term)]
     if isinstance(node, Retract) and node.origin is None:
-        return [
-            "subspace" if isinstance(node, Subspace) else "quotient",
-            *cited,
-            *_entries(node.form_or_wires()),
-        ]
+        kind = "subspace" if isinstance(node, Subspace) else "quotient"
+        return [kind, *cited, *_entries(node.form_or_wires())]
     assert node.origin
     return ["call", node.origin.operation.id, *cited]
 

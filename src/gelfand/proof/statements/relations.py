@@ -304,8 +304,7 @@ def _form(f: Map[A, B], user: str) -> Term:
     if same(V.dual, W) or same(V, W.dual):
         return f.term
     require_endomorphism(f, f"this as the argument of {user}")
-    gram = gram_of(V, None, user)
-    return f.term if gram is None else evaluate.then(f.term, gram, len(V.legs))
+    return evaluate.through(f.term, gram_of(V, None, user))
 
 
 @operation("self_adjoint", _property("self-adjoint"))

@@ -22,11 +22,7 @@ from gelfand.statistics.models.conditions import conditions
 from gelfand.statistics.models.distributions import Estimates
 from gelfand.statistics.models.equations import combination
 from gelfand.statistics.models.estimation import Estimation
-from gelfand.statistics.models.layout import (
-    Layout,
-    rows_of,
-    table,
-)
+from gelfand.statistics.models.layout import Layout, rows_of, table
 from gelfand.statistics.models.report import Grid, Report, Reported
 from gelfand.theory.subspaces import Subspace, span_of
 from gelfand.theory.sums import columns, copair

@@ -18,11 +18,7 @@ from gelfand.linear.least_squares import LeastSquares
 from gelfand.numerics.protocol import Array
 from gelfand.statistics.models.distributions import Estimates, f_tail, mean_square, ratio
 from gelfand.statistics.models.estimation import Estimation
-from gelfand.statistics.models.layout import (
-    NewTrials,
-    diagonal_entries,
-    table,
-)
+from gelfand.statistics.models.layout import NewTrials, diagonal_entries, table
 from gelfand.statistics.options import one_of
 from gelfand.theory.sums import across, columns
 

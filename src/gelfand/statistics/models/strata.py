@@ -18,14 +18,8 @@ from gelfand.core.measured import E
 from gelfand.core.vectors import Dual, Map, Vector
 from gelfand.errors import InvalidData, NotEstimable
 from gelfand.linear.least_squares import LeastSquares, Reals, some_columns
-from gelfand.statistics.models.anova import (
-    RESIDUALS,
-    Decomposition,
-    Increment,
-    Key,
-    Piece,
-    space_of_columns,
-)
+from gelfand.statistics.models import anova
+from gelfand.statistics.models.anova import RESIDUALS, Decomposition, Increment, Key, Piece
 from gelfand.statistics.models.fit import Fit
 from gelfand.statistics.models.layout import Effect, renamed
 from gelfand.statistics.models.report import Report
@@ -100,7 +94,7 @@ class StratifiedFit(Fit[A, E]):
             _WITHIN,
             self.nobs - self._blocks.rank,
             self._blocks.residual,
-            lambda: perp(space_of_columns(self._blocks.f, W), metric),
+            lambda: perp(anova.space_of_columns(self._blocks.f, W), metric),
         )
 
     def _share(
@@ -137,7 +131,7 @@ class StratifiedFit(Fit[A, E]):
         df = stratum.df - sum(share.rank for share in shares.values())
         piece, left = partial(Piece._of, self), problem.residual(y)
         error = piece(RESIDUALS, df, left, lambda: stratum.space() & experiment.error_space, None)
-        spanned = partial(space_of_columns, W=experiment.W)
+        spanned = partial(anova.space_of_columns, W=experiment.W)
         return [
             piece(name, share.rank, y - share.residual(y), partial(spanned, share.f), error)
             for name, share in shares.items()
