@@ -127,9 +127,8 @@ class FunctionSpace(VectorSpace, Generic[Measured_co]):
 
 
 def _write_polynomials(t: Notation, degree: Notation, *gram: Notation) -> Notation:
-    return Template("{0}({1})", r"{0}\left({1}\right)")(
-        notation.lowered(Notation("P", "P"), degree), t
-    )
+    symbol = notation.lowered(Notation("P", "P"), degree)
+    return Template("{0}({1})", r"{0}\left({1}\right)")(symbol, t)
 
 
 @constructor("Polynomials", _write_polynomials)

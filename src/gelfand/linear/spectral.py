@@ -27,7 +27,7 @@ from gelfand.evaluate.spectra.axes import chosen, square_roots
 from gelfand.linear.bases import Basis, Coordinates, basis_from
 from gelfand.linear.matrices import chart_of, domain_of
 from gelfand.numerics.protocol import Array
-from gelfand.printing import notation, tables
+from gelfand.printing import notation, signs, tables
 from gelfand.printing.notation import ROOT, Level, Notation, Printable, Template
 from gelfand.terms.nodes import Data, Term, have_data
 from gelfand.theory.subspaces import Subspace
@@ -176,10 +176,7 @@ def sqrt(f: Any, metric: Metric[A] | None = None) -> Map[A, A] | Vector[Scalars]
 def pinv_sqrt(f: Map[E, E], metric: None = None) -> Map[E, E]: ...
 @overload
 def pinv_sqrt(f: Map[A, A], metric: Metric[A]) -> Map[A, A]: ...
-@operation(
-    "pinv_sqrt",
-    lambda f, *metric: notation.postfix("⁺", "+")(ROOT(f)._replace(level=Level.PRODUCT)),
-)
+@operation("pinv_sqrt", lambda f, *_: signs.PSEUDO_INVERSE(ROOT(f)._replace(level=Level.PRODUCT)))
 def pinv_sqrt(f: Map[A, A], metric: Metric[A] | None = None) -> Map[A, A]:
     """(√f)⁺ : V → V, which is 1 / √λ on each eigenspace, and zero on the kernel.
 

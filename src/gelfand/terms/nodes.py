@@ -67,7 +67,7 @@ def _facts_of_data(domain: Domain) -> Facts:
     return Facts(False, True, domain, 0, 1)
 
 
-@dataclass(frozen=True, eq=False, init=False)
+@dataclass(frozen=True, eq=False, init=False, slots=True)
 class Data:
     """Entries, in an array with one axis per leg that nobody writes to.
 
@@ -96,11 +96,14 @@ class Data:
         error: float | Array | None = None,
         twins: Twins | None = None,
     ) -> None:
-        # The constructor that a frozen dataclass is given takes a fifth of a 3 × 3 product's time.
-        own = self.__dict__
-        own["array"], own["legs"], own["domain"] = array, legs, domain
-        own["conditions"], own["precision"] = conditions, precision
-        own["error"], own["twins"], own["cache"] = error, twins, {}
+        _set_array(self, array)
+        _set_legs(self, legs)
+        _set_domain(self, domain)
+        _set_conditions(self, conditions)
+        _set_precision(self, precision)
+        _set_error(self, error)
+        _set_twins(self, twins)
+        _set_cache(self, {})
 
     @property
     def facts(self) -> Facts:
@@ -108,6 +111,12 @@ class Data:
 
     def __reduce__(self) -> tuple[object, ...]:
         return Data, tuple(getattr(self, own.name) for own in fields(self) if own.init)
+
+
+# The constructor that a frozen dataclass is given would take a fifth of a 3 × 3 product's time.
+_setters = [vars(Data)[own.name].__set__ for own in fields(Data)]
+_set_array, _set_legs, _set_domain, _set_conditions = _setters[:4]
+_set_precision, _set_error, _set_twins, _set_cache = _setters[4:]
 
 
 @dataclass(frozen=True, eq=False, repr=False)

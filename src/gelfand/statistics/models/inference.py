@@ -80,11 +80,9 @@ class Inference(Estimation[A, E]):
 
     def _coefficients(self) -> Array:
         """f at each vector of V's reference basis, p × q."""
-        is_solution = self._anchor is None
-        found = (
-            self._regression.coefficients() if is_solution else self.representative.dual.to_numpy()
-        )
-        return self._if_estimable(found)
+        if self._anchor is None:
+            return self._if_estimable(self._regression.coefficients())
+        return self._if_estimable(self.representative.dual.to_numpy())
 
     @cached_property
     def _estimates(self) -> Estimates:
