@@ -164,3 +164,15 @@ def test_small_results_keep_a_bounded_number_of_large_operands_alive():
     held = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     assert held < 16 * 8 * V.dim and not any(gf.isclose(square, 0) for square in kept)
+
+
+def test_the_parts_of_a_large_fit_do_not_set_off_each_others_twins(monkeypatch):
+    monkeypatch.setattr("gelfand.evaluate.accuracy.twins._MAX_HELD", 2**12)
+    X, Y = (np.random.default_rng(k).normal(size=(400_000, k)) for k in (4, 3))
+    gf.least_squares(X[:999], Y[:999]).fitted  # noqa: B018, to load the modules
+    tracemalloc.start()
+    fit = gf.Experiment((gf.Space("V", 4) ** len(X)).vector(X), E(3)).fit(Y)
+    parts = fit.estimate, fit.fitted, fit.residual
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2.3 * (X.nbytes + Y.nbytes) and gf.isclose(parts[1] + parts[2], fit.observed)

@@ -36,7 +36,9 @@ _COMMON = 1 / 8  # the share of a perturbation common to all entries, as equal o
 _PERIOD = 20_011  # of the random draws: a prime, so that they repeat in step with no shape
 _MAX_STEPS = 64  # that are put off in a row; Python's stack must hold them
 _LARGE = 2**12  # entries, up to which the limit on steps is limit enough on memory
-_MAX_HELD = 2**24  # entries (128 MB) that steps put off may keep alive, beyond the latest operands
+_MAX_HELD = (
+    2**24
+)  # entries (128 MB) that steps put off may keep alive, beyond what taking one needs
 
 Replay: TypeAlias = Callable[..., Array]
 """From a seed and the operands to the twins of the result, stacked along a new first axis."""
@@ -67,7 +69,7 @@ class Twins:
         if steps > _MAX_STEPS:
             self.estimate()
         elif held > _LARGE and (steps > 1 or held > COUNT * value.size):
-            _put_off(self, held)  # Any other step takes no more room than its twins would.
+            _put_off(self)  # Any other step takes no more room than its twins would.
 
     def __getstate__(self) -> Estimate:
         return self.estimate()
@@ -94,11 +96,13 @@ _waiting: list[ref[Twins]] = []
 _queue_lock = RLock()
 
 
-def _put_off(latest: Twins, held: int) -> None:
+def _put_off(latest: Twins) -> None:
     """Queue a step with large operands. The oldest are taken until the rest hold little."""
     with _queue_lock:
         steps = [twins for known in _waiting if (twins := known()) and twins.steps] + [latest]
-        while len(steps) > _MAX_STEPS or _held(steps) > _MAX_HELD + COUNT * held:
+        # Taking a step needs room for the twins of its operands, so waiting may use as much.
+        room = _MAX_HELD + COUNT * max(_held([twins]) for twins in steps)
+        while len(steps) > _MAX_STEPS or _held(steps) > room:
             steps.pop(0).estimate()
         _waiting[:] = map(ref, steps)
 
