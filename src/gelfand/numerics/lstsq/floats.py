@@ -17,6 +17,10 @@ RUN = 250
 FOR_BLAS = 2**21
 """Entries in a block that only BLAS reads. Its threads must meet once for each block."""
 
+_CACHED = 2**15  # entries, up to which rearranging a matrix costs more than it saves
+_LONG_RUN = 128  # adjacent entries, which take NumPy longer than starting its loop does
+_FOLD = 50  # rows that are laid end to end. It divides RUN, and so the length of a block.
+
 
 def blocks(count: int, width: int, entries: int = 2**17) -> Iterator[slice]:
     """Consecutive runs of `count` rows of this width, with about so many entries if that suits."""
@@ -48,9 +52,35 @@ def exponent(values: Array) -> Array:
     return np.frexp(values)[1]
 
 
+def extremes(A: Array) -> tuple[Array, Array]:
+    """The least and the greatest entry of each column: ∞ and −∞ if it has none.
+
+    NumPy pays for each run of adjacent entries, so a large matrix is rearranged to have long ones.
+    """
+    if A.size > _CACHED and A.ndim == 2:
+        (m, p), by_rows = A.shape, abs(A.strides[0]) > abs(A.strides[1])
+        if by_rows and p < _LONG_RUN and m > _LONG_RUN:
+            end = m - m % _FOLD
+            parts = [A[end:]]
+            for rows in blocks(end, p):
+                folded = A[:end][rows].reshape(-1, _FOLD * p)
+                parts += [folded.min(axis=0).reshape(-1, p), folded.max(axis=0).reshape(-1, p)]
+            A = np.concatenate(parts)
+        elif not by_rows and m < _LONG_RUN:
+            found = [_extremes(np.ascontiguousarray(A[:, run])) for run in blocks(p, m)]
+            least, greatest = np.concatenate(found, axis=1)
+            return least, greatest
+    return _extremes(A)
+
+
+def _extremes(A: Array) -> tuple[Array, Array]:
+    return A.min(axis=0, initial=np.inf), A.max(axis=0, initial=-np.inf)
+
+
 def max_norms(A: Array) -> Array:
     """The largest magnitude in each column."""
-    magnitudes: Array = np.maximum(A.max(axis=0, initial=0), -A.min(axis=0, initial=0))
+    least, greatest = extremes(A)
+    magnitudes: Array = np.maximum(np.maximum(greatest, -least), 0)
     return magnitudes
 
 

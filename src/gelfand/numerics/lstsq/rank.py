@@ -15,7 +15,7 @@ import numpy as np
 
 from gelfand.errors import Undecided
 from gelfand.numerics.lstsq import suspects
-from gelfand.numerics.lstsq.floats import exponent, max_norms, scaled
+from gelfand.numerics.lstsq.floats import exponent, extremes, max_norms, scaled
 from gelfand.numerics.lstsq.pivots import Pivots
 from gelfand.numerics.protocol import Array
 
@@ -59,7 +59,8 @@ def _has_far_origin(A: Array, precision: Array) -> bool:
     """Whether some variable varies only in its last digits, but by more than rounding."""
     views = [(A, precision)] * (len(A) >= A.shape[1])
     for lines, unit in views + [(A.T, precision.max())] * (len(A) <= A.shape[1]):
-        spread, unit = np.ptp(lines, axis=0), unit * max_norms(lines)
+        least, greatest = extremes(lines)
+        spread, unit = greatest - least, unit * np.maximum(greatest, -least)
         if ((_LEAST_SPREAD * unit < spread) & (spread < _FAR_ORIGIN * unit)).any():
             return True
     return False

@@ -58,12 +58,14 @@ def _small_beside(top: float, precision: float) -> float:
 
 def lines(A: Array, precision: float) -> tuple[Lines | None, Lines | None]:
     """The lines that are what cancellation left, and those that are in doubt."""
-    top = float(max_norms(A).max())
+    of_columns = max_norms(A)
+    top = float(of_columns.max())
     unit, most = min(1.0, top), _small_beside(top, precision)
+    if min(of_columns.min(), abs(A[:, 0]).min()) > most:  # A row is no less than its first entry.
+        return None, None
     is_form = len(A) == A.shape[1] and np.array_equal(A, A.T)
     residue, doubtful = [], []
-    for B in (A.T, A):
-        sizes = max_norms(B)
+    for B, sizes in ((A.T, max_norms(A.T)), (A, of_columns)):
         if is_form:  # A covariance holds the squares of its variables' sizes.
             roots = np.sqrt(abs(B.diagonal()) * top)
             sizes = np.where(sizes < _LEAST * unit, np.maximum(sizes, roots), sizes)
