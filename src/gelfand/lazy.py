@@ -5,11 +5,12 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 
-class _Library:
+class LazyModule:
+    """A module that is imported when one of its names is first read."""
+
     def __init__(self, name: str) -> None:
         self._name = name
 
@@ -21,12 +22,12 @@ class _Library:
 Expr: TypeAlias = Any
 """A SymPy expression. SymPy ships no types."""
 
-sympy: Any = _Library("sympy")
-flint: Any = _Library("flint")
+sympy: Any = LazyModule("sympy")
+flint: Any = LazyModule("flint")
 if TYPE_CHECKING:
     import pandas as pandas
 else:
-    pandas = _Library("pandas")
+    pandas = LazyModule("pandas")
 
 
 def listed_in_stub(namespace: dict[str, Any]) -> tuple[list[str], Callable[[str], object]]:
@@ -34,7 +35,8 @@ def listed_in_stub(namespace: dict[str, Any]) -> tuple[list[str], Callable[[str]
 
     So they are listed once, where type checkers read them.
     """
-    stub = ast.parse(Path(namespace["__file__"]).with_suffix(".pyi").read_text("utf-8"))
+    with open(namespace["__file__"].rpartition(".")[0] + ".pyi", "rb") as file:  # spares pathlib
+        stub = ast.parse(file.read())
     homes = {
         alias.name: statement.module
         for statement in stub.body
