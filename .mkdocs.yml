@@ -47,8 +47,10 @@ nav:
       - spectra.md
       - symbolic.md
       - interop.md
+      - printing.md
   - Proofs:
       - proofs.md
+      - blackboard.md
       - certificates.md
       - categories.md
       - laws.md

@@ -68,7 +68,10 @@ from gelfand.linear.weights import precision as precision
 from gelfand.linear.weights import weighting as weighting
 from gelfand.pictures import diagrams as diagrams
 from gelfand.pictures import figures as figures
+from gelfand.proof.calculating import expand as expand
+from gelfand.proof.calculating import simplify as simplify
 from gelfand.proof.checking import check as check
+from gelfand.proof.deriving import derive as derive
 from gelfand.proof.proving import prove as prove
 from gelfand.proof.statements.certificates import Certificate as Certificate
 from gelfand.proof.statements.relations import Eq as Eq

@@ -6,9 +6,14 @@ import argparse
 import code
 import io
 import sys
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from decimal import Decimal
+from fractions import Fraction
+from importlib import import_module
+from itertools import takewhile
+from pathlib import Path
 from typing import Literal
 
 import gelfand as gf
@@ -57,9 +62,29 @@ def practice() -> Iterator[str]:
     yield f"  {total:.2f} = {fitted:.2f} + {residual:.2f}"
 
 
+class Console(code.InteractiveConsole):
+    """A REPL that shows the library's errors without the library's frames."""
+
+    def showtraceback(self) -> None:
+        error = sys.exception()
+        if not isinstance(error, gf.GelfandError) or error.__traceback__ is None:
+            return super().showtraceback()
+        sys.last_value, sys.last_traceback = error, error.__traceback__  # for pdb.pm()
+        typed_line, *called = traceback.extract_tb(error.__traceback__.tb_next)
+        library = Path(gf.__file__).parent
+        own = list(takewhile(lambda frame: library not in Path(frame.filename).parents, called))
+        if own:  # The error arose in a function of the user's.
+            frames = traceback.format_list([typed_line, *own])
+            self.write("".join(["Traceback (most recent call last):\n", *frames]))
+        return self.write(f"{type(error).__name__}: {error}\n")
+
+
 def shell() -> None:
-    """A REPL with every public name loaded."""
-    names = {"gf": gf, **{name: getattr(gf, name) for name in dir(gf)}}
+    """A REPL with SymPy's public names loaded, and ours over them."""
+    sympy = import_module("sympy")  # The tour does without it.
+    names = {name: getattr(sympy, name) for name in sympy.__all__}
+    names |= {name: getattr(gf, name) for name in dir(gf)}
+    names |= {"gf": gf, "sympy": sympy, "Fraction": Fraction}
     with suppress(ImportError):  # Windows has no readline
         import readline
         import rlcompleter
@@ -67,9 +92,10 @@ def shell() -> None:
         readline.set_completer(rlcompleter.Completer(names).complete)
         readline.parse_and_bind("tab: complete")
     banner = (
-        'gelfand: its names are loaded, also as gf.*. Try V = Space("V"); Hom(V, V).symbol("f")'
+        "gelfand and SymPy: their names are loaded, also as gf.* and sympy.*.\n"
+        'Try V = Space("V"); Hom(V, V).symbol("f")'
     )
-    code.interact(banner, local=names, exitmsg="")
+    Console(names).interact(banner, exitmsg="")
 
 
 def main() -> None:

@@ -5,12 +5,11 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 
-class LazyModule:
-    """A module that is imported when one of its names is first read."""
-
+class _Library:
     def __init__(self, name: str) -> None:
         self._name = name
 
@@ -22,12 +21,12 @@ class LazyModule:
 Expr: TypeAlias = Any
 """A SymPy expression. SymPy ships no types."""
 
-sympy: Any = LazyModule("sympy")
-flint: Any = LazyModule("flint")
+sympy: Any = _Library("sympy")
+flint: Any = _Library("flint")
 if TYPE_CHECKING:
     import pandas as pandas
 else:
-    pandas = LazyModule("pandas")
+    pandas = _Library("pandas")
 
 
 def listed_in_stub(namespace: dict[str, Any]) -> tuple[list[str], Callable[[str], object]]:
@@ -35,8 +34,7 @@ def listed_in_stub(namespace: dict[str, Any]) -> tuple[list[str], Callable[[str]
 
     So they are listed once, where type checkers read them.
     """
-    with open(namespace["__file__"].rpartition(".")[0] + ".pyi", "rb") as file:  # spares pathlib
-        stub = ast.parse(file.read())
+    stub = ast.parse(Path(namespace["__file__"]).with_suffix(".pyi").read_text("utf-8"))
     homes = {
         alias.name: statement.module
         for statement in stub.body

@@ -4,6 +4,7 @@ import os
 import statistics
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 from harness import Row
@@ -11,7 +12,7 @@ from harness import Row
 import gelfand as gf
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from proof import exercises, theorems
+from proof import course, exercises, second_course, theorems
 
 
 def measured(cases):
@@ -43,3 +44,25 @@ def rows():
     yield Row(f"{name}: median", "the target", statistics.median(times), 0.05, 1)
     yield Row(f"{name}: slowest", "the target", max(times), 5, 1)
     yield Row(f"{name}: left unknown", "the target", missed, len(cases) / 20, 1, "statements")
+    yield from explanations()
+
+
+def explanations():
+    """How long the steps take, beyond the verdict, and how many statements get none."""
+    prove = {
+        "course statements": [
+            partial(gf.prove, s) for s in (course.TRUE | second_course.TRUE).values()
+        ]
+    }
+    prove["laws other than definitions"] = [law.prove for law in gf.laws if not law.is_definition]
+    assert gf.laws["pythagoras"].prove().explained  # reads the catalogue
+    for what, jobs in prove.items():
+        times, missed = [], 0
+        for verdict in [job() for job in jobs]:
+            start = time.perf_counter()
+            missed += not verdict.explained
+            times.append(time.perf_counter() - start)
+        name = f"explaining {len(jobs)} {what}"
+        yield Row(f"{name}: median", "the target", statistics.median(times), 0.2, 1)
+        yield Row(f"{name}: slowest", "the target", max(times), 5, 1)
+        yield Row(f"{name}: unexplained", "the target", missed, len(jobs) / 10, 1, "statements")

@@ -57,7 +57,7 @@ def test_work_on_data_does_not_pile_up():
         for _ in range(steps):
             v, g = f(v), gf.inverse(f) @ (g + 2 * V.identity()) / 3
 
-    loop(400)  # to draw the twins' random numbers, and to fill Python's free lists
+    loop(5)
     assert peak(lambda: loop(400)) < 1.5 * peak(lambda: loop(100)) + 10**5
 
 

@@ -15,7 +15,7 @@ from gelfand.terms.nodes import Primitive
 # Certificates store these. One may be added, but none renamed or removed.
 IDS = """
 DirectSum Eq Euclidean Functions Hom Le Lt Metrized Polynomials Power Scalars Space Tensor
-absolute across add adjoint affine all_of annihilator apply as_map centring columns component
+absolute across add adjoint affine all_of annihilator apply as_map bottom centring columns component
 compose constant_on copair cotuple_of curry design design_transform det diagonal dim divide
 dual_map enter_metric entry entrywise expectation first_isomorphism flat flip gelfand_transform
 hat idempotent identity image implication included inclusion induced injection injective inner

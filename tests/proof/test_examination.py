@@ -105,7 +105,7 @@ def test_gauss_markov_reads_as_in_a_textbook():
     X, L = gf.Hom(V, W).symbol("X"), gf.Hom(W, V).symbol("L")
     unbiased, variance = Eq(L @ X, V.identity()), L @ gf.adjoint(L)
     assert "⁻¹†" not in str(prove(Le(inverse(gf.adjoint(X) @ X), variance), unbiased).steps)
-    steps = prove(Le(pinv(X) @ gf.adjoint(pinv(X)), variance), unbiased).steps
+    steps = prove(Le(pinv(X) @ gf.adjoint(pinv(X)), variance), unbiased).outline
     assert steps[-2].right.text == "X⁺ X⁺† + (L† − X⁺†)† (L† − X⁺†)"
 
 

@@ -19,7 +19,7 @@ def assert_refuted(verdict):
 def assert_proved(verdict):
     assert verdict.status == "proved" and verdict
     assert gf.check(verdict.certificate.to_json()) == verdict.statement
-    assert verdict.steps and verdict.steps.to_latex()
+    assert len(verdict.outline) and verdict.outline.to_latex()
 
 
 def test_reference_theorems(reference):

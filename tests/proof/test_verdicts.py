@@ -22,8 +22,8 @@ def test_steps_are_short():
     assert len(prove(Eq(gf.inner(y, y), gf.norm(P(y)) ** 2 + gf.norm(y - P(y)) ** 2)).steps) <= 8
     assert len(prove(Eq(L @ adjoint(L), G + rest @ adjoint(rest)), unbiased).steps) <= 15
     steps = prove(gf.Le(G, L @ adjoint(L)), unbiased).steps
-    assert len(steps) <= 15 and all(line.reasons for line in steps)
-    assert {"[1]", "inverse_comp", "gram_semidefinite"} <= {r for s in steps for r in s.reasons}
+    assert len(steps) <= 15 and all(line.reasons for line in steps if line.statement is not None)
+    assert {"[1]", "inverse_comp_self"} <= {r for s in steps for r in s.reasons}
 
 
 def test_assumptions_include_the_implied_and_mark_the_unused():

@@ -68,6 +68,7 @@ show(gf.tupled([g] * 4)(v) + ws)
 show(gf.cotupled([g] * 4)(vs) + w)
 show(gf.tensor(f, g)(T.element(u, v)) + gf.Tensor(V, W).element(v, w))
 show(gf.curry(b)(u)(v) + w)
+show(gf.curry(b)(u, v) + w)
 show(gf.uncurry(gf.curry(b)) + b)
 show(gf.trace(e) * v)
 show(gf.inverse(f)(v) + u)
@@ -147,6 +148,8 @@ show(gf.tensor(u, v))  # wrong
 show(T.element(v, u))  # wrong
 show(gf.curry(f))  # wrong
 show(gf.curry(b)(v))  # wrong
+show(gf.curry(b)(v, u))  # wrong
+show(f(u, u))  # wrong
 show(gf.uncurry(f))  # wrong
 show(gf.trace(f))  # wrong
 show(gf.inverse(f)(u))  # wrong

@@ -13,14 +13,16 @@ from typing import Any, Self, TypeAlias
 
 from gelfand.category.pasting import AnyMap, Cell, Path, pasted
 from gelfand.core.checks import hom_of
+from gelfand.core.display import where
 from gelfand.core.equality import isclose
+from gelfand.core.legend import Legend
 from gelfand.core.mismatches import mismatch
 from gelfand.core.operations import as_written
 from gelfand.core.spaces import same
 from gelfand.core.vectors import Vector
 from gelfand.errors import InvalidData, SpaceMismatch
 from gelfand.printing.drawing.picture import Drawable, Picture
-from gelfand.printing.notation import Level
+from gelfand.printing.notation import Level, Notation
 from gelfand.proof.proving import prove
 from gelfand.proof.statements.certificates import Hint
 from gelfand.proof.statements.relations import Eq, Statement, all_of
@@ -123,16 +125,18 @@ class Diagram(Drawable):
         return self.picture.to_tikz()
 
     def __repr__(self) -> str:
-        return "\n".join(map(_equation, self.cells))
+        legend = Legend(*(f for cell in self.cells for path in cell for f in path))
+        equations = "\n".join(_equation(cell, legend) for cell in self.cells)
+        return where(Notation(equations, ""), legend).text
 
 
-def _equation(cell: Cell) -> str:
+def _equation(cell: Cell, legend: Legend) -> str:
     def written(path: Path) -> str:
-        factors = (f.notation.within(Level.PRODUCT).text for f in path)
-        return " ; ".join(factors) if path[1:] else path[0].notation.text
+        factors = (legend.write(f).within(Level.PRODUCT).text for f in path)
+        return " ; ".join(factors) if path[1:] else legend.write(path[0]).text
 
     V, W = cell[0][0].domain, cell[0][-1].codomain
-    return f"{' = '.join(map(written, cell))} : {V.notation.text} → {W.notation.text}"
+    return f"{' = '.join(map(written, cell))} : {legend.write(V).text} → {legend.write(W).text}"
 
 
 def _maps(given: object) -> Path:
@@ -159,11 +163,11 @@ def _cell(given: Sequence[object]) -> Cell:
     for path in cell:
         for f, g in pairwise(path):
             if not same(f.codomain, g.domain):
-                clash = "A path runs left to right. The first ends in {}, but the next starts at {}"
+                clash = "it runs left to right, and {a} ends in {}, but {b} starts at {}"
                 raise mismatch("follow this path", [f, g], f.codomain, g.domain, clash)
         for k, end, verb in ((0, "domain", "starts at"), (-1, "codomain", "ends in")):
             f, g = cell[0][k], path[k]
             if not same(a := getattr(f, end), b := getattr(g, end)):
-                clash = f"One path {verb} {{}} and another {verb} {{}}"
+                clash = f"one path {verb} {{}} and another {verb} {{}}"
                 raise mismatch("compare these paths", [f, g], a, b, clash)
     return cell

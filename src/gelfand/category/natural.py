@@ -32,7 +32,7 @@ class NaturalTransformation:
     >>> same, triple = gf.Functor.identity(), gf.Functor.power(3)
     >>> copy = gf.NaturalTransformation(same, triple, lambda V: gf.repeat(V, 3), "δ")
     >>> copy.square(gf.Hom(gf.Space("V"), gf.Space("W")).symbol("f"))
-    f ; δ₃ = δ₃ ; f³ : V → W³
+    f ; δ₃ = δ₃ ; f^⊕³ : V → W³
     >>> copy.prove().status
     'proved'
     """

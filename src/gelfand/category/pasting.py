@@ -12,6 +12,7 @@ from itertools import count, product
 from typing import Any, NamedTuple, TypeAlias
 
 from gelfand.core.equality import surely_equal
+from gelfand.core.legend import Legend
 from gelfand.core.spaces import same
 from gelfand.core.vectors import Map
 from gelfand.printing.drawing.grid import Arrow, Node, two_paths
@@ -37,8 +38,9 @@ def pasted(cells: Sequence[Cell], dashed: Path) -> Picture:
         paths += _edges(cell, paths, numbers)
     edges = {id(edge): edge for path in paths for edge in path}.values()
     spaces = {e.source: e.map.domain for e in edges} | {e.target: e.map.codomain for e in edges}
-    nodes = [Node(spaces[corner].notation) for corner in sorted(spaces)]
-    arrows = [Arrow(a, b, f.notation, any(_one_arrow(f, g) for g in dashed)) for a, b, f in edges]
+    write = Legend(*(edge.map for edge in edges)).write
+    nodes = [Node(write(spaces[corner])) for corner in sorted(spaces)]
+    arrows = [Arrow(a, b, write(f), any(_one_arrow(f, g) for g in dashed)) for a, b, f in edges]
     walks = [[path[0].source, *(edge.target for edge in path)] for path in paths]
     is_polygon = len(walks) == 2 and 2 < len(nodes) == sum(map(len, walks)) - 2
     return Picture(nodes, arrows, two_paths(*walks) if is_polygon else None)

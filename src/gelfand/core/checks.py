@@ -7,7 +7,7 @@ from numbers import Integral
 from typing import Any, cast
 
 from gelfand.core.constructors import A, B, C, DirectSum, Hom, Power
-from gelfand.core.mismatches import mismatch, typed
+from gelfand.core.mismatches import Use, assembled, for_vectors, mismatch, typed
 from gelfand.core.spaces import R, Scalars, VectorSpace, same
 from gelfand.core.vectors import Map, S, Vector, element
 from gelfand.errors import InvalidData, NotInvertible, SpaceMismatch
@@ -31,8 +31,7 @@ def hom_of(f: Map[A, B], user: str) -> Hom[A, B]:
         return f.space
     space_of(f, f"the argument of {user}")
     raise SpaceMismatch(
-        f"{user} needs a linear map, but {typed(f)} is not one. "
-        "A map is applied with f(v), and as_map(v) makes a vector into a map ℝ → V."
+        f"{user} needs a linear map, but {typed(f)} is not one. {for_vectors(user)}"
     )
 
 
@@ -66,8 +65,7 @@ def within(space: VectorSpace, value: object) -> Vector[Any]:
         )
     if not intake.is_number(value):
         raise SpaceMismatch(
-            f"an element of {space} is needed here, not {type(value).__name__}. "
-            "Say which space it lies in, with V.vector(...) or linear_map(V, W, ...)."
+            f"an element of {space} is needed here, not {type(value).__name__}. " + assembled(space)
         )
     if isinstance(space, Scalars):
         return as_scalar(value)
@@ -83,8 +81,8 @@ def alike(a: object, b: object, action: str) -> tuple[Vector[Any], Vector[Any]]:
         space: VectorSpace = next((v.space for v in (a, b) if isinstance(v, Vector)), R)
         a, b = within(space, a), within(space, b)
     if not same(a.space, b.space):
-        clash = "One lies in {} and the other in {}"
-        raise mismatch(f"{action} these", [a, b], a.space, b.space, clash)
+        clash = "{a} lies in {}, but {b} lies in {}"
+        raise mismatch(f"{action} these", [a, b], a.space, b.space, clash, Use(same))
     return a, b
 
 
@@ -92,8 +90,9 @@ def require_in(space: S, value: object, action: str) -> Vector[S]:
     """A vector, checked to lie in `space`."""
     vector = within(space, value)
     if not same(vector.space, space):
-        clash = "It lies in {}, but an element of {} is needed"
-        raise mismatch(action, [vector], vector.space, space, clash)
+        clash = "{a} lies in {}, but an element of {} is needed"
+        use = Use(lambda found: same(found, space))
+        raise mismatch(action, [vector], vector.space, space, clash, use)
     return vector
 
 
@@ -101,7 +100,7 @@ def require_endomorphism(f: Map[A, B], user: str) -> A:
     """V, for what must be a map V → V."""
     V, W = ends(f, user)
     if not same(V, W):
-        clash = "It ends in {}, and would have to end in {}, where it starts"
+        clash = "{a} ends in {}, and would have to end in {}, where it starts"
         raise mismatch(f"take {user}", [f], W, V, clash)
     return V
 
@@ -112,22 +111,31 @@ def require_form(fits: bool, f: Map[A, B], user: str, form: str) -> None:
         raise SpaceMismatch(f"{user} needs a map {form}, not {typed(f)}")
 
 
+def _takes(f: VectorSpace, v: VectorSpace) -> bool:
+    return isinstance(f, Hom) and same(f.domain, v)
+
+
+def _meet(f: VectorSpace, g: VectorSpace) -> bool:
+    return isinstance(f, Hom) and _takes(g, f.codomain)
+
+
 def argument_of(f: Map[A, B], value: object) -> Vector[A]:
     """A vector to which f can be applied."""
     V = hom_of(f, "f(v)").domain
     v = within(V, value)
     if not same(v.space, V):
-        clash = "The vector lies in {}, but the map starts at {}"
-        raise mismatch("apply the map", [f, v], v.space, V, clash)
+        clash = "{b} lies in {}, but {a} starts at {}"
+        uses = Use(_takes, "{0}({1})"), Use(lambda g, h: _meet(h, g), "{0} @ {1}", is_other=True)
+        raise mismatch("apply the map", [f, v], v.space, V, clash, *uses)
     return v
 
 
-def space_of_composite(f: Map[A, B], g: Map[B, C]) -> Hom[A, C]:
-    """[U, W], for maps that must be f : U → V and g : V → W."""
+def space_of_composite(f: Map[A, B], g: Map[B, C], code: str) -> Hom[A, C]:
+    """[U, W], for maps that must be f : U → V and g : V → W. `code` is how they were joined."""
     first, second = hom_of(f, "a composite"), hom_of(g, "a composite")
     if not same(first.codomain, second.domain):
-        clash = "The first ends in {}, but the second starts at {}"
-        raise mismatch("compose", [f, g], first.codomain, second.domain, clash)
+        clash = "{a} ends in {}, but {b} starts at {}"
+        raise mismatch("compose", [f, g], first.codomain, second.domain, clash, Use(_meet, code))
     if second.codomain is first.codomain:  # the usual case in a loop, which makes no new space
         return cast("Hom[A, C]", first)
     return Hom(first.domain, second.codomain)

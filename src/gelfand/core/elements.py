@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gelfand.core.constructors import Hom
-from gelfand.core.operations import operation
+from gelfand.core.operations import Remembering, operation
 from gelfand.core.spaces import Form, require_name
 from gelfand.core.vectors import Map, S, Vector, element
 from gelfand.printing import signs
@@ -34,7 +34,7 @@ def symbol(space: S, name: str) -> Vector[S]:
 
 
 @operation("named", signs.argument(0), lasting=True, is_a_name=True)
-def named(vector: Vector[S], name: str) -> Vector[S]:
-    """The same vector under a name."""
+def named(vector: Remembering, name: str) -> Remembering:
+    """The same vector or subspace under a name."""
     require_name(name, "a vector")
     return vector

@@ -27,6 +27,11 @@ def constituents(space: VectorSpace) -> tuple[VectorSpace, ...]:
     return ()
 
 
+def holds_maps(space: VectorSpace) -> bool:
+    """Whether its elements are maps, or are put together from maps."""
+    return isinstance(space, Hom) or any(map(holds_maps, constituents(space)))
+
+
 def labels_of(
     space: VectorSpace, given: Mapping[VectorSpace, BasisLabels] | None = None
 ) -> BasisLabels:

@@ -27,7 +27,8 @@ class Operation:
     """A function, with its id and the sign that writes it from the formulas of its arguments.
 
     A result that is plain data forgets its origin, so that work does not pile up, unless the
-    operation is `lasting`. One that `is_a_name` hides its first argument in formulas.
+    operation is `lasting`. One that `is_a_name` hides its first argument in formulas. `unless`
+    tells the arguments at which the sign would read as something else, and id(a, b, …) is written.
     """
 
     __qualname__: str
@@ -39,10 +40,15 @@ class Operation:
         sign: Sign,
         lasting: bool = False,
         is_a_name: bool = False,
+        unless: Callable[..., bool] | None = None,
     ) -> None:
         update_wrapper(self, function, updated=())
         self.id, self.function, self.sign = id, function, sign
-        self.lasting, self.is_a_name = lasting, is_a_name
+        self.lasting, self.is_a_name, self.unless = lasting, is_a_name, unless
+
+    def sign_at(self, args: tuple[object, ...]) -> Sign:
+        """How it is written with these arguments."""
+        return notation.call(self.id) if self.unless and self.unless(*args) else self.sign
 
     def __call__(self, /, *args: Any, **options: object) -> Any:
         if options:
@@ -81,7 +87,12 @@ def _registered(new: Operation) -> Operation:
 
 
 def operation(
-    id: str, sign: Sign | None = None, *, lasting: bool = False, is_a_name: bool = False
+    id: str,
+    sign: Sign | None = None,
+    *,
+    lasting: bool = False,
+    is_a_name: bool = False,
+    unless: Callable[..., bool] | None = None,
 ) -> Callable[[Function], Function]:
     """Make a function an operation. With no sign it is written id(a, b, …).
 
@@ -89,7 +100,7 @@ def operation(
     """
 
     def decorate(function: Function) -> Function:
-        made = Operation(id, function, sign or notation.call(id), lasting, is_a_name)
+        made = Operation(id, function, sign or notation.call(id), lasting, is_a_name, unless)
         return cast(Function, _registered(made))
 
     return decorate
@@ -110,4 +121,4 @@ def as_written(function: Callable[..., Remembering], *args: object) -> Rememberi
     """`function(*args)`, with the formula that a result on data would forget."""
     assert isinstance(function, Operation)
     result: Remembering = function(*args)
-    return result._with_origin(Origin(function, args))
+    return result._with_origin(Origin(function, args)) if isinstance(result, Written) else result

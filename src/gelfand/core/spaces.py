@@ -6,7 +6,7 @@ constructor builds those from its parts in the same way.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import Enum
 from functools import cached_property
 from numbers import Integral
@@ -43,6 +43,7 @@ if TYPE_CHECKING:
 
 MAX_NESTING = 100  # Comparing two spaces recurses into their parts, within Python's stack.
 MAX_NAMES = 100_000  # A part counts each time that it occurs, so n steps can make 2ⁿ.
+_NEED_COORDINATES = ("at", "at_each", "basis", "functions", "vector")
 
 Assignment: TypeAlias = Mapping[Any, object]
 """What `subs` takes: values for symbols, for SymPy symbols and for named spaces."""
@@ -127,7 +128,10 @@ class VectorSpace(Written):
         return type(self), self.origin.args
 
     def describe(self) -> Notation:
-        return self.notation
+        return upward.with_legend(self)
+
+    def _not_offered(self) -> Collection[str]:
+        return (*super()._not_offered(), *(() if isinstance(self.dim, int) else _NEED_COORDINATES))
 
     @cached_property
     def dim(self) -> int:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from typing import Any, TypeVar
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeVar, overload
 
 import numpy as np
 
@@ -35,14 +35,32 @@ def parts(node: object) -> tuple[Any, ...]:
     return (node.space,) if isinstance(node, Vector) and node.origin is None else arguments(node)
 
 
-def symbols(expression: object) -> list[Vector[Any]]:
-    """The symbols that an expression, or a tuple of them, mentions.
+@overload
+def symbols(expression: str, **assumptions: object) -> Expr: ...
+@overload
+def symbols(expression: Written | Sequence[object]) -> list[Vector[Any]]: ...
+def symbols(expression: object, **assumptions: object) -> Expr:
+    """The symbols that an expression, or a list of them, mentions.
+
+    Of a string it makes SymPy's symbols, as `sympy.symbols` does.
 
     >>> V = gf.Space("V")
     >>> gf.symbols(V.dual.symbol("φ")(V.symbol("x")))
     [φ : V → ℝ, x ∈ V]
+    >>> gf.symbols("a b", positive=True)
+    (a, b)
     """
-    nodes = postorder(expression, parts)
+    if isinstance(expression, str):
+        if not expression.strip():
+            raise InvalidData('symbols needs names, as in symbols("a b")')
+        return sympy.symbols(expression, **assumptions)
+    given = tuple(expression) if isinstance(expression, list | tuple) else (expression,)
+    if assumptions or not all(isinstance(part, Written | tuple) for part in given):
+        raise InvalidData(
+            'symbols takes vectors, spaces or statements, or names in one string, as in "a b". '
+            "A SymPy expression has .free_symbols."
+        )
+    nodes = postorder(given, parts)
     return list(dict.fromkeys(n for n in nodes if isinstance(n, Vector) and is_symbol(n)))
 
 

@@ -14,7 +14,9 @@ from gelfand.core.coordinates import to_numpy as to_numpy
 from gelfand.core.coordinates import to_sympy as to_sympy
 from gelfand.core.coordinates import ufunc as ufunc
 from gelfand.core.display import describe as describe
+from gelfand.core.display import letters as letters
 from gelfand.core.display import placeholder as placeholder
+from gelfand.core.display import with_legend as with_legend
 from gelfand.core.elements import identity as identity
 from gelfand.core.elements import named as named
 from gelfand.core.elements import symbol as symbol
@@ -34,6 +36,7 @@ from gelfand.core.scalars import value as value
 from gelfand.core.substitution import substitute as substitute
 from gelfand.interop.export import abstract_to_sympy as abstract_to_sympy
 from gelfand.interop.export import symbol_for as symbol_for
+from gelfand.laws import laws as laws
 from gelfand.linear.bases import in_bases as in_bases
 from gelfand.linear.bases import in_basis as in_basis
 from gelfand.linear.bases import reference_basis as reference_basis

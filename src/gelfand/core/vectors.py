@@ -6,9 +6,10 @@ which vectors have them. This file is the interface; the operations live in thei
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from decimal import Decimal
 from fractions import Fraction
+from functools import reduce
 from types import GenericAlias
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeAlias, TypeVar, overload
 
@@ -81,13 +82,25 @@ class Vector(Written, Generic[S]):
     def _placeholder(self) -> Notation:
         return upward.placeholder(self)
 
+    def _letters(self) -> str:
+        return upward.letters(self)
+
     def describe(self) -> Notation:
         return upward.describe(self)
 
-    def __dir__(self) -> list[str]:
-        hidden: tuple[str, ...] = () if isinstance(self.space, Hom) else _ONLY_MAPS
-        hidden += (*_ELSEWHERE, *(() if hasattr(self.space, "expression") else ("to_expr",)))
-        return [name for name in super().__dir__() if name not in hidden]
+    def _not_offered(self) -> Collection[str]:
+        facts = self.term.facts
+        return (
+            *super()._not_offered(),
+            *_ELSEWHERE,
+            *(() if isinstance(self.space, Hom) else _ONLY_MAPS),
+            *(() if facts.concrete and not self._has_unknowns() else ("to_numpy",)),
+            *(() if facts.concrete and hasattr(self.space, "expression") else ("to_expr",)),
+        )
+
+    def _has_unknowns(self) -> bool:
+        """Whether SymPy symbols are among its entries."""
+        return self.term.facts.domain.has_symbols and bool(self.to_sympy().free_symbols)
 
     # Linear combinations
 
@@ -161,8 +174,10 @@ class Vector(Written, Generic[S]):
     def __call__(self: Map[A, B], vector: Vector[A], /) -> Vector[B]: ...
     @overload
     def __call__(self: Map[Scalars, B], vector: Number, /) -> Vector[B]: ...
-    def __call__(self: Vector[Any], vector: Any, /) -> Vector[Any]:
-        return upward.apply(self, vector)
+    @overload
+    def __call__(self: Map[A, Hom[B, C]], u: Vector[A], v: Vector[B], /) -> Vector[C]: ...
+    def __call__(self: Vector[Any], vector: Any, /, *more: Any) -> Vector[Any]:
+        return reduce(upward.apply, more, upward.apply(self, vector))  # b(u, v) is b(u)(v)
 
     def __matmul__(self: Map[B, C], first: Map[A, B]) -> Map[A, C]:
         return upward.compose(self, first)

@@ -6,7 +6,7 @@ follow it, diagrams draw it, and certificates store it.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from gelfand.printing import notation
@@ -20,9 +20,9 @@ RECALLED = 12  # steps of work on data that are remembered, for printing: a form
 
 # What the packages of the library ask of each other, left out of completion at the REPL.
 _MACHINERY = {
-    *("as_entry", "basis_conditions", "describe", "expression", "factored_under", "form"),
+    *("as_entry", "basis_conditions", "expression", "factored_under", "form"),
     *("form_or_wires", "holds", "index", "is_free", "legs", "notation", "origin"),
-    *("orthogonal_idempotent", "span", "term"),
+    *("on_data", "orthogonal_idempotent", "relations", "span", "term"),
 }
 
 
@@ -43,8 +43,8 @@ class Written(Printable):
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"a {type(self).__name__} cannot be changed; make a new one")
 
-    def __dir__(self) -> list[str]:
-        return [name for name in super().__dir__() if name not in _MACHINERY]
+    def _not_offered(self) -> Collection[str]:
+        return _MACHINERY
 
     def __copy__(self) -> Self:
         return self
@@ -54,9 +54,8 @@ class Written(Printable):
 
     @property
     def notation(self) -> Notation:
-        """Its formula, without its type."""
-        root: object = self
-        return fold(root, _shown, _write)
+        """Its formula, without its type. Data stand in it as their entries; see `Legend`."""
+        return formula_of(self, lambda leaf: leaf._placeholder())
 
     def _with_origin(self, origin: Origin | None) -> Self:
         raise NotImplementedError
@@ -64,6 +63,10 @@ class Written(Printable):
     def _placeholder(self) -> Notation:
         """What stands for it in a formula when it has no origin."""
         raise NotImplementedError
+
+    def _letters(self) -> str:
+        """What a `Legend` may call it then. With none, its placeholder says enough."""
+        return ""
 
     def _is_plain(self) -> bool:
         """Whether it is just an array, which says all that there is to say."""
@@ -98,10 +101,21 @@ def _shown(node: object) -> tuple[object, ...]:
     return arguments(node)[1:] if is_name else arguments(node)
 
 
-def _write(node: object, operands: list[Notation]) -> Notation:
-    if isinstance(node, Written):
-        given = [text for text in operands if text.text]
-        return node.origin.operation.sign(*given) if node.origin else node._placeholder()
+def formula_of(expression: object, placeholder: Callable[[Written], Notation]) -> Notation:
+    """An expression written out, with a placeholder for each part that has no origin."""
+
+    def write(node: object, operands: list[Notation]) -> Notation:
+        if not isinstance(node, Written):
+            return _plain(node, operands)
+        if node.origin is None:
+            return placeholder(node)
+        sign = node.origin.operation.sign_at(node.origin.args)
+        return sign(*(operand for operand in operands if operand.text))
+
+    return fold(expression, _shown, write)
+
+
+def _plain(node: object, operands: list[Notation]) -> Notation:
     if isinstance(node, tuple):
         return notation.Template("{all}", "{all}")(*operands)
     if node is None:

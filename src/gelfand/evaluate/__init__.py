@@ -10,8 +10,6 @@ simplification     the arithmetic that makes a term smaller, done at once
 The other modules answer the questions that the algebra asks: `compare`, `inverses`, `spans`, …
 """
 
-from typing import TYPE_CHECKING
-
 from gelfand.evaluate.simplification import divide as divide
 from gelfand.evaluate.simplification import held as held
 from gelfand.evaluate.simplification import is_zero as is_zero
@@ -21,8 +19,4 @@ from gelfand.evaluate.simplification import simplify as simplify
 from gelfand.evaluate.simplification import then as then
 from gelfand.evaluate.simplification import through as through
 from gelfand.evaluate.simplification import transpose as transpose
-from gelfand.lazy import LazyModule
 from gelfand.numerics.protocol import Conditions as Conditions
-
-if not TYPE_CHECKING:  # Spaces import it by name, and most never need it.
-    inverses = LazyModule(f"{__name__}.inverses")

@@ -1,69 +1,259 @@
-"""Inner products, and what they add to duals: adjoints, orthogonal maps and projections."""
+"""Inner products, and what they add to duals: adjoints and semidefinite maps."""
 
 from gelfand import (
+    DirectSum,
     Eq,
     Euclidean,
     Hom,
+    Le,
+    Lt,
+    R,
     adjoint,
+    as_map,
     copair,
     flat,
+    injective,
     inner,
     inverse,
+    invertible,
+    norm,
     pair,
-    perp,
+    positive_definite,
     positive_semidefinite,
-    projection,
     self_adjoint,
     sharp,
     trace,
 )
 from gelfand.laws.law import Topic
 
-topic = Topic("Inner products and projections")
-law = topic.law
+topic = Topic("Inner products")
+law, define = topic.law, topic.define
 
 U, V, W = Euclidean("U"), Euclidean("V"), Euclidean("W")
 f, f2 = Hom(V, W).symbol("f"), Hom(V, W).symbol("f₂")
 e, h = Hom(U, V).symbol("e"), Hom(V, U).symbol("h")
 u, v, y, z = V.symbol("u"), V.symbol("v"), W.symbol("y"), W.symbol("z")
-S = f.image
-P, Q = projection(S).named("P"), projection(perp(S)).named("Q")
+a, b, c, d = Hom(V, V).symbol("a"), Hom(V, V).symbol("b"), R.symbol("c"), R.symbol("d")
+e2 = Hom(U, V).symbol("e₂")
+D, k = DirectSum(V, W), Hom(U, W).symbol("k")
+w, phi = V.symbol("w"), V.dual.symbol("φ")
 
-law("inner_comm", "An inner product is symmetric.", Eq(inner(u, v), inner(v, u)))
-law("flat_apply", "An inner product is a map V → V*.", Eq(flat(V)(u)(v), inner(u, v)))
+define("inner_comm", "An inner product is symmetric.", Eq(inner(u, v), inner(v, u)))
+define(
+    "inner_linear",
+    "It is linear in each argument.",
+    Eq(inner(c * u + w, v), c * inner(u, v) + inner(w, v)),
+)
+define("inner_self_nonneg", "A squared length is not negative.", Le(0, inner(v, v)))
+define("eq_zero_of_inner_self", "Only zero has length zero.", Eq(v, 0), given=[Eq(inner(v, v), 0)])
+define("norm_sq", "The length is the root of ⟨v | v⟩.", Eq(norm(v) ** 2, inner(v, v)))
+define("norm_nonneg", "It is not negative.", Le(0, norm(v)))
 law(
+    "inner_eq_of_norm_eq",
+    "Equal lengths have equal squares.",
+    Eq(inner(u, u), inner(y, y)),
+    given=[Eq(norm(u), norm(y))],
+)
+law(
+    "inner_self_add",
+    "At a right angle, squared lengths add.",
+    Eq(inner(w, w), inner(u, u) + inner(v, v)),
+    given=[Eq(w, u + v), Eq(inner(u, v), 0)],
+)
+law(
+    "inner_self_sub",
+    "They do for a difference too.",
+    Eq(inner(w, w), inner(u, u) + inner(v, v)),
+    given=[Eq(w, u - v), Eq(inner(u, v), 0)],
+)
+law(
+    "inner_self_le_of_orthogonal",
+    "The hypotenuse is the longest side.",
+    Le(inner(u, u), inner(w, w)),
+    given=[Eq(inner(u, w - u), 0)],
+)
+law(
+    "norm_le_norm",
+    "Lengths compare as their squares do.",
+    Le(norm(u), norm(y)),
+    given=[Le(inner(u, u), inner(y, y))],
+)
+law(
+    "norm_eq_norm",
+    "They are equal if their squares are.",
+    Eq(norm(u), norm(y)),
+    given=[Eq(inner(u, u), inner(y, y))],
+)
+law(
+    "cauchy_schwarz",
+    "An inner product is at most the product of the lengths.",
+    Le(inner(u, v) ** 2, inner(u, u) * inner(v, v)),
+    known_as="Cauchy–Schwarz",
+)
+define("sq_nonneg", "The square of a number is not negative.", Le(0, c * c))
+define("flat_apply", "An inner product is a map V → V*.", Eq(flat(V)(u)(v), inner(u, v)))
+define(
     "sharp_comp_flat",
     "An inner product identifies V with V*.",
     Eq(sharp(V) @ flat(V), V.identity()),
 )
+define(
+    "flat_comp_sharp",
+    "Each functional is an inner product with one vector.",
+    Eq(flat(V) @ sharp(V), V.dual.identity()),
+)
 law(
+    "inner_sharp",
+    "That vector represents it.",
+    Eq(inner(sharp(V)(phi), v), phi(v)),
+    known_as="Riesz",
+)
+define(
     "inner_hom",
     "Maps inherit an inner product, given by a trace.",
     Eq(inner(f, f2), trace(adjoint(f) @ f2)),
 )
-law(
+define(
     "adjoint_inner_left",
     "The adjoint moves a map to the other side of an inner product.",
     Eq(inner(adjoint(f)(y), v), inner(y, f(v))),
+)
+law(
+    "adjoint_linear",
+    "The adjoint depends linearly on the map.",
+    Eq(adjoint(c * f + f2), c * adjoint(f) + adjoint(f2)),
+)
+law("adjoint_id", "The identity is its own adjoint.", Eq(adjoint(V.identity()), V.identity()))
+law("adjoint_comp", "The adjoint reverses composites.", Eq(adjoint(f @ e), adjoint(e) @ adjoint(f)))
+law("adjoint_adjoint", "The adjoint of the adjoint is the map.", Eq(adjoint(adjoint(f)), f))
+law(
+    "inner_eq_zero_of_adjoint",
+    "What f† kills is orthogonal to the values of f, and to their differences.",
+    Eq(inner(y, f(u)), 0) & Eq(inner(y, f(u) - f(v)), 0),
+    given=[Eq(adjoint(f)(y), 0)],
 )
 law(
     "adjoint_eq_sharp_dual_flat",
     "The adjoint is the dual, seen through both inner products.",
     Eq(adjoint(f), sharp(V) @ f.dual @ flat(W)),
 )
-law("adjoint_comp", "The adjoint reverses composites.", Eq(adjoint(f @ e), adjoint(e) @ adjoint(f)))
-law("adjoint_adjoint", "The adjoint of the adjoint is the map.", Eq(adjoint(adjoint(f)), f))
+law(
+    "sharp_comp_dual",
+    "Past ♯, a dual becomes an adjoint.",
+    Eq(sharp(V) @ f.dual, adjoint(f) @ sharp(W)),
+)
+law("dual_comp_flat", "It does so past ♭ too.", Eq(f.dual @ flat(W), flat(V) @ adjoint(f)))
+
+law(
+    "adjoint_as_map",
+    "The adjoint of a vector takes inner products with it.",
+    Eq(adjoint(as_map(u))(v), inner(u, v)),
+)
+law(
+    "adjoint_invertible",
+    "The adjoint of an isomorphism is one.",
+    invertible(adjoint(f)),
+    given=[invertible(f)],
+)
 law(
     "adjoint_inverse",
     "Adjoints and inverses commute.",
     Eq(adjoint(inverse(f)), inverse(adjoint(f))),
 )
 law(
+    "inverse_self_adjoint",
+    "So the inverse of a self-adjoint map is self-adjoint.",
+    self_adjoint(inverse(a)),
+    given=[self_adjoint(a)],
+)
+law("trace_adjoint", "A map and its adjoint have one trace.", Eq(trace(adjoint(a)), trace(a)))
+define(
+    "inner_sum",
+    "The inner product of a direct sum adds those of the summands.",
+    Eq(inner(D.element(u, y), D.element(v, z)), inner(u, v) + inner(y, z)),
+)
+law(
+    "adjoint_injection",
+    "Injections and projections are adjoint.",
+    Eq(adjoint(D.injection(0)), D.projection(0)) & Eq(adjoint(D.injection(1)), D.projection(1)),
+)
+law(
+    "adjoint_projection",
+    "And the other way round.",
+    Eq(adjoint(D.projection(0)), D.injection(0)) & Eq(adjoint(D.projection(1)), D.injection(1)),
+)
+law(
     "adjoint_pair",
     "The adjoint turns a pair into a copair.",
     Eq(adjoint(pair(f, h)), copair(adjoint(f), adjoint(h))),
 )
+law(
+    "adjoint_copair",
+    "It turns a copair into a pair.",
+    Eq(adjoint(copair(f, k)), pair(adjoint(f), adjoint(k))),
+)
+define(
+    "self_adjoint_of_semidefinite",
+    "A semidefinite map is self-adjoint.",
+    self_adjoint(a),
+    given=[positive_semidefinite(a)],
+)
+define(
+    "inner_nonneg",
+    "Its quadratic form is not negative.",
+    Le(0, inner(v, a(v))),
+    given=[positive_semidefinite(a)],
+)
+law(
+    "smul_nonneg",
+    "A positive multiple of a semidefinite map is semidefinite.",
+    Le(0, c * a),
+    given=[Le(0, c), Le(0, a)],
+)
+define(
+    "mul_nonneg",
+    "A product of numbers that are not negative is not.",
+    Le(0, c * d),
+    given=[Le(0, c), Le(0, d)],
+)
 law("gram_semidefinite", "f† ∘ f is semidefinite.", positive_semidefinite(adjoint(f) @ f))
+law("gram_semidefinite_right", "So is f ∘ f†.", positive_semidefinite(f @ adjoint(f)))
+law(
+    "conj_semidefinite",
+    "A semidefinite map stays so between f and f†.",
+    positive_semidefinite(f @ a @ adjoint(f)),
+    given=[positive_semidefinite(a)],
+)
+law(
+    "conj_semidefinite_left",
+    "It stays so between e† and e.",
+    positive_semidefinite(adjoint(e) @ a @ e),
+    given=[positive_semidefinite(a)],
+)
+law(
+    "inverse_semidefinite",
+    "Its inverse is semidefinite.",
+    positive_semidefinite(inverse(a)),
+    given=[positive_semidefinite(a)],
+)
+law(
+    "apply_eq_zero_of_inner_eq_zero",
+    "It kills the vectors on which its form vanishes.",
+    Eq(a(v), 0),
+    given=[positive_semidefinite(a), Eq(inner(v, a(v)), 0)],
+)
+law(
+    "add_definite",
+    "With a definite map it has a definite sum.",
+    positive_definite(a + b),
+    given=[positive_semidefinite(a), positive_definite(b)],
+)
+law(
+    "smul_id_definite",
+    "A positive multiple of the identity is definite.",
+    positive_definite(c * V.identity()),
+    given=[Lt(0, c)],
+)
 law(
     "eq_zero_of_gram_eq_zero",
     "f† ∘ f vanishes only if f does.",
@@ -71,39 +261,34 @@ law(
     given=[Eq(adjoint(f) @ f, 0)],
 )
 law("ker_gram", "f† ∘ f has the kernel of f.", Eq((adjoint(f) @ f).kernel, f.kernel))
+law(
+    "gram_cancel_apply",
+    "In front of f, its adjoint cancels.",
+    Eq(f(u), f(v)),
+    given=[Eq(adjoint(f)(f(u)), adjoint(f)(f(v)))],
+)
+law(
+    "gram_cancel",
+    "It cancels before maps too.",
+    Eq(f @ e, f @ e2),
+    given=[Eq(adjoint(f) @ f @ e, adjoint(f) @ f @ e2)],
+)
 law("rank_gram", "f† ∘ f has the rank of f.", Eq((adjoint(f) @ f).rank, f.rank))
+law("rank_adjoint", "The adjoint has the rank of its map.", Eq(adjoint(f).rank, f.rank))
+law(
+    "ker_gram_right", "f ∘ f† has the kernel of f†.", Eq((f @ adjoint(f)).kernel, adjoint(f).kernel)
+)
+law("image_gram", "f† ∘ f has the image of f†.", Eq((adjoint(f) @ f).image, adjoint(f).image))
+law("image_gram_right", "f ∘ f† has the image of f.", Eq((f @ adjoint(f)).image, f.image))
+law(
+    "gram_invertible",
+    "f† ∘ f is invertible if f is injective.",
+    invertible(adjoint(f) @ f),
+    given=[injective(f)],
+)
 law(
     "inner_map_map_of_isometry",
     "An orthogonal map preserves inner products.",
     Eq(inner(f(u), f(v)), inner(u, v)),
     given=[Eq(adjoint(f) @ f, V.identity())],
-)
-
-law(
-    "perp_image",
-    "The complement of the image is the kernel of the adjoint.",
-    Eq(perp(S), adjoint(f).kernel),
-)
-law("perp_perp", "The complement of the complement is the subspace.", Eq(perp(perp(S)), S))
-law("projection_idempotent", "Projecting twice is projecting once.", Eq(P @ P, P))
-law("projection_self_adjoint", "An orthogonal projection is self-adjoint.", self_adjoint(P))
-law(
-    "projection_add_projection_perp",
-    "A space is the sum of a subspace and its complement.",
-    Eq(P + Q, W.identity()),
-)
-law(
-    "inner_projection_projection_perp",
-    "A subspace is orthogonal to its complement.",
-    Eq(inner(P(y), Q(z)), 0),
-)
-law(
-    "trace_projection",
-    "The trace of a projection is the dimension of its subspace.",
-    Eq(trace(P), S.dim),
-)
-law(
-    "projection_comp_of_le",
-    "Projecting onto a subspace, and then onto a smaller one, is one projection.",
-    Eq(projection((f @ e).image) @ P, projection((f @ e).image)),
 )

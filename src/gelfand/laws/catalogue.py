@@ -1,4 +1,4 @@
-"""The `Catalogue`: every law, in the order of the manual.
+"""The `Catalogue`: every law, in the order of the manual. Each is explained from those before it.
 
 To add a topic, write a module with `topic = Topic(title)` and one `topic.law(name, summary,
 statement, given=[...])` for each law, list it in `TOPICS`, and run `python -m gelfand.laws >
@@ -18,19 +18,25 @@ from gelfand.laws.law import Law, Topic
 
 TOPICS = (
     "maps",
+    "subspaces",
+    "ranks",
     "sums",
     "exponentials",
-    "functors",
     "evaluation",
-    "subspaces",
+    "functors",
     "adjoints",
+    "projections",
     "pseudoinverse",
-    "experiments",
     "least_squares",
-    "generalized",
+    "experiments",
     "spectra",
+    "generalized",
     "covariance",
 )
+
+
+def _plain(name: str) -> str:
+    return name.casefold().replace("–", "-")
 
 
 class NoSuchLaw(InvalidData, LookupError):
@@ -59,11 +65,13 @@ class Catalogue(ModuleType):
         return law in self._by_name if isinstance(law, str) else law in self._by_name.values()
 
     def __getitem__(self, name: str) -> Law:
-        if not (isinstance(name, str) and name in self._by_name):
-            near = difflib.get_close_matches(str(name), self._by_name)
-            fix = f"Did you mean {' or '.join(near)}?" if near else "list(gf.laws) has them all."
-            raise NoSuchLaw(f"no law is called {name!r}. {fix}")
-        return self._by_name[name]
+        """By its name or its common name, in which a hyphen may stand for a dash."""
+        common = {_plain(law.known_as): law for law in self if law.known_as}
+        if isinstance(name, str) and (law := self._by_name.get(name, common.get(_plain(name)))):
+            return law
+        near = difflib.get_close_matches(str(name), self._by_name)
+        fix = f"Did you mean {' or '.join(near)}?" if near else "list(gf.laws) has them all."
+        raise NoSuchLaw(f"no law is called {name!r}. {fix}")
 
     def __repr__(self) -> str:
         lines = [f"{len(topic.laws):4}  {topic.title}" for topic in self.topics]

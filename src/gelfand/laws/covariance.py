@@ -10,6 +10,7 @@ from gelfand import (
     R,
     Space,
     adjoint,
+    as_map,
     centring,
     constant,
     covariance,
@@ -33,17 +34,43 @@ from gelfand import (
 from gelfand.laws.law import Topic
 
 topic = Topic("Covariance")
-law = topic.law
+law, define = topic.law, topic.define
 
 U, T = Space("U"), Space("T")
 f, a = Hom(U, T).symbol("f"), U.symbol("a")
-x, z = random_vector(U, "x"), random_vector(U, "z")
+x, z, t = random_vector(U, "x"), random_vector(U, "z"), random_vector(T, "t")
+g = Hom(T, Space("Z")).symbol("g")
+one, noise = x.domain.injection(0)(1), x.domain.injection(1)
 
+define(
+    "expectation_eq", "A random vector's mean is its value at 1 ∈ ℝ.", Eq(expectation(x), x(one))
+)
+define(
+    "constant_eq",
+    "A constant depends on nothing else.",
+    Eq(constant(a), as_map(a) @ x.domain.projection(0)),
+)
+define(
+    "covariance_eq",
+    "A covariance pairs the parts that depend on the noise N.",
+    Eq(covariance(x, t), x @ noise @ sharp(noise.domain) @ (t @ noise).dual)
+    & Eq(covariance(x), x @ noise @ sharp(noise.domain) @ (x @ noise).dual),
+)
 law("expectation_map", "Expectation is linear.", Eq(expectation(f @ x), f(expectation(x))))
 law(
     "covariance_map",
     "A covariance is carried along a map, with no inner product.",
     Eq(covariance(f @ x), f @ covariance(x) @ f.dual),
+)
+law(
+    "cross_covariance_map",
+    "A cross covariance is carried along a map on each side.",
+    Eq(covariance(f @ x, g @ t), f @ covariance(x, t) @ g.dual),
+)
+law(
+    "covariance_self",
+    "A covariance is that of a vector with itself.",
+    Eq(covariance(x, x), covariance(x)),
 )
 law(
     "covariance_add_constant",
@@ -76,6 +103,7 @@ law(
     "bias_variance",
     "The mean squared error is the squared bias plus the total variance.",
     Eq(inner(y - constant(w), y - constant(w)), inner(bias, bias) + trace(Sigma)),
+    known_as="bias–variance decomposition",
 )
 law(
     "estimate_unbiased",
@@ -137,7 +165,12 @@ C = ((R**n).identity() - ones @ adjoint(ones) / n).named("C")
 xs, draws, mu = (U**n).symbol("x"), random_vector(R**n, "y"), R.symbol("μ")
 ps, qs = (R**n).symbol("p"), (R**n).symbol("q")
 
-law("centring_eq", "Centring is the projection away from the constants.", Eq(centring(R, n), C))
+law(
+    "adjoint_repeat_comp",
+    "The constant sequence of ones has squared length n.",
+    Eq(ones @ adjoint(ones) @ ones, n * ones) & Eq(trace(ones @ adjoint(ones)), n),
+)
+define("centring_eq", "Centring is the projection away from the constants.", Eq(centring(R, n), C))
 law("centring_idempotent", "So it is idempotent.", Eq(C @ C, C))
 law("centring_self_adjoint", "It is self-adjoint.", self_adjoint(C))
 law(

@@ -4,6 +4,7 @@ from sympy import Symbol
 
 from gelfand import (
     Eq,
+    Functor,
     Hom,
     Le,
     Lt,
@@ -29,17 +30,18 @@ from gelfand import (
 from gelfand.laws.law import Topic
 
 topic = Topic("The Gelfand transform and the design map")
-law = topic.law
+law, define = topic.law, topic.define
 
 U, V, W = Space("U"), Space("V"), Space("W")
 n = Symbol("n", integer=True, nonnegative=True)
 f, g, h = Hom(V, W).symbol("f"), Hom(W, U).symbol("g"), Hom(V, U).symbol("h")
+f2 = Hom(V, W).symbol("f₂")
 a, b, w, c = V.symbol("a"), V.symbol("b"), W.symbol("w"), R.symbol("c")
 xs, zs = (V**n).symbol("x"), (V**n).symbol("z")
 G, Delta = gelfand_transform(V, W), power_functor(V, W, n)
 
-law("hat_apply", "In a^ the point is fixed and the map varies.", Eq(hat(a, W)(f), f(a)))
-law(
+define("hat_apply", "In a^ the point is fixed and the map varies.", Eq(hat(a, W)(f), f(a)))
+define(
     "gelfand_apply", "The Gelfand transform takes a point to evaluation there.", Eq(G(a), hat(a, W))
 )
 law(
@@ -76,17 +78,38 @@ law(
     given=[surjective(G), Lt(0, V.dim)],
 )
 
-law(
-    "power_functor_apply",
-    "Δⁿ applies a map to each entry of a sequence.",
-    Eq(power_functor(V, W, 2)(f)(sequence([a, b])), sequence([f(a), f(b)])),
+define(
+    "entrywise_apply",
+    "fⁿ applies f to each entry.",
+    Eq(entrywise(f, 2)(sequence([a, b])), sequence([f(a), f(b)])),
 )
 law(
+    "entrywise_linear",
+    "It depends linearly on f.",
+    Eq(entrywise(c * f + f2, n), c * entrywise(f, n) + entrywise(f2, n)),
+)
+law("entrywise_id", "The n-th power keeps identities.", Functor.power(n).identity_law(V).statement)
+law(
+    "entrywise_comp",
+    "The n-th power keeps composites.",
+    Functor.power(n).composition_law(f, g).statement,
+)
+law(
+    "repeat_naturality",
+    "Repeating a vector n times is natural.",
+    Eq(f >> repeat(W, n), repeat(V, n) >> entrywise(f, n)),
+)
+define(
     "power_functor_eq_entrywise",
     "Δⁿ is the n-th power functor, as a linear map.",
     Eq(Delta(f), entrywise(f, n)),
 )
 law(
+    "power_functor_apply",
+    "Δⁿ applies a map to each entry of a sequence.",
+    Eq(power_functor(V, W, 2)(f)(sequence([a, b])), sequence([f(a), f(b)])),
+)
+define(
     "design_apply",
     "The design map takes f to its outputs at the planned inputs.",
     Eq(design(xs, W)(f), entrywise(f, n)(xs)),
@@ -101,7 +124,7 @@ law(
     "The design map is Δⁿ followed by evaluation at the whole sequence.",
     Eq(design(xs, W), Delta >> hat(xs, W**n)),
 )
-law(
+define(
     "design_transform_apply",
     "The design transform takes a sequence of inputs to its design map.",
     Eq(design_transform(V, W, n)(xs), design(xs, W)),

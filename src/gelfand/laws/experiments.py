@@ -28,7 +28,7 @@ from gelfand.core.checks import as_scalar
 from gelfand.laws.law import Topic
 
 topic = Topic("Experiments")
-law = topic.law
+law, define = topic.law, topic.define
 
 V, W = Space("V"), Euclidean("W")
 n = Symbol("n", integer=True, nonnegative=True)
@@ -53,7 +53,7 @@ law(
     "The estimation and error spaces share the nq dimensions of the observation space.",
     Eq(signal.dim + noise.dim, n * W.dim),
 )
-law(
+define(
     "inner_observation_space",
     "The inner product of the observation space is the sum of W's over the trials.",
     Eq(inner(sequence([u, w]), sequence([s, t])), inner(u, s) + inner(w, t)),
@@ -144,4 +144,5 @@ law(
     "yule_walker",
     "The estimate solves the moment equations; for lagged values x, those of an autoregression.",
     Eq(moments @ columns(xs) @ estimate.dual, moments @ columns(y)),
+    known_as="Yule–Walker",
 )

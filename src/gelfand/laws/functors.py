@@ -2,7 +2,7 @@
 
 from sympy import Symbol
 
-from gelfand import Eq, Functor, Hom, NaturalTransformation, Space, entrywise, repeat
+from gelfand import Eq, Functor, Hom, NaturalTransformation, Space
 from gelfand.laws.law import Topic
 
 topic = Topic("Functors and naturality")
@@ -13,11 +13,9 @@ f, g = Hom(U, V).symbol("f"), Hom(V, X).symbol("g")
 n = Symbol("n", integer=True, nonnegative=True)
 
 for name, words, F in [
-    ("dual", "The dual", Functor.dual()),
     ("double_dual", "The double dual", Functor.double_dual()),
     ("postcompose", "Hom(W, –)", Functor.hom_from(W)),
     ("precompose", "Hom(–, W)", Functor.hom_to(W)),
-    ("entrywise", "The n-th power", Functor.power(n)),
     ("tensor_right", "Tensoring with W", Functor.tensor_with(W)),
 ]:
     verb = "reverses" if F.contravariant else "keeps"
@@ -38,9 +36,4 @@ law(
     "design_transform_naturality",
     "The design transform is natural in V.",
     NaturalTransformation.design(W, n).square(f).statement,
-)
-law(
-    "repeat_naturality",
-    "Repeating a vector n times is natural.",
-    Eq(f >> repeat(V, n), repeat(U, n) >> entrywise(f, n)),
 )

@@ -57,6 +57,7 @@ law(
     "No linear unbiased estimator L has a smaller covariance than G.",
     Le(inverse(information), L @ Sigma @ adjoint(L)),
     given=[definite, Eq(L @ X, V.identity())],
+    known_as="Aitken's theorem",
 )
 law(
     "gls_eq_ols_of_invariant",

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from gelfand.printing import notation
 from gelfand.printing.notation import Notation, Printable, Template
+from gelfand.proof.explain.explanation import explain
+from gelfand.proof.explain.lines import Steps
 from gelfand.proof.proving import prove
 from gelfand.proof.statements.relations import Statement, implies
 from gelfand.proof.verdicts import Verdict
@@ -15,6 +18,9 @@ from gelfand.proof.verdicts import Verdict
 @dataclass(frozen=True, eq=False, repr=False)
 class Law(Printable):
     """`statement`, hypotheses included, holds in all dimensions. `summary` says it in words.
+
+    A definition says what an operation means; any other law is explained from those before it. It
+    may be `known_as` something, such as "rank–nullity".
 
     >>> law = gf.laws["adjoint_comp"]
     >>> law
@@ -26,14 +32,18 @@ class Law(Printable):
     name: str
     summary: str
     statement: Statement
+    is_definition: bool = False
+    known_as: str = ""
 
     def prove(self) -> Verdict:
         """A fresh proof, with its steps and its certificate."""
-        return prove(self.statement)
+        verdict = prove(self.statement)
+        return replace(verdict, steps=Steps(partial(explain, self.statement, self.name)))
 
     def describe(self) -> Notation:
         titled = Template("{0}: {1}", r"{0} \colon \quad {1}")
-        return titled(notation.name(self.name), self.statement.notation)
+        title = f"{self.name} ({self.known_as})" if self.known_as else self.name
+        return titled(notation.words(title), self.statement.notation)
 
 
 @dataclass
@@ -44,7 +54,18 @@ class Topic:
     laws: list[Law] = field(default_factory=list)
 
     def law(
+        self,
+        name: str,
+        summary: str,
+        claim: Statement,
+        given: Iterable[Statement] = (),
+        known_as: str = "",
+    ) -> None:
+        """State a law. It will be explained from those before it."""
+        self.laws.append(Law(name, summary, implies(given, claim), known_as=known_as))
+
+    def define(
         self, name: str, summary: str, claim: Statement, given: Iterable[Statement] = ()
     ) -> None:
-        """State a law."""
-        self.laws.append(Law(name, summary, implies(given, claim)))
+        """State what an operation means."""
+        self.laws.append(Law(name, summary, implies(given, claim), is_definition=True))

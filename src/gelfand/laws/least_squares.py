@@ -93,6 +93,7 @@ law(
     "pythagoras",
     "The squares of the fitted values and of the residual add up.",
     Eq(square(y), square(P(y)) + square(M(y))),
+    known_as="Pythagoras",
 )
 law(
     "trace_one_sub_hat",
@@ -118,6 +119,7 @@ law(
     "Among linear unbiased estimators L, least squares has the least covariance.",
     Le(inverse(gram), L @ adjoint(L)),
     given=[Eq(L @ X, V.identity())],
+    known_as="Gauss–Markov",
 )
 small = projection((X @ K).image).named("P₀")
 law(
@@ -134,6 +136,7 @@ law(
         Eq(adjoint(Z)(X(b) + Z(c)), adjoint(Z)(y)),
         injective(M @ Z),
     ],
+    known_as="Frisch–Waugh–Lovell",
 )
 
 penalty = t * V.identity()

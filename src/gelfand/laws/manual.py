@@ -21,7 +21,9 @@ _INTRODUCTION = """\
 # Laws
 
 `gf.laws` holds these {count} laws. The prover proves each one for all dimensions, and the tests
-also run each on random exact and float instances.
+also run each on random exact and float instances. A definition says what an operation means, and
+`law.prove()` explains any other law from those before it. A common name finds a law too, as in
+`gf.laws["rank-nullity"]`.
 
 ```pycon
 >>> import gelfand as gf
@@ -74,7 +76,10 @@ def _section(topic: Topic) -> Iterator[str]:
         if items:
             yield f"{what}: {', '.join(f'`{item}`' for item in items)}.\n"
     for law in topic.laws:
-        yield f"- **{law.name}**. {_plain(law.summary)}<br>`{law.statement}`"
+        marks = "".join(
+            f" ({mark})" for mark in (law.known_as, "definition" * law.is_definition) if mark
+        )
+        yield f"- **{law.name}**{marks}. {_plain(law.summary)}<br>`{law.statement}`"
     yield ""
 
 

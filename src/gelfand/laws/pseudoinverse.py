@@ -14,19 +14,64 @@ from gelfand import (
     projection,
     self_adjoint,
     surjective,
+    trace,
 )
 from gelfand.laws.law import Topic
 
 topic = Topic("The pseudoinverse")
-law = topic.law
+law, define = topic.law, topic.define
 
 V, W = Euclidean("V"), Euclidean("W")
 X, G = Hom(V, W).symbol("X"), Hom(W, V).symbol("G")
 b, z, y = V.symbol("b"), V.symbol("z"), W.symbol("y")
 shortest = pinv(X)(y)
 
-law("comp_pinv_comp", "X⁺ undoes X as far as X can tell.", Eq(X @ pinv(X) @ X, X))
-law("pinv_comp_pinv", "X undoes X⁺ as far as X⁺ can tell.", Eq(pinv(X) @ X @ pinv(X), pinv(X)))
+define("comp_pinv_comp", "X⁺ undoes X as far as X can tell.", Eq(X @ pinv(X) @ X, X))
+define("pinv_comp_pinv", "X undoes X⁺ as far as X⁺ can tell.", Eq(pinv(X) @ X @ pinv(X), pinv(X)))
+define(
+    "comp_pinv_self_adjoint",
+    "Both composites of X and X⁺ are self-adjoint.",
+    self_adjoint(X @ pinv(X)) & self_adjoint(pinv(X) @ X),
+)
+law("gram_comp_pinv", "X⁺ solves the normal equations.", Eq(adjoint(X) @ X @ pinv(X), adjoint(X)))
+law(
+    "pinv_comp_gram",
+    "The same holds from the other side.",
+    Eq(pinv(X) @ X @ adjoint(X), adjoint(X)),
+)
+law(
+    "comp_eq_comp_pinv",
+    "Two of Penrose's conditions determine X ∘ G.",
+    Eq(X @ G, X @ pinv(X)),
+    given=[Eq(X @ G @ X, X), self_adjoint(X @ G)],
+)
+law(
+    "comp_eq_pinv_comp",
+    "Two determine G ∘ X.",
+    Eq(G @ X, pinv(X) @ X),
+    given=[Eq(X @ G @ X, X), self_adjoint(G @ X)],
+)
+law(
+    "pinv_unique",
+    "Penrose's four conditions single out the pseudoinverse.",
+    Eq(G, pinv(X)),
+    given=[Eq(X @ G @ X, X), Eq(G @ X @ G, G), self_adjoint(X @ G), self_adjoint(G @ X)],
+    known_as="Penrose's theorem",
+)
+
+law(
+    "pinv_comp_self_of_injective",
+    "For independent columns, X⁺ is a left inverse.",
+    Eq(pinv(X) @ X, V.identity()),
+    given=[injective(X)],
+)
+law(
+    "self_comp_pinv_of_surjective",
+    "For independent rows, it is a right inverse.",
+    Eq(X @ pinv(X), W.identity()),
+    given=[surjective(X)],
+)
+law("image_pinv", "X⁺ has the image of X†.", Eq(pinv(X).image, adjoint(X).image))
 law(
     "comp_pinv_eq_projection",
     "X ∘ X⁺ projects onto the image.",
@@ -37,12 +82,7 @@ law(
     "X⁺ ∘ X projects away from the kernel.",
     Eq(pinv(X) @ X, projection(perp(X.kernel))),
 )
-law(
-    "pinv_unique",
-    "Penrose's four conditions single out the pseudoinverse.",
-    Eq(G, pinv(X)),
-    given=[Eq(X @ G @ X, X), Eq(G @ X @ G, G), self_adjoint(X @ G), self_adjoint(G @ X)],
-)
+law("trace_comp_pinv", "So its trace is the rank.", Eq(trace(X @ pinv(X)), X.rank))
 law("pinv_pinv", "The pseudoinverse of X⁺ is X.", Eq(pinv(pinv(X)), X))
 law("pinv_adjoint", "Pseudoinverses and adjoints commute.", Eq(pinv(adjoint(X)), adjoint(pinv(X))))
 law(
@@ -67,6 +107,12 @@ law(
     "For independent columns, X⁺ recovers the parameters from the fitted values.",
     Eq(pinv(X)(X(b)), b),
     given=[injective(X)],
+)
+law(
+    "eq_pinv_of_normal",
+    "At full rank only X⁺(y) solves the normal equations.",
+    Eq(b, pinv(X)(y)),
+    given=[injective(X), Eq(adjoint(X)(X(b)), adjoint(X)(y))],
 )
 law(
     "ker_pinv",

@@ -20,7 +20,7 @@ from gelfand import (
 from gelfand.laws.law import Topic
 
 topic = Topic("Spectra and singular values")
-law = topic.law
+law, define = topic.law, topic.define
 
 K, V, W = Euclidean("K"), Euclidean("V"), Euclidean("W")
 A, B, D = Hom(V, V).symbol("A"), Hom(V, V).symbol("B"), Hom(K, K).symbol("D")
@@ -68,7 +68,8 @@ law(
     given=[orthonormal_Q, Eq(A, Q @ D @ adjoint(Q))],
 )
 
-law("sqrt_comp_sqrt", "The root of a semidefinite map squares to it.", Eq(sqrt(A) @ sqrt(A), A))
+define("sqrt_comp_sqrt", "The root of a semidefinite map squares to it.", Eq(sqrt(A) @ sqrt(A), A))
+define("sqrt_semidefinite", "It is semidefinite.", positive_semidefinite(sqrt(A)))
 law(
     "sqrt_unique",
     "A map has only one semidefinite root.",
@@ -112,6 +113,7 @@ law(
     "Of all maps into the span of some axes U, the truncation T comes closest to X.",
     Le(inner(X - kept, X - kept), inner(X - U @ C, X - U @ C)),
     given=[orthonormal_U],
+    known_as="Eckart–Young, for given axes",
 )
 law(
     "truncation_error",

@@ -19,7 +19,7 @@ from gelfand import (
 from gelfand.laws.law import Topic
 
 topic = Topic("Direct sums")
-law = topic.law
+law, define = topic.law, topic.define
 
 V, W, X, Y = Space("V"), Space("W"), Space("X"), Space("Y")
 D = DirectSum(V, W)
@@ -28,14 +28,44 @@ f, f2, g = Hom(X, V).symbol("f"), Hom(X, V).symbol("f₂"), Hom(X, W).symbol("g"
 h, h2, k = Hom(V, Y).symbol("h"), Hom(V, Y).symbol("h₂"), Hom(W, Y).symbol("k")
 into, out, e = Hom(X, D).symbol("m"), Hom(D, Y).symbol("l"), Hom(Y, X).symbol("e")
 x, v, v2, w = X.symbol("x"), V.symbol("v"), V.symbol("v₂"), W.symbol("w")
+into2, out2, z, z2 = Hom(X, D).symbol("m₂"), Hom(D, Y).symbol("l₂"), D.symbol("z"), D.symbol("z₂")
 b, c = Y.symbol("b"), R.symbol("c")
 
-law("fst_comp_inl", "A projection undoes its own injection.", Eq(p0 @ i0, V.identity()))
-law("snd_comp_inl", "A projection kills the other summand.", Eq(p1 @ i0, 0))
-law(
+define("fst_comp_inl", "A projection undoes its own injection.", Eq(p0 @ i0, V.identity()))
+define("snd_comp_inl", "A projection kills the other summand.", Eq(p1 @ i0, 0))
+define(
+    "snd_comp_inr",
+    "The same holds of the second summand.",
+    Eq(p1 @ i1, W.identity()) & Eq(p0 @ i1, 0),
+)
+define(
     "inl_fst_add_inr_snd",
     "A vector of a direct sum is the sum of its components.",
     Eq(i0 @ p0 + i1 @ p1, D.identity()),
+)
+define(
+    "fst_apply",
+    "The projections read off the components.",
+    Eq(p0(D.element(v, w)), v) & Eq(p1(D.element(v, w)), w),
+)
+law(
+    "element_ext",
+    "Elements with the same components are equal.",
+    Eq(z, z2),
+    given=[Eq(p0(z), p0(z2)), Eq(p1(z), p1(z2))],
+)
+law("element_eq", "An element is the sum of its components.", Eq(D.element(v, w), i0(v) + i1(w)))
+law(
+    "pair_ext",
+    "Maps into a sum are compared row by row.",
+    Eq(into, into2),
+    given=[Eq(p0 @ into, p0 @ into2), Eq(p1 @ into, p1 @ into2)],
+)
+law(
+    "copair_ext",
+    "Maps out of a sum are compared column by column.",
+    Eq(out, out2),
+    given=[Eq(out @ i0, out2 @ i0), Eq(out @ i1, out2 @ i1)],
 )
 law(
     "dim_sum",
@@ -44,9 +74,8 @@ law(
     given=[surjective(into)],
 )
 
-law("pair_apply", "A pair applies both maps.", Eq(pair(f, g)(x), D.element(f(x), g(x))))
-law("fst_comp_pair", "The first component of a pair is its first map.", Eq(p0 @ pair(f, g), f))
-law("snd_comp_pair", "The second component of a pair is its second map.", Eq(p1 @ pair(f, g), g))
+define("fst_comp_pair", "The first component of a pair is its first map.", Eq(p0 @ pair(f, g), f))
+define("snd_comp_pair", "The second component of a pair is its second map.", Eq(p1 @ pair(f, g), g))
 law(
     "pair_unique",
     "The pair is the only map with its components: the direct sum is a product.",
@@ -54,15 +83,27 @@ law(
     given=[Eq(p0 @ into, f), Eq(p1 @ into, g)],
 )
 law("pair_comp", "A map before a pair goes inside it.", Eq(pair(f, g) @ e, pair(f @ e, g @ e)))
+law("pair_apply", "A pair applies both maps.", Eq(pair(f, g)(x), D.element(f(x), g(x))))
 law(
     "pair_as_map",
     "Pairing means the same for elements as for maps.",
     Eq(pair(as_map(v), as_map(w))(1), D.element(v, w)),
 )
-
-law("copair_apply", "A copair adds the two images.", Eq(copair(h, k)(D.element(v, w)), h(v) + k(w)))
-law("copair_comp_inl", "On the first summand a copair is its first map.", Eq(copair(h, k) @ i0, h))
+law("pair_eq", "A pair puts each value in its place.", Eq(pair(f, g), i0 @ f + i1 @ g))
 law(
+    "fst_of_pair",
+    "A value of a pair has the values of its two maps as components.",
+    Eq(f(x), p0(z)) & Eq(g(x), p1(z)),
+    given=[Eq(pair(f, g)(x), z)],
+)
+law(
+    "ker_pair", "A pair kills what both of its maps do.", Eq(pair(f, g).kernel, f.kernel & g.kernel)
+)
+
+define(
+    "copair_comp_inl", "On the first summand a copair is its first map.", Eq(copair(h, k) @ i0, h)
+)
+define(
     "copair_comp_inr", "On the second summand a copair is its second map.", Eq(copair(h, k) @ i1, k)
 )
 law(
@@ -76,23 +117,30 @@ law(
     "A map after a copair goes inside it.",
     Eq(e @ copair(h, k), copair(e @ h, e @ k)),
 )
+law("copair_apply", "A copair adds the two images.", Eq(copair(h, k)(D.element(v, w)), h(v) + k(w)))
 law(
     "copair_comp_pair",
     "A row of maps times a column of maps is a sum of composites.",
     Eq(copair(h, k) @ pair(f, g), h @ f + k @ g),
 )
 
-law(
+define(
     "tupled_apply",
     "A tuple of maps gives the sequence of their values.",
     Eq(tupled([f, f2])(x), sequence([f(x), f2(x)])),
 )
-law(
+define(
     "cotupled_apply",
     "A cotuple applies each map to its own entry, and adds.",
     Eq(cotupled([h, h2])(sequence([v, v2])), h(v) + h2(v2)),
 )
 
+define("lift_eq", "The lift of v is (1, v).", Eq(lift(v), DirectSum(R, V).element(R.vector(1), v)))
+define(
+    "affine_eq",
+    "An affine map has its constant as the first column.",
+    Eq(affine(h, b), copair(as_map(b), h)),
+)
 law(
     "affine_apply_lift",
     "An affine map is a linear map on ℝ ⊕ V, applied to (1, v).",

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from functools import cached_property
-from typing import Any, Generic, TypeAlias, overload
+from typing import Any, Generic, TypeAlias, cast, overload
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from gelfand import evaluate
 from gelfand.core.checks import NoSuchEntry, hom_of
 from gelfand.core.constructors import A, B, Hom, Power
 from gelfand.core.coordinates import entries
-from gelfand.core.display import entries_in_line
+from gelfand.core.display import entries_in_line, is_form
 from gelfand.core.mismatches import mismatch
 from gelfand.core.spaces import Form, R, Scalars, VectorSpace, same
 from gelfand.core.vectors import Dual, Map, Vector, element
@@ -33,7 +33,7 @@ from gelfand.printing.notation import Notation, Printable, Template
 from gelfand.terms import wiring
 from gelfand.terms.legs import size
 from gelfand.terms.nodes import Term
-from gelfand.theory.maps import as_map
+from gelfand.theory.maps import as_map, flip
 from gelfand.theory.subspaces import Subspace, require_subspace, span_of
 from gelfand.theory.sums import entrywise, sequence
 
@@ -259,7 +259,7 @@ def _on(space: VectorSpace, basis: object) -> Basis[Any]:
     if same(basis.space, space):
         return basis
     if not same(basis.spanned, space):
-        clash = "The basis lies in {}, but one of {} is needed"
+        clash = "the basis lies in {}, but one of {} is needed"
         raise mismatch("use this basis", [], basis.space, space, clash)
     return basis_from(space, basis.vectors.term, space, basis.labels)
 
@@ -351,13 +351,23 @@ def matrix(
 ) -> LabelledMatrix:
     """The matrix of f, for reading. Its numbers come from `to_numpy` and `to_sympy`.
 
+    One basis serves both sides of f : V → V, and of a form b, whose entry (i, j) is b(bᵢ, bⱼ).
+
     >>> V = gf.Space("V", 2)
     >>> B = gf.Basis([V.vector([1, 1]), V.vector([1, -1])], labels=["even", "odd"])
-    >>> gf.matrix(gf.linear_map(V, V, [[0, 1], [1, 0]]), B, B)
+    >>> gf.matrix(gf.linear_map(V, V, [[0, 1], [1, 0]]), B)
           even  odd
     even [   1    0]
     odd  [   0   -1]
     """
+    hom = hom_of(f, "matrix")
+    if codomain is None and is_form(f):
+        basis = reference_basis(hom.domain) if domain is None else _on(hom.domain, domain)
+        form: Vector[Any] = f
+        gram = basis.combination.dual @ flip(form) @ basis.combination
+        return LabelledMatrix(gram, basis.labels, basis.labels)
+    if codomain is None and same(hom.domain, hom.codomain):
+        codomain = cast("Basis[B] | None", domain)
     numbers = in_bases(f, None, domain, codomain)
     rows = f.codomain.labels if codomain is None else codomain.labels
     return LabelledMatrix(numbers, rows, f.domain.labels if domain is None else domain.labels)

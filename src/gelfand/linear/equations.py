@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic
 
@@ -79,6 +79,9 @@ class AffineSubspace(Printable, Generic[A]):
             return bool(self) == bool(other)
         return self.directions == other.directions and other.point in self
 
+    def _not_offered(self) -> Collection[str]:
+        return () if self else ("point",)
+
     def describe(self) -> Notation:
         if self._point is None:
             nothing = Notation("no solution", r"\text{no solution}")
@@ -93,7 +96,7 @@ class AffineSubspace(Printable, Generic[A]):
         )
 
 
-@operation("particular", signs.SOLUTION)
+@operation("particular", signs.solution)
 def particular(f: Map[A, B], y: Vector[B]) -> Vector[A]:
     """Some x with f(x) = y, if there is one."""
     back = inverses.least_squares_inverse(f.term, len(f.domain.legs))

@@ -1,4 +1,4 @@
-"""Bilinear and quadratic forms, as maps b : V → V* with b(u)(v) ∈ ℝ. They need no metric."""
+"""Bilinear and quadratic forms, as maps b : V → V* with b(u, v) = b(u)(v). They need no metric."""
 
 from __future__ import annotations
 
@@ -33,10 +33,14 @@ from gelfand.theory.metrics import sharp
 
 def bilinear_form(space: A, definition: object) -> Map[A, Dual[A]]:
     """b : V → V*, from a function of two vectors, or from the matrix whose entry (i, j) is
-    b(eᵢ)(eⱼ).
+    b(eᵢ, eⱼ).
 
     >>> V = gf.Space("V", 2)
-    >>> gf.bilinear_form(V, [[0, 1], [-1, 0]])(V.vector([1, 0]))(V.vector([0, 1]))
+    >>> b = gf.bilinear_form(V, [[0, 1], [-1, 0]])
+    >>> b
+    [ 0  1]
+    [-1  0] : V × V → ℝ
+    >>> b(V.vector([1, 0]), V.vector([0, 1]))
     1
     """
     require_space(space, "the domain of a form")

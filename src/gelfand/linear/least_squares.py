@@ -31,7 +31,7 @@ from gelfand.evaluate.primitives import Solver
 from gelfand.evaluate.spans import Span
 from gelfand.numerics.domains import RATIONALS, Domain
 from gelfand.numerics.protocol import Array
-from gelfand.printing.notation import Level, Template
+from gelfand.printing import signs
 from gelfand.terms import wiring
 from gelfand.theory.metrics import flat
 from gelfand.theory.projections import perp, projection
@@ -42,10 +42,7 @@ Reals: TypeAlias = Power[Scalars]
 """ℝᵏ."""
 
 
-@operation(
-    "least_squares_inverse",
-    lambda f, *metric: Template("{0}⁻", "{0}^{{-}}", operands=(Level.ATOM,))(f),
-)
+@operation("least_squares_inverse", signs.under_a_metric(signs.GENERALIZED_INVERSE))
 def least_squares_inverse(f: Map[A, B], metric: Metric[B] | None = None) -> Map[B, A]:
     """Some g : B → A for which f ∘ g is the orthogonal projection onto Im f."""
     gram = gram_of(f.codomain, metric, "least squares")

@@ -28,7 +28,7 @@ from gelfand.linear.bases import Basis, Coordinates, basis_from
 from gelfand.linear.matrices import chart_of, domain_of
 from gelfand.numerics.protocol import Array
 from gelfand.printing import notation, signs, tables
-from gelfand.printing.notation import ROOT, Level, Notation, Printable, Template
+from gelfand.printing.notation import ROOT, Notation, Printable, Template
 from gelfand.terms.nodes import Data, Term, have_data
 from gelfand.theory.subspaces import Subspace
 
@@ -153,7 +153,7 @@ def sqrt(f: Map[E, E], metric: None = None) -> Map[E, E]: ...
 def sqrt(f: Map[A, A], metric: Metric[A]) -> Map[A, A]: ...
 @overload
 def sqrt(f: Scalar, metric: None = None) -> Vector[Scalars]: ...
-@operation("sqrt", lambda f, *metric: ROOT(f))
+@operation("sqrt", signs.under_a_metric(ROOT))
 def sqrt(f: Any, metric: Metric[A] | None = None) -> Map[A, A] | Vector[Scalars]:
     """√f : V → V, the one semidefinite map whose square is f; or the root of a scalar.
 
@@ -176,7 +176,7 @@ def sqrt(f: Any, metric: Metric[A] | None = None) -> Map[A, A] | Vector[Scalars]
 def pinv_sqrt(f: Map[E, E], metric: None = None) -> Map[E, E]: ...
 @overload
 def pinv_sqrt(f: Map[A, A], metric: Metric[A]) -> Map[A, A]: ...
-@operation("pinv_sqrt", lambda f, *_: signs.PSEUDO_INVERSE(ROOT(f)._replace(level=Level.PRODUCT)))
+@operation("pinv_sqrt", signs.under_a_metric(lambda f: signs.PSEUDO_INVERSE(ROOT(f))))
 def pinv_sqrt(f: Map[A, A], metric: Metric[A] | None = None) -> Map[A, A]:
     """(√f)⁺ : V → V, which is 1 / √λ on each eigenspace, and zero on the kernel.
 

@@ -36,8 +36,7 @@ def require_finite(array: Array, what: str = "a value") -> Array:
 
 # NumPy keeps its error state in a context variable. Entering a copy of a context that is ready
 # costs a tenth of what np.errstate does, which matters to 3 × 3 maps.
-_STRICT, QUIET = Context(), Context()
-QUIET.run(np.seterr, all="ignore")
+_STRICT = Context()
 _STRICT.run(np.seterr, over="raise", invalid="raise")
 
 

@@ -6,12 +6,16 @@ that precedence needs. Whatever a user typed enters through `name`, and stays te
 
 from __future__ import annotations
 
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from fractions import Fraction
 from typing import Any, NamedTuple
+
+from gelfand.lazy import Expr, sympy
+from gelfand.printing.latex import escape as escape
+from gelfand.printing.latex import grouped
+from gelfand.printing.latex import name as latex_name
 
 _LONGEST = 400  # characters in an operand, beyond which it is written as dots
 
@@ -75,9 +79,8 @@ ROOT = Template("√{0}", r"\sqrt{{{0}}}", Level.APPLICATION, (Level.ATOM,))
 
 def call(function: str) -> Template:
     """function(a, b, …)."""
-    return Template(
-        f"{function}({{all}})", rf"\operatorname{{{{{escape(function)}}}}}\left({{all}}\right)"
-    )
+    word = function.replace("_", r"\_")
+    return Template(f"{function}({{all}})", rf"\operatorname{{{{{word}}}}}\left({{all}}\right)")
 
 
 def infix(text: str, latex: str, level: Level, left: int = 0, right: int = 0) -> Template:
@@ -86,46 +89,47 @@ def infix(text: str, latex: str, level: Level, left: int = 0, right: int = 0) ->
     return Template("{all}", "{all}", level, needs, (f" {text} ", f" {latex} "))
 
 
-def postfix(text: str, latex: str) -> Template:
+def postfix(text: str, latex: str) -> Callable[[Notation], Notation]:
     """a*, with `latex` as the superscript."""
-    script = latex.replace("{", "{{").replace("}", "}}")
-    return Template(f"{{0}}{text}", f"{{{{{{0}}}}}}^{{{{{script}}}}}", Level.ATOM, (Level.ATOM,))
+
+    def write(base: Notation) -> Notation:
+        if _is_raised(text[0]) and _is_raised(base.text[-1]) and base.text[-1].isalnum():
+            base = bracketed(base)  # (fⁿ)⁻¹ is not fⁿ⁻¹
+        base = base.within(Level.ATOM)
+        return Notation(
+            base.text + text, f"{grouped(base.latex)}^{{{latex}}}", anonymous=base.anonymous
+        )
+
+    return write
 
 
-_SPECIAL = {
-    **{c: "\\" + c for c in "#$%&_{}"},
-    "\\": r"\textbackslash{}",
-    "^": r"\textasciicircum{}",
-    "~": r"\textasciitilde{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    '"': "''",
-}
-
-
-def escape(text: str) -> str:
-    """Text that LaTeX will set as it stands, in text mode."""
-    return "".join(_SPECIAL.get(c, c if c.isprintable() else " ") for c in text)
-
-
-def _greek(letter: str) -> str | None:
-    words = unicodedata.name(letter, "").replace("LAMDA", "LAMBDA").split()
-    if len(words) != 4 or words[0] != "GREEK" or words[3] == "OMICRON":
-        return None
-    if words[1] == "SMALL" and "α" <= letter <= "ω":
-        return "\\" + words[3].lower()
-    return "\\" + words[3].capitalize() if letter in "ΓΔΘΛΞΠΣΥΦΨΩ" else None
+def bracketed(formula: Notation) -> Notation:
+    """The formula in brackets, though precedence does not ask for them."""
+    return formula._replace(level=Level.SUM).within(Level.ATOM)
 
 
 def name(text: str) -> Notation:
-    """A user's name. A letter, with digits after it or not, is set as mathematics."""
-    head, digits = text[:1], unicodedata.normalize("NFKC", text[1:])
-    letter = head if head.isascii() and head.isalpha() else _greek(head or " ")
-    if letter and (not digits or (digits.isascii() and digits.isdigit())):
-        script = f"_{{{digits}}}" if digits else ""
-        return Notation(text, letter + script if letter == head else f"{{{letter}}}{script}")
+    """A user's name: mathematics if it is like `beta`, `x_1` or `v'`, and text otherwise."""
+    return Notation(text, latex_name(text))
+
+
+def words(text: str) -> Notation:
+    """Plain words."""
     return Notation(text, rf"\text{{{escape(text)}}}")
+
+
+def joined_up(*parts: Notation | str) -> Notation:
+    """Formulas one after another. A string is a sign that LaTeX writes the same way."""
+    both = [Notation(part, part) if isinstance(part, str) else part for part in parts]
+    return Notation("".join(part.text for part in both), "".join(part.latex for part in both))
+
+
+def column(lines: Sequence[Notation]) -> Notation:
+    """Formulas one under another."""
+    rows = r" \\ ".join(line.latex for line in lines)
+    return Notation(
+        "\n".join(line.text for line in lines), rf"\begin{{array}}{{l}} {rows} \end{{array}}"
+    )
 
 
 def number(value: Any) -> Notation:
@@ -156,25 +160,33 @@ def _digits(n: int) -> str:
     return f"{head[:6]}…({cut + len(head)} digits)"
 
 
-def _expression(expr: Any) -> Notation:
-    import sympy
-
-    names = {s: _symbol(s.name) for s in expr.free_symbols if s.is_Symbol}
+def _expression(expr: Expr) -> Notation:
     level = Level.SUM if expr.is_Add or expr.could_extract_minus_sign() else Level.PRODUCT
-    latex = sympy.latex(expr, symbol_names=names)
     text = str(expr)
-    if any(symbol.name.startswith("dim_") for symbol in names):  # where * would read as a dual
-        text = text.replace("**", "^").replace("*", " · ")
-    return Notation(text, latex, Level.ATOM if expr.is_Atom or expr.is_Function else level)
+    if any(str(symbol).startswith("dim_") for symbol in expr.free_symbols):
+        text = text.replace("**", "^").replace("*", " · ")  # where * would read as a dual
+    return Notation(text, _typeset(expr), Level.ATOM if expr.is_Atom or expr.is_Function else level)
 
 
-def _symbol(text: str) -> str:
-    import sympy
+def _typeset(expr: Expr) -> str:
+    """SymPy's LaTeX, with our names for symbols and functions: it would take theirs as markup."""
+    bases = {power.base for power in expr.atoms(sympy.Pow)}
+    names = {s: _symbol(s.name, s in bases) for s in expr.atoms(sympy.Symbol, sympy.MatrixSymbol)}
+    # It has no option for the names of functions, so commands stand in for them.
+    functions = sorted({f.func for f in expr.atoms(sympy.core.function.AppliedUndef)}, key=str)
+    for k, function in enumerate(functions):
+        expr = expr.replace(function, sympy.Function(rf"\function{{{k}}}"))
+    typeset: str = sympy.latex(expr, symbol_names=names)
+    for k, function in enumerate(functions):
+        typeset = typeset.replace(rf"\function{{{k}}}", latex_name(function.name))
+    return typeset
 
-    if text.startswith("dim_"):
-        return rf"\dim {name(text[4:]).latex}"
-    plain = text.isascii() and text.replace("_", "").isalnum()
-    return str(sympy.latex(sympy.Symbol(text))) if plain else name(text).latex
+
+def _symbol(text: str, is_raised: bool) -> str:
+    if not text.startswith("dim_"):
+        return latex_name(text)
+    space = latex_name(text.removeprefix("dim_"))
+    return rf"\dim({space})" if is_raised else rf"\dim {space}"
 
 
 _RAISED = str.maketrans(
@@ -183,25 +195,30 @@ _RAISED = str.maketrans(
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
+def _is_raised(character: str) -> bool:
+    return ord(character) in _RAISED.values()
+
+
 def raised(base: Notation, exponent: Notation) -> Notation:
     """baseⁿ."""
     base, tight = base.within(Level.ATOM), exponent.text.replace(" ", "")
     fits = all(ord(c) in _RAISED for c in tight)
-    if ord(base.text[-1]) in _RAISED.values():
-        base = base._replace(level=Level.SUM).within(Level.ATOM)
+    if _is_raised(base.text[-1]):
+        base = bracketed(base)
     text = tight.translate(_RAISED) if fits else "^" + exponent.within(Level.ATOM).text
     return Notation(
-        base.text + text, f"{{{base.latex}}}^{{{exponent.latex}}}", anonymous=base.anonymous
+        base.text + text, f"{grouped(base.latex)}^{{{exponent.latex}}}", anonymous=base.anonymous
     )
 
 
 def lowered(base: Notation, index: Notation) -> Notation:
     """baseᵢ, or base_V, which takes brackets before a superscript: (1_V)* is not 1_(V*)."""
-    base = base.within(Level.ATOM)
-    latex = f"{{{base.latex}}}_{{{index.latex}}}"
+    is_indexed = ord(base.text[-1]) in _LOWERED.values()  # (x₁)₂ is not x₁₂
+    base = bracketed(base) if is_indexed else base.within(Level.ATOM)
+    latex = f"{grouped(base.latex)}_{{{index.latex}}}"
     if index.text.isascii() and index.text.isdigit():
         return Notation(base.text + index.text.translate(_LOWERED), latex, anonymous=base.anonymous)
-    is_word = index.text.isalnum() and not any(ord(c) in _RAISED.values() for c in index.text)
+    is_word = index.text.isalnum() and not any(map(_is_raised, index.text))
     script = index.text if is_word else f"({index.within(0).text})"
     return Notation(f"{base.text}_{script}", latex, Level.APPLICATION, base.anonymous)
 
@@ -230,5 +247,24 @@ class Printable:
     def __repr__(self) -> str:
         return self.describe().text
 
+    def to_latex(self) -> str:
+        r"""LaTeX for mathematics mode, which needs only amsmath and amssymb.
+
+        >>> print(gf.Space("V").symbol("beta_1").to_latex())
+        \beta_{1} \in V
+        """
+        return self.describe().latex
+
     def _repr_latex_(self) -> str:
-        return rf"$\displaystyle {self.describe().latex}$"
+        return rf"$\displaystyle {self.to_latex()}$"
+
+    def _latex(self, printer: object) -> str:
+        return self.to_latex()  # what `sympy.latex` asks for
+
+    def __dir__(self) -> list[str]:
+        hidden = {"describe", *self._not_offered()}
+        return [member for member in super().__dir__() if member not in hidden]
+
+    def _not_offered(self) -> Collection[str]:
+        """The members that completion leaves out, since they would not work on this object."""
+        return ()

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypeAlias
 
+from gelfand.printing.latex import grouped
 from gelfand.printing.notation import (
     Level,
     Notation,
     Template,
+    bracketed,
     call,
     infix,
     lowered,
@@ -39,7 +41,9 @@ def _in_a_space(sign: Sign) -> Sign:
     return lambda space, *operands: sign(*operands)
 
 
-def _under_a_metric(sign: Sign, count: int) -> Sign:
+def under_a_metric(sign: Sign, count: int = 1) -> Sign:
+    """A sign of `count` operands, with the metric as its subscript if one was given."""
+
     def write(*operands: Notation) -> Notation:
         formula = sign(*operands[:count])
         return lowered(formula, operands[count]) if operands[count:] else formula
@@ -109,6 +113,13 @@ def tupled(maps: Notation) -> Notation:
     return maps if maps.text.startswith("⟨") else ANGLES(maps)
 
 
+def entrywise(f: Notation, n: Notation) -> Notation:
+    """f^⊕ⁿ, which is f ⊕ … ⊕ f. Without the ⊕ it would be a power of f."""
+    f, n = f.within(Level.ATOM), n.within(Level.ATOM)
+    text, latex = raised(Notation("⊕", ""), n).text, rf"{grouped(f.latex)}^{{\oplus {n.latex}}}"
+    return Notation(f"{f.text}^{text}", latex, Level.APPLICATION, f.anonymous)
+
+
 def across(f: Notation, space: Notation) -> Notation:
     """f ⊗ 1."""
     return Template("{0} ⊗ 1", r"{0} \otimes 1", Level.PRODUCT, (Level.APPLICATION,))(f)
@@ -123,13 +134,13 @@ LIFTS = Template("⟨(1, {0})⟩", r"\left\langle\left(1, {0}\right)\right\rangl
 
 
 def hat(x: Notation, codomain: Notation) -> Notation:
-    """x^, where data with no name are called x."""
-    return _HAT(name("x") if x.anonymous else x)
+    """x^, which stands as a formula for data too. (x^)^ is not the design map x^^."""
+    return _HAT(bracketed(x) if x.text.endswith("^") else x)._replace(anonymous=False)
 
 
 def double_hat(xs: Notation, codomain: Notation) -> Notation:
-    """x^^."""
-    return _HAT(hat(xs, codomain))
+    """x^^, where inputs with no name are called x."""
+    return _HAT(hat(name("x") if xs.anonymous else xs, codomain))
 
 
 def power_functor(domain: Notation, codomain: Notation, n: Notation) -> Notation:
@@ -141,16 +152,13 @@ def power_functor(domain: Notation, codomain: Notation, n: Notation) -> Notation
 
 FLAT = constant("♭", r"\flat")
 SHARP = constant("♯", r"\sharp")
-INNER = _under_a_metric(Template("⟨{0} | {1}⟩", r"\left\langle {0} \mid {1} \right\rangle"), 2)
-NORM = _under_a_metric(Template("‖{0}‖", r"\left\| {0} \right\|"), 1)
+INNER = under_a_metric(Template("⟨{0} | {1}⟩", r"\left\langle {0} \mid {1} \right\rangle"), 2)
+NORM = under_a_metric(Template("‖{0}‖", r"\left\| {0} \right\|"), 1)
 ADJOINT = postfix("†", r"\dagger")
+GENERALIZED_INVERSE = postfix("⁻", "-")
 PSEUDO_INVERSE = postfix("⁺", "+")
 METRIC_ACROSS = Template("{0} ⊗ ♭", r"{0} \otimes \flat", Level.PRODUCT, (Level.APPLICATION,))
-
-
-def perp(subspace: Notation, *metric: Notation) -> Notation:
-    """S^⊥."""
-    return postfix("^⊥", r"\perp")(subspace)
+PERP = under_a_metric(postfix("^⊥", r"\perp"))
 
 
 def projection(subspace: Notation, *metric: Notation) -> Notation:
@@ -161,20 +169,39 @@ def projection(subspace: Notation, *metric: Notation) -> Notation:
 
 # Subspaces and quotients
 
-_IMAGE = Template("Im {0}", r"\operatorname{{Im}} {0}", Level.APPLICATION, (Level.APPLICATION,))
+
+def _of_a_map(text: str, latex: str) -> Sign:
+    # Im f(x) would read as Im f, applied to x.
+    sign = Template(f"{text} {{0}}", f"{latex} {{0}}", Level.APPLICATION, (Level.APPLICATION,))
+    return lambda f: sign(f.within(Level.ATOM) if f.latex.endswith(r"\right)") else f)
+
+
+_IMAGE = _of_a_map("Im", r"\operatorname{{Im}}")
 SPAN = Template("span {0}", r"\operatorname{{span}} {0}", Level.APPLICATION, (Level.ATOM,))
-KERNEL = Template("ker {0}", r"\ker {0}", Level.APPLICATION, (Level.APPLICATION,))
-PREIMAGE = Template("{0}⁻¹({1})", r"{0}^{{-1}}\left({1}\right)", Level.APPLICATION, (Level.ATOM, 0))
+KERNEL = _of_a_map("ker", r"\ker")
 MEET = infix("∩", r"\cap", Level.PRODUCT)
 ANNIHILATOR = postfix("°", r"\circ")
-VANISHING = Template("{0}° ⊗ {1}", r"{{{0}}}^\circ \otimes {1}", Level.PRODUCT, (Level.ATOM,))
-SOLUTION = Template("{0}⁻({1})", r"{0}^{{-}}\left({1}\right)", operands=(Level.ATOM, 0))
 ISOMORPHISM = constant("≅", r"{\cong}")
 
 
 def image(f: Notation, *subspace: Notation) -> Notation:
     """Im f, or f(S)."""
     return APPLIED(f, *subspace) if subspace else _IMAGE(f)
+
+
+def preimage(f: Notation, subspace: Notation) -> Notation:
+    """f⁻¹(T)."""
+    return APPLIED(INVERSE(f), subspace)
+
+
+def solution(f: Notation, y: Notation) -> Notation:
+    """f⁻(y), some x with f(x) = y."""
+    return APPLIED(GENERALIZED_INVERSE(f), y)
+
+
+def vanishing(subspace: Notation, target: Notation) -> Notation:
+    """S° ⊗ W."""
+    return TENSOR(ANNIHILATOR(subspace), target)
 
 
 def restriction(f: Notation, subspace: Notation, *target: Notation) -> Notation:

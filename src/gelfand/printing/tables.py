@@ -90,6 +90,12 @@ def matrix(
     return Notation("\n".join(lines), rf"\begin{{array}}{{{layout}}}{inside}\end{{array}}")
 
 
+def in_line(entries: Array) -> Notation:
+    """A small matrix as [[a, b], [c, d]], which LaTeX sets as a matrix all the same."""
+    rows = (", ".join(number(entry).text for entry in line) for line in entries)
+    return Notation(f"[{', '.join(f'[{line}]' for line in rows)}]", matrix(entries).latex)
+
+
 def stacked(title: Notation, rows: Sequence[Sequence[Notation]]) -> Notation:
     """A title over a table of formulas, flush left."""
     cells = padded([[cell.text for cell in line] for line in rows], left=len(rows[0]))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from gelfand.core.scalars import absolute
@@ -14,10 +15,11 @@ from gelfand.errors import GelfandError, InvalidData, TooLarge
 from gelfand.evaluate.intake import holds
 from gelfand.printing import notation
 from gelfand.printing.notation import Notation, Template
-from gelfand.proof.explain.formulas import Formulas
-from gelfand.proof.explain.narration import Steps
+from gelfand.proof.explain.explanation import explain
+from gelfand.proof.explain.lines import Steps
 from gelfand.proof.kernel.theory import Fact, Promise
 from gelfand.proof.kernel.translation import Problem
+from gelfand.proof.outline.formulas import Formulas
 from gelfand.proof.refute import floats
 from gelfand.proof.refute.instances import Instances
 from gelfand.proof.search.strategy import Search
@@ -152,7 +154,9 @@ class _Attempt:
             return self._verdict("unknown")
         certificate = Certificate(self.statement, self.hints, proof)
         verdict = self._verdict("proved", cited)
-        return replace(verdict, steps=Steps(certificate), certificate=certificate)
+        return replace(
+            verdict, steps=Steps(partial(explain, self.written)), certificate=certificate
+        )
 
     def _verdict(
         self, status: Any, cited: list[Fact] | None = None, counterexample: Any = None
@@ -174,7 +178,7 @@ class _Attempt:
             self.notes.append(floats.NOTE)
         notes = tuple(self.notes) if status != "refuted" else ()
         return Verdict(
-            status, self.written, tuple(assumptions), Steps(None), None, counterexample, notes
+            status, self.written, tuple(assumptions), Steps(), None, counterexample, notes
         )
 
     def _implied(self, problem: Problem, used: list[Any] | None) -> Iterable[Assumption]:

@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from gelfand.core.display import entries_in_line
+from gelfand.core import elements
+from gelfand.core.constructors import Hom
+from gelfand.core.coordinates import entries
+from gelfand.core.display import entries_in_line, where
+from gelfand.core.legend import Legend
+from gelfand.core.spaces import Assignment
 from gelfand.core.vectors import Vector
+from gelfand.core.written import Written, arguments, made_by
 from gelfand.errors import require_made
-from gelfand.printing import notation
-from gelfand.printing.notation import Notation, Printable
-from gelfand.proof.explain.lines import words
-from gelfand.proof.explain.narration import Steps
+from gelfand.printing import notation, tables
+from gelfand.printing.notation import Notation, Printable, joined_up, words
+from gelfand.proof.explain.lines import Steps
+from gelfand.proof.outline.narration import Outline
+from gelfand.proof.statements import relations
 from gelfand.proof.statements.certificates import Certificate
 from gelfand.proof.statements.relations import Statement
 from gelfand.terms.legs import size
+from gelfand.theory.subspaces import Subspace
 
-
-def _joined(*parts: Notation) -> Notation:
-    return Notation("".join(p.text for p in parts), "".join(p.latex for p in parts))
+_MOST_SHOWN = 10_000  # entries of a map that are worth forming for the few that are printed
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,7 +42,7 @@ class Assumption(Printable):
     def describe(self) -> Notation:
         unused = "not needed beyond writing the term" if self.implied else "not needed"
         marks = ["implied"] * self.implied + [unused] * (self.needed is False)
-        return _joined(self.formula, words(f" ({', '.join(marks)})")) if marks else self.formula
+        return joined_up(self.formula, words(f" ({', '.join(marks)})")) if marks else self.formula
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -58,8 +64,10 @@ class Verdict(Printable):
     assumptions: tuple[Assumption, ...]
     steps: Steps
     certificate: Certificate | None = None
-    counterexample: dict[Any, Any] | None = None
+    counterexample: dict[Any, object] | None = None
     notes: tuple[str, ...] = ()
+    failed_at: int | None = None
+    """From `derive`, the index of the first statement that does not follow."""
 
     def __post_init__(self) -> None:
         require_made(self.steps, Steps, "prove(claim)")
@@ -69,23 +77,39 @@ class Verdict(Printable):
         """What must not vanish for the generic results in its statement to be right."""
         return self.statement.conditions
 
+    @property
+    def explained(self) -> bool:
+        """Whether `steps` is a proof in the words of the statement."""
+        return len(self.steps) > 0
+
+    @property
+    def outline(self) -> Outline:
+        """The main steps of the certificate, in the terms that the checker works with."""
+        return Outline(self.certificate)
+
     def __bool__(self) -> bool:
         return self.status == "proved"
 
     def describe(self) -> Notation:
-        lines = [_joined(words(f"{self.status}: "), self.statement.claim.notation)]
+        opening = "proved; certificate checked" if self and not self.explained else self.status
+        legend = Legend(self.statement)
+        lines = [
+            joined_up(words(f"{opening}: "), where(legend.write(self.statement.claim), legend))
+        ]
+        if self.failed_at is not None:
+            doubt = "does not follow" if self.status == "refuted" else "could not be confirmed"
+            lines.insert(0, words(f"Statement {self.failed_at + 1} {doubt}."))
         numbered = [
-            a.describe() if a.implied else _joined(words(f"[{k}] "), a.describe())
+            a.describe() if a.implied else joined_up(words(f"[{k}] "), a.describe())
             for k, a in enumerate(self.assumptions, 1)
         ]
         lines += _section("assuming", numbered)
-        lines += _section("at", [_value(*item) for item in (self.counterexample or {}).items()])
-        lines += _section("because", [self.steps.describe()] if self.steps else [])
+        values = self.counterexample or {}
+        lines += _section("at", [_equation(key, value) for key, value in values.items()])
+        lines += _section("where", list(_sides(self.statement.claim, values)) if values else [])
+        lines += _section("because", [self.steps.describe()] if self.explained else [])
         lines += map(words, self.notes)
-        rows = r" \\ ".join(line.latex for line in lines)
-        return Notation(
-            "\n".join(line.text for line in lines), rf"\begin{{array}}{{l}} {rows} \end{{array}}"
-        )
+        return notation.column(lines)
 
 
 def _section(title: str, lines: Sequence[Notation]) -> list[Notation]:
@@ -93,8 +117,34 @@ def _section(title: str, lines: Sequence[Notation]) -> list[Notation]:
     return [words(title), *indented] if lines else []
 
 
-def _value(key: Any, value: Any) -> Notation:
-    if isinstance(key, Vector):
-        shown = entries_in_line(value) if size(value.space.legs) <= 10_000 else value.notation
-        return _joined(key.notation, Notation(" = ", " = "), shown)
-    return _joined(notation.number(key), Notation(" = ", " = "), notation.number(value))
+def _sides(claim: Statement, values: Assignment) -> Iterator[Notation]:
+    """The values of what the first false part of a claim speaks of."""
+    if made_by(claim) is relations.all_of:
+        false = (part for part in arguments(claim) if part.subs(values).on_data() is False)
+        yield from _sides(next(false, arguments(claim)[0]), values)
+        return
+    for side in arguments(claim):
+        if isinstance(side, Vector | Subspace) and made_by(side) not in (
+            elements.symbol,
+            elements.zero,
+        ):
+            yield _equation(side, side.subs(values))
+
+
+def _equation(key: object, value: object) -> Notation:
+    """key = value, with a map as a matrix."""
+    name = key.notation if isinstance(key, Written) else notation.number(key)
+    if isinstance(value, Subspace):
+        shown = value._with_origin(None).describe()
+    elif not isinstance(value, Vector):
+        shown = notation.number(value)
+    elif size(value.space.legs) > _MOST_SHOWN:
+        shown = value.notation
+    else:
+        shown = (
+            tables.matrix(entries(value))
+            if isinstance(value.space, Hom)
+            else entries_in_line(value)
+        )
+    below = "\n" + " " * (len(name.text) + 3)
+    return joined_up(name, " = ", shown._replace(text=shown.text.replace("\n", below)))

@@ -5,7 +5,7 @@ In f(x), hold x fixed and let f vary. Nothing here knows about regression or mat
 Definitions
     G   : V → [[V, W], W]      the Gelfand transform, G(x)(f) = f(x)
     x^  : [V, W] → W           G(x), evaluation at x
-    Δⁿ  : [V, W] → [Vⁿ, Wⁿ]    f ↦ fⁿ
+    Δⁿ  : [V, W] → [Vⁿ, Wⁿ]    f ↦ f^⊕ⁿ
     x^^ : [V, W] → Wⁿ          ⟨x₀^, …, xₙ₋₁^⟩, the design map: f ↦ ⟨f x₀, …, f xₙ₋₁⟩
     (1, x) ∈ ℝ ⊕ V             the lift, at which x ↦ b + f x becomes the linear map [b, f]
 
@@ -13,7 +13,7 @@ Laws, by their names in `gf.laws`
     x^(f) = f(x)                               hat_apply
     f ; G = G ; [[f, W], W]                    gelfand_naturality
     G : V ≅ V**, for W = ℝ                     gelfand_invertible_scalars
-    x^^(f) = fⁿ(x)                             design_apply
+    x^^(f) = f^⊕ⁿ(x)                           design_apply
     x^^ = Δⁿ ; x^                              design_eq_power_functor_then_hat
 """
 

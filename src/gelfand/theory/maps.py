@@ -37,6 +37,7 @@ from gelfand.core.checks import (
 )
 from gelfand.core.constructors import A, B, C, D, Hom, Tensor
 from gelfand.core.generic import provided
+from gelfand.core.labels import holds_maps
 from gelfand.core.operations import operation
 from gelfand.core.spaces import R, Scalars, require_space
 from gelfand.core.vectors import Dual, Map, Number, Vector, element
@@ -58,13 +59,13 @@ def apply(f: Map[A, B], v: Vector[A] | Number) -> Vector[B]:
 @operation("then", signs.THEN)
 def then(f: Map[A, B], g: Map[B, C]) -> Map[A, C]:
     """f ; g : U → W, which is first f and then g."""
-    return element(space_of_composite(f, g), joined(f, g, along=f.space.codomain))
+    return element(space_of_composite(f, g, "{0} >> {1}"), joined(f, g, along=f.space.codomain))
 
 
 @operation("compose", signs.AFTER)
 def compose(g: Map[B, C], f: Map[A, B]) -> Map[A, C]:
     """g ∘ f : U → W, which is the same, read from the right."""
-    return element(space_of_composite(f, g), joined(f, g, along=f.space.codomain))
+    return element(space_of_composite(f, g, "{1} @ {0}"), joined(f, g, along=f.space.codomain))
 
 
 @operation("dual_map", signs.DUAL)
@@ -74,7 +75,7 @@ def dual_map(f: Map[A, B]) -> Map[Dual[B], Dual[A]]:
     return element(Hom(W.dual, V.dual), turned(f, V))
 
 
-@operation("as_map", signs.argument(0))
+@operation("as_map", signs.argument(0), unless=lambda v: holds_maps(v.space))
 def as_map(v: Vector[A]) -> Map[Scalars, A]:
     """v : ℝ → V, which takes c to c v.
 

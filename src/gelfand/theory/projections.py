@@ -39,7 +39,7 @@ from gelfand.theory.subspaces import Subspace, inside, require_subspace
 def perp(subspace: Subspace[E], metric: None = None) -> Subspace[E]: ...
 @overload
 def perp(subspace: Subspace[A], metric: Metric[A]) -> Subspace[A]: ...
-@operation("perp", signs.perp)
+@operation("perp", signs.PERP)
 def perp(subspace: Subspace[A], metric: Metric[A] | None = None) -> Subspace[A]:
     """S^⊥ ≤ V: all that is orthogonal to S. No basis of it is formed.
 

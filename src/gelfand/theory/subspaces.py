@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, Literal, Self
 
 from gelfand import evaluate
-from gelfand.core import upward
+from gelfand.core import elements, upward
 from gelfand.core.arrows import arrow
 from gelfand.core.checks import hom_of, power_of, require_in, within
 from gelfand.core.constructors import A, A_co, B, Hom, Power
@@ -61,6 +61,9 @@ class Retract(VectorSpace, Generic[A_co]):
 
     def _is_constant(self) -> bool:
         return self.span.is_concrete and not self.span.term.facts.domain.has_symbols
+
+    def _letters(self) -> str:
+        return "STU"
 
     def _placeholder(self) -> Notation:
         return Notation("S", "S", anonymous=True)
@@ -150,7 +153,7 @@ class Subspace(Retract[A]):
         if not isinstance(other, Subspace):
             raise SpaceMismatch(f"cannot {action} a subspace of {self.ambient} and {other!r}")
         if not same(self.ambient, other.ambient):
-            clash = "One lies in {} and the other in {}"
+            clash = "one lies in {} and the other in {}"
             raise mismatch(f"{action} subspaces", [], self.ambient, other.ambient, clash)
         return other
 
@@ -228,6 +231,14 @@ class Subspace(Retract[A]):
         ambient: Any = self.ambient
         return ambient.expression
 
+    def named(self, name: str) -> Self:
+        """The same subspace, which formulas will call `name`.
+
+        >>> gf.Space("V").dual.symbol("φ").kernel.named("S")
+        S ≤ V
+        """
+        return elements.named(self, name)
+
     def element(self: Subspace[A], vector: Vector[A]) -> Vector[Subspace[A]]:
         """A member of S, as an element of the space S."""
         return member(self, vector)
@@ -265,6 +276,12 @@ def whole(space: A) -> Subspace[A]:
     if space.is_free:
         return Subspace(space, Span(wiring.zero(space.legs), 0, complement=True))
     return Subspace(space, Span(space.form_or_wires(), len(space.legs)))
+
+
+@operation("bottom", signs.constant("0", "0"))
+def bottom(space: A) -> Subspace[A]:
+    """0 ≤ V."""
+    return Subspace(space, Span(wiring.zero(space.legs), 0))
 
 
 def span(*vectors: Vector[A] | Iterable[Vector[A]]) -> Subspace[A]:
@@ -311,7 +328,7 @@ def kernel(f: Map[A, B]) -> Subspace[A]:
     return Subspace(V, inside(V, spans.kernel(f.term, len(V.legs))))
 
 
-@operation("preimage", signs.PREIMAGE)
+@operation("preimage", signs.preimage)
 def preimage(f: Map[A, B], subspace: Subspace[B]) -> Subspace[A]:
     """f⁻¹(T) ≤ V: all that f takes into T.
 
@@ -344,7 +361,7 @@ def annihilator(subspace: Subspace[A]) -> Subspace[Dual[A]]:
     return Subspace(dual, inside(dual, subspace.span.orthogonal()))
 
 
-@operation("maps_vanishing_on", signs.VANISHING)
+@operation("maps_vanishing_on", signs.vanishing)
 def maps_vanishing_on(subspace: Subspace[A], target: B) -> Subspace[Hom[A, B]]:
     """The subspace of [V, W] whose members are zero on S."""
     functionals, count = subspace.annihilator.span.generators(), len(target.legs)

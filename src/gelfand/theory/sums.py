@@ -5,7 +5,7 @@ Definitions
     ⟨f, g⟩ : X → V ⊕ W         the map into a product, x ↦ (f x, g x)
     [h, k] : V ⊕ W → X         the map out of a coproduct, (v, w) ↦ h v + k w
     ⟨x₀, …⟩ ∈ Vⁿ               sequences; `tupled` and `cotupled` are ⟨…⟩ and […] for n maps
-    fⁿ : Vⁿ → Wⁿ               f on each entry
+    f^⊕ⁿ : Vⁿ → Wⁿ             f on each entry
     f ⊗ 1 : Vᵐ → Vⁿ            whole entries, combined as f : ℝᵐ → ℝⁿ combines numbers
     δ : V → Vⁿ                 v ↦ ⟨v, …, v⟩
 
@@ -17,7 +17,7 @@ Laws, by their names in `gf.laws`
     nothing else has both f and g as parts     pair_unique
     [h, k] ∘ ι₀ = h                            copair_comp_inl
     [h, k] ∘ ⟨f, g⟩ = h ∘ f + k ∘ g            copair_comp_pair
-    (f ; g)ⁿ = fⁿ ; gⁿ                         entrywise_comp
+    (f ; g)^⊕ⁿ = f^⊕ⁿ ; g^⊕ⁿ                   entrywise_comp
 
 Reference: Mac Lane, Categories for the Working Mathematician, VIII.2.
 """
@@ -71,6 +71,10 @@ def sum_element(space: DirectSum[Any], *parts: object) -> Vector[DirectSum[Any]]
     return element(space, blocks(space, components(space, parts), R))
 
 
+def _is_alone(*maps: object) -> bool:
+    return len(maps) == 1  # ⟨f⟩ and [f] are made from a sequence f of maps
+
+
 @overload
 def pair(f: Map[A, B], g: Map[A, C], /) -> Map[A, DirectSum[tuple[B, C]]]: ...
 @overload
@@ -81,7 +85,7 @@ def pair(f: Map[A, B], /) -> Map[A, DirectSum[tuple[B]]]: ...
 def pair(
     f: Map[A, Any], g: Map[A, Any], h: Map[A, Any], k: Map[A, Any], /, *rest: Map[A, Any]
 ) -> Map[A, DirectSum[Any]]: ...
-@operation("pair", signs.ANGLES)
+@operation("pair", signs.ANGLES, unless=_is_alone)
 def pair(*maps: Map[A, Any]) -> Map[A, DirectSum[Any]]:
     """⟨f, g⟩ : X → V ⊕ W, which takes x to (f x, g x).
 
@@ -90,7 +94,7 @@ def pair(*maps: Map[A, Any]) -> Map[A, DirectSum[Any]]:
     ⟨1_V, φ⟩ : V → V ⊕ ℝ
     """
     domains = [ends(f, "pair")[0] for f in maps]
-    X = shared(maps, domains, "pair", "One starts at {} and another at {}")
+    X = shared(maps, domains, "pair", "one starts at {} and another at {}")
     total = DirectSum(*(f.codomain for f in maps))
     return arrow(X, total, wiring.stack(total.index, enumerate(f.term for f in maps), X.legs))
 
@@ -105,7 +109,7 @@ def copair(h: Map[B, A], /) -> Map[DirectSum[tuple[B]], A]: ...
 def copair(
     h: Map[Any, A], k: Map[Any, A], l: Map[Any, A], m: Map[Any, A], /, *rest: Map[Any, A]
 ) -> Map[DirectSum[Any], A]: ...
-@operation("copair", signs.SQUARES)
+@operation("copair", signs.SQUARES, unless=_is_alone)
 def copair(*maps: Map[Any, A]) -> Map[DirectSum[Any], A]:
     """[h, k] : V ⊕ W → X, which takes (v, w) to h v + k w.
 
@@ -114,7 +118,7 @@ def copair(*maps: Map[Any, A]) -> Map[DirectSum[Any], A]:
     [1_V, 1_V] : V ⊕ V → V
     """
     codomains = [ends(f, "copair")[1] for f in maps]
-    X = shared(maps, codomains, "copair", "One ends in {} and another in {}")
+    X = shared(maps, codomains, "copair", "one ends in {} and another in {}")
     total = DirectSum(*(f.domain for f in maps))
     return element(Hom(total, X), blocks(total, maps, X))
 
@@ -136,7 +140,7 @@ def sequence(vectors: Iterable[Vector[A]]) -> Vector[Power[A]]:
 def sequence_of(*vectors: Vector[A]) -> Vector[Power[A]]:
     """The sequence of its arguments."""
     spaces = [space_of(v, "an entry of a sequence") for v in vectors]
-    V = shared(vectors, spaces, "make a sequence of", "One lies in {} and another in {}")
+    V = shared(vectors, spaces, "make a sequence of", "one lies in {} and another in {}")
     total = V ** len(vectors)
     return element(total, blocks(total, vectors, V))
 
@@ -175,9 +179,9 @@ def cotuple_of(maps: Vector[Power[Hom[A, B]]]) -> Map[Power[A], B]:
     return read_in(Hom(V**n, X), maps)
 
 
-@operation("entrywise", signs.POWER)
+@operation("entrywise", signs.entrywise)
 def entrywise(f: Map[A, B], n: Dim) -> Map[Power[A], Power[B]]:
-    """fⁿ : Vⁿ → Wⁿ, which applies f to each entry.
+    """f^⊕ⁿ : Vⁿ → Wⁿ, which applies f to each entry.
 
     >>> gf.entrywise(gf.Space("V").dual.symbol("φ"), 3).space
     [V³, ℝ³]

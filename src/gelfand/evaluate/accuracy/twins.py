@@ -22,7 +22,7 @@ from zlib import crc32
 import numpy as np
 
 from gelfand.errors import GelfandError
-from gelfand.numerics.float64 import QUIET, TINY
+from gelfand.numerics.float64 import TINY
 from gelfand.numerics.protocol import Array
 from gelfand.terms.nodes import Data
 
@@ -87,7 +87,7 @@ class Twins:
         """Take the step, once."""
         state = self._state
         if not isinstance(state, Estimate):
-            self._state = state = QUIET.copy().run(_taken, *state)
+            self._state = state = _taken(*state)
             self.steps = 0
         return state
 
@@ -112,18 +112,17 @@ def _held(steps: Sequence[Twins]) -> int:
     return sum({id(a if a.base is None else a.base): a.size for a in arrays}.values())
 
 
+@np.errstate(all="ignore")
 def _taken(value: Array, step: Replay, operands: Sequence[Data]) -> Estimate:
-    small = underflowed = False
-    for operand in operands:
-        past = estimate(operand)
-        small, underflowed = small or past.has_small_input, underflowed or past.has_underflowed
+    before = [estimate(operand) for operand in operands]
     try:
         twins = step(_seed(value), *operands).reshape(COUNT, *value.shape)
     except (GelfandError, TypeError):  # A twin overflowed, or met a symbolic metric.
         twins = np.full((COUNT, *value.shape), np.nan)
-    if not underflowed and np.count_nonzero(abs(value) < TINY):
-        underflowed = prod(map(_least, operands)) < TINY
-    return Estimate(twins, small, underflowed)
+    underflowed = any(past.has_underflowed for past in before) or (
+        abs(value).min(initial=1) < TINY and prod(map(_least, operands)) < TINY
+    )
+    return Estimate(twins, any(past.has_small_input for past in before), bool(underflowed))
 
 
 def floats_of(data: Data) -> Array:
@@ -169,10 +168,8 @@ def _negligible(array: Array) -> Array:
 def perturbed(data: Data, seed: int, precision: float = 0.0) -> Array:
     """Its twins, each entry moved as using it in a step might move it, and then some."""
     twins = estimate(data).twins
-    moved = _uniform(twins.shape[1:], _seed(twins, seed))
-    moved *= twins
-    moved *= PERTURBATION * max(precision, data.precision)
-    moved += twins
+    draws = _uniform(twins.shape[1:], _seed(twins, seed))
+    moved: Array = twins + twins * draws * (PERTURBATION * max(precision, data.precision))
     return moved
 
 
@@ -183,16 +180,15 @@ def _seed(array: Array, start: int = 0) -> int:
 
 
 @cache
-def _tables() -> tuple[Array, Array]:
-    """The draws for single entries, and the columns of those that are common to all entries."""
-    table = np.random.default_rng(0).uniform(-1, 1, (COUNT, 2 * _PERIOD))
-    return table, _COMMON * table.T[:_PERIOD, :, None]
+def _table() -> Array:
+    return np.random.default_rng(0).uniform(-1, 1, (COUNT, 2 * _PERIOD))
 
 
 def _uniform(shape: tuple[int, ...], seed: int) -> Array:
-    """A new array: for each twin, numbers between about −1 and 1 in this shape."""
-    (own, common), size, (turn, start) = _tables(), prod(shape), divmod(seed, _PERIOD)
-    draws: Array = own[:, start : start + min(size, _PERIOD)] + common[turn % _PERIOD]
+    """For each twin, numbers between about −1 and 1 in this shape."""
+    table, size, (common, start) = _table(), prod(shape), divmod(seed, _PERIOD)
+    own = table[:, start : start + min(size, _PERIOD)]
+    draws = own + _COMMON * table[:, common % _PERIOD, None]
     if size > _PERIOD:
         draws = np.tile(draws, size // _PERIOD + 1)[:, :size]
-    return draws.reshape(COUNT, *shape)
+    return np.reshape(draws, (COUNT, *shape))

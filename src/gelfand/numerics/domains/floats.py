@@ -7,7 +7,7 @@ import numpy as np
 from gelfand.numerics.domains.base import Domain
 from gelfand.numerics.float64 import EPSILON, in_range, out_of_range, require_finite
 from gelfand.numerics.protocol import Array, Factorization
-from gelfand.numerics.symbols import enclosures
+from gelfand.numerics.symbols.enclosures import nearest_float
 
 
 class Floats(Domain):
@@ -19,9 +19,7 @@ class Floats(Domain):
 
     def convert(self, array: Array) -> Array:
         if array.size and hasattr(array.flat[0], "evalf"):
-            nearest = [
-                enclosures.nearest_float(x) if hasattr(x, "evalf") else x for x in array.flat
-            ]
+            nearest = [nearest_float(x) if hasattr(x, "evalf") else x for x in array.flat]
             array = np.array(nearest, dtype=object).reshape(array.shape)
         try:
             return require_finite(in_range(array.astype, float))

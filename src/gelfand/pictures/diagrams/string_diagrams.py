@@ -14,6 +14,7 @@ import numpy as np
 
 from gelfand.core.checks import space_of
 from gelfand.core.constructors import A
+from gelfand.core.legend import Legend
 from gelfand.core.vectors import Vector
 from gelfand.errors import MissingExtra
 from gelfand.printing import notation
@@ -46,8 +47,9 @@ def strings(expression: Vector[A]) -> StringDiagram:
         raise MissingExtra("string diagrams need DisCoPy", "plots")
     from gelfand.pictures.diagrams.wires import Translator  # which loads it
 
-    translator = Translator()
-    return StringDiagram(translator.of(expression), translator.labels, expression.notation.text)
+    legend = Legend(expression)
+    title, translator = legend.write(expression).text, Translator(legend)
+    return StringDiagram(translator.of(expression), translator.labels, title)
 
 
 class _Scene(NamedTuple):
@@ -85,7 +87,7 @@ class StringDiagram(Drawable):
     def _scene(self) -> _Scene:
         drawing, boxes = self.diagram.to_drawing(), self.diagram.boxes
         drawing.add_box_corners()
-        solid = {j: box.data.notation for j, box in enumerate(boxes) if box.data is not None}
+        solid = {j: self._labels[box.name] for j, box in enumerate(boxes) if box.data is not None}
         tags = dict(self._tags(drawing))
         # DisCoPy leaves at least three quarters of a unit between wires.
         widths = [text_width(label.text, NODE_SIZE) + 24 for label in solid.values()]

@@ -10,6 +10,7 @@ from gelfand.category.natural import NaturalTransformation
 from gelfand.category.pasting import AnyMap
 from gelfand.core.checks import hom_of, power_of
 from gelfand.core.constructors import A, Power
+from gelfand.core.legend import Legend
 from gelfand.core.operations import as_written
 from gelfand.core.spaces import VectorSpace
 from gelfand.core.vectors import Vector
@@ -31,8 +32,9 @@ def arrows(*maps: AnyMap) -> Picture:
         raise InvalidData("there is nothing to draw; give at least one map, as in arrows(f, g)")
     homs = [hom_of(f, "arrows") for f in maps]
     spaces = list(dict.fromkeys(V for hom in homs for V in (hom.domain, hom.codomain)))
-    drawn = [Arrow(spaces.index(f.domain), spaces.index(f.codomain), f.notation) for f in maps]
-    return Picture([Node(space.notation) for space in spaces], drawn)
+    write = Legend(*maps).write
+    drawn = [Arrow(spaces.index(f.domain), spaces.index(f.codomain), write(f)) for f in maps]
+    return Picture([Node(write(space)) for space in spaces], drawn)
 
 
 def pair(*maps: AnyMap) -> Diagram:

@@ -15,6 +15,7 @@ from discopy.compact import Box, Diagram, Ty
 
 from gelfand.core import arithmetic, elements
 from gelfand.core.constructors import A, B, DirectSum, Hom, Power, Tensor
+from gelfand.core.legend import Legend
 from gelfand.core.spaces import R, Scalars, VectorSpace
 from gelfand.core.vectors import Map, Vector
 from gelfand.core.written import arguments, made_by
@@ -35,9 +36,10 @@ class Drawn(NamedTuple):
 
 
 class Translator:
-    """Translates one expression, and keeps the `labels` of its wires by their names in DisCoPy."""
+    """Translates one expression, and keeps its `labels` by their names in DisCoPy."""
 
-    def __init__(self) -> None:
+    def __init__(self, legend: Legend) -> None:
+        self._legend = legend
         self.labels: dict[str, Notation] = {}
         self._steps = 0
 
@@ -57,7 +59,7 @@ class Translator:
                     f"{space} is a direct sum, and wires side by side mean a tensor product. "
                     "Draw its components one by one, or use a commutative Diagram."
                 )
-        return self._wire(space.notation)
+        return self._wire(self._legend.write(space))
 
     def _index(self, n: Dim) -> Ty:
         return self._wire(notation.number(n))
@@ -102,7 +104,9 @@ class Translator:
                 return Drawn(_curried(self.arrow(f), V) >> Diagram.cups(V, V.r), False)
         space = v.space
         ends = (space.domain, space.codomain) if isinstance(space, Hom) else (R, space)
-        return Drawn(Box(v.notation.text, *map(self.wires, ends), data=v), isinstance(space, Hom))
+        label = self._legend.write(v)
+        self.labels[label.text] = label
+        return Drawn(Box(label.text, *map(self.wires, ends), data=v), isinstance(space, Hom))
 
     def _wired_map(self, v: Vector[A]) -> Diagram | None:
         """The arrow of an operation that only connects its arguments."""

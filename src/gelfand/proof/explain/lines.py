@@ -1,111 +1,98 @@
-"""A line of a proof, and the names of the laws that lines cite."""
+"""The lines of a proof, as they are printed and as programs read them."""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import overload
 
-from gelfand.core.vectors import Vector, is_symbol
-from gelfand.printing import notation
-from gelfand.printing.notation import Notation, Printable
-from gelfand.proof.statements.relations import parts_of
+from gelfand.printing.notation import Notation, Printable, joined_up, words
+from gelfand.proof.explain.book import the_book
+from gelfand.proof.statements.relations import Statement
 
-RULE_LAWS = {"compute": "components", "square": "gram_semidefinite"}
-"""The law behind a rule of inference."""
-
-MILESTONES = {
-    "cancel": "eq_zero_of_gram_eq_zero",
-    "commuting": "commuting_semidefinite",
-    "roots": "sqrt_unique",
-    "monotone": "sqrt_monotone",
-    "rank": "rank_subadditive",
-    "nilpotent": "trace_nilpotent",
-    "peel": "tensor_cancel",
-}
-"""The same for the rules whose conclusions always get a line."""
-
-MEANINGS = {
-    "included": "S lies in T when a projection onto T, such as f f⁺ onto Im f, leaves S fixed.",
-    "lies_in": "v lies in S when a projection onto S, such as f f⁺ onto Im f, leaves v fixed.",
-    "injective": "f is injective when f⁺ f is the identity.",
-    "surjective": "f is surjective when f f⁺ is the identity.",
-    "invertible": "f is invertible when f⁺ f and f f⁺ are identities.",
-    "positive_definite": "A semidefinite f is definite when f⁺ f is the identity.",
-    "Lt": "a < b when d = b − a is semidefinite and d⁺ d is the identity.",
-}
-"""How a statement that is no equation is proved through equations."""
-
-# The law by which an operation is multiplied out, where that is not just its definition.
-_EXPANSIONS = {
-    **dict.fromkeys(("add", "subtract", "scale", "negate"), "linearity"),
-    "adjoint": "adjoint_comp",
-    "dual_map": "dual_comp",
-    "trace": "trace_comp_comm",
-    "tensor": "tensor_comp",
-}
-_UNCHANGED = {
-    *("symbol", "named", "identity", "zero", "as_map", "apply", "compose", "then"),
-    *("inverse", "pinv", "sqrt", "root", "power", "divide"),
-}
-_RELATIONS = {"=": "=", "≥": r"\ge"}
+_ALIGNED = 64  # columns, up to which reasons stand under each other and a line is not broken
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Line(Printable):
-    """`left relation right`, by `reasons`. With no `left` it goes on from the line before.
+    """`statement` follows from `reasons`: hypotheses "[1]", lines "(1)", and keys of `gf.laws`.
 
-    With no `relation` it is a remark.
-    A reason is a law's name, "[k]" for a hypothesis or "(k)" for the line with that `label`.
+    What a "let" or a "choose" has assumed is among the statement's hypotheses, and those lines
+    themselves state nothing. The lines of one calculation share their `label`. A law is printed by
+    its common name, if it has one.
+
+    >>> f = gf.Hom(gf.Space("V"), gf.Space("V")).symbol("f")
+    >>> line = gf.prove(gf.Eq(f @ f @ f, f), given=gf.Eq(f @ f, f)).steps[0]
+    >>> line.statement, line.reasons
+    (f ∘ f ∘ f = f ∘ f, ('[1]',))
     """
 
-    left: Notation | None
-    relation: str
-    right: Notation
+    formula: Notation
+    statement: Statement | None = None
     reasons: tuple[str, ...] = ()
     label: str = ""
+    left: Notation | None = None
+    """What stands before the formula, on the first line of a calculation."""
+    goes_on: bool = False
+    """Whether it continues the calculation of the line before."""
 
-    @property
-    def reason(self) -> str:
-        """The reasons in one phrase."""
-        return f"by {', '.join(self.reasons)}" if self.reasons else ""
-
-    def describe(self) -> Notation:
-        if not self.relation:
-            return self.right
-        start = " ".join(filter(None, [self.label, self.left.text if self.left else " "]))
-        text = " ".join(filter(None, [start, self.relation, self.right.text]))
-        left = (rf"{self.label}\ " if self.label else "") + (self.left.latex if self.left else "")
-        reason = rf"\qquad \text{{{notation.escape(self.reason)}}}" if self.reasons else ""
-        latex = f"{left} {_RELATIONS[self.relation]} {self.right.latex} {reason}"
-        return Notation(
-            f"{text}    {self.reason}".rstrip(), latex if self.left else r"\quad " + latex
+    def _rows(self) -> list[tuple[Notation, Notation, Notation]]:
+        blank = Notation("", "")
+        label = blank if self.goes_on else Notation(self.label, self.label)
+        names = [the_book().common_names.get(reason, reason) for reason in self.reasons]
+        reason = words(f"by {', '.join(names)}") if names else blank
+        indented = joined_up(Notation("  ", r"\quad "), self.formula)
+        if self.left is None:
+            return [(label, indented if self.goes_on else self.formula, reason)]
+        whole = joined_up(self.left, " ", self.formula)
+        is_wide = len(whole.text) > _ALIGNED
+        return (
+            [(label, self.left, blank), (blank, indented, reason)]
+            if is_wide
+            else [(label, whole, reason)]
         )
 
-
-def words(text: str) -> Notation:
-    """Plain words."""
-    return Notation(text, rf"\text{{{notation.escape(text)}}}")
+    def describe(self) -> Notation:
+        return table([self])
 
 
-def remark(text: str) -> Line:
-    """A line of plain words."""
-    return Line(None, "", words(text))
+def table(lines: Sequence[Line]) -> Notation:
+    """Lines in three columns: labels, formulas and reasons."""
+    rows = [row for line in lines for row in line._rows()]
+    margin = max([len(label.text) + 1 for label, _, _ in rows if label.text], default=0)
+    width = max([n for _, f, why in rows if why.text and (n := len(f.text)) <= _ALIGNED], default=0)
+    text = (
+        f"{a.text:{margin or ''}}{b.text:{width or ''}}    {c.text}".rstrip() for a, b, c in rows
+    )
+    latex = r" \\ ".join(" & ".join(cell.latex for cell in row) for row in rows)
+    return Notation("\n".join(text), rf"\begin{{array}}{{rll}} {latex} \end{{array}}")
 
 
-def in_order(reasons: set[str]) -> tuple[str, ...]:
-    """Lines and hypotheses by number, then laws by name."""
-    return tuple(sorted(reasons, key=lambda r: (1, 0, r) if r[0].isalpha() else (0, len(r), r)))
+class Steps(Printable, Sequence[Line]):
+    """The lines of a proof, which are looked for when they are first read.
 
+    >>> x = gf.Space("V").symbol("x")
+    >>> len(gf.prove(gf.Eq(x + x, 2 * x)).steps)
+    1
+    """
 
-def expansions(written: Vector[Any] | None, *, structural: bool) -> set[str]:
-    """What brings an expression to normal form. A `structural` law must not cite itself."""
-    vectors = parts_of(written, Vector)
-    origins = [v.origin for v in vectors if v.origin]
-    # The transpose of a symbol stays as it is written.
-    names = {
-        name
-        for name, args in ((origin.operation.id, origin.args) for origin in origins)
-        if structural or name not in ("adjoint", "dual_map") or not is_symbol(args[0])
-    }
-    laws = {n: law for n, law in _EXPANSIONS.items() if not structural or law == "linearity"}
-    return {laws.get(name, f"definition of {name}") for name in names - _UNCHANGED}
+    def __init__(self, find: Callable[[], list[Line]] = list) -> None:
+        self._find = find
+
+    @cached_property
+    def _lines(self) -> list[Line]:
+        return self._find()
+
+    def __len__(self) -> int:
+        return len(self._lines)
+
+    @overload
+    def __getitem__(self, i: int) -> Line: ...
+    @overload
+    def __getitem__(self, i: slice) -> Sequence[Line]: ...
+    def __getitem__(self, i: int | slice) -> Line | Sequence[Line]:
+        return self._lines[i]
+
+    def describe(self) -> Notation:
+        return table(self)

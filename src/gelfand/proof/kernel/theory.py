@@ -159,7 +159,7 @@ class Theory(Calculus):
 
     def _state_nonzero(self, s: Tensor, source: Promise | None) -> Tensor:
         inverse = self.pinv(Morphism(s, 0))
-        self.state(self.then(s, inverse, 0) - number(1), "inverse_comp", source)
+        self.state(self.then(s, inverse, 0) - number(1), "inverse_comp_self", source)
         return inverse
 
     def unknown(self, x: float) -> Tensor:

@@ -190,10 +190,10 @@ class Problem(Theory):
         else:
             legs = f.legs[split:] + f.legs[:split]
             g, _ = self.box((f, before, after), Box("inverse", legs, count, Morphism(f, split)))
-            self.state(self.then(after, g, count) - g, "inverse_comp", promise)
-            self.state(self.then(g, before, split) - g, "inverse_comp", promise)
-        self.state(self.then(f, g, count) - before, "inverse_comp", promise)
-        self.state(self.then(g, f, split) - after, "inverse_comp", promise)
+            self.state(self.then(after, g, count) - g, "inverse_comp_self", promise)
+            self.state(self.then(g, before, split) - g, "inverse_comp_self", promise)
+        self.state(self.then(f, g, count) - before, "inverse_comp_self", promise)
+        self.state(self.then(g, f, split) - after, "inverse_comp_self", promise)
         return g
 
     def _solver(self, term: Solver, legs: Labels) -> Tensor:

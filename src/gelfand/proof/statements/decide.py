@@ -18,6 +18,7 @@ from gelfand.proof.kernel.translation import Condition, Problem
 from gelfand.proof.refute import floats
 from gelfand.proof.refute.instances import Instances, admits
 from gelfand.proof.search.strategy import Search
+from gelfand.proof.statements.relations import Statement
 from gelfand.proof.tasks import Task
 from gelfand.terms.legs import Union
 
@@ -109,3 +110,19 @@ def advice(a: Vector[A], b: Vector[B]) -> str:
     if floats.has_floats([a.term, b.term]):
         return floats.NOTE
     return "Use prove(Eq(a, b), given=...) to search further or to add hypotheses."
+
+
+def follows(statement: Statement) -> bool:
+    """Whether the search finds a proof that the checker accepts."""
+    task = Task(statement.relations, [hypothesis.relations for hypothesis in statement.given])
+    try:
+        problem = task.problem()
+        if not any(goal.tensor.terms for goal in problem.goals):
+            return True
+        search = Search(problem, 2 * _WORK)
+        for rounds in (0, 1, 2, 4):  # as far as `prove` goes
+            if proof := search.attempt(rounds):
+                return bool(task.check(proof))
+    except TooLarge:
+        pass
+    return False

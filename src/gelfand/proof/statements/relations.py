@@ -13,6 +13,7 @@ from gelfand import evaluate
 from gelfand.core import upward
 from gelfand.core.checks import alike, as_scalar, hom_of, require_endomorphism, require_in
 from gelfand.core.constructors import A, B, Hom
+from gelfand.core.display import with_legend
 from gelfand.core.generic import GenericInt, conditions
 from gelfand.core.grams import gram_of
 from gelfand.core.operations import operation
@@ -87,7 +88,7 @@ class Statement(Written):
         return Notation("true", r"\text{true}")
 
     def describe(self) -> Notation:
-        return self.notation
+        return with_legend(self)
 
     def __and__(self, other: Statement) -> Statement:
         return all_of(self, other)

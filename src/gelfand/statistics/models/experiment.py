@@ -10,7 +10,7 @@ All of this is known before any output is observed.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import Any, Generic
 
@@ -251,6 +251,9 @@ class Experiment(Printable, Generic[A, E]):
     def _spaces(self) -> dict[str, VectorSpace]:
         names = ("parameter", "observation", "estimation", "error")
         return {f"{name} space": getattr(self, f"{name}_space") for name in names}
+
+    def _not_offered(self) -> Collection[str]:
+        return () if self.has_data else ("constants", "dispersion", "has_constants", "leverage")
 
     def describe(self) -> Notation:
         rows = [

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from typing import Any
 
 from gelfand.core.constructors import A, Power
@@ -23,6 +23,11 @@ from gelfand.statistics.models.layout import table
 from gelfand.statistics.models.report import Report
 from gelfand.statistics.models.summary import Textbook, remarks, summary
 from gelfand.theory.sums import columns, entrywise
+
+_WITHOUT_DATA = {  # what an abstract fit has
+    *("at", "df_resid", "estimate", "fitted", "nobs", "rank", "representative", "residual"),
+    *("solutions", "to_latex", "unexplained"),
+}
 
 
 class Fit(Printable, Inference[A, E]):
@@ -143,6 +148,11 @@ class Fit(Printable, Inference[A, E]):
         """X, with one row per trial. The matrix of the design map is X ⊗ I."""
         layout = self.layout
         return layout.labelled(table(self.experiment.inputs), layout.rows, layout.coefficients)
+
+    def _not_offered(self) -> Collection[str]:
+        if self.experiment.has_data and self.observed.term.facts.concrete:
+            return ()
+        return {name for name in dir(type(self)) if name[0] != "_"} - _WITHOUT_DATA
 
     def __repr__(self) -> str:
         return repr(self.summary()) if self.layout.formula else super().__repr__()

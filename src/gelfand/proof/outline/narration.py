@@ -7,31 +7,32 @@ leans on them and they take several laws to derive.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
-from functools import cached_property
 from itertools import pairwise
-from typing import Any, overload
+from typing import Any
 
 from gelfand.core.constructors import Hom
 from gelfand.core.spaces import VectorSpace
 from gelfand.core.vectors import Vector
+from gelfand.core.written import arguments, made_by
 from gelfand.printing import notation
 from gelfand.printing.notation import Notation, Printable
-from gelfand.proof.explain.formulas import Formulas, product, signed_sum
-from gelfand.proof.explain.lines import (
-    MEANINGS,
-    MILESTONES,
-    RULE_LAWS,
-    Line,
-    expansions,
-    in_order,
-    remark,
-)
 from gelfand.proof.kernel.checker import RULES, Checker
 from gelfand.proof.kernel.products import Morphism
 from gelfand.proof.kernel.tensors import MAX_WORK, Rational, Tensor, combination, number
 from gelfand.proof.kernel.theory import Fact
+from gelfand.proof.outline.formulas import Formulas, product, signed_sum
+from gelfand.proof.outline.lines import (
+    MEANINGS,
+    MILESTONES,
+    RULE_LAWS,
+    Entry,
+    expansions,
+    in_order,
+    remark,
+)
+from gelfand.proof.statements import relations
 from gelfand.proof.statements.certificates import Certificate, task_of
 from gelfand.proof.statements.relations import Statement, parts_of
 
@@ -40,36 +41,20 @@ _MAX_LEMMAS = 5
 _MAX_MOVES = 8
 
 
-class Steps(Printable, Sequence[Line]):
-    """The lines of a proof, written when they are first read. `to_latex()` sets them."""
+class Outline(Printable):
+    """The main steps of a certificate, or none if there is no certificate. It can be indexed."""
 
     def __init__(self, certificate: Certificate | None) -> None:
-        self._certificate = certificate
-
-    @cached_property
-    def _lines(self) -> list[Line]:
-        return _Narrator(self._certificate).lines if self._certificate else []
+        self._entries = _Narrator(certificate).lines if certificate else []
 
     def __len__(self) -> int:
-        return len(self._lines)
+        return len(self._entries)
 
-    @overload
-    def __getitem__(self, i: int) -> Line: ...
-    @overload
-    def __getitem__(self, i: slice) -> Sequence[Line]: ...
-    def __getitem__(self, i: int | slice) -> Line | Sequence[Line]:
-        return self._lines[i]
+    def __getitem__(self, i: int) -> Entry:
+        return self._entries[i]
 
     def describe(self) -> Notation:
-        lines = [line.describe() for line in self]
-        rows = r" \\ ".join(line.latex for line in lines)
-        return Notation(
-            "\n".join(line.text for line in lines), rf"\begin{{array}}{{l}} {rows} \end{{array}}"
-        )
-
-    def to_latex(self) -> str:
-        """The lines as LaTeX, for mathematics mode."""
-        return self.describe().latex
+        return notation.column([entry.describe() for entry in self._entries])
 
 
 class _Narrator:
@@ -91,18 +76,17 @@ class _Narrator:
         self.steps: dict[int, tuple[list[Any], set[int]]] = {}
         self.moves: dict[int, list[tuple[Tensor, int]]] = {}
         self.labels = 0
-        self.lines: list[Line] = []
+        self.lines: list[Entry] = []
         self._explain(self.statement.claim)
         self._argument(certificate.proof["argument"])
 
     def _explain(self, claim: Statement) -> None:
         """Say how a claim that is no equation between vectors comes down to such equations."""
-        assert claim.origin
-        name, args = claim.origin.operation.id, claim.origin.args
-        for part in args if name == "all_of" else ():
+        name, args = made_by(claim), arguments(claim)
+        for part in args if name is relations.all_of else ():
             self._explain(part)
-        if name in ("Eq", "Le") and any(isinstance(arg, VectorSpace) for arg in args):
-            name = "included"
+        if name in (relations.Eq, relations.Le) and any(isinstance(a, VectorSpace) for a in args):
+            name = relations.included
         if name in MEANINGS and all(line.right.text != MEANINGS[name] for line in self.lines):
             self.lines.append(remark(MEANINGS[name]))
 
@@ -115,7 +99,7 @@ class _Narrator:
                 case = Notation(
                     f"Case {name.text} {sign[0]} 0:", rf"\text{{Case }} {name.latex} {sign[1]} 0:"
                 )
-                self.lines.append(Line(None, "", case))
+                self.lines.append(Entry(None, "", case))
                 self.facts.append(Fact(False, t))
                 self.reasons.append({"the case"})
                 self._argument(data["cases"][branch])
@@ -152,14 +136,14 @@ class _Narrator:
                 reasons = {f"({self.labels})"}
             self.reasons.append(reasons)
 
-    def _lemma(self, fact: Fact, reasons: set[str], label: str) -> Line:
+    def _lemma(self, fact: Fact, reasons: set[str], label: str) -> Entry:
         t = fact.tensor
         if t.terms and not fact.positive:
             t = t.times(1 / Fraction(t.terms[max(t.terms, key=lambda d: len(d[0]))]))
         left = Tensor(t.legs, {d: c for d, c in t.terms.items() if c > 0})
         split = self.formulas.alphabet.best_split(t)
         a, b = (self.formulas.tensor(side, split) for side in (left, left - t))
-        return Line(a, "≥" if fact.positive else "=", b, in_order(reasons), label)
+        return Entry(a, "≥" if fact.positive else "=", b, in_order(reasons), label)
 
     def _rule(self, k: int) -> str:
         return str(self.steps[k][0][0]) if k in self.steps else ""
@@ -254,7 +238,7 @@ class _Narrator:
             for t, v in zip(sides, written, strict=True)
         )
         if not self.facts[k].tensor.terms and left != right:
-            self.lines.append(Line(a, "≥" if positive else "=", b, ("computation",)))
+            self.lines.append(Entry(a, "≥" if positive else "=", b, ("computation",)))
             return
         laws = [expansions(v, structural=left == right) for v in written]
         end: list[tuple[str, Notation, set[str]]] = [("=", b, laws[1])]
@@ -267,7 +251,7 @@ class _Narrator:
             reasons = {reason for _, cited in parts for reason in self.reasons[cited]}
             end = [("=", total, {"linearity"}), ("≥", b, reasons or {"definition"})]
         elif positive and self.facts[k].positive:
-            self.lines.append(Line(a, "≥", b, in_order(self.reasons[k])))
+            self.lines.append(Entry(a, "≥", b, in_order(self.reasons[k])))
             return
         if any(cited in self.mirrors for _, cited in self.moves[k]):
             laws[0].add("adjoint_inverse" if self.problem.promises else "pinv_adjoint")
@@ -280,11 +264,11 @@ class _Narrator:
             if _letters(formula) != _letters(previous) or relation != "=":
                 first = a if len(self.lines) == start else None
                 self.lines.append(
-                    Line(first, relation, formula, in_order(reasons or {"definition"}))
+                    Entry(first, relation, formula, in_order(reasons or {"definition"}))
                 )
                 previous = formula
         if len(self.lines) == start:
-            self.lines.append(Line(a, "=", b, in_order(laws[0] | laws[1] or {"definition"})))
+            self.lines.append(Entry(a, "=", b, in_order(laws[0] | laws[1] or {"definition"})))
 
     def _split(self, t: Tensor, written: tuple[Any, ...], positive: bool) -> int:
         """How many legs of a goal are its inputs."""

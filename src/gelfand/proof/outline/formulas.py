@@ -87,7 +87,7 @@ class Formulas:
 
     def _box(self, number: int) -> Notation:
         if number not in self._names:
-            self._names[number] = Notation("▦", r"\boxplus")
+            self._names[number] = Notation("…", r"\cdots")
             self._names[number] = self._name(number)
         return self._names[number]
 

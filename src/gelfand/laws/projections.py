@@ -1,0 +1,198 @@
+"""Orthogonal complements, and the projections onto a subspace and onto its complement."""
+
+from gelfand import (
+    Eq,
+    Euclidean,
+    Hom,
+    adjoint,
+    included,
+    inner,
+    lies_in,
+    perp,
+    projection,
+    self_adjoint,
+    trace,
+)
+from gelfand.laws.law import Topic
+
+topic = Topic("Projections")
+law, define = topic.law, topic.define
+
+U, V, W = Euclidean("U"), Euclidean("V"), Euclidean("W")
+e, f, a = Hom(U, V).symbol("e"), Hom(V, W).symbol("f"), Hom(W, W).symbol("a")
+g = Hom(U, W).symbol("g")
+v, y, z = V.symbol("v"), W.symbol("y"), W.symbol("z")
+S, T = (
+    Hom(Euclidean(f"X{k}"), W).symbol(name.lower()).image.named(name) for k, name in enumerate("ST")
+)
+P, Q = projection(S).named("P"), projection(perp(S)).named("Q")
+
+define(
+    "inner_eq_zero_of_mem_perp",
+    "The complement of S holds what is orthogonal to it.",
+    Eq(inner(y, z), 0),
+    given=[lies_in(y, perp(S)), lies_in(z, S)],
+)
+law(
+    "inner_apply_eq_zero",
+    "What is orthogonal to an image is orthogonal to each value.",
+    Eq(inner(y, f(v)), 0),
+    given=[lies_in(y, perp(f.image))],
+)
+law("inf_perp", "A subspace meets its complement in zero alone.", Eq(S & perp(S), 0))
+define("projection_mem", "The projection of y onto S lies in S.", lies_in(P(y), S))
+define("sub_projection_mem", "What it leaves of y is orthogonal to S.", lies_in(y - P(y), perp(S)))
+define(
+    "projection_apply_eq",
+    "It is the one vector that does both.",
+    Eq(P(y), z),
+    given=[lies_in(z, S), lies_in(y - z, perp(S))],
+)
+law("projection_apply_of_mem", "It leaves S as it is.", Eq(P(y), y), given=[lies_in(y, S)])
+law(
+    "projection_apply_of_mem_perp",
+    "It kills the complement.",
+    Eq(P(y), 0),
+    given=[lies_in(y, perp(S))],
+)
+law("image_projection", "Its image is S.", Eq(P.image, S))
+law("ker_projection", "Its kernel is the complement.", Eq(P.kernel, perp(S)))
+law(
+    "perp_image",
+    "The complement of the image is the kernel of the adjoint.",
+    Eq(perp(f.image), adjoint(f).kernel),
+)
+law(
+    "projection_comp_self",
+    "The projection onto an image leaves the map as it is.",
+    Eq(projection(f.image) @ f, f),
+)
+law(
+    "comp_projection_ker",
+    "A map kills the projection onto its kernel.",
+    Eq(f @ projection(f.kernel), 0),
+)
+law("projection_idempotent", "Projecting twice is projecting once.", Eq(P @ P, P))
+define("projection_self_adjoint", "An orthogonal projection is self-adjoint.", self_adjoint(P))
+law(
+    "adjoint_comp_projection",
+    "The adjoint of f does not notice the projection onto Im f.",
+    Eq(adjoint(f) @ projection(f.image), adjoint(f)),
+)
+law(
+    "inner_projection_left",
+    "A projection moves to the other side of an inner product.",
+    Eq(inner(P(y), z), inner(y, P(z))),
+)
+law(
+    "inner_projection_projection",
+    "On one side it is as good as on both.",
+    Eq(inner(P(y), P(z)), inner(y, P(z))),
+)
+law(
+    "le_perp_perp",
+    "A subspace is orthogonal to its complement's members.",
+    included(S, perp(perp(S))),
+)
+law(
+    "projection_perp_apply",
+    "What the projection leaves is the projection onto the complement.",
+    Eq(Q(y), y - P(y)),
+)
+law(
+    "projection_add_projection_perp",
+    "A space is the sum of a subspace and its complement.",
+    Eq(P + Q, W.identity()),
+)
+law(
+    "projection_comp_perp",
+    "Each of the two projections kills the values of the other.",
+    Eq(P @ Q, 0) & Eq(Q @ P, 0),
+)
+law(
+    "projection_perp_comp_self",
+    "The projection away from an image kills the map.",
+    Eq(projection(perp(f.image)) @ f, 0),
+)
+law(
+    "adjoint_comp_projection_perp",
+    "The adjoint of the map kills it.",
+    Eq(adjoint(f) @ projection(perp(f.image)), 0),
+)
+law(
+    "projection_eq_of_adjoint_eq",
+    "The projection onto Im f sees just what f† does.",
+    Eq(projection(f.image)(y), projection(f.image)(z)),
+    given=[Eq(adjoint(f)(y), adjoint(f)(z))],
+)
+law(
+    "projection_comp_eq_zero",
+    "It kills a map whose image is orthogonal.",
+    Eq(projection(f.image) @ g, 0),
+    given=[Eq(adjoint(f) @ g, 0)],
+)
+law(
+    "comp_projection_eq_zero",
+    "A map that kills f kills it.",
+    Eq(adjoint(g) @ projection(f.image), 0),
+    given=[Eq(adjoint(g) @ f, 0)],
+)
+law("sup_perp", "A subspace and its complement make up the space.", Eq(S + perp(S), W))
+law("dim_add_dim_perp", "They have complementary dimensions.", Eq(S.dim + perp(S).dim, W.dim))
+law("perp_perp", "The complement of the complement is the subspace.", Eq(perp(perp(S)), S))
+
+law(
+    "perp_ker",
+    "The complement of the kernel is the image of the adjoint.",
+    Eq(perp(f.kernel), adjoint(f).image),
+)
+law(
+    "image_sup_ker_adjoint",
+    "The image and the kernel of the adjoint make up the space.",
+    Eq(f.image + adjoint(f).kernel, W),
+    known_as="fundamental theorem of linear algebra",
+)
+law(
+    "perp_antitone",
+    "A larger subspace has a smaller complement.",
+    included(perp(T), perp(S)),
+    given=[included(S, T)],
+)
+law(
+    "perp_sup",
+    "What is orthogonal to two subspaces is orthogonal to their sum.",
+    Eq(perp(S + T), perp(S) & perp(T)),
+)
+law(
+    "projection_comp_projection",
+    "A projection leaves a smaller one as it is.",
+    Eq(projection(T) @ P, P),
+    given=[included(S, T)],
+)
+law(
+    "projection_unique",
+    "Only the projection is self-adjoint, takes its values in S and leaves S as it is.",
+    Eq(a, P),
+    given=[self_adjoint(a), Eq(P @ a, a), Eq(a @ P, P)],
+)
+law(
+    "projection_of_idempotent",
+    "A self-adjoint idempotent is the projection onto its image.",
+    Eq(projection(a.image), a),
+    given=[self_adjoint(a), Eq(a @ a, a)],
+)
+law(
+    "inner_projection_projection_perp",
+    "A subspace is orthogonal to its complement.",
+    Eq(inner(P(y), Q(z)), 0),
+)
+law(
+    "trace_projection",
+    "The trace of a projection is the dimension of its subspace.",
+    Eq(trace(P), S.dim),
+)
+law(
+    "projection_comp_of_le",
+    "Projecting onto a subspace, and then onto a smaller one, is one projection.",
+    Eq(projection((f @ e).image) @ projection(f.image), projection((f @ e).image)),
+)

@@ -1,0 +1,245 @@
+"""The laws as the search reads them. Their shape alone says how each can be used."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property, reduce
+from operator import or_
+from typing import NamedTuple, Protocol
+
+from gelfand.core import scalars, upward
+from gelfand.core.elements import identity
+from gelfand.linear import spectral
+from gelfand.proof.explain.facts import Fact, Role, is_evident, meaning, together
+from gelfand.proof.explain.matching import Binding, variables
+from gelfand.proof.explain.reading import Reader
+from gelfand.proof.explain.syntax import (
+    Formula,
+    Head,
+    Kind,
+    is_symmetric,
+    mask,
+    parts,
+    product,
+    replaced,
+    split,
+    terms,
+    total,
+    with_argument,
+)
+from gelfand.proof.statements import relations
+from gelfand.proof.statements.relations import Statement
+from gelfand.theory import maps, metrics, projections, subspaces, sums
+
+ARITHMETIC = mask(
+    Kind.LEAF, Kind.VARIABLE, Kind.SUM, Kind.PRODUCT, maps.compose, maps.apply, identity
+)
+
+SUBSPACE_WORDS: tuple[Head, ...] = (
+    subspaces.image,
+    subspaces.kernel,
+    subspaces.whole,
+    Kind.BOTTOM,
+    subspaces.dim,
+)
+SUBSPACE_WORDS += (subspaces.subspace_sum, subspaces.intersection)
+
+PLAIN = ARITHMETIC | mask(
+    *SUBSPACE_WORDS,
+    metrics.inner,
+    metrics.adjoint,
+    projections.perp,
+    sums.injection,
+    sums.sum_element,
+    maps.tensor_element,
+    sums.component,
+)
+"""What any proof may speak of, where the spaces have it."""
+
+SPECIAL: tuple[Head, ...] = (
+    maps.inverse,
+    metrics.pinv,
+    projections.projection,
+    projections.oblique_projection,
+)
+SPECIAL += (spectral.sqrt, spectral.pinv_sqrt, scalars.root, Kind.RECIPROCAL)
+"""The operations that are known by equations about their results, and not by a formula."""
+
+
+class Stated(Protocol):
+    """A law of the catalogue."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def statement(self) -> Statement: ...
+    @property
+    def is_definition(self) -> bool: ...
+    @property
+    def known_as(self) -> str: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Clause:
+    """One claim of a law, under its premises. `place` is where the law stands in the catalogue."""
+
+    law: str
+    place: int
+    is_definition: bool
+    premises: tuple[Formula, ...]
+    claim: Formula
+
+    @cached_property
+    def variables(self) -> frozenset[Formula]:
+        return variables(together(*self.premises, self.claim))
+
+    @cached_property
+    def heads(self) -> int:
+        """The operations that its claim speaks of."""
+        return sum_of_heads(self.claim)
+
+    @cached_property
+    def triggers(self) -> list[Formula]:
+        """What it is about: its outermost subspaces, special maps and their values; and where a
+        side is a sum, which no pattern finds, the letters in that."""
+        found = [f for f in _outermost(self.claim) if f.head is not Kind.VARIABLE]
+        summed = [side for side in self.claim.args if side.head is Kind.SUM and not self.premises]
+        return found or [
+            f
+            for f in parts(*summed)
+            if f.head in (sums.injection, sums.component) and self.variables <= variables(f)
+        ]
+
+    @cached_property
+    def is_about_dimensions(self) -> bool:
+        return bool(self.heads & mask(subspaces.dim)) and not self.heads & mask(maps.trace)
+
+    def at(self, bound: Binding, premises: Iterable[Fact] = ()) -> Fact:
+        """Its instance under a binding, from facts that are its premises there."""
+        reasons = tuple(premises)
+        assert len(reasons) == len(self.premises) and self.variables <= bound.keys()
+        return Fact(
+            replaced(self.claim, bound), Role.STEP if reasons else Role.SILENT, reasons, self.law
+        )
+
+
+def sum_of_heads(*formulas: Formula) -> int:
+    """The operations in some formulas, or in the parts of some statements."""
+    return reduce(or_, (f.heads for f in formulas), 0) & ~_RELATIONS
+
+
+_RELATIONS = mask(
+    relations.Eq,
+    relations.Le,
+    relations.Lt,
+    relations.included,
+    relations.lies_in,
+    relations.all_of,
+    relations.injective,
+    relations.surjective,
+    relations.invertible,
+    relations.self_adjoint,
+    relations.positive_semidefinite,
+    relations.positive_definite,
+)
+
+
+def _outermost(f: Formula) -> Iterator[Formula]:
+    if f.is_subspace or f.head in SPECIAL:
+        yield f
+    elif f.head is not Kind.LEAF:
+        yield from [f] * (f.head is maps.apply and f.args[0].head in SPECIAL)
+        for arg in f.args:
+            yield from _outermost(arg)
+
+
+class Rule(NamedTuple):
+    """An equation with no premises, read from one side to the other."""
+
+    left: Formula
+    right: Formula
+    clause: Clause
+    needs: int  # the operations that a formula must have to match
+    is_forward: bool
+
+
+class Book:
+    """The clauses of all laws, with the rules and the linearities among them."""
+
+    def __init__(self, laws: Iterable[Stated]) -> None:
+        self.clauses: list[Clause] = []
+        self.places: dict[str, int] = {}
+        self.rules: dict[Head, list[Rule]] = defaultdict(list)
+        self.definitions = {law.name for law in laws if law.is_definition}
+        self.common_names = {law.name: law.known_as for law in laws if law.known_as}
+        self.unfolding: set[str] = set()
+        self.linear: dict[tuple[Head, int], Clause] = {}
+        """The law that an operation is linear in an argument."""
+        for place, law in enumerate(laws):
+            self.places[law.name] = place
+            given, claim = Reader(is_law=True).statement(law.statement)
+            premises = tuple(part for premise in given for part in conjuncts(premise))
+            for part in conjuncts(claim):
+                self._add(Clause(law.name, place, law.is_definition, premises, part))
+
+    def _add(self, clause: Clause) -> None:
+        self.clauses.append(clause)
+        claim = (
+            (meaning(clause.claim) or [clause.claim])[0]
+            if clause.claim.head is relations.self_adjoint
+            else clause.claim
+        )
+        if clause.premises or claim.head is not relations.Eq or is_evident(claim):
+            return
+        if (k := _linear_argument(*claim.args)) is not None:
+            for place in (0, 1) if is_symmetric(claim.args[0].head) else (k,):
+                self.linear.setdefault((claim.args[0].head, place), clause)
+            return
+        left, right = claim.args
+        if (
+            clause.is_definition
+            and not mask(left.head) & (PLAIN | right.heads)
+            and all(arg.head is Kind.VARIABLE or not arg.type for arg in left.args)
+        ):
+            self.unfolding.add(clause.law)
+        for left, right in (claim.args, claim.args[::-1]):
+            # A side that is all arithmetic would match everything.
+            if (
+                left.heads & ~ARITHMETIC
+                and left.head is not Kind.SUM
+                and clause.variables <= variables(left)
+            ):
+                rule = Rule(left, right, clause, left.heads & ~ARITHMETIC, left is claim.args[0])
+                self.rules[left.head].append(rule)
+
+
+def conjuncts(claim: Formula) -> list[Formula]:
+    """The claims that it joins with "and"."""
+    if claim.head is not relations.all_of:
+        return [claim]
+    return [part for arg in claim.args for part in conjuncts(arg)]
+
+
+def _linear_argument(left: Formula, right: Formula) -> int | None:
+    """k, if it says that F(…, c a + b, …) = c F(…, a, …) + F(…, b, …) at the k-th place."""
+    for k, arg in enumerate(left.args):
+        others = left.args[:k] + left.args[k + 1 :]
+        is_general = all(other.head is Kind.VARIABLE or not other.type for other in others)
+        if is_general and arg.head is Kind.SUM and any(t.head is Kind.PRODUCT for t in arg.args):
+            pieces = [(split(term), c) for term, c in terms(arg).items()]
+            spread = [
+                (product([*scalars, with_argument(left, k, v)], left.space), c)
+                for (_, scalars, v), c in pieces
+                if v and v.head is Kind.VARIABLE
+            ]
+            if total(spread, left.space) is right:
+                return k
+    return None
+
+
+@cache
+def the_book() -> Book:
+    """That of the catalogue."""
+    return Book(upward.laws)

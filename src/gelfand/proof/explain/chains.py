@@ -1,0 +1,340 @@
+"""Chains of equalities, found by simplifying the difference of the two sides term by term."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import combinations, groupby
+from typing import NamedTuple
+
+from gelfand.proof.explain.book import PLAIN
+from gelfand.proof.explain.facts import Fact, Link, Role, equal
+from gelfand.proof.explain.rewriting import Rewriter
+from gelfand.proof.explain.syntax import (
+    Formula,
+    Kind,
+    Rational,
+    Terms,
+    difference,
+    mask,
+    terms,
+    total,
+)
+from gelfand.proof.statements import relations
+from gelfand.theory import maps, metrics
+
+MIRRORS = mask(metrics.adjoint, maps.dual_map)
+TIDYING = {"adjoint_comp", "adjoint_id", "adjoint_adjoint", "dual_comp", "dual_id"}
+"""The laws that bring an adjoint or a dual down to single letters."""
+
+_STEP = 1.5  # what a step costs, where a letter weighs 4
+_LONGEST = 40  # replacements in one calculation, before they are grouped into lines
+_REACHES = (1, 10, 40, 150)  # forms of a term that are explored, as the effort grows
+
+
+class Move(NamedTuple):
+    """c times a term, replaced."""
+
+    c: Rational
+    term: Formula
+    link: Link
+
+    @property
+    def change(self) -> list[tuple[Formula, Rational]]:
+        return [(self.term, -self.c), (self.link.result, self.c)]
+
+
+class Forms:
+    """The forms of one term that have been reached, the lightest explored first."""
+
+    def __init__(self, term: Formula, rewriter: Rewriter) -> None:
+        self._rewriter, self._space = rewriter, term.space
+        self.paths: dict[Formula, tuple[Move, ...]] = {term: ()}
+        self._waiting: list[tuple[float, Formula]] = [(0, term)]
+        self._explored = 0
+
+    def reach(self, count: int) -> dict[Formula, tuple[Move, ...]]:
+        """Go on until so many have been explored."""
+        while self._waiting and self._explored < count:
+            form = heapq.heappop(self._waiting)[1]
+            self._explored += 1
+            self._rewriter.laws.spend(sum(len(self._rewriter.steps(term)) for term in terms(form)))
+            for term, c in terms(form).items():
+                for link in self._rewriter.steps(term):
+                    move = Move(c, term, link)
+                    new = (
+                        link.result
+                        if form is term
+                        else total([(form, 1), *move.change], self._space)
+                    )
+                    path = (*self.paths[form], move)
+                    if new not in self.paths:
+                        heapq.heappush(self._waiting, (new.weight + _STEP * len(path), new))
+                    if new not in self.paths or _trouble(path) < _trouble(self.paths[new]):
+                        self.paths[new] = path
+        return self.paths
+
+
+def _trouble(moves: Sequence[Move]) -> float:
+    """A move that makes a term longer is the harder one to think of."""
+    return _STEP * sum(1 + (move.link.result.weight > move.term.weight + 2) for move in moves)
+
+
+def _names(reasons: Iterable[Fact]) -> set[object]:
+    return {
+        reason.law if reason.role is Role.SILENT and reason.law else reason for reason in reasons
+    }
+
+
+def _leading(f: Formula) -> list[Formula]:
+    """Its terms from the heaviest down, by which one sum is simpler than another."""
+    return list(reversed(terms(f)))
+
+
+def _scaled(path: tuple[Move, ...], c: Rational) -> list[Move]:
+    return [move._replace(c=c * move.c) for move in path]
+
+
+class Calculator:
+    """What can be calculated from some equations."""
+
+    def __init__(self, rewriter: Rewriter) -> None:
+        self.rewriter = rewriter
+        self._forms: dict[Formula, Forms] = {}
+        self._normal: dict[Formula, Formula] = {}
+
+    def _reach(self, term: Formula, count: int) -> dict[Formula, tuple[Move, ...]]:
+        if term not in self._forms:
+            self._forms[term] = Forms(term, self.rewriter)
+        return self._forms[term].reach(count)
+
+    def forms(self, term: Formula) -> list[Formula]:
+        """What a term can soon be written as."""
+        return list(self._reach(term, _REACHES[1]))
+
+    def along(self, term: Formula, form: Formula) -> Fact:
+        """The calculation that led from a term to one of its forms."""
+        links, now = [], term
+        for move in self._reach(term, 0)[form]:
+            now = total([(now, 1), *move.change], term.space)
+            links.append(Link(now, move.link.reasons))
+        return Fact(equal(term, form), start=term, chain=tuple(links))
+
+    def normal(self, f: Formula) -> Formula:
+        """The simplest form found. It is linear in f, and equal things mostly share it."""
+        pieces = terms(self.rewriter.laws.expanded(f).result).items()
+        return total([(self._normal_term(term), c) for term, c in pieces], f.space)
+
+    def _normal_term(self, term: Formula) -> Formula:
+        if term not in self._normal:
+            self._normal[term] = term
+            for count in _REACHES[:2]:
+                if (least := min(self._reach(term, count), key=_leading)) is not term:
+                    self._normal[term] = self.normal(least)
+                    break
+        return self._normal[term]
+
+    def shrunk(self, f: Formula, allowed: Callable[[Fact], bool] = bool) -> list[Link]:
+        """Replacements that each make a formula lighter, with nothing multiplied out."""
+        chain: list[Link] = []
+        while len(chain) < _LONGEST:
+            lighter = [link for link in self.rewriter.moves(f) if link.result.weight < f.weight]
+            lighter = [link for link in lighter if all(map(allowed, link.reasons))]
+            if not lighter:
+                break
+            again = [link for link in lighter if chain and link.reasons == chain[-1].reasons]
+            chain.append(link := min(again or lighter, key=lambda link: link.result))
+            f = link.result
+        return chain
+
+    def tidied(self, f: Formula, *, is_unfolded: bool = False, is_mirror: bool = False) -> Link:
+        """A formula multiplied out, with each adjoint or dual on a single letter. It may also have
+        definitions applied that shorten it, or lose the adjoints of self-adjoint letters."""
+        laws = self.rewriter.laws
+
+        def is_tidying(reason: Fact) -> bool:
+            if reason.claim.head is relations.self_adjoint:
+                return is_mirror and reason.claim.args[0].head is not maps.compose
+            is_definition = reason.law in laws.book.definitions and not reason.claim.args
+            return reason.law in TIDYING or (is_unfolded and is_definition)
+
+        f, linear = laws.expanded(f)
+        links = self.shrunk(f, is_tidying) if f.heads & (MIRRORS | ~PLAIN * is_unfolded) else []
+        f, more = laws.expanded(links[-1].result if links else f)
+        reasons = (*(linear + more) * (not is_mirror), *(r for link in links for r in link.reasons))
+        return Link(f, tuple(dict.fromkeys(reasons)))
+
+    def descent(self, f: Formula, effort: int, *, to_zero: bool) -> tuple[Formula, list[Move]]:
+        """A lighter form of a sum that is multiplied out, and the moves that lead to it."""
+        moves: list[Move] = []
+        seen = {f}
+        while not f.is_zero and len(moves) < _LONGEST:
+            options = (self._better(f, count, seen, to_zero) for count in _REACHES[: effort + 1])
+            if (found := next(filter(None, options), None)) is None:
+                break
+            f, moves = found[0], moves + found[1]
+            seen.add(f)
+        return f, moves
+
+    def _better(
+        self, f: Formula, count: int, seen: set[Formula], to_zero: bool
+    ) -> tuple[Formula, list[Move]] | None:
+        summands = terms(f)
+        best: tuple[tuple[float, ...], Formula, list[Move]] | None = None
+        for changes in self._changes(summands, count, to_zero):
+            pieces = [p for t, form, _ in changes for p in ((t, -summands[t]), (form, summands[t]))]
+            new = total([(f, 1), *pieces], f.space)
+            self.rewriter.laws.spend(len(summands))
+            is_lighter = _size(new) < _size(f)
+            # A longer sum of simpler terms is a last resort, and no simplification.
+            if new not in seen and (
+                is_lighter or (to_zero and count > 1 and _leading(new) < _leading(f))
+            ):
+                moves = [move for t, _, path in changes for move in _scaled(path, summands[t])]
+                cost = (not is_lighter, _size(new) + _trouble(moves))
+                best = (cost, new, moves) if best is None or cost < best[0] else best
+        return best and best[1:]
+
+    def _changes(
+        self, summands: Terms, count: int, to_zero: bool
+    ) -> Iterator[list[tuple[Formula, Formula, tuple[Move, ...]]]]:
+        """One term in a form that is simpler or that meets another; or two in a common form."""
+        reached = {term: self._reach(term, count) for term in summands}
+        for term, paths in reached.items():
+            for form, path in paths.items():
+                own = form.args if form.head is Kind.SUM else (form,)
+                if path and (not own or own[-1] < term or any(t in summands for t in own)):
+                    yield [(term, form, path)]
+        for (a, first), (b, second) in combinations(reached.items(), 2) if to_zero else ():
+            common = [form for form in first if form in second]
+            if summands[a] == -summands[b] and common:
+                form = min(common, key=lambda form: _trouble(first[form] + second[form]))
+                yield [(a, form, first[form]), (b, form, second[form])]
+
+    def chain(self, left: Formula, right: Formula, effort: int) -> Fact | None:
+        """left = right, as one calculation."""
+        found = [self._folded(left, right)]
+        if not left.is_subspace and (found[0] is None or len(found[0]) > 2):
+            found.append(self._multiplied_out(left, right, effort))
+            if not any(found):
+                found.append(self._unfolded(left, right, effort))
+        elif found[0] is None:
+            found.append(self._met(left, right, effort))
+        rows = min(filter(None, found), key=_length, default=None)
+        if rows is None:
+            return None
+        return Fact(equal(left, right), start=rows[0].result, chain=tuple(rows[1:]))
+
+    def _folded(self, left: Formula, right: Formula) -> list[Link] | None:
+        down, up = self.shrunk(left), self.shrunk(right)
+        ends = [(half[-1].result if half else side) for half, side in ((down, left), (up, right))]
+        return _joined(left, down, right, up) if ends[0] is ends[1] else None
+
+    def _unfolded(self, left: Formula, right: Formula, effort: int) -> list[Link] | None:
+        """A calculation that starts by writing out the definitions."""
+        laws, halves = self.rewriter.laws, []
+        for side in (left, right):
+            halves.append(half := [Link(side, ())])
+            while len(half) < _LONGEST:
+                moves = self.rewriter.moves(half[-1].result)
+                link = next(
+                    (
+                        m
+                        for m in moves
+                        if laws.unfolds(m.reasons[0]) and m.result.weight > half[-1].result.weight
+                    ),
+                    None,
+                )
+                if link is None:
+                    break
+                half.append(link)
+        down, up = halves
+        middle = (
+            self._multiplied_out(down[-1].result, up[-1].result, effort)
+            if down[1:] or up[1:]
+            else None
+        )
+        if middle is None:
+            return None
+        if middle[0].result is not down[-1].result:
+            down, up = up, down
+        return _joined(down[0].result, down[1:] + middle[1:], up[0].result, up[1:])
+
+    def _met(self, left: Formula, right: Formula, effort: int) -> list[Link] | None:
+        first, second = (self._reach(side, _REACHES[effort]) for side in (left, right))
+        common = [form for form in first if form in second]
+        if not common:
+            return None
+        form = min(common, key=lambda form: _trouble(first[form] + second[form]))
+        down, up = ([move.link for move in paths[form]] for paths in (first, second))
+        return _joined(left, down, right, up)
+
+    def _multiplied_out(self, left: Formula, right: Formula, effort: int) -> list[Link] | None:
+        expansions = [self.tidied(side) for side in (left, right)]
+        sides = [link.result for link in expansions]
+        rest, moves = self.descent(difference(*sides), effort, to_zero=True)
+        if not rest.is_zero:
+            return None
+        halves = [[link] * bool(link.reasons) for link in expansions]
+        while moves:
+            # Of the moves that can be made, the first is made with all that have its reason.
+            ready = [m for i, m in enumerate(moves) if _is_ready(m, moves[:i], sides)]
+            first = max(ready or moves[:1], key=lambda m: _is_symmetry(m.link.reasons))
+            moves = [first, *(move for move in moves if move is not first)]
+            k = int(moves[0].term not in terms(sides[0]) and moves[0].term in terms(sides[1]))
+            reasons, sign = dict.fromkeys(first.link.reasons), 1 - 2 * k
+            waiting: list[Move] = []
+            before = terms(sides[k])
+            for i, move in enumerate(moves):
+                is_ready = before.get(move.term) == terms(sides[k]).get(move.term) == sign * move.c
+                is_ready &= all(move.term not in terms(other.link.result) for other in waiting)
+                if i == 0 or (is_ready and _names(move.link.reasons) == _names(reasons)):
+                    reasons |= dict.fromkeys(move.link.reasons)
+                    change = [(part, sign * c) for part, c in move.change]
+                    sides[k] = total([(sides[k], 1), *change], left.space)
+                else:
+                    waiting.append(move)
+            halves[k].append(Link(sides[k], tuple(reasons)))
+            moves = waiting
+        return _joined(left, halves[0], right, halves[1])
+
+
+def _is_ready(move: Move, earlier: list[Move], sides: list[Formula]) -> bool:
+    """Whether its term stands on one of the sides as the move expects it."""
+    is_there = move.c in (terms(sides[0]).get(move.term), -terms(sides[1]).get(move.term, 0))
+    return is_there and all(move.term not in terms(other.link.result) for other in earlier)
+
+
+def _is_symmetry(reasons: tuple[Fact, ...]) -> bool:
+    return reasons[0].claim.head is relations.self_adjoint
+
+
+def _length(rows: list[Link]) -> float:
+    """Steps with one reason can be made at once."""
+    return (
+        sum(1 for _ in groupby(row.reasons for row in rows))
+        + sum(row.result.weight for row in rows) / 200
+    )
+
+
+def _size(f: Formula) -> float:
+    return sum(term.weight + 1 for term in terms(f))
+
+
+def _joined(left: Formula, down: list[Link], right: Formula, up: list[Link]) -> list[Link]:
+    """The rows of a chain whose two ends lead to one formula, with no detour.
+
+    It starts from the heavier end.
+    """
+    if left.weight < right.weight and len(up) > len(down):
+        left, down, right, up = right, up, left, down
+    before = [right, *(link.result for link in up)]
+    back = [Link(result, link.reasons) for result, link in zip(before, up, strict=False)]
+    rows = [Link(left, ())]
+    for link in [*down, *reversed(back)]:
+        met = [row.result for row in rows]
+        if link.result in met:
+            del rows[met.index(link.result) + 1 :]
+        else:
+            rows.append(link)
+    return rows

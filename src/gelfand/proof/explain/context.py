@@ -1,0 +1,336 @@
+"""What is known at some point of a proof, with all that the laws make of it at once."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
+from itertools import count
+
+from gelfand.core import scalars
+from gelfand.core.constructors import Hom
+from gelfand.core.elements import identity
+from gelfand.linear import spectral
+from gelfand.proof.explain.book import ARITHMETIC, SPECIAL, Clause, sum_of_heads
+from gelfand.proof.explain.chains import MIRRORS, Calculator
+from gelfand.proof.explain.facts import (
+    Fact,
+    Role,
+    at_most,
+    equal,
+    is_evident,
+    meaning,
+    member,
+    readings,
+    together,
+)
+from gelfand.proof.explain.matching import Binding, applications, match, variables
+from gelfand.proof.explain.reading import Name, is_euclidean
+from gelfand.proof.explain.rewriting import Laws, Rewriter
+from gelfand.proof.explain.syntax import (
+    REALS,
+    Formula,
+    Head,
+    Kind,
+    adjoint,
+    applied,
+    dual,
+    letters,
+    made,
+    mask,
+    parts,
+    replaced,
+    terms,
+    top,
+    total,
+    zero,
+)
+from gelfand.proof.statements import relations
+from gelfand.theory import maps, metrics, projections, subspaces
+
+_BELOW = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SHORT = 22  # the weight of five letters
+_ROUNDS = 3  # of drawing conclusions; a person sees no further without a goal in mind
+
+
+class Context:
+    """Facts by their claims, the things that the problem speaks of, and a calculator for them."""
+
+    def __init__(self, laws: Laws, hypotheses: Sequence[Fact], subjects: Sequence[Formula]) -> None:
+        self.laws = laws
+        self.known: dict[Formula, Fact] = {}
+        self.subjects: dict[Formula, None] = {}
+        self.calculator = Calculator(Rewriter(laws, self.is_defined))
+        self.proved: dict[Formula, tuple[int, int, Fact | None]] = {}
+        """How hard each goal was tried here, and its shortest proof."""
+        self._by_relation: dict[Head, list[Formula]] = defaultdict(list)
+        self._stated: dict[Head, list[Formula]] = defaultdict(list)
+        self._met: set[Formula] = set()  # the subjects that the laws have been asked about
+        self._unread: list[tuple[Formula, Fact]] = []
+        self._mention(*subjects, *(fact.claim for fact in hypotheses))
+        self.written = dict(self.subjects)
+        for fact in [*hypotheses, *implied(self.subjects)]:
+            self.learn(fact)
+        self._saturate()
+
+    def assuming(self, fact: Fact, *subjects: Formula) -> Context:
+        """A context with one more assumption."""
+        inner = copy(self)
+        inner.known, inner.subjects, inner.proved = dict(self.known), dict(self.subjects), {}
+        inner._by_relation = defaultdict(list, {h: list(c) for h, c in self._by_relation.items()})
+        inner._stated = defaultdict(list, {h: list(c) for h, c in self._stated.items()})
+        inner._met, inner._unread = set(self._met), []
+        inner.calculator = Calculator(self.calculator.rewriter.copy(inner.is_defined))
+        inner._mention(fact.claim, *fact.new, *subjects)
+        inner.learn(fact)
+        inner._saturate()
+        return inner
+
+    def _mention(self, *formulas: Formula) -> None:
+        for f in parts(*formulas):
+            values = [x for _, x in applications(f)] if f.head is maps.apply else []
+            self.subjects.update(dict.fromkeys([*values, f]))
+
+    def fresh(self, space: Formula, taken: Iterable[Formula] = ()) -> Formula:
+        """A new symbol, with a letter that suits its space."""
+        used = {f.label.text for f in parts(*self.subjects, *taken) if isinstance(f.label, Name)}
+        used |= self.laws.names
+        is_map = space.head is Hom
+        letters = "φψχ" if is_map and space.args[1] is REALS else "hklm" if is_map else "vuwzst"
+        names = (letter + str(k or "").translate(_BELOW) for k in count() for letter in letters)
+        return made(Kind.LEAF, type=space, label=Name(next(n for n in names if n not in used)))
+
+    def is_defined(self, f: Formula) -> bool:
+        """Whether writing it assumes nothing new."""
+        if f in self.written or f.head not in SPECIAL or f.head in _ALWAYS_DEFINED:
+            return True
+        if f.head in (maps.inverse, Kind.RECIPROCAL):
+            return self._is_invertible(f.args[0])
+        return at_most(zero(f.args[0].space), f.args[0]) in self.known
+
+    def _is_invertible(self, f: Formula) -> bool:
+        if f.head is identity or made(relations.invertible, (f,)) in self.known:
+            return True
+        keeping = (maps.inverse, metrics.adjoint, maps.dual_map, maps.compose, Kind.PRODUCT)
+        return f.head in keeping and all(map(self._is_invertible, f.args))
+
+    def learn(self, fact: Fact, claim: Formula | None = None) -> None:
+        """Take in a fact, or one of the claims that it is short for."""
+        claim = claim or fact.claim
+        if claim in self.known or is_evident(claim):
+            return
+        for reading in readings(claim):
+            if self.known.setdefault(reading, fact) is fact:
+                self._by_relation[reading.head].append(reading)
+                self._stated[reading.head] += [reading] * (fact.role is not Role.SILENT)
+        for part in meaning(claim) or ():
+            self.learn(fact, part)
+        if claim.head is relations.positive_semidefinite and claim.args[0].is_map:
+            self.learn(Fact(made(relations.self_adjoint, claim.args), Role.SILENT, (fact,)))
+        if claim.head is relations.Eq:
+            self.calculator.rewriter.learn(claim.args[0], claim.args[1], fact)
+            self._unread.append((claim, fact))
+            for ordered in (
+                (claim.args, claim.args[::-1])
+                if claim.args[0].type is REALS and fact.role is not Role.SILENT
+                else ()
+            ):
+                self.learn(fact, at_most(*ordered))
+        elif claim.head is relations.lies_in:
+            self._choose(fact, *claim.args)
+
+    def _choose(self, fact: Fact, v: Formula, S: Formula) -> None:
+        """Name what makes v a member of an image or a sum, unless it was written that way."""
+        is_hidden = S.head is subspaces.image and (S.args[1:] or not is_value_of(v, S.args[0]))
+        is_new = fact.is_stated and fact.start is not member(v, S) and not fact.pieces
+        if is_new and (is_hidden or S.head is subspaces.subspace_sum):
+            element, claims, new = self.general(S, v)
+            self._mention(*new)
+            self.learn(Fact(together(equal(v, element), *claims), Role.CHOICE, (fact,), new=new))
+
+    def general(
+        self, S: Formula, *taken: Formula
+    ) -> tuple[Formula, list[Formula], tuple[Formula, ...]]:
+        """A general element of a subspace, what is assumed of its parts, and its new symbols."""
+        match S.head, S.args:
+            case subspaces.image, (f, *source):
+                v, claims, new = self.general(source[0] if source else top(f.domain), *taken)
+                return applied(f, v), claims, new
+            case subspaces.subspace_sum, (first, second):
+                u, of_u, new = self.general(first, *taken)
+                v, of_v, more = self.general(second, *taken, *new)
+                return total([(u, 1), (v, 1)], S.space), of_u + of_v, new + more
+            case subspaces.intersection, both if images := [
+                T for T in both if T.head is subspaces.image
+            ]:
+                v, claims, new = self.general(images[0], *taken)
+                return v, claims + [member(v, T) for T in both if T is not images[0]], new
+        v = self.fresh(S.space, taken)
+        return v, [member(v, S)] * (S.head is not subspaces.whole), (v,)
+
+    def matches(self, pattern: Formula, bound: Binding) -> Iterator[tuple[Binding, Fact]]:
+        """The known facts that are instances of a premise. With nothing to go by, it must be one
+        that was stated, and not a mere instance of a law."""
+        needed = sum_of_heads(pattern) & ~ARITHMETIC
+        is_anchored = not variables(pattern).isdisjoint(f for f in bound if f.type)
+        for claim in list(
+            (
+                self._by_relation
+                if is_anchored or pattern.head is relations.included
+                else self._stated
+            )[pattern.head]
+        ):
+            if not needed & ~claim.heads:
+                self.laws.spend()
+                yield from ((found, self.known[claim]) for found in match(pattern, claim, bound))
+
+    def _saturate(self) -> None:
+        equations: list[tuple[Formula, Fact]] = []
+        for _ in range(_ROUNDS):
+            before = len(self.known), len(self.subjects)
+            equations += self._read_equations()
+            unmet = [f for f in self.subjects if f not in self._met]
+            self._met.update(unmet)
+            for clause in self.laws.forward:
+                for fact in list(
+                    self.instances(clause, self.subjects if clause.premises else unmet)
+                ):
+                    self.learn(fact)
+                    self._mention(*(f for f in parts(fact.claim) if _is_notable(f)))
+            if (len(self.known), len(self.subjects)) == before:
+                break
+        # By now it is known which maps are self-adjoint.
+        for claim, fact in equations + self._read_equations():
+            if (
+                claim.args[0].is_map
+                and claim.args[0].codomain is not REALS
+                and not _is_symmetry(claim)
+            ):
+                if is_euclidean(claim.args[0].space):
+                    self._learn_tidied(fact, list(map(adjoint, claim.args)), is_mirror=True)
+                elif self.laws.vocabulary & mask(maps.dual_map):
+                    self._learn_tidied(fact, list(map(dual, claim.args)), is_mirror=True)
+        self._unread.clear()
+        self.calculator = Calculator(self.calculator.rewriter)
+
+    def _read_equations(self) -> list[tuple[Formula, Fact]]:
+        """The new equations between vectors, each of which also counts multiplied out."""
+        new = [(claim, fact) for claim, fact in self._unread if not claim.args[0].is_subspace]
+        for claim, fact in new:
+            self._learn_tidied(fact, claim.args, is_mirror=False)
+        self._unread = []
+        return new
+
+    def _learn_tidied(self, fact: Fact, sides: Sequence[Formula], is_mirror: bool) -> None:
+        is_unfolded = fact.is_stated and not is_mirror
+        left, right = (
+            self.calculator.tidied(f, is_unfolded=is_unfolded, is_mirror=is_mirror) for f in sides
+        )
+        a, b = left.result, right.result
+        if b.is_zero and sorted(c > 0 for c in terms(a).values()) == [
+            False,
+            True,
+        ]:  # u − v = 0 is u = v.
+            b = total([(term, -c) for term, c in terms(a).items() if c < 0], a.space)
+            a = total([(a, 1), (b, 1)], a.space)
+        reasons = tuple(dict.fromkeys([fact, *left.reasons, *right.reasons]))
+        is_shown = fact.role is not Role.SILENT and (is_mirror or len(reasons) > 1)
+        if is_mirror or len(reasons) > 1:
+            self.learn(Fact(equal(a, b), Role.STEP if is_shown else Role.SILENT, reasons))
+
+    def instances(
+        self, clause: Clause, subjects: Iterable[Formula], growth: float = 0
+    ) -> Iterator[Fact]:
+        """What a law says about these things, with no subspace or map heavier than it met."""
+        for bound, premises, met in self._bindings(clause, subjects):
+            self.laws.spend(2)
+            fact = clause.at(bound, premises)
+            new = [f for f in parts(fact.claim) if f not in self.subjects and _is_notable(f)]
+            is_near = clause.is_about_dimensions or _speaks_of(fact.claim, self.subjects, met)
+            if is_near and all(f.weight <= met + growth and self.is_defined(f) for f in new):
+                yield fact
+
+    def _bindings(
+        self, clause: Clause, subjects: Iterable[Formula]
+    ) -> Iterator[tuple[Binding, list[Fact], float]]:
+        free = clause.variables - variables(together(*clause.premises))
+        vectors = [v for v in free if v.type]
+        if (
+            clause.premises
+            and len(vectors) < 2
+            and not any(v.is_map or v.is_subspace or v.type is REALS for v in vectors)
+        ):
+            for bound, facts in self._from_facts(clause.premises, {}):
+                if any(fact.role is not Role.SILENT for fact in facts):
+                    # A vector that no premise mentions is each symbol in turn.
+                    symbols = [f for f in self.subjects if f.head is Kind.LEAF]
+                    wholes = [b for v in vectors for f in symbols for b in match(v, f, bound)]
+                    yield from (
+                        (b, facts, 0)
+                        for b in (wholes if vectors else [bound])
+                        if clause.variables <= b.keys()
+                    )
+        for trigger in clause.triggers:
+            for f in [f for f in subjects if f.head is trigger.head]:
+                self.laws.spend()
+                for start in match(trigger, f, {}):
+                    for bound, facts in self._from_facts(
+                        clause.premises, start, trigger.head in SPECIAL
+                    ):
+                        # What a let assumes suggests no new subspace.
+                        is_local = any(g.role is Role.LET for fact in facts for g in fact.proof)
+                        if clause.variables <= bound.keys():
+                            yield bound, facts, 0 if is_local and f.is_subspace else f.weight
+
+    def _from_facts(
+        self, premises: Sequence[Formula], bound: Binding, may_calculate: bool = False
+    ) -> Iterator[tuple[Binding, list[Fact]]]:
+        if not premises:
+            yield bound, []
+            return
+        first: Iterable[tuple[Binding, Fact]]
+        if variables(premises[0]) <= bound.keys():
+            claim = replaced(premises[0], bound)
+            fact = self.known.get(claim)
+            if fact is None and may_calculate and claim.head is relations.self_adjoint:
+                fact = self.calculator.chain(adjoint(claim.args[0]), claim.args[0], 0)
+            first = [(bound, fact)] if fact else []
+        else:
+            first = self.matches(premises[0], bound)
+        for found, fact in first:
+            for whole, facts in self._from_facts(premises[1:], found, may_calculate):
+                yield whole, [fact, *facts]
+
+
+_ALWAYS_DEFINED = (metrics.pinv, projections.projection)
+
+
+def _is_notable(f: Formula) -> bool:
+    return f.is_subspace or f.head in SPECIAL
+
+
+def _speaks_of(claim: Formula, subjects: dict[Formula, None], met: float) -> bool:
+    """Whether a claim is about things that the problem has, or not much more than it met."""
+    if claim.head is relations.Eq:
+        return all(f in subjects or f.weight <= max(4 * met, _SHORT) for f in claim.args)
+    bare = [f.args[0] if mask(f.head) & MIRRORS and not f.args[0].args else f for f in claim.args]
+    slack = 3 * met if claim.head in (relations.self_adjoint, relations.lies_in) else met
+    return all(f in subjects or f.weight <= slack or f.is_zero or f.is_subspace for f in bare)
+
+
+def _is_symmetry(claim: Formula) -> bool:
+    return claim.args[0].head is metrics.adjoint and claim.args[0].args[0] is claim.args[1]
+
+
+def is_value_of(v: Formula, f: Formula) -> bool:
+    """Whether v is written as a value of f."""
+    return v.head is maps.apply and letters(v.args[0])[: len(letters(f))] == letters(f)
+
+
+def implied(subjects: Iterable[Formula]) -> Iterator[Fact]:
+    """What writing an inverse or a root assumes."""
+    for f in subjects:
+        if f.head in (maps.inverse, Kind.RECIPROCAL):
+            yield Fact(made(relations.invertible, f.args), Role.IMPLIED)
+        elif f.head in (spectral.sqrt, spectral.pinv_sqrt, scalars.root) and len(f.args) == 1:
+            yield Fact(made(relations.positive_semidefinite, f.args), Role.IMPLIED)

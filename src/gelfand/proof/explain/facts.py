@@ -1,0 +1,193 @@
+"""Facts, each with what it rests on, and what statements mean."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+from gelfand.proof.explain.syntax import (
+    REALS,
+    Formula,
+    Kind,
+    adjoint,
+    applied,
+    bottom,
+    difference,
+    image,
+    kernel,
+    made,
+    top,
+    zero,
+)
+from gelfand.proof.statements import relations
+from gelfand.theory import subspaces
+from gelfand.walk import postorder
+
+
+class Role(Enum):
+    """How a fact came to be known, which decides how it is shown."""
+
+    HYPOTHESIS = auto()
+    IMPLIED = auto()  # by writing an inverse, a root or a metric
+    SILENT = auto()  # It has no line: those who need it cite its reasons.
+    STEP = auto()
+    LET = auto()  # a general element, for the time being
+    CHOICE = auto()  # something that its reasons say exists
+
+
+class Link(NamedTuple):
+    """`= result`, in a chain of equalities."""
+
+    result: Formula
+    reasons: tuple[Fact, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    """`claim`, by its `reasons` and the `law` of that name, or by a `chain` from `start`.
+
+    A LET or a CHOICE brings in `new` symbols. A step that speaks of all elements `closes` its LETs.
+    A member of an image or a sum is shown as the sum of its `pieces`.
+    """
+
+    claim: Formula
+    role: Role = Role.STEP
+    reasons: tuple[Fact, ...] = ()
+    law: str = ""
+    start: Formula | None = None
+    chain: tuple[Link, ...] = ()
+    new: tuple[Formula, ...] = ()
+    closes: tuple[Fact, ...] = ()
+    pieces: tuple[Formula, ...] = ()
+
+    @property
+    def is_stated(self) -> bool:
+        """Whether it is more than an instance of laws."""
+        return self.role is not Role.SILENT or any(reason.is_stated for reason in self.reasons)
+
+    @property
+    def grounds(self) -> tuple[Fact, ...]:
+        """All that it cites."""
+        return self.reasons + tuple(reason for link in self.chain for reason in link.reasons)
+
+    @cached_property
+    def length(self) -> float:
+        """The lines of its proof, where a long one counts for more."""
+        shown = [fact for fact in self.proof if fact.role not in _UNSEEN]
+        return sum(
+            1 + f.weight / _LINE
+            for fact in shown
+            for f in [r for r, _ in fact.chain] or [fact.claim]
+        )
+
+    @property
+    def proof(self) -> Iterator[Fact]:
+        """All that it rests on, and then itself."""
+        return postorder(self, lambda fact: (*fact.closes, *fact.grounds))
+
+
+_LINE = 60  # the weight of a formula that fills a line
+_UNSEEN = (Role.HYPOTHESIS, Role.SILENT)
+
+
+def equal(a: Formula, b: Formula) -> Formula:
+    """a = b."""
+    return made(relations.Eq, (a, b))
+
+
+def at_most(a: Formula, b: Formula) -> Formula:
+    """a ≤ b."""
+    return made(relations.Le, (a, b))
+
+
+def within(small: Formula, large: Formula) -> Formula:
+    """S ⊆ T."""
+    return made(relations.included, (small, large))
+
+
+def member(v: Formula, subspace: Formula) -> Formula:
+    """v ∈ S."""
+    return made(relations.lies_in, (v, subspace))
+
+
+def together(*claims: Formula) -> Formula:
+    """All of them."""
+    claims = tuple(dict.fromkeys(claims))
+    return claims[0] if len(claims) == 1 else made(relations.all_of, claims)
+
+
+def meaning(claim: Formula) -> list[Formula] | None:
+    """The simpler statements that a statement is short for, if it is."""
+    args = claim.args
+    match claim.head:
+        case relations.all_of:
+            return list(args)
+        case relations.Eq if args[0].is_subspace:
+            return [within(*args), within(*args[::-1])]
+        case relations.injective:
+            return [within(kernel(args[0]), bottom(args[0].domain))]
+        case relations.surjective:
+            return [within(top(args[0].codomain), image(args[0]))]
+        case relations.invertible if args[0].is_map:
+            return [made(relations.injective, args), made(relations.surjective, args)]
+        case relations.self_adjoint if args[0].is_map and args[0].domain is args[0].codomain:
+            return [equal(adjoint(args[0]), args[0])]
+        case relations.positive_semidefinite:
+            return [at_most(zero(args[0].space), args[0])]
+        case relations.positive_definite if args[0].is_map:
+            return [made(relations.positive_semidefinite, args), made(relations.injective, args)]
+        case relations.positive_definite | relations.Lt:
+            low, high = args if len(args) == 2 else (zero(REALS), *args)
+            return [at_most(low, high), made(relations.invertible, (difference(high, low),))]
+        case relations.included if args[0].head is subspaces.subspace_sum:
+            return [within(summand, args[1]) for summand in args[0].args]
+        case relations.included if args[1].head is subspaces.intersection:
+            return [within(args[0], part) for part in args[1].args]
+        case relations.lies_in:
+            return _membership(*args)
+    return None
+
+
+def _membership(v: Formula, S: Formula) -> list[Formula] | None:
+    match S.head:
+        case subspaces.kernel:
+            return [equal(applied(S.args[0], v), zero(S.args[0].codomain))]
+        case subspaces.intersection:
+            return [member(v, part) for part in S.args]
+        case subspaces.preimage:
+            return [member(applied(S.args[0], v), S.args[1])]
+        case Kind.BOTTOM:
+            return [equal(v, zero(v.space))]
+    return None
+
+
+def is_evident(claim: Formula) -> bool:
+    """Whether it needs no mention: a = a, S ⊆ V, 0 ∈ S and their like."""
+    match claim.head, claim.args:
+        case relations.all_of, claims:
+            return all(map(is_evident, claims))
+        case relations.Eq | relations.Le, (a, b):
+            return a is b
+        case relations.included, (small, large):
+            return small is large or small.head is Kind.BOTTOM or large.head is subspaces.whole
+        case relations.lies_in, (v, S):
+            return v.is_zero or S.head is subspaces.whole
+    return False
+
+
+def readings(claim: Formula) -> Iterator[Formula]:
+    """A claim, and the same with its sides exchanged or brought together, or in other words."""
+    yield claim
+    if claim.head is relations.Eq:
+        yield equal(*claim.args[::-1])
+    if claim.head in (relations.Eq, relations.Le) and not claim.args[0].is_subspace:
+        a, b = claim.args
+        if claim.head is relations.Eq and not (a.is_zero or b.is_zero):
+            yield equal(difference(a, b), zero(a.space))
+        elif claim.head is relations.Le and not a.is_zero:
+            yield at_most(zero(a.space), difference(b, a))
+        elif claim.head is relations.Le and b.is_map:
+            yield made(relations.positive_semidefinite, (b,))

@@ -1,0 +1,304 @@
+"""One step of a calculation: multiplying out, or replacing a part by what it equals."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import product as choices
+from math import prod
+
+from gelfand.core import scalars
+from gelfand.core.elements import identity
+from gelfand.linear import spectral
+from gelfand.proof.explain.book import ARITHMETIC, PLAIN, Book, Clause
+from gelfand.proof.explain.facts import Fact, Link, Role, together
+from gelfand.proof.explain.matching import match
+from gelfand.proof.explain.syntax import (
+    ONE,
+    Formula,
+    Head,
+    Kind,
+    applied,
+    composite,
+    difference,
+    formula,
+    letters,
+    mask,
+    parts,
+    product,
+    replaced,
+    split,
+    terms,
+    total,
+    with_argument,
+)
+from gelfand.proof.statements import relations
+from gelfand.theory import maps, metrics, sums
+
+_GROWTH = 40  # the weight that one step may add: ten letters
+_MAX_TERMS = 200  # in a product that is multiplied out; no blackboard holds more
+
+
+class Exhausted(Exception):
+    """The search has taken all the steps that it may."""
+
+
+class Laws:
+    """The laws that a proof may cite: those before some place, in some vocabulary."""
+
+    def __init__(
+        self, book: Book, before: int, vocabulary: int, work: float, names: set[str]
+    ) -> None:
+        self.book, self.before, self.work, self.names = book, before, work, names
+        self.vocabulary = vocabulary | PLAIN
+        for clause in reversed(book.clauses):  # A definition brings its own words, which are older.
+            if clause.is_definition and clause.claim.head is relations.Eq and not clause.premises:
+                left = clause.claim.args[0]
+                if left.heads & ~PLAIN and not left.heads & ~self.vocabulary:
+                    self.vocabulary |= clause.heads
+        if self.vocabulary & (musical := mask(metrics.flat, metrics.sharp)):
+            self.vocabulary |= musical
+        self.clauses = [
+            c for c in book.clauses if c.place < before and not c.heads & ~self.vocabulary
+        ]
+        self.forward = [
+            c for c in self.clauses if (c.premises or c.triggers) and not c.is_about_dimensions
+        ]
+        """Those from which something may follow with no goal in mind."""
+        self.concluding: dict[Head, list[Clause]] = defaultdict(list)
+        for clause in sorted(
+            self.clauses, key=lambda c: -c.claim.weight
+        ):  # the most particular first
+            self.concluding[clause.claim.head].append(clause)
+        usable = set(self.clauses)
+        self._rules = {
+            h: [r for r in rules if r.clause in usable] for h, rules in book.rules.items()
+        }
+        self._linear = {key: c.law for key, c in book.linear.items() if c.place < before}
+        self._cited: dict[str, Fact] = {}
+        self._expanded: dict[Formula, Link] = {}
+        self._at_top: dict[Formula, list[Link]] = {}
+
+    def spend(self, steps: float = 1) -> None:
+        """Count work, so that what is found does not depend on the machine."""
+        self.work -= steps
+        if self.work < 0:
+            raise Exhausted
+
+    def cited(self, law: str) -> Fact:
+        """A law as a reason, for a step that is its instance by construction."""
+        return self._cited.setdefault(law, Fact(together(), Role.SILENT, law=law))
+
+    def has(self, law: str) -> bool:
+        """Whether a law comes early enough."""
+        return self.book.places[law] < self.before
+
+    def unfolds(self, reason: Fact) -> bool:
+        """Whether a law says what an operation is, for all arguments."""
+        return reason.law in self.book.unfolding
+
+    def is_linear(self, f: Formula, k: int) -> bool:
+        """Whether a formula is linear in its k-th argument."""
+        return bool(mask(f.head) & ARITHMETIC) or (f.head, k) in self._linear
+
+    def expanded(self, f: Formula) -> Link:
+        """A formula multiplied out, with the laws by which sums were taken apart."""
+        if f not in self._expanded:
+            self._expanded[f] = self._expand(f)
+        return self._expanded[f]
+
+    def _expand(self, f: Formula) -> Link:
+        places = [k for k, arg in enumerate(f.args) if arg.type and self.is_linear(f, k)]
+        if not places or f.is_subspace:
+            return Link(f, ())
+        inside = {k: self.expanded(f.args[k]) for k in places}
+        reasons = [reason for link in inside.values() for reason in link.reasons]
+        args = [inside[k].result if k in inside else arg for k, arg in enumerate(f.args)]
+        if f.head is Kind.SUM:
+            return Link(formula(f.head, args, f.type, f.label), tuple(dict.fromkeys(reasons)))
+        summands = [terms(args[k]).items() for k in places]
+        if prod(map(len, summands)) > _MAX_TERMS:
+            return Link(f, ())
+        pieces = []
+        self.spend(prod(map(len, summands)))
+        for choice in choices(*summands):
+            scalars, c = [], prod([c for _, c in choice])
+            for k, (term, _) in zip(places, choice, strict=True):
+                _, own, vector = split(term)
+                is_apart = vector is not None and f.head is not Kind.PRODUCT
+                scalars += own * is_apart
+                args[k] = vector if vector and is_apart else term
+            pieces.append((product([*scalars, formula(f.head, args, f.type, f.label)], f.space), c))
+        result = total(pieces, f.space)
+        if result is not f:
+            spread = [k for k in places if inside[k].result.head in (Kind.SUM, Kind.PRODUCT)]
+            names = [self._linear.get((f.head, k), "linearity") for k in spread]
+            reasons += map(self.cited, names)
+        return Link(result, tuple(dict.fromkeys(reasons)))
+
+    def at_top(self, f: Formula) -> list[Link]:
+        """What the laws make of a formula as a whole."""
+        if f not in self._at_top:
+            found = self._at_top[f] = []
+            for rule in self._rules.get(f.head, ()):
+                if not rule.needs & ~f.heads:
+                    self.spend(f.weight / 10)
+                    for bound in match(rule.left, f, {}):
+                        if (new := replaced(rule.right, bound)) is not f:
+                            found.append(Link(new, (self.cited(rule.clause.law),)))
+        return self._at_top[f]
+
+
+class Rewriter:
+    """The laws together with the equations that are known, which have no variables."""
+
+    def __init__(self, laws: Laws, is_defined: Callable[[Formula], bool]) -> None:
+        self.laws, self._is_defined = laws, is_defined
+        self._equals: dict[Formula, list[Link]] = defaultdict(list)
+        self._scaled: list[tuple[list[Formula], Formula | None, Link]] = []
+        self._moves: dict[Formula, list[Link]] = {}
+        self._steps: dict[Formula, list[Link]] = {}
+
+    def learn(self, left: Formula, right: Formula, fact: Fact) -> None:
+        """Take in an equation, solved for each of its terms."""
+        if left.is_subspace:
+            solved = [(left, right), (right, left)]
+        else:
+            gap = terms(difference(left, right))
+            solved = [(a, b) for a, b in ((left, right), (right, left)) if len(terms(a)) > 1]
+            for term, c in gap.items():
+                rest = [(other, Fraction(-d) / c) for other, d in gap.items() if other is not term]
+                solved.append((term, total(rest, left.space)))
+        for old, new in solved:
+            if old.head is Kind.PRODUCT and old is not ONE:
+                self._scaled.append((*split(old)[1:], Link(new, (fact,))))
+            elif (old.head is identity or old is ONE) and not (
+                fact.is_stated or new.heads & mask(sums.injection)
+            ):
+                continue  # f⁻¹ ∘ f is not put in on a whim
+            elif all(link.result is not new for link in self._equals[old]):
+                self._equals[old].append(Link(new, (fact,)))
+        self._moves.clear()
+        self._steps.clear()
+
+    def copy(self, is_defined: Callable[[Formula], bool]) -> Rewriter:
+        """One that can learn more."""
+        twin = Rewriter(self.laws, is_defined)
+        twin._equals.update({old: list(links) for old, links in self._equals.items()})
+        twin._scaled += self._scaled
+        return twin
+
+    def steps(self, f: Formula) -> list[Link]:
+        """All that one replacement makes of a term, multiplied out again."""
+        if f not in self._steps:
+            found: dict[Formula, Link] = {}
+            for new, reasons in [*self.moves(f), *self._with_scalars(f)]:
+                if new.weight > f.weight + _GROWTH:
+                    continue
+                result, linear = self.laws.expanded(new)
+                is_seen = len(terms(result)) > len(terms(new))
+                found.setdefault(result, Link(result, reasons + linear * is_seen))
+            found.pop(f, None)
+            self.laws.spend(len(found))
+            self._steps[f] = list(found.values())
+        return self._steps[f]
+
+    def moves(self, f: Formula) -> list[Link]:
+        """All that one replacement makes of a formula."""
+        if f not in self._moves:
+            self._moves[f] = [*self._whole(f), *self._in_parts(f)]
+            self.laws.spend(len(self._moves[f]) + f.weight**2 / 100)
+        return self._moves[f]
+
+    def _whole(self, f: Formula) -> Iterator[Link]:
+        if f.head is not identity and f is not ONE:
+            yield from self._equals.get(f, ())
+        for link in self.laws.at_top(f):
+            if not link.result.heads & _ASSUMING or all(map(self._is_defined, parts(link.result))):
+                yield link
+
+    def _in_parts(self, f: Formula) -> Iterator[Link]:
+        if f.head is maps.compose or f.head is maps.apply:
+            yield from self._in_word(f)
+        elif f.head is not Kind.LEAF:
+            for k, arg in enumerate(f.args):
+                if arg.type:
+                    for new, reasons in self._of_argument(arg, self.laws.is_linear(f, k)):
+                        yield Link(with_argument(f, k, new), reasons)
+
+    def _of_argument(self, arg: Formula, is_linear: bool) -> Iterator[Link]:
+        yield from self.moves(arg)
+        if not is_linear and (link := self.laws.expanded(arg)).result is not arg:
+            yield link
+
+    def _in_word(self, f: Formula) -> Iterator[Link]:
+        word, point = (f.args, None) if f.head is maps.compose else (letters(f.args[0]), f.args[1])
+
+        def with_(i: int, j: int, new: Formula) -> Formula:
+            whole = composite(*word[:i], new, *word[j:])
+            return applied(whole, point) if point else whole
+
+        for i in range(len(word)):
+            yield from (Link(with_(i, i + 1, new), why) for new, why in self.moves(word[i]))
+            for j in range(i + 2, len(word) + (point is not None or i > 0)):
+                yield from (
+                    Link(with_(i, j, new), why) for new, why in self._whole(composite(*word[i:j]))
+                )
+        for i in range(1, len(word) + 1) if point else ():
+            assert point
+            rest = (
+                self._whole(applied(composite(*word[i:]), point)) if word[i:] else self.moves(point)
+            )
+            yield from (Link(applied(composite(*word[:i]), new), why) for new, why in rest)
+
+    def _with_scalars(self, f: Formula) -> Iterator[Link]:
+        """Replacements that use up scalars of a term, or that put in what equals an identity."""
+        _, scalars, vector = split(f)
+        for needed, old, (new, reasons) in self._scaled:
+            rest = list(scalars)
+            if all(s in rest and not rest.remove(s) for s in needed):  # type: ignore[func-returns-value]
+                bare = product([*rest, *filter(None, [vector])], f.space)
+                results = self._placed(bare, old, new) if old else [product([new, bare], f.space)]
+                yield from (Link(result, reasons) for result in results)
+        for old, links in self._equals.items():
+            if old.head is identity or old is ONE:
+                for new, reasons in links:
+                    results = (
+                        [product([new, f], f.space)] if old is ONE else self._placed(f, old, new)
+                    )
+                    yield from (Link(result, reasons) for result in results)
+
+    def _placed(self, f: Formula, old: Formula, new: Formula) -> Iterator[Formula]:
+        """A formula with `new` at each place of `old` in which it is linear."""
+        if f is old:
+            yield new
+        if f.is_map or f.head is maps.apply:
+            point = f.args[1] if f.head is maps.apply else None
+            word = letters(f.args[0] if point else f)
+            spaces = [word[0].codomain, *(letter.domain for letter in word)] if word else []
+            for i, space in enumerate(spaces) if f.head is not Kind.PRODUCT else ():
+                j = i + len(letters(old))
+                if old.is_map and word[i:j] == letters(old) and space is old.codomain:
+                    whole = composite(*word[:i], new, *word[j:])
+                    yield applied(whole, point) if point else whole
+                elif (
+                    point
+                    and i
+                    and old is (applied(composite(*word[i:]), point) if word[i:] else point)
+                ):
+                    yield applied(composite(*word[:i]), new)
+        elif f.head is Kind.LEAF and old.head is identity and f.type is old.domain:
+            yield applied(new, f)
+        for k, arg in (
+            enumerate(f.args) if f.head not in (maps.compose, maps.apply, Kind.LEAF) else ()
+        ):
+            if (
+                arg.type
+                and self.laws.is_linear(f, k)
+                and f.head not in (metrics.adjoint, maps.dual_map)
+            ):
+                yield from (with_argument(f, k, each) for each in self._placed(arg, old, new))
+
+
+_ASSUMING = mask(maps.inverse, Kind.RECIPROCAL, spectral.sqrt, spectral.pinv_sqrt, scalars.root)

@@ -1,0 +1,203 @@
+"""Tactics that cite: a law, a definition, or a calculation from both."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from gelfand.core.constructors import DirectSum, Tensor
+from gelfand.proof.explain.book import ARITHMETIC, SPECIAL, Clause, sum_of_heads
+from gelfand.proof.explain.facts import (
+    Fact,
+    Role,
+    at_most,
+    equal,
+    is_evident,
+    meaning,
+    readings,
+    together,
+)
+from gelfand.proof.explain.matching import Binding, match, variables
+from gelfand.proof.explain.reading import is_euclidean
+from gelfand.proof.explain.syntax import (
+    REALS,
+    Formula,
+    Kind,
+    adjoint,
+    applied,
+    inner,
+    made,
+    mask,
+    parts,
+    replaced,
+    zero,
+)
+from gelfand.proof.explain.tactics.goals import Goal
+from gelfand.proof.statements import relations
+from gelfand.theory import maps, metrics, subspaces, sums
+
+
+def cite(goal: Goal) -> Iterator[Fact]:
+    """The goal is an instance of a law whose premises are known."""
+    yield from _by_law(goal, None)
+
+
+def reduce_by_law(goal: Goal) -> Iterator[Fact]:
+    """The goal is an instance of a law whose premises can be proved."""
+    if goal.depth:
+        yield from _by_law(goal, 1)
+
+
+def _by_law(goal: Goal, cost: int | None) -> Iterator[Fact]:
+    context, claims = goal.context, list(readings(goal.claim))
+    claims += (
+        list(readings(equal(*goal.claim.args))) if goal.claim.head is relations.included else []
+    )
+    absent = ~(sum_of_heads(goal.claim) | ARITHMETIC | mask(subspaces.dim))
+    for clause in (
+        c for head in dict.fromkeys(c.head for c in claims) for c in context.laws.concluding[head]
+    ):
+        if clause.heads & absent or (cost and not _is_a_reduction(clause, goal)):
+            continue
+        context.laws.spend()
+        for start in (start for claim in claims for start in match(clause.claim, claim, {})):
+            for bound, facts in _premises(goal, clause.premises, start, cost):
+                if clause.variables <= bound.keys():
+                    stated = replaced(together(*clause.premises, clause.claim), bound)
+                    if all(map(context.is_defined, parts(stated))):
+                        step = goal.so(*facts, law=clause.law)
+                        yield step if facts else replace(step, role=Role.SILENT)
+
+
+def _is_a_reduction(clause: Clause, goal: Goal) -> bool:
+    """Whether a person would think of proving the premises of a law in place of the goal."""
+    stated, wanted = clause.claim.args[0], goal.claim.args[0]
+    if not clause.premises or (stated.is_map, stated.type is REALS) != (
+        wanted.is_map,
+        wanted.type is REALS,
+    ):
+        return False
+    words = goal.context.laws.vocabulary
+    if (
+        clause.claim.head is relations.Eq
+        and stated.is_map
+        and not sum_of_heads(*goal.context.written) & mask(subspaces.dim, maps.dual_map)
+    ):
+        words &= ~mask(subspaces.dim)
+    return not sum_of_heads(*clause.premises) & ~words
+
+
+def _premises(
+    goal: Goal, premises: Sequence[Formula], bound: Binding, cost: int | None
+) -> Iterator[tuple[Binding, list[Fact]]]:
+    """A premise that still has variables must be known, and so gives them values."""
+    if not premises:
+        yield bound, []
+        return
+    first = next((p for p in premises if not variables(p) <= bound.keys()), None)
+    if first is None:
+        claims = [replaced(premise, bound) for premise in premises]
+        if cost is None:
+            known = [goal.context.known.get(claim) for claim in claims]
+            facts = list(filter(None, known)) if all(known) else None
+        else:
+            facts = None if goal.claim in claims else goal.prove_all(claims, cost)
+        yield from [(bound, facts)] if facts is not None else []
+        return
+    for found, fact in goal.context.matches(first, bound):
+        for whole, facts in _premises(goal, [p for p in premises if p is not first], found, cost):
+            yield whole, [fact, *facts]
+
+
+def calculate(goal: Goal) -> Iterator[Fact]:
+    """A chain of equalities."""
+    if goal.claim.head is relations.Eq:
+        yield from filter(
+            None,
+            [goal.context.calculator.chain(goal.claim.args[0], goal.claim.args[1], goal.effort)],
+        )
+
+
+def unfold(goal: Goal) -> Iterator[Fact]:
+    """Prove what the goal is short for."""
+    if (claims := meaning(goal.claim)) and (facts := goal.prove_all(claims)):
+        first, *others = [fact for fact in facts if fact.law or not is_evident(fact.claim)] or facts
+        is_zero = goal.claim.head is relations.lies_in and goal.claim.args[1].head is Kind.BOTTOM
+        if is_zero and first.claim in readings(claims[0]):
+            yield first
+        elif (
+            not others
+            and first.role is Role.STEP
+            and first.claim.head is relations.included
+            and first.claim in claims
+        ):
+            yield replace(first, claim=goal.claim)  # "ker f ⊆ 0, so f is injective" is said once.
+        else:
+            yield goal.so(*facts)
+
+
+def evaluate_at_an_element(goal: Goal) -> Iterator[Fact]:
+    """Maps are equal if they agree at every element, and vectors if every inner product does."""
+    if goal.claim.head is not relations.Eq or goal.claim.args[0].is_subspace:
+        return
+    context, (a, b) = goal.context, goal.claim.args
+    is_about_elements = any(
+        c.head is relations.included and f.role is not Role.SILENT for c, f in context.known.items()
+    )
+    if a.is_map and (
+        goal.depth > 1
+        or is_about_elements
+        or sum_of_heads(goal.claim) & ~ARITHMETIC & ~mask(maps.inverse, metrics.pinv)
+    ):
+        v, new = _general_argument(goal, a.domain)
+        yield from goal.for_all(
+            Fact(together(), Role.LET, new=new), equal(applied(a, v), applied(b, v))
+        )
+    elif a.type is not REALS and is_euclidean(a.space) and (_needs_pairing(goal) or goal.depth > 1):
+        v = context.fresh(a.space)
+        yield from goal.for_all(
+            Fact(together(), Role.LET, new=(v,)),
+            equal(inner(a, v), zero(REALS) if b.is_zero else inner(b, v)),
+        )
+
+
+def evaluate_the_form(goal: Goal) -> Iterator[Fact]:
+    """A map is semidefinite if it is self-adjoint and ⟨v | f v⟩ is never negative."""
+    if goal.claim.head is relations.Le and goal.claim.args[0].is_zero and goal.depth:
+        f = goal.claim.args[1]
+        if (
+            f.is_map
+            and f.domain is f.codomain
+            and (mirror := goal.prove(equal(adjoint(f), f), cost=1))
+        ):
+            v = goal.context.fresh(f.domain)
+            claim = at_most(zero(REALS), inner(v, applied(f, v)))
+            for fact in goal.for_all(Fact(together(), Role.LET, new=(v,)), claim):
+                yield goal.so(*fact.reasons, mirror, closes=fact.closes)
+
+
+def _needs_pairing(goal: Goal) -> bool:
+    """Whether it has an adjoint that no law multiplies out."""
+    adjoints = [f.args[0] for f in parts(goal.claim) if f.head is metrics.adjoint]
+    return any(f.args and f.head not in SPECIAL and f.head is not Kind.LEAF for f in adjoints)
+
+
+def _general_argument(goal: Goal, space: Formula) -> tuple[Formula, tuple[Formula, ...]]:
+    """u ⊗ v for a tensor product, since those span it; (u, v) for a direct sum."""
+    if space.head not in (Tensor, DirectSum):
+        return (v := goal.context.fresh(space)), (v,)
+    new: list[Formula] = []
+    for part in space.args:
+        new.append(goal.context.fresh(part, new))
+    head = maps.tensor_element if space.head is Tensor else sums.sum_element
+    return made(head, (space, *new), space), tuple(new)
+
+
+def cancel_a_multiple(goal: Goal) -> Iterator[Fact]:
+    """What equals a multiple of itself, other than itself, is zero."""
+    if goal.claim.head is relations.Eq and goal.claim.args[1].is_zero:
+        term, calculator = goal.claim.args[0], goal.context.calculator
+        if term.head is not Kind.SUM and not term.is_subspace:
+            for form in calculator.forms(term):
+                if form.head is Kind.SUM and form.args == (term,):
+                    yield goal.so(calculator.along(term, form))

@@ -1,0 +1,61 @@
+"""A goal, and the way in which a tactic asks for smaller ones."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+from gelfand.proof.explain.context import Context
+from gelfand.proof.explain.facts import Fact, Role, is_evident
+from gelfand.proof.explain.syntax import Formula
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A claim to prove. `depth` says how often it may still be traded for others by a law, and
+    `effort` how long a calculation is looked for."""
+
+    claim: Formula
+    context: Context
+    depth: int
+    effort: int
+    search: Callable[[Goal], Fact | None]
+
+    def prove(self, claim: Formula, context: Context | None = None, cost: int = 0) -> Fact | None:
+        """A smaller goal."""
+        if self.depth < cost:
+            return None
+        return self.search(
+            replace(self, claim=claim, context=context or self.context, depth=self.depth - cost)
+        )
+
+    def prove_all(self, claims: Iterable[Formula], cost: int = 0) -> list[Fact] | None:
+        """Several of them, or none."""
+        facts = []
+        for claim in claims:
+            if (fact := self.prove(claim, cost=cost)) is None:
+                return None
+            facts.append(fact)
+        return facts
+
+    def so(self, *reasons: Fact, law: str = "", closes: tuple[Fact, ...] = ()) -> Fact:
+        """The goal, as the conclusion from these facts."""
+        kept = tuple(
+            dict.fromkeys(
+                fact for fact in reasons if fact.law or fact.grounds or not is_evident(fact.claim)
+            )
+        )
+        return Fact(self.claim, Role.STEP, kept, law, closes=closes)
+
+    def for_all(self, let: Fact, claim: Formula) -> Iterator[Fact]:
+        """The goal, from a claim about the general element that a LET brings in."""
+        if fact := self.prove(claim, self.context.assuming(let, claim)):
+            is_general = fact.closes and not fact.law  # One "so" ends several lets.
+            yield self.so(
+                *(fact.reasons if is_general else [fact]),
+                closes=(let, *fact.closes * bool(is_general)),
+            )
+
+
+Tactic: TypeAlias = Callable[[Goal], Iterator[Fact]]

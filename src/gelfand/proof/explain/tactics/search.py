@@ -1,0 +1,80 @@
+"""The order in which tactics are tried, and how hard.
+
+The order is a person's, as in Ganesalingam and Gowers, "A fully automatic theorem prover with
+human-style output" (2017). Unlike theirs, this search backtracks, and keeps the shortest proof.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from itertools import islice
+
+from gelfand.proof.explain.context import Context
+from gelfand.proof.explain.facts import Fact, Role, is_evident
+from gelfand.proof.explain.rewriting import Exhausted
+from gelfand.proof.explain.syntax import Formula
+from gelfand.proof.explain.tactics import chasing, citing, counting, squares
+from gelfand.proof.explain.tactics.goals import Goal, Tactic
+
+TACTICS: tuple[Tactic, ...] = (
+    citing.cite,
+    citing.calculate,
+    citing.cancel_a_multiple,
+    counting.count_dimensions,
+    chasing.give_an_inverse,
+    citing.unfold,
+    chasing.chase,
+    chasing.give_a_witness,
+    chasing.rewrite_a_member,
+    squares.complete_the_square,
+    citing.reduce_by_law,
+    chasing.pair_with_an_element,
+    citing.evaluate_at_an_element,
+    citing.evaluate_the_form,
+    chasing.use_an_inclusion,
+)
+
+_PASSES = ((0, 1), (0, 2), (1, 1), (2, 1), (1, 2), (0, 3), (3, 2), (1, 3))  # depth and effort
+_QUICK = 3  # the place of the last of the quick passes
+_RIVALS = 2  # proofs that one tactic may offer
+_SECOND_THOUGHTS = 12_000  # work in search of a shorter proof, which takes about 0.1 s
+_SHORT = 6  # lines, with which no other tactic is tried
+
+
+def _search(goal: Goal) -> Fact | None:
+    context, claim = goal.context, goal.claim
+    if claim in context.known:
+        return context.known[claim]
+    if is_evident(claim):
+        return Fact(claim, Role.SILENT)
+    depth, effort, best = context.proved.get(claim, (-1, -1, None))
+    if (best and best.length <= _SHORT) or (depth >= goal.depth and effort >= goal.effort):
+        return best
+    context.proved[claim] = goal.depth, goal.effort, best  # So no proof uses itself.
+    context.laws.spend(5)
+    try:
+        for fact in (fact for tactic in TACTICS for fact in islice(tactic(goal), _RIVALS)):
+            best = fact if best is None or fact.length < best.length else best
+            if best.length <= _SHORT:
+                break
+    except Exhausted:
+        if best is None:
+            raise
+    context.proved[claim] = goal.depth, goal.effort, best
+    return best
+
+
+def proofs(claim: Formula, context: Context, passes: int = len(_PASSES)) -> list[Fact]:
+    """Those that are found as the search grows deeper, the shortest first. After a long one it goes
+    on for a while."""
+    found: list[Fact] = []
+    with suppress(Exhausted):
+        for k, (depth, effort) in enumerate(_PASSES[:passes]):
+            if found and (found[-1].length <= _SHORT or k > _QUICK):
+                break
+            if (not found or effort == 1) and (
+                fact := _search(Goal(claim, context, depth, effort, _search))
+            ):
+                context.laws.work = min(context.laws.work, _SECOND_THOUGHTS)
+                found += [fact] * (fact not in found)
+    return sorted(found, key=lambda fact: fact.length)
