@@ -99,7 +99,8 @@ def test_the_three_theorems_on_an_experiment_take_ten_lines():
 
 
 def test_an_instance_of_a_law_is_proved_and_not_quoted():
-    steps = prove(Le((S @ T).rank, T.rank) & gf.Le((S @ T).rank, S.rank)).steps
+    f = gf.Hom(V, W).symbol("f")
+    steps = prove(Le((L @ f).rank, f.rank) & Le((L @ f).rank, L.rank)).steps
     assert not {"rank_comp_le_left", "rank_comp_le_right"} & {r for s in steps for r in s.reasons}
     assert len(steps) > 2
 

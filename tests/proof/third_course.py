@@ -1,4 +1,4 @@
-"""Model-written statements from a first course, whose author had not seen the explainer."""
+"""Yet more model-written statements of a course, whose author had not seen the explainer."""
 
 import gelfand as gf
 from gelfand import (

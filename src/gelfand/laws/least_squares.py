@@ -128,6 +128,12 @@ law(
     Eq(square(y - small(y)), square(P(y) - small(y)) + square(M(y))),
 )
 law(
+    "projection_eq_of_adjoint_eq",
+    "The projection onto Im X sees just what X† does.",
+    Eq(P(u), P(v)),
+    given=[Eq(adjoint(X)(u), adjoint(X)(v))],
+)
+law(
     "frisch_waugh_lovell",
     "The coefficients of Z are those of a regression on what X leaves unexplained of Z.",
     Eq(c, pinv(M @ Z)(y)),

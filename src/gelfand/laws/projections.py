@@ -120,12 +120,6 @@ law(
     Eq(adjoint(f) @ projection(perp(f.image)), 0),
 )
 law(
-    "projection_eq_of_adjoint_eq",
-    "The projection onto Im f sees just what f† does.",
-    Eq(projection(f.image)(y), projection(f.image)(z)),
-    given=[Eq(adjoint(f)(y), adjoint(f)(z))],
-)
-law(
     "projection_comp_eq_zero",
     "It kills a map whose image is orthogonal.",
     Eq(projection(f.image) @ g, 0),

@@ -138,6 +138,12 @@ law(
     given=[surjective(X)],
 )
 law(
+    "inner_pinv_eq_zero",
+    "The values of X⁺ are orthogonal to the kernel.",
+    Eq(inner(pinv(X)(y), z), 0),
+    given=[Eq(X(z), 0)],
+)
+law(
     "pinv_shortest",
     "Of all solutions, X⁺ picks the shortest.",
     Le(inner(shortest, shortest), inner(b, b)),

@@ -115,6 +115,18 @@ law(
     Eq(p.image + p.kernel, V),
     given=[Eq(p @ p, p)],
 )
+law(
+    "idempotent_comp_of_le",
+    "A projection leaves alone what lands in its image.",
+    Eq(p @ e, e),
+    given=[Eq(p @ p, p), included(e.image, p.image)],
+)
+law(
+    "comp_idempotent_of_le",
+    "A map that kills its kernel does not notice it.",
+    Eq(f @ p, f),
+    given=[Eq(p @ p, p), included(p.kernel, f.kernel)],
+)
 define(
     "inclusion_injective",
     "A subspace is part of its space.",

@@ -90,6 +90,18 @@ class Verdict(Printable):
     def __bool__(self) -> bool:
         return self.status == "proved"
 
+    def _assumed(self) -> Iterator[Notation]:
+        """Each assumption once. One is needed if the steps cite it, or a term implies it."""
+        cited = {reason for line in self.steps for reason in line.reasons}
+        implied = {a.formula.text for a in self.assumptions if a.implied}
+        stated = {a.formula.text for a in self.assumptions if not a.implied}
+        for k, a in enumerate(self.assumptions, 1):
+            if not a.implied:
+                is_used = f"[{k}]" in cited or a.formula.text in implied
+                yield joined_up(words(f"[{k}] "), a.formula if is_used else a.describe())
+            elif a.formula.text not in stated:
+                yield a.describe()
+
     def describe(self) -> Notation:
         opening = "proved; certificate checked" if self and not self.explained else self.status
         legend = Legend(self.statement)
@@ -99,11 +111,7 @@ class Verdict(Printable):
         if self.failed_at is not None:
             doubt = "does not follow" if self.status == "refuted" else "could not be confirmed"
             lines.insert(0, words(f"Statement {self.failed_at + 1} {doubt}."))
-        numbered = [
-            a.describe() if a.implied else joined_up(words(f"[{k}] "), a.describe())
-            for k, a in enumerate(self.assumptions, 1)
-        ]
-        lines += _section("assuming", numbered)
+        lines += _section("assuming", list(self._assumed()))
         values = self.counterexample or {}
         lines += _section("at", [_equation(key, value) for key, value in values.items()])
         lines += _section("where", list(_sides(self.statement.claim, values)) if values else [])

@@ -12,7 +12,7 @@ from gelfand.core.constructors import Hom
 from gelfand.core.elements import identity
 from gelfand.linear import spectral
 from gelfand.proof.explain.book import ARITHMETIC, SPECIAL, Clause, sum_of_heads
-from gelfand.proof.explain.chains import MIRRORS, Calculator
+from gelfand.proof.explain.chains import MIRRORS, TIDYING, Calculator
 from gelfand.proof.explain.facts import (
     Fact,
     Role,
@@ -234,7 +234,7 @@ class Context:
             b = total([(term, -c) for term, c in terms(a).items() if c < 0], a.space)
             a = total([(a, 1), (b, 1)], a.space)
         reasons = tuple(dict.fromkeys([fact, *left.reasons, *right.reasons]))
-        is_shown = fact.role is not Role.SILENT and (is_mirror or len(reasons) > 1)
+        is_shown = fact.role is not Role.SILENT or any(r.law in TIDYING for r in reasons[1:])
         if is_mirror or len(reasons) > 1:
             self.learn(Fact(equal(a, b), Role.STEP if is_shown else Role.SILENT, reasons))
 

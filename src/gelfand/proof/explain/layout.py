@@ -126,8 +126,9 @@ class Layout:
 
     def _single(self, fact: Fact) -> Row:
         row = Row(Notation("", ""), laws=[fact.law] * bool(fact.law))
-        # The premise of a law is shown, if it took some work.
-        worked = [r for r in fact.reasons if fact.law and r.role is Role.SILENT and r.reasons[1:]]
+        # The premises of a law are shown if they took some work, or if there are several.
+        unseen = [r for r in fact.reasons if fact.law and r.role is Role.SILENT and r.claim.args]
+        worked = [r for r in unseen if r.reasons[1:] or (unseen[1:] and not fact.pieces)]
         self._cited([replace(r, role=Role.STEP) if r in worked else r for r in fact.reasons], row)
         said = self._writer.statement(fact.claim)
         if (

@@ -132,12 +132,12 @@ class Writer:
         result = None
         # Those to subtract come last, and a constant after what varies.
         for term, c in sorted(terms(f).items(), key=lambda item: (item[1] < 0, item[0] is ONE)):
-            size = abs(c) if result is not None or c == -1 else c
+            size = abs(c)
             part = as_scalar(size) if term is ONE else self._vector(term)
             if size != 1 and term is not ONE:
                 part = as_written(arithmetic.scale, size, part)
             if result is None:
-                result = as_written(arithmetic.negate, part) if c == -1 else part
+                result = as_written(arithmetic.negate, part) if c < 0 else part
             else:
                 result = as_written(arithmetic.add if c > 0 else arithmetic.subtract, result, part)
         return result

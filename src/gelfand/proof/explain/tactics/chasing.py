@@ -231,11 +231,9 @@ def use_an_inclusion(goal: Goal) -> Iterator[Fact]:
     ]
     for inclusion, fact in stated:
         S, T = inclusion.args
-        values = [
-            applied(S.args[0], v)
-            for v in vectors
-            if S.head is subspaces.image and v.type is S.args[0].domain
-        ]
+        symbols = [f for f in context.written if f.is_map and f.head is Kind.LEAF]
+        ways = S.args[:1] if S.head is subspaces.image else symbols * (S.head is subspaces.whole)
+        values = [applied(f, v) for f in ways for v in vectors if v.type is f.domain]
         fitting = [
             v
             for v in dict.fromkeys(vectors + values)

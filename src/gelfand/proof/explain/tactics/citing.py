@@ -72,17 +72,14 @@ def _by_law(goal: Goal, cost: int | None) -> Iterator[Fact]:
 def _is_a_reduction(clause: Clause, goal: Goal) -> bool:
     """Whether a person would think of proving the premises of a law in place of the goal."""
     stated, wanted = clause.claim.args[0], goal.claim.args[0]
-    if not clause.premises or (stated.is_map, stated.type is REALS) != (
-        wanted.is_map,
-        wanted.type is REALS,
-    ):
+    is_alike = stated.is_map == wanted.is_map and (stated.type is REALS) == (wanted.type is REALS)
+    if not clause.premises or not is_alike:
         return False
-    words = goal.context.laws.vocabulary
-    if (
-        clause.claim.head is relations.Eq
-        and stated.is_map
-        and not sum_of_heads(*goal.context.written) & mask(subspaces.dim, maps.dual_map)
-    ):
+    if goal.claim.head is relations.lies_in and stated.head in (Kind.SUM, Kind.PRODUCT):
+        return meaning(goal.claim) is None  # A kernel is asked about the whole sum.
+    words, hints = goal.context.laws.vocabulary, mask(subspaces.dim, maps.dual_map)
+    is_about_maps = clause.claim.head is relations.Eq and stated.is_map
+    if is_about_maps and not sum_of_heads(*goal.context.written) & hints:
         words &= ~mask(subspaces.dim)
     return not sum_of_heads(*clause.premises) & ~words
 

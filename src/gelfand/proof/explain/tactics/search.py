@@ -12,9 +12,10 @@ from itertools import islice
 from gelfand.proof.explain.context import Context
 from gelfand.proof.explain.facts import Fact, Role, is_evident
 from gelfand.proof.explain.rewriting import Exhausted
-from gelfand.proof.explain.syntax import Formula
+from gelfand.proof.explain.syntax import Formula, mask
 from gelfand.proof.explain.tactics import chasing, citing, counting, squares
 from gelfand.proof.explain.tactics.goals import Goal, Tactic
+from gelfand.theory import subspaces
 
 TACTICS: tuple[Tactic, ...] = (
     citing.cite,
@@ -41,6 +42,12 @@ _SECOND_THOUGHTS = 12_000  # work in search of a shorter proof, which takes abou
 _SHORT = 6  # lines, with which no other tactic is tried
 
 
+def _cost(proof: Fact) -> float:
+    """Its length, and more if it counts dimensions for a claim that has none."""
+    counts = [fact for fact in proof.proof if fact.claim.heads & mask(subspaces.dim)]
+    return proof.length + (0 if proof in counts else len(counts))
+
+
 def _search(goal: Goal) -> Fact | None:
     context, claim = goal.context, goal.claim
     if claim in context.known:
@@ -48,14 +55,14 @@ def _search(goal: Goal) -> Fact | None:
     if is_evident(claim):
         return Fact(claim, Role.SILENT)
     depth, effort, best = context.proved.get(claim, (-1, -1, None))
-    if (best and best.length <= _SHORT) or (depth >= goal.depth and effort >= goal.effort):
+    if (best and _cost(best) <= _SHORT) or (depth >= goal.depth and effort >= goal.effort):
         return best
     context.proved[claim] = goal.depth, goal.effort, best  # So no proof uses itself.
     context.laws.spend(5)
     try:
         for fact in (fact for tactic in TACTICS for fact in islice(tactic(goal), _RIVALS)):
-            best = fact if best is None or fact.length < best.length else best
-            if best.length <= _SHORT:
+            best = fact if best is None or _cost(fact) < _cost(best) else best
+            if _cost(best) <= _SHORT:
                 break
     except Exhausted:
         if best is None:
@@ -70,11 +77,11 @@ def proofs(claim: Formula, context: Context, passes: int = len(_PASSES)) -> list
     found: list[Fact] = []
     with suppress(Exhausted):
         for k, (depth, effort) in enumerate(_PASSES[:passes]):
-            if found and (found[-1].length <= _SHORT or k > _QUICK):
+            if found and (_cost(found[-1]) <= _SHORT or k > _QUICK):
                 break
             if (not found or effort == 1) and (
                 fact := _search(Goal(claim, context, depth, effort, _search))
             ):
                 context.laws.work = min(context.laws.work, _SECOND_THOUGHTS)
                 found += [fact] * (fact not in found)
-    return sorted(found, key=lambda fact: fact.length)
+    return sorted(found, key=_cost)
