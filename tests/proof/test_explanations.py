@@ -66,6 +66,21 @@ def test_laws_are_explained_from_earlier_ones():
     assert explained >= 0.8 * len(gf.laws) / 3
 
 
+def test_a_member_of_an_intersection_is_said_to_lie_in_both():
+    steps = prove(included(gf.image(T, S.image & T.image), gf.image(T, T.image))).steps
+    assert "S(v) ∈ Im T" in str(steps).splitlines()[0]
+    assert "apply_mem_image" in steps[-2].reasons
+
+
+def test_vectors_are_equal_because_a_partner_was_arbitrary():
+    assert "as u is arbitrary" in str(prove(Eq(adjoint(X).kernel, gf.perp(X.image))))
+
+
+def test_a_hypothesis_that_makes_an_inverse_exist_is_not_called_needless():
+    verdict = prove(Eq(inverse(adjoint(X) @ X) @ adjoint(X) @ X, E.identity()), [gf.injective(X)])
+    assert "[1] X is injective\n" in str(verdict)
+
+
 def test_an_element_is_chased():
     assert str(prove(included(T.kernel, (T @ T).kernel)).steps).splitlines() == [
         "(1) let v ∈ ker T",

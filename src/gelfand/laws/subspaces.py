@@ -6,6 +6,7 @@ from gelfand import (
     R,
     Space,
     first_isomorphism,
+    image,
     included,
     injective,
     invertible,
@@ -20,6 +21,7 @@ law, define = topic.law, topic.define
 
 U, V, W = Space("U"), Space("V"), Space("W")
 e, f, f2 = Hom(U, V).symbol("e"), Hom(V, W).symbol("f"), Hom(V, W).symbol("f₂")
+back = Hom(W, V).symbol("h")
 # Every subspace is an image.
 S, T, Z = (
     Hom(Space(f"X{k}"), W).symbol(name.lower()).image.named(name) for k, name in enumerate("STZ")
@@ -38,6 +40,12 @@ define(
     "A sum of subspaces holds the sums of their members.",
     lies_in(y + z, S + T),
     given=[lies_in(y, S), lies_in(z, T)],
+)
+define(
+    "apply_mem_image",
+    "The image of a subspace holds the values at its members.",
+    lies_in(back(y), image(back, S)),
+    given=[lies_in(y, S)],
 )
 define(
     "mem_of_le",

@@ -91,13 +91,14 @@ class Verdict(Printable):
         return self.status == "proved"
 
     def _assumed(self) -> Iterator[Notation]:
-        """Each assumption once. One is needed if the steps cite it, or a term implies it."""
+        """Each assumption once. No hypothesis is called needless if the steps cite it, or if it
+        may be why a term is defined, as the injectivity of X is for (X† X)⁻¹."""
         cited = {reason for line in self.steps for reason in line.reasons}
         implied = {a.formula.text for a in self.assumptions if a.implied}
         stated = {a.formula.text for a in self.assumptions if not a.implied}
         for k, a in enumerate(self.assumptions, 1):
             if not a.implied:
-                is_used = f"[{k}]" in cited or a.formula.text in implied
+                is_used = f"[{k}]" in cited or a.formula.text in implied or implied - stated
                 yield joined_up(words(f"[{k}] "), a.formula if is_used else a.describe())
             elif a.formula.text not in stated:
                 yield a.describe()

@@ -156,6 +156,11 @@ class Layout:
                 [a for a in row.assumed if set(lets).isdisjoint(a.assumed)],
             )
             row.cites = row.cites or lets
+            if fact.claim.head is relations.Eq and not _is_compared_pointwise(fact.claim.args[0]):
+                partner = self._writer(fact.closes[0].new[0]).notation
+                row.formula = joined_up(
+                    row.formula, words(", as "), partner, words(" is arbitrary")
+                )
         self.rows.append(row)
         return row
 
@@ -193,6 +198,12 @@ class Layout:
         placed = {c.args[0] for c in said}
         where = [write.statement(c).notation for c in said] + [
             t for v, t in zip(fact.new, typed, strict=True) if v not in placed
+        ]
+        # In f(Im g ∩ T), the element f(g(u)) is taken with g(u) ∈ T.
+        where += [
+            write.statement(c).notation
+            for c in dict.fromkeys(claims)
+            if c not in said and c.args[0] is not fact.start.args[0]
         ]
         return joined_up(words("take any "), element, words(", with "), _listed(where))
 
@@ -266,6 +277,11 @@ class Layout:
                 )
             )
         return found
+
+
+def _is_compared_pointwise(f: Formula) -> bool:
+    """Maps and subspaces are. That two vectors are equal is a step from their inner products."""
+    return f.is_map or f.is_subspace
 
 
 def _formula_of(value: object) -> Notation:

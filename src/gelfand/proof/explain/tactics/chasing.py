@@ -71,7 +71,8 @@ def give_a_witness(goal: Goal) -> Iterator[Fact]:
         claims = [equal(v, total([(piece, 1) for piece in pieces], v.space))]
         claims += [claim for _, own in found for claim in own]
         if (facts := goal.prove_all(claims)) is not None:
-            law = "mem_image" if T.head is subspaces.image else "mem_sup"
+            of_an_image = "apply_mem_image" if T.args[1:] else "mem_image"
+            law = of_an_image if T.head is subspaces.image else "mem_sup"
             yield replace(goal.so(*facts, law=law), pieces=pieces)
 
 
