@@ -216,3 +216,16 @@ def test_membership_cannot_keep_conditions_so_it_does_not_answer():
     with pytest.raises(gf.Undecided, match="generic values"):
         assert E(2).vector([1, 0]) in SYMMETRIC.image
     assert E(2).vector([a, 1]) in SYMMETRIC.image
+
+
+@pytest.mark.parametrize("c", [sp.log(a) ** 2, sp.sqrt(a) * sp.sqrt(a - 1)])
+def test_a_statement_refuses_values_at_which_an_operand_is_not_real(c):
+    for statement in (Le(0, c), Le(0, c * gf.inner(x, x))):
+        assert prove(statement) and prove(statement.subs({a: 4}))
+        with pytest.raises(gf.InvalidData, match="not a real number"):
+            statement.subs({a: -1})
+
+
+def test_a_value_may_pass_through_complex_numbers():
+    value = gf.R.vector([sp.sin(sp.sqrt(a)) / sp.sqrt(a)]).subs({a: -1})
+    assert value == gf.R.vector([sp.sinh(1)])

@@ -16,7 +16,7 @@ from gelfand.core.written import Written, arguments
 from gelfand.errors import InvalidData
 from gelfand.evaluate import intake
 from gelfand.evaluate.accuracy import rounding
-from gelfand.evaluate.specialization import conditions_at, data_at
+from gelfand.evaluate.specialization import conditions_at, data_at, require_real_operands
 from gelfand.lazy import Expr, sympy
 from gelfand.terms.legs import Dim, Legs, Union
 from gelfand.terms.nodes import Data, Term
@@ -64,11 +64,21 @@ def symbols(expression: object, **assumptions: object) -> Expr:
     return list(dict.fromkeys(n for n in nodes if isinstance(n, Vector) and is_symbol(n)))
 
 
-def substitute(expression: T, values: Assignment) -> T:
-    """The expression with these values for symbols, SymPy symbols and named spaces."""
+def substitute(expression: T, values: Assignment, *, real_operands: bool = False) -> T:
+    """The expression with these values for symbols, SymPy symbols and named spaces.
+
+    A value such as sin(√a)/√a may pass through complex numbers, unless `real_operands`.
+    """
     if not isinstance(values, Mapping):
         raise InvalidData("subs takes a dict from symbols to values, as in subs({x: [1, 2]})")
-    result: T = fold(expression, parts, Substitution(values, expression).rebuilt)
+    substitution = Substitution(values, expression)
+    result: T = fold(expression, parts, substitution.rebuilt)
+    if real_operands and substitution.numbers:
+        for node in postorder(expression, parts):
+            if isinstance(node, Vector) and node.origin is None and isinstance(node.term, Data):
+                require_real_operands(node.term, substitution.numbers)
+            elif intake.is_sympy(node) and node.is_scalar:
+                require_real_operands(intake.scalar(node), substitution.numbers)
     return result
 
 

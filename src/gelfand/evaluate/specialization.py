@@ -21,6 +21,7 @@ from gelfand.numerics.protocol import Array, Conditions
 from gelfand.numerics.symbols import witness
 from gelfand.terms.legs import Legs
 from gelfand.terms.nodes import Data
+from gelfand.walk import postorder
 
 _DIFFERENCE = 2.0**-40  # a relative step: far above rounding, yet small enough to be linear
 
@@ -51,6 +52,20 @@ def data_at(data: Data, numbers: Numbers) -> Data:
         rounding.require_no_residue(data)
         data = _evaluated(data.array, data.legs, numbers)
     return replace(data, conditions=left)
+
+
+def require_real_operands(data: Data, numbers: Numbers) -> None:
+    """Each operand of the entries' arithmetic is real at these numbers. That the result is real
+    is not enough: log(−1)² is, but a square of real numbers is not negative."""
+    for entry in data.array.flat if data.domain.has_symbols else ():
+        for part in postorder(entry, _operands):
+            is_suspect = not (part.is_Add or part.is_Mul or part.is_Atom)
+            if is_suspect and witness.holds(part.subs(numbers, simultaneous=True), "real") is False:
+                raise InvalidData(f"{part} is not a real number at these values. Choose others.")
+
+
+def _operands(expr: Expr) -> tuple[Expr, ...]:
+    return tuple(expr.args) if expr.is_Add or expr.is_Mul or expr.is_Pow else ()
 
 
 def _evaluated(exprs: Array, legs: Legs, numbers: Numbers) -> Data:

@@ -127,7 +127,7 @@ class Statement(Written):
         >>> bool(gf.injective(f).subs({f: [[1, 2], [2, 4]]}))
         False
         """
-        return substitute(self, values)
+        return substitute(self, values, real_operands=True)  # as a proof of it assumes
 
 
 def _is_fragile(statement: Statement) -> bool:
