@@ -74,6 +74,7 @@ def substitute(expression: T, values: Assignment, *, real_operands: bool = False
     substitution = Substitution(values, expression)
     result: T = fold(expression, parts, substitution.rebuilt)
     if real_operands and substitution.numbers:
+        node: Expr
         for node in postorder(expression, parts):
             if isinstance(node, Vector) and node.origin is None and isinstance(node.term, Data):
                 require_real_operands(node.term, substitution.numbers)
