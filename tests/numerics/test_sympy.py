@@ -86,3 +86,9 @@ def test_a_huge_exponent_is_not_written_out_as_a_polynomial():
     power = exp(x - 10**17)
     assert witness.simplified((x * power + x) / (power + 1)) == x
     assert witness.vanishing_factors(x * power + power) == {x + 1}
+
+
+@pytest.mark.parametrize("value", [sympy.I, sympy.nan])
+def test_a_comparison_that_sympy_cannot_make_is_undecided(value):
+    with pytest.raises(gf.Undecided, match="SymPy failed"), guarded:
+        sympy.Lt(value, 0)

@@ -15,6 +15,9 @@ from threading import RLock
 from gelfand.errors import GelfandError, Undecided
 from gelfand.numerics.symbols.internals import is_contradiction
 
+# SymPy's messages when it compares a value that its floats have made complex or NaN.
+_UNORDERED = ("Invalid comparison of non-real", "Invalid NaN comparison")
+
 
 class _Guard(ContextDecorator):
     _lock = RLock()
@@ -26,7 +29,9 @@ class _Guard(ContextDecorator):
         self._lock.release()
         if error is None or isinstance(error, GelfandError):
             return
-        if isinstance(error, ArithmeticError | MemoryError) or is_contradiction(error):
+        is_unordered = isinstance(error, TypeError) and str(error).startswith(_UNORDERED)
+        is_failure = isinstance(error, ArithmeticError | MemoryError) or is_contradiction(error)
+        if is_failure or is_unordered:
             raise Undecided(
                 f"SymPy failed on these entries ({type(error).__name__}), as it can on a constant "
                 "whose terms nearly cancel. Simplify that constant, or put a symbol in its place."
