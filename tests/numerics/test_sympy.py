@@ -35,8 +35,8 @@ def test_bits_of_a_float():
 def test_a_contradiction_is_told_from_other_errors():
     with pytest.raises(ValueError) as caught:
         sympy.Symbol("a", positive=True, negative=True)
-    assert internals.is_contradiction(caught.value)
-    assert not internals.is_contradiction(ValueError())
+    assert internals.is_misjudgement(caught.value)
+    assert not internals.is_misjudgement(ValueError())
 
 
 def test_sympy_honours_the_hooks_of_a_vector():

@@ -229,3 +229,19 @@ def test_a_statement_refuses_values_at_which_an_operand_is_not_real(c):
 def test_a_value_may_pass_through_complex_numbers():
     value = gf.R.vector([sp.sin(sp.sqrt(a)) / sp.sqrt(a)]).subs({a: -1})
     assert value == gf.R.vector([sp.sinh(1)])
+
+
+@pytest.mark.parametrize(
+    ("entry", "bound", "outside"),
+    [(sp.sqrt(a), "a", -1), (sp.log(a), "a", -1), (sp.asin(a), "1 - a**2", 2)],
+)
+def test_a_rank_keeps_the_condition_that_its_entries_are_real(entry, bound, outside):
+    plane = gf.Space("P", 2)
+    rank = gf.linear_map(plane, plane, [[1, entry], [0, 1]]).rank
+    verdict = prove(Eq(rank, 2))
+    assert f"{bound} ≥ 0" in repr(rank)
+    assert f"{bound} is not negative" in str(verdict)
+    assert gf.check(verdict.certificate.to_json())
+    assert prove(Eq(rank, 2).subs({a: sp.Rational(1, 2)}))
+    with pytest.raises(gf.GelfandError, match="≥ 0"):
+        Eq(rank, 3).subs({a: outside})

@@ -35,8 +35,9 @@ def conditions_at(needed: Iterable[Expr], numbers: Numbers) -> Conditions:
     for condition in needed:
         value = _evaluated(np.array(condition, object), (), numbers)
         if compare.vanishes(value):
+            subject, fact = witness.in_words(condition)
             raise NotInvertible(
-                f"this result holds only where {condition} ≠ 0. "
+                f"this result holds only where {subject} {witness.RELATIONS[fact][0]} 0. "
                 "Substitute into the original map, and compute it again."
             )
         left |= value.domain.nonzero_provided(value.array)

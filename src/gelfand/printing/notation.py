@@ -13,6 +13,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from gelfand.lazy import Expr, sympy
+from gelfand.numerics.symbols import witness
 from gelfand.printing.latex import escape as escape
 from gelfand.printing.latex import grouped
 from gelfand.printing.latex import name as latex_name
@@ -227,9 +228,10 @@ def provided(formula: Notation, conditions: Sequence[Any]) -> Notation:
     """The formula, with the expressions that must not vanish."""
     if not conditions:
         return formula
-    clauses = [number(condition) for condition in conditions]
-    text = ", ".join(f"{clause.text} ≠ 0" for clause in clauses)
-    latex = r",\ ".join(rf"{clause.latex} \neq 0" for clause in clauses)
+    said = map(witness.in_words, conditions)
+    clauses = [(number(subject), *witness.RELATIONS[fact]) for subject, fact in said]
+    text = ", ".join(f"{subject.text} {sign} 0" for subject, sign, _ in clauses)
+    latex = r",\ ".join(f"{subject.latex} {sign} 0" for subject, _, sign in clauses)
     return Notation(
         f"{formula.text}, provided {text}", rf"{formula.latex}, \quad \text{{provided }} {latex}"
     )

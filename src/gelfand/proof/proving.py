@@ -13,6 +13,8 @@ from gelfand.core.vectors import Vector
 from gelfand.core.written import made_by
 from gelfand.errors import GelfandError, InvalidData, TooLarge
 from gelfand.evaluate.intake import holds
+from gelfand.lazy import Expr
+from gelfand.numerics.symbols.witness import in_words
 from gelfand.printing import notation
 from gelfand.printing.notation import Notation, Template
 from gelfand.proof.explain.explanation import explain
@@ -172,8 +174,9 @@ class _Attempt:
         generic = set(self.written.conditions)
         generic -= {p.about for p in self.problem.promises.values()} if self.problem else set()
         for condition in sorted(generic, key=str):
-            formula = _said(notation.number(condition), _PROMISES["nonzero"])
-            assumptions.append(Assumption(formula, True, None if used is None else True))
+            assumptions.append(
+                Assumption(_condition(condition), True, None if used is None else True)
+            )
         if status == "unknown" and self.has_floats:
             self.notes.append(floats.NOTE)
         notes = tuple(self.notes) if status != "refuted" else ()
@@ -200,6 +203,9 @@ class _Attempt:
                 if used is None
                 else cited or promise.kind in _EVIDENT or (weighted and promise.kind == "metric")
             )
+            if promise.kind == "nonzero":
+                yield Assumption(_condition(promise.about), True, needed)
+                continue
             words = _PROMISES[promise.kind]
             if promise.kind in ("invertible", "root") and not promise.about.legs:
                 words = _PROMISES["nonzero" if promise.kind == "invertible" else "nonnegative"]
@@ -215,6 +221,11 @@ class _Attempt:
         if (vector := written.get(promise.about.of)) is not None:
             return vector.notation
         return Formulas(problem, self.statement).tensor(problem.value(promise.about.of))
+
+
+def _condition(condition: Expr) -> Notation:
+    subject, fact = in_words(condition)
+    return _said(notation.number(subject), _PROMISES[fact])
 
 
 def _said(subject: Notation, words: str) -> Notation:

@@ -127,7 +127,8 @@ class Expressions(ExactDomain):
             # Any minor would do, but the Gram determinant vanishes only where the rank drops.
             gram = self.matmul(A.T, A)
             conditions = witness.vanishing_factors(self._reduce(gram, len(gram))[2])
-        return Echelon(pivots, relations, conditions.union(*map(witness.poles, A.flat)))
+        defined = self.finite_provided(A) | self._gathered(witness.branch_cuts, A)
+        return Echelon(pivots, relations, conditions | defined)
 
     @guarded
     def _reduce(self, A: Array, width: int) -> tuple[list[int], Array, Expr]:

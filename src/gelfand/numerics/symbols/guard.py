@@ -13,10 +13,7 @@ from contextlib import ContextDecorator
 from threading import RLock
 
 from gelfand.errors import GelfandError, Undecided
-from gelfand.numerics.symbols.internals import is_contradiction
-
-# SymPy's messages when it compares a value that its floats have made complex or NaN.
-_UNORDERED = ("Invalid comparison of non-real", "Invalid NaN comparison")
+from gelfand.numerics.symbols.internals import is_misjudgement
 
 
 class _Guard(ContextDecorator):
@@ -29,9 +26,7 @@ class _Guard(ContextDecorator):
         self._lock.release()
         if error is None or isinstance(error, GelfandError):
             return
-        is_unordered = isinstance(error, TypeError) and str(error).startswith(_UNORDERED)
-        is_failure = isinstance(error, ArithmeticError | MemoryError) or is_contradiction(error)
-        if is_failure or is_unordered:
+        if isinstance(error, ArithmeticError | MemoryError) or is_misjudgement(error):
             raise Undecided(
                 f"SymPy failed on these entries ({type(error).__name__}), as it can on a constant "
                 "whose terms nearly cancel. Simplify that constant, or put a symbol in its place."

@@ -18,8 +18,11 @@ def bits_of(number: Expr) -> int:
     return int(number.__getnewargs_ex__()[1]["precision"])
 
 
-def is_contradiction(error: BaseException) -> bool:
-    """Whether SymPy has deduced both a fact and its opposite."""
+def is_misjudgement(error: BaseException) -> bool:
+    """Whether SymPy has deduced both a fact and its opposite, or has compared a value that its
+    floats made complex or NaN."""
+    if isinstance(error, TypeError):
+        return str(error).startswith(("Invalid comparison of non-real", "Invalid NaN comparison"))
     return isinstance(error, ValueError) and isinstance(
         error, sympy.core.facts.InconsistentAssumptions
     )

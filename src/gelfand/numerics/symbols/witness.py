@@ -238,3 +238,24 @@ def poles(expr: Expr) -> Conditions:
     below = [power.base for power in expr.atoms(sympy.Pow) if power.exp.is_negative]
     below += [logarithm.args[0] for logarithm in expr.atoms(sympy.log)]
     return Conditions().union(*(vanishing_factors(x) for x in below if x.free_symbols))
+
+
+@guarded
+def branch_cuts(expr: Expr) -> Conditions:
+    """What must not vanish for its roots and logarithms to be real: x ≥ 0 is 1 + sign(x) ≠ 0."""
+    bounded = [power.base for power in expr.atoms(sympy.Pow) if not power.exp.is_integer]
+    bounded += [call.args[0] for call in expr.atoms(sympy.log)]
+    bounded += [call.args[0] - 1 for call in expr.atoms(sympy.acosh)]
+    bounded += [1 - call.args[0] ** 2 for call in expr.atoms(sympy.asin, sympy.acos, sympy.atanh)]
+    doubtful = (x for x in bounded if x.free_symbols and not holds(x, "nonnegative"))
+    return frozenset(1 + sympy.sign(x) for x in doubtful)
+
+
+def in_words(condition: Expr) -> tuple[Expr, str]:
+    """A condition as people say it: an expression, and "nonzero" or "nonnegative"."""
+    rest = condition - 1
+    return (rest.args[0], "nonnegative") if isinstance(rest, sympy.sign) else (condition, "nonzero")
+
+
+RELATIONS = {"nonzero": ("≠", r"\neq"), "nonnegative": ("≥", r"\geq")}
+"""How each of those compares with 0, in text and in LaTeX."""
