@@ -106,7 +106,9 @@ def test_gauss_markov_reads_as_in_a_textbook():
     unbiased, variance = Eq(L @ X, V.identity()), L @ gf.adjoint(L)
     assert "⁻¹†" not in str(prove(Le(inverse(gf.adjoint(X) @ X), variance), unbiased).steps)
     steps = prove(Le(pinv(X) @ gf.adjoint(pinv(X)), variance), unbiased).outline
-    assert steps[-2].right.text == "X⁺ X⁺† + (L† − X⁺†)† (L† − X⁺†)"
+    square, total, goal = (steps[k] for k in (-3, -2, -1))
+    assert square.left.text == "(L† − X⁺†)† (L† − X⁺†)" and square.label in total.reasons
+    assert str(goal) == f"so L L† ≥ X⁺ X⁺†    by {total.label}"
 
 
 def certificate(claim, *given):

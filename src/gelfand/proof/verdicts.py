@@ -84,7 +84,7 @@ class Verdict(Printable):
 
     @property
     def outline(self) -> Outline:
-        """The main steps of the certificate, in the terms that the checker works with."""
+        """The steps of the certificate, in the terms that the checker works with."""
         return Outline(self.certificate)
 
     def __bool__(self) -> bool:

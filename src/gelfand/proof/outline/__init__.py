@@ -1,1 +1,1 @@
-"""The outline of a certificate: its main steps, in the terms that the checker works with."""
+"""The outline of a certificate: its steps, in the terms that the checker works with."""

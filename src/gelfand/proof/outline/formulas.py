@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from fractions import Fraction
 from itertools import groupby
 
 from gelfand.core.spaces import Space
@@ -19,41 +20,35 @@ from gelfand.proof.statements.relations import Statement, parts_of
 from gelfand.terms.legs import Atom
 from gelfand.terms.wiring import Partition
 
-_MAX_TERMS = 12
-_MAX_FACTORS = 40
+_MAX_TERMS, _MAX_FACTORS = 12, 40  # more would not be read, so the rest are dots
 _INDICES = "ijklmnpqrstuvwabcdefgh"
 _ONE = Notation("1", "1")
 _DOTS = Notation("…", r"\cdots")
-_TIMES = Template("{0} {1}", r"{0}\,{1}", Level.PRODUCT, (Level.PRODUCT,))
+_NORM = Template("‖{0}‖²", r"\left\| {0} \right\|^2")
+_INDEXED = Template("[{1} ↦ {0}]", r"\left[{1} \mapsto {0}\right]")
 _BESIDE = notation.infix("⊗", r"\otimes", Level.SUM, Level.PRODUCT)
 
 
-def product(factors: Sequence[Notation]) -> Notation:
-    """Factors side by side."""
-    if len(factors) > _MAX_FACTORS:
-        factors = [*factors[:4], _DOTS, *factors[-4:]]
-    parts = [f.within(Level.PRODUCT) for f in factors] if len(factors) > 1 else factors or [_ONE]
+def _product(factors: Sequence[Notation]) -> Notation:
+    if len(factors) <= 1:
+        return factors[0] if factors else _ONE
+    parts = [factor.within(Level.PRODUCT) for factor in factors]
     text, latex = " ".join(f.text for f in parts), r"\,".join(f.latex for f in parts)
-    return Notation(text, latex, Level.PRODUCT) if len(parts) > 1 else parts[0]
+    return Notation(text, latex, Level.PRODUCT)
 
 
-def signed_sum(terms: Sequence[tuple[Rational, Notation]]) -> Notation:
+def _sum(terms: Sequence[tuple[Rational, Notation]]) -> Notation:
     """Σ cᵢ tᵢ."""
     if len(terms) == 1 and terms[0][0] == 1:
         return terms[0][1]
     text = latex = ""
-    for c, term in [*terms[:_MAX_TERMS], *[(1, _DOTS)] * (len(terms) > _MAX_TERMS)]:
-        size = notation.number(abs(c))
-        part = (
-            size
-            if term == _ONE
-            else term.within(Level.PRODUCT)
-            if abs(c) == 1
-            else _TIMES(size, term)
-        )
-        text += (" − " if text else "−") * (c < 0) + " + " * (c > 0 and bool(text)) + part.text
-        latex += " - " * (c < 0) + " + " * (c > 0 and bool(latex)) + part.latex
-    return Notation(text, latex, Level.SUM) if terms else Notation("0", "0")
+    for c, term in terms:
+        factors = [factor for factor in (notation.number(abs(c)), term) if factor != _ONE]
+        part = _product(factors).within(Level.PRODUCT)
+        plus = " + " if text else ""
+        text += (plus if c > 0 else " − " if text else "−") + part.text
+        latex += (plus if c > 0 else " - ") + part.latex
+    return Notation(text, latex, Level.SUM) if terms else notation.number(0)
 
 
 class Formulas:
@@ -64,30 +59,22 @@ class Formulas:
         spaces = parts_of(statement, Space)
         plain = all(s.has_inner_product and getattr(s, "gram", None) is None for s in spaces)
         # A transpose is the adjoint in orthonormal bases, and the dual map in general.
-        self.transposed = postfix("†", r"\dagger") if plain else postfix("*", "*")
+        self._transposed = postfix("†", r"\dagger") if plain else postfix("*", "*")
         data = {box.about[0] for box in problem.boxes if box.kind == "data"}
         named = [v for v in parts_of(statement, Vector) if v.term in data and v.origin]
         self._data = {v.term: v.notation for v in named if not v.notation.anonymous}
-        promised = [
-            p.about for p in problem.promises.values() if p.kind in ("invertible", "metric")
-        ]
-        self._inverted = {
-            box for term in promised for box in self._inverses(problem.values[term.of])
-        }
-        # The inverse of a map that is symmetric as written is shown with no transpose.
-        mirrored = [fact.tensor for fact in problem.facts if fact.law == "pinv_adjoint"]
-        self._symmetric = {box for t in mirrored for factors, _ in t.terms for box, _ in factors}
+        promises = [p for p in problem.promises.values() if p.kind in ("invertible", "metric")]
+        promised = [problem.values[promise.about.of] for promise in promises]
+        inverses = [g for f, g in problem.inverses.items() if f.of in promised]
+        self._inverted = {box for g in inverses for factors, _ in g.terms for box, _ in factors}
         self._names: dict[int, Notation] = {}
+        # Boxes are named in order, so that no depth of nesting makes it recurse. With very many,
+        # that would take longer than naming the few that are shown.
         for number in range(len(problem.boxes) if len(problem.boxes) < 500 else 0):
-            self._box(number)  # in order, so that no depth of nesting makes it recurse
-
-    def _inverses(self, t: Tensor) -> list[int]:
-        found = [g for f, g in self.problem.inverses.items() if f.of == t]
-        return [box for g in found for factors, _ in g.terms for box, _ in factors]
+            self._box(number)
 
     def _box(self, number: int) -> Notation:
         if number not in self._names:
-            self._names[number] = Notation("…", r"\cdots")
             self._names[number] = self._name(number)
         return self._names[number]
 
@@ -102,7 +89,7 @@ class Formulas:
                 return notation.lowered(notation.name("ι"), notation.number(box.about))
             case "data":
                 count = sum(other.kind == "data" for other in self.problem.boxes[:number])
-                unnamed = notation.lowered(self._names[number], notation.number(count + 1))
+                unnamed = notation.lowered(_DOTS, notation.number(count + 1))
                 return self._data.get(box.about[0], unnamed)
             case "root":
                 return ROOT(self.tensor(box.about[0], box.split))
@@ -116,9 +103,8 @@ class Formulas:
             return postfix("⁻¹", "-1")(of)
         metrics = [self.tensor(m) for m in (f.before, f.after) if m]
         inverse = postfix("⁺", "+")(of)
-        return (
-            notation.lowered(inverse, Template("{all}", "{all}")(*metrics)) if metrics else inverse
-        )
+        under = Template("{all}", "{all}")(*metrics)
+        return notation.lowered(inverse, under) if metrics else inverse
 
     def _indexed(self, diagram: Diagram) -> Notation:
         """Index notation, for what is no product of maps."""
@@ -128,12 +114,9 @@ class Formulas:
             text = "".join(_INDICES[k % len(_INDICES)] + "′" * (k // len(_INDICES)) for k in labels)
             return Notation(text, text.replace("′", "'"))
 
-        body = product([notation.lowered(self._box(box), indices(own)) for box, own in factors])
-        return (
-            Template("[{1} ↦ {0}]", r"\left[{1} \mapsto {0}\right]")(body, indices(output))
-            if output
-            else body
-        )
+        parts = [notation.lowered(self._box(box), indices(own)) for box, own in factors]
+        body = _product(parts[:_MAX_FACTORS] + [_DOTS] * (len(parts) > _MAX_FACTORS))
+        return _INDEXED(body, indices(output)) if output else body
 
     def _letter(self, letter: Letter) -> Notation:
         (diagram,) = letter.tensor.terms
@@ -141,7 +124,7 @@ class Formulas:
         inputs, outputs = output[: len(letter.source)], output[len(letter.source) :]
         if not factors and len(output) == 1:
             ones = Notation("𝟙", r"\mathbf{1}")
-            return self.transposed(ones) if inputs else ones
+            return self._transposed(ones) if inputs else ones
         if len(factors) != 1:
             return self._indexed(diagram)
         box, labels = factors[0]
@@ -152,22 +135,23 @@ class Formulas:
         elif own[0] + own[1] != labels or (len(labels) == 1 and len(own[0]) != split):
             if own[1] + own[0] != labels:
                 return self._indexed(diagram)
-            name = name if box in self._symmetric else self.transposed(name)
+            name = self._transposed(name)
         elif split in (0, len(labels)) and len(own[0]) == len(labels) - split:
-            name = self.transposed(name)
+            name = self._transposed(name)
         row = inputs if own[0] else outputs
         parts = [name if touched else _ONE for touched, _ in groupby(k in labels for k in row)]
         return _BESIDE(*parts) if len(parts) > 1 else name
 
     def _word(self, w: str) -> list[Notation]:
-        shown = w if len(w) <= _MAX_FACTORS else w[:_MAX_FACTORS] + w[-_MAX_FACTORS:]
-        return [self._letter(self.alphabet.letters[name]) for name in reversed(shown)]
+        if len(w) > _MAX_FACTORS:
+            return [*self._word(w[-4:]), _DOTS, *self._word(w[:4])]
+        return [self._letter(self.alphabet.letters[name]) for name in reversed(w)]
 
     def _scalar(self, name: str) -> Notation:
         (diagram,), cycles = self.alphabet.scalar(name).terms, self.alphabet.cycles[name]
         if not cycles:
             return self._indexed(diagram) if diagram[0][0][1] else self._box(diagram[0][0][0])
-        options = [product(self._word(w)) for w in (cycles[0], self.alphabet.flip(cycles[0]))]
+        options = [_product(self._word(w)) for w in (cycles[0], self.alphabet.flip(cycles[0]))]
         inside = min(options, key=lambda option: (len(option.text), option.text))
         is_trace = self.alphabet.letters[cycles[0][0]].source
         return notation.call("tr")(inside) if is_trace else inside
@@ -178,16 +162,14 @@ class Formulas:
         for name, count in Counter(scalars).items():
             scalar = self._scalar(name)
             scalar = scalar.within(Level.APPLICATION) if t.legs or len(scalars) > 1 else scalar
-            factors.append(
-                scalar if count == 1 else notation.raised(scalar, notation.number(count))
-            )
+            power = scalar if count == 1 else notation.raised(scalar, notation.number(count))
+            factors.append(power)
         if not w and t.legs:
             legs = [self.problem.legs[leg] for leg in t.legs]
             names = [notation.name(leg.name) for leg in legs if isinstance(leg, Atom)]
-            factors.append(
-                notation.lowered(_ONE, names[0]) if len(legs) == len(names) == 2 else _ONE
-            )
-        return product(factors + self._word(w))
+            is_named = len(legs) == len(names) == 2
+            factors.append(notation.lowered(_ONE, names[0]) if is_named else _ONE)
+        return _product(factors + self._word(w))
 
     def _diagram(self, diagram: Diagram, legs: tuple[int, ...], split: int) -> Notation:
         """One diagram: a product of maps, or several that run side by side."""
@@ -197,20 +179,26 @@ class Formulas:
         roots = [joined.find(k) for k in diagram[1]]
         last = tuple(k for k, root in enumerate(roots) if root == roots[-1])
         if len(legs) > 2 and len(last) == 2 and (halves := cut(t, last)):
-            inputs = split - sum(k < split for k in last)
-            return _BESIDE(
-                self.tensor(halves[1], inputs if last[0] < split else None),
-                self.tensor(halves[0], 1),
-            )
+            inputs = split - sum(k < split for k in last) if last[0] < split else None
+            return _BESIDE(self.tensor(halves[1], inputs), self.tensor(halves[0], 1))
         return self._monomial(t, split)
 
     def tensor(self, t: Tensor, split: int | None = None) -> Notation:
         """A tensor as a map from its first `split` legs, composed from right to left."""
         split = self.alphabet.best_split(t) if split is None else split
         terms = sorted(t.terms.items(), key=lambda item: (len(item[0][0]), item[1] < 0))
-        shown: dict[Notation, Rational] = {}
-        for diagram, c in terms[: 4 * _MAX_TERMS]:
-            formula = self._diagram(diagram, t.legs, split)
-            shown[formula] = shown.get(formula, 0) + c
-        rest = [(1, _DOTS)] * (len(terms) > 4 * _MAX_TERMS)
-        return signed_sum([*((c, formula) for formula, c in shown.items() if c), *rest])
+        shown = [(c, self._diagram(diagram, t.legs, split)) for diagram, c in terms[:_MAX_TERMS]]
+        return _sum([*shown, (1, _DOTS)] if terms[_MAX_TERMS:] else shown)
+
+    def square(self, s: Tensor, inputs: int, weights: Sequence[Tensor]) -> Notation:
+        """s† q s up to a positive factor, where q is the tensor product of the weights."""
+        s = s.times(1 / min((abs(Fraction(c)) for c in s.terms.values()), default=Fraction(1)))
+        qs = [self.tensor(weight, len(weight.legs) // 2) for weight in weights]
+        qs = [_BESIDE(*qs)] if qs[1:] else qs
+        if not inputs and len(s.legs) > 1:  # s is a map, which is squared as a vector
+            norm = _NORM(self.tensor(s))
+            return notation.lowered(norm, qs[0]) if qs else norm
+        if s == self.problem.identity(s.legs[:inputs]):
+            return _product(qs)
+        first = self.tensor(s, inputs)
+        return _product([self._transposed(first), *qs, first])
