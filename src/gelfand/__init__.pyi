@@ -120,7 +120,7 @@ from gelfand.statistics.series.correlations import autocovariance as autocovaria
 from gelfand.statistics.series.correlations import (
     partial_autocorrelation as partial_autocorrelation,
 )
-from gelfand.statistics.series.sobi import sobi as sobi
+from gelfand.statistics.series.correlations import sobi as sobi
 from gelfand.theory.gelfand import affine as affine
 from gelfand.theory.gelfand import design as design
 from gelfand.theory.gelfand import design_transform as design_transform

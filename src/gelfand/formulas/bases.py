@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from gelfand.errors import InvalidData, some
+from gelfand.formulas.formula import MAX_COLUMNS
 from gelfand.formulas.rounding import count_distinct, with_error
 from gelfand.formulas.values import Learned, floats, is_column, known, mean, number, plain, unified
 from gelfand.frames import extra
@@ -15,7 +16,6 @@ from gelfand.lazy import pandas
 from gelfand.numerics.protocol import Array
 
 MAX_DEGREE = 100  # far beyond any use, and it keeps exact powers small
-MAX_KNOTS = 20_000  # as many as a model may have columns
 
 
 def scale(x: object, center: object = True, scale: object = True, *, learned: Learned) -> Any:
@@ -111,7 +111,7 @@ def b_spline(
     degree = _degree(degree, "bs")
     if not learned:
         least = degree + bool(options.get("include_intercept"))
-        if df is not None and (knots is not None or df not in range(least, MAX_KNOTS)):
+        if df is not None and (knots is not None or df not in range(least, MAX_COLUMNS)):
             raise InvalidData(f"give either knots, or a whole number df from {least} up")
         values = floats(known(x))
         ends = [options.get("lower_bound", values.min()), options.get("upper_bound", values.max())]

@@ -16,12 +16,11 @@ import numpy as np
 
 from gelfand.errors import InvalidData, TooLarge, some
 from gelfand.formulas.columns import Factor, fractions
-from gelfand.formulas.formula import ModelTerm, Variable, name_of
+from gelfand.formulas.formula import MAX_COLUMNS, ModelTerm, Variable, name_of
 from gelfand.numerics.domains import FLOATS, RATIONALS, require_room
 from gelfand.numerics.protocol import Array
 from gelfand.statistics.models.layout import Effect, distinct
 
-MAX_COLUMNS = 20_000  # whose Gram matrix alone takes 3 GB
 MAX_FACTORS = 12
 """In one interaction, which has a summand for each subset of them."""
 

@@ -1,6 +1,6 @@
 """R's formulas: from the text to responses, terms, offsets and strata.
 
-formulaic splits the text into variables and operators, and `terms` expands the operators. A
+formulaic splits the text into variables and operators, and `Parser` expands the operators. A
 variable is respelled as Python, with each name hidden first so that any column name gets through.
 """
 
@@ -9,15 +9,18 @@ from __future__ import annotations
 import ast
 import re
 import unicodedata
+from collections import deque
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from gelfand.errors import InvalidData, TooLarge
-from gelfand.formulas.terms import MAX_TERMS, Parser
 from gelfand.frames import extra
 
 if TYPE_CHECKING:
     from formulaic.parser.types import Token
+
+MAX_COLUMNS = 20_000
+"""Their Gram matrix alone takes 3 GB. Terms, knots and intervals become columns, and share it."""
 
 _WORDS = re.compile(
     r"""(?P<text>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')
@@ -51,7 +54,7 @@ class Variable(NamedTuple):
 ModelTerm = tuple[Variable, ...]  # a product of variables; the intercept is the empty one
 
 
-class Formula(NamedTuple):
+class ModelFormula(NamedTuple):
     """responses ~ terms + offset(…) + Error(strata)."""
 
     responses: list[Variable]
@@ -76,8 +79,8 @@ def column(name: str) -> Variable:
 def _run(text: str) -> str:
     """R's first:last. With a power, which binds tighter, it is a ValueError."""
     first, last = map(int, "".join(text.split()).split(":"))
-    if abs(last - first) >= MAX_TERMS:
-        raise TooLarge(f"{first}:{last} has more than {MAX_TERMS:,} numbers")
+    if abs(last - first) >= MAX_COLUMNS:
+        raise TooLarge(f"{first}:{last} has more than {MAX_COLUMNS:,} numbers")
     step = 1 if first <= last else -1
     return f"({', '.join(map(str, range(first, last + step, step)))},)"
 
@@ -212,7 +215,7 @@ def mentioned(variables: Iterable[Variable]) -> set[str]:
     return owners | {node.id for node in names if node not in called}
 
 
-def parse(text: str, columns: Sequence[str]) -> Formula:
+def parse(text: str, columns: Sequence[str]) -> ModelFormula:
     """The parts of a formula. A dot stands for those `columns` that are not in the response."""
     errors = extra("formulaic.errors", "lm")
     try:
@@ -227,7 +230,7 @@ def parse(text: str, columns: Sequence[str]) -> Formula:
         raise TooLarge("the formula is nested too deeply; compute a part as a column") from None
 
 
-def _parse(text: str, columns: Sequence[str]) -> Formula:
+def _parse(text: str, columns: Sequence[str]) -> ModelFormula:
     tildes = [t for t in _tokens(text) if t.kind.value == "operator" and "~" in t.token]
     cut = text.index("~", tildes[0].source_start) if len(tildes) == 1 else 0
     if not text[:cut].strip() or not text[cut + 1 :].strip():
@@ -249,4 +252,100 @@ def _parse(text: str, columns: Sequence[str]) -> Formula:
     own = {ast.dump(response.code) for response in responses}
     if repeated := [v.name for term in terms for v in term if ast.dump(v.code) in own]:
         raise InvalidData(f"the response {repeated[0]} is also on the right of ~; remove it there")
-    return Formula(responses, terms, offsets, strata)
+    return ModelFormula(responses, terms, offsets, strata)
+
+
+# R's algebra of terms: what + − * / %in% : and ^ mean outside a call
+
+Terms = list[frozenset[int]]
+"""Each variable is given by its place among those of the formula."""
+
+_LOOSEST_FIRST = (("+", "-"), ("*", "/"), ("%in%",), (":",))
+
+
+def _distinct(terms: Iterable[frozenset[int]]) -> Terms:
+    found: dict[frozenset[int], None] = {}
+    for term in terms:
+        found[term] = None
+        if len(found) > MAX_COLUMNS:
+            raise TooLarge(f"the formula expands to more than {MAX_COLUMNS:,} terms")
+    return list(found)
+
+
+def _combined(left: Terms, sign: str, right: Terms) -> Terms:
+    if sign == "+":
+        return _distinct(left + right)
+    if sign == "-":
+        removed = set(right)
+        return [term for term in left if term not in removed]
+    if not (left and right):
+        raise InvalidData(f"each side of {sign} needs a variable; put arithmetic inside I()")
+    if sign == ":":
+        return _distinct(a | b for a in left for b in right)
+    if sign == "%in%":
+        return _combined(left, ":", [frozenset().union(*right)])
+    products = _combined(left, ":", right) if sign == "*" else _combined(right, "%in%", left)
+    return _distinct(left + right * (sign == "*") + products)
+
+
+class Parser:
+    """The terms for some words, each of which is a sign, a number or the place of a variable.
+
+    A term is a set of variables, and an expression stands for a list of terms. The intercept is not
+    among them: a 0 or a 1 switches it off or on, in whatever brackets, and the last one decides.
+    """
+
+    def __init__(self, words: Iterable[str | int]) -> None:
+        self._words = deque([*words, "the end"])
+        self.has_intercept = True
+        self.terms = self._chain(is_added=True)
+        self._take("the end")
+
+    def _take(self, wanted: str) -> None:
+        if (word := self._words.popleft()) != wanted:
+            raise _misplaced(word, wanted if wanted == ")" else "an operator such as +")
+
+    def _chain(self, is_added: bool, level: int = 0) -> Terms:
+        """Operands joined by the signs of one level. Two minus signs make a 1 added again."""
+        if level == len(_LOOSEST_FIRST):
+            return self._operand(is_added)
+        terms = self._chain(is_added, level + 1)
+        while self._words[0] in _LOOSEST_FIRST[level]:
+            sign = str(self._words.popleft())
+            terms = _combined(terms, sign, self._chain(is_added != (sign == "-"), level + 1))
+        return terms
+
+    def _operand(self, is_added: bool) -> Terms:
+        match word := self._words.popleft():
+            case "+":
+                return self._operand(is_added)
+            case "-":
+                self._operand(not is_added)
+                return []  # there is nothing to remove them from
+            case "0" | "1":
+                self.has_intercept, terms = (word == "1") == is_added, []
+            case "(":
+                terms = self._chain(is_added)
+                self._take(")")
+            case int():
+                terms = [frozenset([word])]
+            case _:
+                raise _misplaced(word, "a variable, 0 or 1")
+        return self._power(terms) if self._words[0] == "^" else terms
+
+    def _power(self, terms: Terms) -> Terms:
+        _, order = self._words.popleft(), self._words.popleft()
+        if not (isinstance(order, str) and order.isdecimal() and int(order) > 0 and terms[1:]):
+            raise InvalidData("outside I(), ^ crosses terms, as in (a + b)^2. For a power: I(x^2)")
+        crossed = terms
+        for _ in range(min(int(order), len(terms)) - 1):
+            crossed = _combined(terms, ":", crossed)
+        return crossed
+
+
+def _misplaced(word: str | int, wanted: str) -> InvalidData:
+    return InvalidData(
+        f"cannot read the formula: it has {'a variable' if isinstance(word, int) else word} where "
+        f"{wanted} belongs. Arithmetic goes inside I(), and a column name that has spaces or signs "
+        "in it goes between backticks."
+    )

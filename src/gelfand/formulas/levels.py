@@ -11,11 +11,10 @@ import numpy as np
 from gelfand.errors import InvalidData, some
 from gelfand.formulas.columns import Factor, label
 from gelfand.formulas.doubts import NUMERAL
+from gelfand.formulas.formula import MAX_COLUMNS
 from gelfand.formulas.values import Learned, floats, gaps, has_labels, is_column, known, number
 from gelfand.frames import extra
 from gelfand.numerics.protocol import Array
-
-MAX_INTERVALS = 20_000  # as many as a model may have columns
 
 
 class _Categories(Factor):
@@ -144,8 +143,8 @@ def cut(
 
 def _equal(x: object, count: int) -> Array:
     """The ends of equal intervals. As in R, the outer two move out by a thousandth of the range."""
-    if count not in range(2, MAX_INTERVALS + 1):
-        raise InvalidData(f"the count of intervals must be from 2 to {MAX_INTERVALS:,}")
+    if count not in range(2, MAX_COLUMNS + 1):
+        raise InvalidData(f"the count of intervals must be from 2 to {MAX_COLUMNS:,}")
     values = floats(known(x))
     ends = np.linspace(values.min(), values.max(), int(count) + 1)
     ends[[0, -1]] += np.ptp(values) / 1000 * np.array([-1, 1])

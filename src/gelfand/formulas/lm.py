@@ -29,7 +29,7 @@ from gelfand.interop.cells import spelled
 from gelfand.interop.tables import if_coarse, is_table
 from gelfand.lazy import pandas
 from gelfand.numerics.protocol import Array
-from gelfand.statistics.models import trials
+from gelfand.statistics.models.arrays import covariance_of, fit_rows, weightless_note
 from gelfand.statistics.models.fit import Fit
 from gelfand.statistics.models.layout import Layout, NewTrials
 from gelfand.statistics.models.strata import BlockTerms, StratifiedFit
@@ -105,7 +105,7 @@ def lm(
         memory=scope.memory,
         exact=exact,
     )
-    fit = trials.fit(
+    fit = fit_rows(
         layout,
         coding.matrix(values, len(rows), is_exact),
         y,
@@ -156,7 +156,7 @@ def _numbers(value: object, what: str) -> Array:
 
 
 def _covariance(scope: Scope, covariance: object, kept: Array) -> Array | None:
-    found = trials.covariance_of(covariance, scope.table.labels, len(kept))
+    found = covariance_of(covariance, scope.table.labels, len(kept))
     if found is None or kept.all():
         return found
     return found[np.ix_(*[kept] * found.ndim)]
@@ -250,7 +250,7 @@ def _precisions(coding: Coding, table: ModelFrame) -> Array | None:
 
 def _notes(scope: Scope, values: Values, weightless: int) -> tuple[str, ...]:
     unit = "days" if scope.memory.seconds == DAY else "seconds"
-    notes = [trials.weightless_note(weightless)] if weightless else []
+    notes = [weightless_note(weightless)] if weightless else []
     for name in scope.memory.kinds:
         if scope.table[name].is_time:
             origin = " since 1970-01-01" * (scope.table[name].values.dtype.kind == "M")

@@ -12,21 +12,26 @@ import numpy as np
 
 from gelfand import evaluate
 from gelfand.core.checks import as_scalar
-from gelfand.core.constructors import Hom, Power
+from gelfand.core.constructors import Hom
 from gelfand.core.coordinates import layout, to_sympy
-from gelfand.core.spaces import R, VectorSpace, same
+from gelfand.core.spaces import R, same
 from gelfand.core.vectors import S, Vector, element
 from gelfand.errors import InvalidData, TooLarge
 from gelfand.evaluate import intake, inverses
 from gelfand.evaluate.primitives import Definite, Inverse, Projector, Root, Solver
-from gelfand.interop.matrix_expressions import Piece, PositiveRoot, PseudoInverse, Writer
+from gelfand.interop.matrix_expressions import (
+    MatrixWriter,
+    PositiveRoot,
+    PseudoInverse,
+    shape_of,
+    sides_of,
+)
 from gelfand.lazy import Expr, sympy
 from gelfand.linear.matrices import domain_of
 from gelfand.linear.spectral import sqrt
 from gelfand.numerics.domains import EXPRESSIONS
-from gelfand.terms import wiring
-from gelfand.terms.legs import Dim, size
-from gelfand.terms.nodes import Data, Labels, Primitive, Symbol, Term, children, with_children
+from gelfand.terms.legs import size
+from gelfand.terms.nodes import Data, Primitive, Symbol, Term, children, with_children
 from gelfand.theory.maps import inverse, trace
 from gelfand.theory.metrics import adjoint, pinv
 from gelfand.walk import fold, postorder
@@ -34,18 +39,6 @@ from gelfand.walk import fold, postorder
 MAX_DEPTH = 64  # SymPy recurses, with several frames to a level
 MAX_ENTRY_SYMBOLS = 2_500  # a 50 × 50 matrix
 MAX_INVERTED_SYMBOLS = 9  # the inverse or determinant of a matrix of more symbols fills pages
-
-
-def _sides(space: VectorSpace) -> tuple[Labels, Labels]:
-    """The legs along the rows and along the columns of an element's matrix."""
-    legs = wiring.span(0, len(space.legs))
-    if isinstance(space, Hom):
-        return legs[len(space.domain.legs) :], legs[: len(space.domain.legs)]
-    return (legs[:1], legs[1:]) if isinstance(space, Power) else (legs, ())
-
-
-def _shape(symbol: Symbol) -> list[Dim]:
-    return [size(tuple(symbol.legs[k] for k in side)) for side in _sides(symbol.sort)]
 
 
 def _symbols_in(term: Term) -> list[Symbol]:
@@ -70,7 +63,7 @@ def _has_short_entries(term: Term) -> bool:
 
 def _entry_symbols(symbol: Symbol, is_symmetric: bool) -> Data:
     """f_i_j for row i and column j."""
-    shape = _shape(symbol)[: len(layout(symbol.sort))]
+    shape = shape_of(symbol)[: len(layout(symbol.sort))]
     names = np.empty(shape, dtype=object)
     for place in np.ndindex(*shape):
         indices = sorted(place) if is_symmetric else place
@@ -106,14 +99,8 @@ def _in_entries(term: Term) -> Term:
 
 def _exported(term: Term) -> Data:
     """The entries of a primitive whose operands have entries, from its own `export`."""
-    matrix = Writer(_matrix_symbol).map(term, len(term.legs) // 2).doit().as_explicit()
+    matrix = MatrixWriter().map(term, len(term.legs) // 2).doit().as_explicit()
     return intake.read(matrix.T, "the value of this expression").on(term.legs)
-
-
-def _matrix_symbol(symbol: Symbol) -> Piece:
-    if symbol.sort == R:
-        return Piece(sympy.Symbol(symbol.name) * sympy.Identity(1), (), ())
-    return Piece(sympy.MatrixSymbol(symbol.name, *_shape(symbol)), *_sides(symbol.sort))
 
 
 def abstract_to_sympy(vector: Vector[S]) -> Expr:
@@ -130,8 +117,8 @@ def abstract_to_sympy(vector: Vector[S]) -> Expr:
         raise InvalidData("to_sympy in a subspace or quotient needs data here; see subs")
     if term.facts.depth > MAX_DEPTH:
         raise TooLarge(f"a SymPy matrix expression may be nested {MAX_DEPTH} deep; export parts")
-    writer = Writer(_matrix_symbol)
-    return writer.scalar(term) if same(space, R) else writer.matrix(term, *_sides(space))
+    writer = MatrixWriter()
+    return writer.scalar(term) if same(space, R) else writer.matrix(term, *sides_of(space))
 
 
 def symbol_for(space: S, matrix: Expr) -> Vector[S]:

@@ -6,7 +6,6 @@ factors join side to side into products and traces, and what is left is a Kronec
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
 from itertools import combinations, product
@@ -15,13 +14,15 @@ from typing import NamedTuple, cast
 
 import sympy
 
+from gelfand.core.constructors import Hom, Power
+from gelfand.core.spaces import R, VectorSpace
 from gelfand.errors import InvalidData
 from gelfand.evaluate.data import entries_in
 from gelfand.evaluate.primitives import Inverse, Operator, Projector
 from gelfand.lazy import Expr
 from gelfand.numerics.domains import EXPRESSIONS, require_room
 from gelfand.terms import wiring
-from gelfand.terms.legs import Union, size
+from gelfand.terms.legs import Dim, Union, size
 from gelfand.terms.nodes import Blocks, Data, Labels, Network, Primitive, Sum, Symbol, Term
 from gelfand.terms.separate import separate
 
@@ -70,7 +71,7 @@ class NoMatrixForm(InvalidData):
         )
 
 
-class Piece(NamedTuple):
+class Wired(NamedTuple):
     """A matrix, with the labels of the legs along its rows and along its columns."""
 
     held: Expr
@@ -83,15 +84,26 @@ class Piece(NamedTuple):
         return self.held.T if self.is_turned else self.held
 
     @property
-    def turned(self) -> Piece:
-        return Piece(self.held, self.columns, self.rows, not self.is_turned)
+    def turned(self) -> Wired:
+        return Wired(self.held, self.columns, self.rows, not self.is_turned)
 
 
-class Writer:
-    """`symbol` gives each symbol's matrix, with the positions of its legs."""
+def sides_of(space: VectorSpace) -> tuple[Labels, Labels]:
+    """The legs along the rows and along the columns of an element's matrix."""
+    legs = wiring.span(0, len(space.legs))
+    if isinstance(space, Hom):
+        return legs[len(space.domain.legs) :], legs[: len(space.domain.legs)]
+    return (legs[:1], legs[1:]) if isinstance(space, Power) else (legs, ())
 
-    def __init__(self, symbol: Callable[[Symbol], Piece]) -> None:
-        self._symbol = symbol
+
+def shape_of(symbol: Symbol) -> list[Dim]:
+    return [size(tuple(symbol.legs[k] for k in side)) for side in sides_of(symbol.sort)]
+
+
+class MatrixWriter:
+    """It writes each part of a term once."""
+
+    def __init__(self) -> None:
         self._known: dict[tuple[Term, Labels, Labels], Expr] = {}
 
     def matrix(self, term: Term, rows: Labels, columns: Labels) -> Expr:
@@ -123,27 +135,29 @@ class Writer:
             return sympy.Identity(dim)
         return PositiveRoot(self.map(metric, len(metric.legs) // 2))
 
-    def _pieces(self, term: Term) -> list[Piece]:
+    def _pieces(self, term: Term) -> list[Wired]:
         """One factor of a network, as matrices labelled by the positions of its legs."""
         legs, count = term.legs, len(term.legs)
         match term:
+            case Symbol() if term.sort == R:
+                return [Wired(_one_by_one(sympy.Symbol(term.name)), (), ())]
             case Symbol():
-                return [self._symbol(term)]
+                return [Wired(sympy.MatrixSymbol(term.name, *shape_of(term)), *sides_of(term.sort))]
             case Data():
                 require_room([term.array.size], EXPRESSIONS)
                 entries, cut = entries_in(EXPRESSIONS, term).ravel().tolist(), (count + 1) // 2
                 matrix = sympy.ImmutableMatrix(*map(size, (legs[:cut], legs[cut:])), entries)
-                return [Piece(matrix, wiring.span(0, cut), wiring.span(cut, count - cut))]
+                return [Wired(matrix, wiring.span(0, cut), wiring.span(cut, count - cut))]
             case Blocks():
-                return [Piece(self._blocks(term), (0,), wiring.span(1, count - 1))]
+                return [Wired(self._blocks(term), (0,), wiring.span(1, count - 1))]
             case Primitive():
-                return cast(list[Piece], term.export(self))
+                return cast(list[Wired], term.export(self))
         return self.whole(self.map(term, count // 2), term, count // 2)
 
-    def whole(self, matrix: Expr, term: Term, split: int) -> list[Piece]:
+    def whole(self, matrix: Expr, term: Term, split: int) -> list[Wired]:
         """A term as one piece."""
         rows, columns = wiring.span(split, len(term.legs) - split), wiring.span(0, split)
-        return [Piece(matrix if matrix.is_Matrix else _one_by_one(matrix), rows, columns)]
+        return [Wired(matrix if matrix.is_Matrix else _one_by_one(matrix), rows, columns)]
 
     def root(self, matrix: Expr, is_scalar: bool) -> Expr:
         """The positive root of a matrix."""
@@ -162,7 +176,7 @@ class Writer:
             blocks.append([self.map(part, len(legs)).T])
         return sympy.BlockMatrix(blocks)
 
-    def inverted(self, term: Inverse | Operator) -> list[Piece]:
+    def inverted(self, term: Inverse | Operator) -> list[Wired]:
         """Tensor factors are inverted one by one, so that a bare wire stays a bare wire."""
         split, count = term.split, len(term.of.legs) - term.split
         is_map = not isinstance(term, Projector)
@@ -185,12 +199,12 @@ class Writer:
                 back = G.inv() * PseudoInverse(H * A * G.inv()) * H
             columns = tuple(k - split for k in part.outputs)
             rows = tuple(k + count for k in (part.inputs if is_map else columns))
-            pieces.append(Piece(back if is_map else A * back, rows, columns))
+            pieces.append(Wired(back if is_map else A * back, rows, columns))
         return pieces
 
     def _network(self, net: Network, rows: Labels, columns: Labels) -> Expr:
         pieces = [
-            Piece(p.matrix, tuple(labels[k] for k in p.rows), tuple(labels[k] for k in p.columns))
+            Wired(p.matrix, tuple(labels[k] for k in p.rows), tuple(labels[k] for k in p.columns))
             for term, labels in net.factors
             for p in self._pieces(term)
         ]
@@ -239,7 +253,7 @@ def _entry(matrix: Expr) -> Expr:
     return scalar if rest.doit().is_Identity else scalar * sympy.Trace(rest)
 
 
-def _with_wires(pieces: list[Piece], net: Network) -> tuple[list[Piece], Labels, Expr]:
+def _with_wires(pieces: list[Wired], net: Network) -> tuple[list[Wired], Labels, Expr]:
     """Matrices for the bare wiring too, so that each label has just two ends."""
     pieces, output, loops = list(pieces), list(net.output), sympy.S.One
     fresh = iter(range(len(net.wires), len(net.wires) + 2 * len(output) + 2 * len(pieces)))
@@ -250,7 +264,7 @@ def _with_wires(pieces: list[Piece], net: Network) -> tuple[list[Piece], Labels,
         if uses == 0:
             loops *= leg.dim
         elif uses == 1:
-            pieces.append(Piece(sympy.OneMatrix(leg.dim, 1), (label,), ()))
+            pieces.append(Wired(sympy.OneMatrix(leg.dim, 1), (label,), ()))
         elif uses - 2 > len(weights):
             raise NoMatrixForm
         elif uses > 2 or len(ends) == 2:
@@ -264,11 +278,11 @@ def _with_wires(pieces: list[Piece], net: Network) -> tuple[list[Piece], Labels,
                 piece = pieces[k] if label in pieces[k].rows else pieces[k].turned
                 pieces[k] = piece._replace(rows=tuple(new if i == label else i for i in piece.rows))
             diagonals = (sympy.DiagMatrix(p.matrix) for p in between)
-            pieces.append(Piece(reduce(mul, diagonals, sympy.Identity(leg.dim)), (label,), (new,)))
+            pieces.append(Wired(reduce(mul, diagonals, sympy.Identity(leg.dim)), (label,), (new,)))
     return pieces, tuple(output), loops
 
 
-def _join(pieces: list[Piece]) -> list[Piece] | None:
+def _join(pieces: list[Wired]) -> list[Wired] | None:
     """Multiply two matrices that share a whole side, if any do."""
     for j, k in combinations(range(len(pieces)), 2):
         for a, b in product((pieces[k], pieces[k].turned), (pieces[j], pieces[j].turned)):
@@ -276,11 +290,11 @@ def _join(pieces: list[Piece]) -> list[Piece] | None:
                 is_backwards = a.is_turned and b.is_turned
                 a, b = (b.turned, a.turned) if is_backwards else (a, b)
                 rest = [p for i, p in enumerate(pieces) if i not in (j, k)]
-                return [*rest[:j], Piece(a.matrix * b.matrix, a.rows, b.columns), *rest[j:]]
+                return [*rest[:j], Wired(a.matrix * b.matrix, a.rows, b.columns), *rest[j:]]
     return None
 
 
-def _kronecker(pieces: list[Piece], rows: Labels, columns: Labels) -> Expr:
+def _kronecker(pieces: list[Wired], rows: Labels, columns: Labels) -> Expr:
     """The product of matrices that share no label, whose sides make up these rows and columns."""
     factors, left = [], [side for piece in pieces for side in (piece, piece.turned)]
     while left:

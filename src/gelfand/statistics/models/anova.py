@@ -23,8 +23,13 @@ from gelfand.frames import extra
 from gelfand.lazy import pandas
 from gelfand.linear.least_squares import LeastSquares, Reals, some_columns
 from gelfand.numerics.protocol import Array
-from gelfand.statistics.models import manova
-from gelfand.statistics.models.distributions import f_tail, mean_square, ratio
+from gelfand.statistics.distributions import (
+    Statistic,
+    f_tail,
+    mean_square,
+    multivariate_test,
+    ratio,
+)
 from gelfand.statistics.models.estimation import Estimation
 from gelfand.statistics.models.layout import (
     Effect,
@@ -34,7 +39,7 @@ from gelfand.statistics.models.layout import (
     rows_of,
     table,
 )
-from gelfand.statistics.models.report import Grid, Report, Reported
+from gelfand.statistics.report import Grid, Report, Reported
 from gelfand.theory.gelfand import design
 from gelfand.theory.subspaces import Subspace
 from gelfand.theory.sums import columns, copair
@@ -94,12 +99,12 @@ class Piece(Generic[E]):
     def p(self) -> Array:
         return f_tail(self.F, self.df, self.error.df if self.error else 0)
 
-    def multivariate(self, statistic: str) -> manova.Statistic:
+    def multivariate(self, statistic: str) -> Statistic:
         """The test for all responses at once."""
         if self.error is None:
             raise InvalidData("the residuals are what terms are tested against; choose a term")
         own, error = self.products.to_numpy(), self.error.products.to_numpy()
-        return manova.test(statistic, own, self.df, error, self.error.df)
+        return multivariate_test(statistic, own, self.df, error, self.error.df)
 
     def __repr__(self) -> str:
         return f"{self.name}: {self.df} df, sum of squares {self.squares.sum():.6g}"
@@ -284,7 +289,7 @@ class Decomposition(Mapping[Key, Subspace[Power[E]]], Reported):
         """The table of tests for all responses at once."""
         tested = {key: self.pieces[key] for key in self._shown if self.pieces[key].error}
         rows = [(_label(key), [p.df, *p.multivariate(statistic)]) for key, p in tested.items()]
-        return _frame(Grid(("df", *manova.Statistic._fields), rows))
+        return _frame(Grid(("df", *Statistic._fields), rows))
 
 
 def _label(key: Key) -> tuple[str, ...]:

@@ -35,7 +35,7 @@ from gelfand.linear.weights import metric_across
 from gelfand.numerics.protocol import Array
 from gelfand.printing import notation, tables
 from gelfand.printing.notation import Notation, Printable
-from gelfand.statistics.models import equations
+from gelfand.statistics import equations
 from gelfand.statistics.models.anova import space_of_columns
 from gelfand.statistics.models.fit import Fit
 from gelfand.statistics.models.layout import names_of, rows_of

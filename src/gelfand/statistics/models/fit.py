@@ -17,11 +17,10 @@ from gelfand.printing import notation, tables
 from gelfand.printing.notation import Notation, Printable
 from gelfand.statistics.models import hypotheses, regularized
 from gelfand.statistics.models.anova import Decomposition, decompose
-from gelfand.statistics.models.conditions import conditions
-from gelfand.statistics.models.inference import Inference
+from gelfand.statistics.models.inference import FitNumbers
 from gelfand.statistics.models.layout import table
-from gelfand.statistics.models.report import Report
 from gelfand.statistics.models.summary import Textbook, remarks, summary
+from gelfand.statistics.report import Report
 from gelfand.theory.sums import columns, entrywise
 
 _WITHOUT_DATA = {  # what an abstract fit has
@@ -30,7 +29,7 @@ _WITHOUT_DATA = {  # what an abstract fit has
 }
 
 
-class Fit(Printable, Inference[A, E]):
+class Fit(Printable, FitNumbers[A, E]):
     """What `Experiment.fit`, `least_squares` and `lm` give. y = fitted + residual, at right angles.
 
     >>> V, W = gf.Space("V", 2), gf.Euclidean("W", 1)
@@ -70,7 +69,7 @@ class Fit(Printable, Inference[A, E]):
         >>> gf.least_squares([[1, 0], [0, 1]], [1, 2]).subject_to([1, 1], value=1).estimate
         [0  1] : V → ℝ
         """
-        return self._constrained(*conditions(self, hypothesis, value))
+        return self._constrained(*hypotheses.conditions(self, hypothesis, value))
 
     def _constrained(self, inputs: Vector[Power[A]], values: Vector[Power[E]]) -> Fit[A, E]:
         """The fit among the maps with f(cⱼ) = dⱼ: one such map, the anchor, plus those that vanish

@@ -16,7 +16,7 @@ from gelfand.core.measured import E
 from gelfand.errors import InvalidData
 from gelfand.linear.least_squares import LeastSquares
 from gelfand.numerics.protocol import Array
-from gelfand.statistics.models.distributions import Estimates, f_tail, mean_square, ratio
+from gelfand.statistics.distributions import Estimates, f_tail, mean_square, ratio
 from gelfand.statistics.models.estimation import Estimation
 from gelfand.statistics.models.layout import NewTrials, diagonal_entries, table
 from gelfand.statistics.options import one_of
@@ -33,7 +33,7 @@ class _Explained(NamedTuple):
     total: Array
 
 
-class Inference(Estimation[A, E]):
+class FitNumbers(Estimation[A, E]):
     """Standard errors, tests of single coefficients, intervals and diagnostics."""
 
     def _if_estimable(self, values: Array) -> Array:

@@ -31,10 +31,10 @@ from gelfand.linear.least_squares import (
 from gelfand.numerics.protocol import Array
 from gelfand.statistics.models.estimation import Estimation
 from gelfand.statistics.models.layout import table
-from gelfand.statistics.models.report import Grid, Report, Reported
 from gelfand.statistics.models.summary import remarks
 from gelfand.statistics.models.weights import Weighting
 from gelfand.statistics.options import whole_number
+from gelfand.statistics.report import Grid, Report, Reported
 from gelfand.theory.metrics import sharp
 from gelfand.theory.sums import columns, entrywise, repeat
 

@@ -22,8 +22,8 @@ from gelfand.statistics.models import anova
 from gelfand.statistics.models.anova import RESIDUALS, Decomposition, Increment, Key, Piece
 from gelfand.statistics.models.fit import Fit
 from gelfand.statistics.models.layout import Effect, renamed
-from gelfand.statistics.models.report import Report
 from gelfand.statistics.models.summary import heading, remarks
+from gelfand.statistics.report import Report
 from gelfand.theory.projections import perp
 from gelfand.theory.subspaces import Subspace
 from gelfand.theory.sums import columns

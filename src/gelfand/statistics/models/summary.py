@@ -11,15 +11,15 @@ from gelfand.core.measured import E
 from gelfand.errors import counted, some
 from gelfand.printing import tables
 from gelfand.printing.notation import Notation, Printable, Template
-from gelfand.statistics.models.inference import Inference
+from gelfand.statistics.models.inference import FitNumbers
 from gelfand.statistics.models.layout import Layout, rows_of, table
-from gelfand.statistics.models.report import Grid, Report, cell
+from gelfand.statistics.report import Grid, Report, cell
 from gelfand.theory.subspaces import span_of
 
 _ROUNDING = 2.0**-50  # a residual below this share of y is within y's last few places
 
 
-def heading(fit: Inference[A, E]) -> list[str | Grid]:
+def heading(fit: FitNumbers[A, E]) -> list[str | Grid]:
     """The formula, the design map and the four spaces."""
     experiment = fit.experiment
     rows: list[tuple[tuple[str, ...], list[str]]] = [
@@ -42,7 +42,7 @@ def remarks(layout: Layout[A, E]) -> list[str]:
     return [f"Dropped {rows} with missing values: {some(layout.dropped)}.", *layout.notes]
 
 
-def summary(fit: Inference[A, E]) -> Report:
+def summary(fit: FitNumbers[A, E]) -> Report:
     """The heading, a table of coefficients for each response, and notes."""
     layout, blocks = fit.layout, heading(fit)
     found, q = fit._estimates, len(layout.responses)
@@ -58,7 +58,7 @@ def summary(fit: Inference[A, E]) -> Report:
     return Report([*blocks, *remarks(layout), *_cautions(fit)])
 
 
-def _overall(fit: Inference[A, E], response: int) -> list[str]:
+def _overall(fit: FitNumbers[A, E], response: int) -> list[str]:
     """s, R² and F, as far as they exist."""
     numbers = (fit.sigma, fit.rsquared, fit.rsquared_adj, fit.fvalue, fit.f_pvalue)
     s, r2, adjusted, F, p = (cell(float(np.ravel(x)[response])) for x in numbers)
@@ -72,7 +72,7 @@ def _overall(fit: Inference[A, E], response: int) -> list[str]:
     return [line, f"F = {F} on {fit.df_model} and {fit.df_resid} df, p = {p}"] if F else [line]
 
 
-def _cautions(fit: Inference[A, E]) -> list[str]:
+def _cautions(fit: FitNumbers[A, E]) -> list[str]:
     experiment, notes = fit.experiment, []
     if experiment._known is not None:
         fixed = span_of(experiment._known).dim
@@ -101,7 +101,7 @@ class Textbook(Printable, Generic[A, E]):
     covariance  cov(β̂) = s²(XᵀX)⁻¹
     """
 
-    def __init__(self, fit: Inference[A, E]) -> None:
+    def __init__(self, fit: FitNumbers[A, E]) -> None:
         self._fit = fit
 
     def _formulas(self) -> dict[str, str]:

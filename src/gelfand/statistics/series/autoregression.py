@@ -27,7 +27,7 @@ from gelfand.numerics.protocol import Array
 from gelfand.numerics.signals import lagged
 from gelfand.printing import notation, tables
 from gelfand.printing.notation import Notation, Printable
-from gelfand.statistics.models.distributions import t_critical
+from gelfand.statistics.distributions import t_critical
 from gelfand.statistics.models.experiment import Experiment
 from gelfand.statistics.models.fit import Fit
 from gelfand.statistics.models.layout import Layout, table
