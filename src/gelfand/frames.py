@@ -68,14 +68,6 @@ def aligned(values: Any, rows: pandas.Index | None, what: str) -> Any:
     return values.iloc[places]
 
 
-def aligned_both_ways(values: object, rows: pandas.Index | None, what: str) -> object:
-    """The same, for what may be a square matrix whose columns also stand for the rows."""
-    found: object = aligned(values, rows, what)
-    if is_pandas(found) and found.ndim == 2:
-        found = aligned(found.T, found.index, f"{what}'s transpose").T
-    return found
-
-
 def unshuffled(values: Any, rows: Sequence[str] | None, columns: Sequence[str] | None) -> object:
     """A series or a frame, with each axis that has just the labels given put in their order."""
     if columns and hasattr(values, "columns") and _is_shuffled(keys_of(values), columns):

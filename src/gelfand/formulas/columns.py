@@ -20,7 +20,7 @@ from gelfand.errors import InvalidData
 from gelfand.evaluate import intake
 from gelfand.formulas.times import TYPES_OF_TIMES, Clock, as_times
 from gelfand.interop import tables
-from gelfand.interop.cells import Cells, Coded, cells_of, spelled, spread
+from gelfand.interop.cells import Cells, Coded, spelled, spread
 from gelfand.lazy import pandas
 from gelfand.numerics.float64 import EPSILON
 from gelfand.numerics.protocol import Array
@@ -129,10 +129,6 @@ class Column(NamedTuple):
             return "truths" if self.values.is_logical else "labels"
         return "numbers" if self.clock is None else self.clock.kind
 
-    def shown_like(self, clock: Clock | None) -> Column:
-        """The same instants, named in the zone of another clock of their kind."""
-        return self._replace(clock=clock) if clock and clock.kind == self.kind else self
-
     @property
     def as_printed(self) -> Any:
         """The values. A short float is the decimal that it prints as, and a time is a level."""
@@ -180,14 +176,9 @@ def fractions(values: object) -> Array:
     return np.fromiter(map(exactly, array.flat), object, array.size).reshape(array.shape)
 
 
-def read(values: object, name: str, exact: bool = False) -> Column:
-    """A pandas or Polars series, an Arrow or NumPy array, or a list."""
-    return _timeless(_column(cells_of(values, f"column {name!r}"), name, exact), name)
-
-
-def _timeless(column: Column, name: str) -> Column:
-    """Only the table's own times are given a unit. Any others would count their type's ticks."""
-    if column.is_time:
+def untimed(cells: Cells, name: str, exact: bool = False) -> Column:
+    """A column from outside the table. Only the table's own times are given a unit."""
+    if (column := _column(cells, name, exact)).is_time:
         raise InvalidData(f"{name} holds {column.kind}; make it a column of the data, or numbers")
     return column
 
@@ -269,7 +260,7 @@ class ModelFrame(tables.Table):
 
     def beside(self, values: object, name: str) -> Column:
         """Any values as a column of this table, matched by label if they have labels."""
-        return _timeless(_column(self.cells_beside(values, name), name, self.exact), name)
+        return untimed(self.cells_beside(values, name), name, self.exact)
 
     def precision(self, names: Iterable[str]) -> float:
         """That of the shortest floats among these columns."""

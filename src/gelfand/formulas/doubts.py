@@ -24,11 +24,6 @@ _MISSING = re.compile(
 )
 
 
-def is_numeral(factor: Factor) -> bool:
-    """Whether every level is a plain numeral."""
-    return all(map(NUMERAL.fullmatch, factor.levels))
-
-
 def _numbers_as_text(factor: Factor) -> list[str]:
     """The values to show if the column is one of numbers, strays first."""
     levels = factor.present()

@@ -10,6 +10,7 @@ import ast
 import difflib
 import re
 from collections.abc import Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, TypeGuard
@@ -70,6 +71,8 @@ class Scope:
 
     def __init__(self, table: ModelFrame, memory: Memory, is_new: bool = False) -> None:
         self.table, self.memory, self.is_new = table, memory, is_new
+        self._known = {**functions.constants(), **memory.context}
+        self._functions = functions.FUNCTIONS.keys() - memory.context.keys()
         self._declined: list[Array] = []  # where a function of the caller's gave no value
 
     def choose_unit(self, variables: list[Variable]) -> None:
@@ -124,7 +127,7 @@ class Scope:
                 found = self._own(node, _SIGNS[type(sign)], [x, y], [])
             case ast.BoolOp(sign, operands):
                 found = self._own(node, _SIGNS[type(sign)], operands, [])
-            case ast.Call(ast.Name(name), operands, words) if self._is_own(name):
+            case ast.Call(ast.Name(name), operands, words) if name in self._functions:
                 found = self._own(node, name, operands, words)
             case ast.Call():
                 found = self._call(node)
@@ -133,9 +136,6 @@ class Scope:
         if not (self.is_new or is_column(found)):
             self.memory.summaries[node] = found
         return found
-
-    def _is_own(self, name: str) -> bool:
-        return name in functions.FUNCTIONS and name not in self.memory.context
 
     def _is_column(self, node: ast.expr) -> TypeGuard[ast.Name]:
         return isinstance(node, ast.Name) and node.id in self.table
@@ -165,11 +165,13 @@ class Scope:
 
     def _levels(self, name: str) -> Factor:
         """A column as categories. Times are named in the zone that they had in the fit."""
-        found = self.table[name].shown_like(self.memory.clocks.get(name)).as_printed
-        return found if isinstance(found, Factor) else Factor.of(found)
+        column, clock = self.table[name], self.memory.clocks.get(name)
+        if clock and clock.kind == column.kind:
+            column = column._replace(clock=clock)
+        return found if isinstance(found := column.as_printed, Factor) else Factor.of(found)
 
     def _named(self, node: ast.expr, name: str) -> Any:
-        known = {**functions.constants(), **self.memory.context}
+        known = self._known
         is_known = name in known and name not in self.memory.kinds
         if name in self.table and not (self.is_new and is_known):
             return self._column(name)
@@ -269,7 +271,8 @@ class Scope:
         if self.is_new and node in self.memory.learned:
             call.require_row_by_row(result, *self.memory.learned[node])
         elif is_column(result) and (not is_entrywise or list in map(type, call.inputs)):
-            self.memory.learned[node] = call.kept(result)
+            kept = [deepcopy(x) if is_column(x) else x for x in call.inputs]  # which may change
+            self.memory.learned[node] = kept, result
         if is_column(result) and not is_entrywise:  # a lag has no first value, unlike a log of −1
             self._declined.append(gaps(result) & ~any_gaps(call.inputs, call.count))
         return result
@@ -277,7 +280,7 @@ class Scope:
     def _function(self, node: ast.expr) -> Any:
         if not isinstance(node, ast.Name):
             return self._value(node)
-        name, known = node.id, {**functions.constants(), **self.memory.context}
+        name, known = node.id, self._known
         if name in known:
             return known[name]
         if name.partition(".")[0] in known or name.rpartition(".")[0] in self.table:

@@ -7,15 +7,13 @@ computes another variable than it did in the fit, and a prediction from that wou
 from __future__ import annotations
 
 from collections.abc import Callable
-from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, TypeGuard
 
 import numpy as np
 
 from gelfand.errors import InvalidData
-from gelfand.formulas import columns
-from gelfand.formulas.columns import Factor
+from gelfand.formulas.columns import Factor, untimed
 from gelfand.formulas.values import (
     Listed,
     any_gaps,
@@ -25,6 +23,7 @@ from gelfand.formulas.values import (
     plain,
     with_gaps,
 )
+from gelfand.interop.cells import cells_of
 from gelfand.numerics.protocol import Array
 
 _SAME = 2.0**-40
@@ -42,8 +41,10 @@ def has_rows(value: object, count: int) -> TypeGuard[Array]:
 
 def taken_in(value: object, count: int) -> Any:
     """What came from outside. Columns are read as the frame's are."""
+    if has_rows(value, count) and np.ndim(value) > 1:
+        return floats(value)
     if has_rows(value, count):
-        return floats(value) if np.ndim(value) > 1 else columns.read(value, "the result").values
+        return untimed(cells_of(value, "column 'the result'"), "the result").values
     return Listed(np.asarray(value).tolist()) if _is_array(value) else value
 
 
@@ -65,10 +66,6 @@ class Call:
         found = self.function(*plain(self.args), **options)
         found = taken_in(np.array(found) if isinstance(found, list) else found, self.count)
         return with_gaps(found, any_gaps(self.inputs, self.count)) if is_column(found) else found
-
-    def kept(self, result: object) -> tuple[list[object], object]:
-        """What `require_row_by_row` needs of a fit. The caller's arrays may change later."""
-        return [deepcopy(x) if is_column(x) else x for x in self.inputs], result
 
     def require_row_by_row(
         self, result: object, old_inputs: list[object], old_result: Array | Factor

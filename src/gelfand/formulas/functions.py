@@ -15,7 +15,6 @@ from gelfand.formulas import bases, levels
 from gelfand.formulas.columns import Factor, label
 from gelfand.formulas.rounding import on_floats, with_error
 from gelfand.formulas.values import (
-    Learned,
     axes,
     bare,
     conjunction,
@@ -71,10 +70,6 @@ def _names(value: object) -> object:
     return levels.as_factor(value).names if axes(value) else label(value)
 
 
-def _negative(x: object) -> object:
-    return -x if type(x) is int else with_error(np.negative, x)
-
-
 def _power(x: object, y: Any) -> object:
     is_whole = isinstance(y, int | Fraction) and y in range(-bases.MAX_DEGREE, bases.MAX_DEGREE + 1)
     if is_whole and not is_float(number(x)):
@@ -105,10 +100,6 @@ def _round(x: object, digits: object = 0) -> object:
     return np.where(is_beyond, x, np.copysign(nearer / shift, x))[()]
 
 
-def _as_integer(x: object, *, learned: Learned) -> object:
-    return np.trunc(floats(levels.as_numeric(x, learned=learned)))
-
-
 def _joined(*xs: object) -> list[object]:
     """c(…): the items of its arguments, in one list."""
     parts = (np.ravel(number(x), "F").tolist() if axes(x) else x for x in xs)
@@ -135,17 +126,16 @@ def _variance(x: object, *, na_rm: object = True) -> float:
     return np.float64(np.var(floats(known(x) - mean(known(x))), ddof=1))
 
 
-_ELEMENTARY = "sqrt exp expm1 log2 log10 log1p sin cos asin acos atan sinh cosh tanh"
+_NUMPY = "sqrt exp expm1 log2 log10 log1p sin cos asin acos atan sinh cosh tanh floor sign trunc"
 _OPERATORS = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "%%": np.mod}
 _RELATIONS = {"==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
 
 ARITHMETIC: Functions = {
     **{sign: partial(with_error, function) for sign, function in _OPERATORS.items()},
-    **{name: partial(on_floats, getattr(np, name)) for name in _ELEMENTARY.split()},
-    **{name: partial(on_floats, getattr(np, name)) for name in ("floor", "sign", "trunc")},
+    **{name: partial(on_floats, getattr(np, name)) for name in _NUMPY.split()},
     "%/%": _quotient,
     "+x": lambda x: with_error(np.add, x, 0),
-    "-x": _negative,
+    "-x": lambda x: -x if type(x) is int else with_error(np.negative, x),
     "I": lambda x: x,
     "^": _power,
     "abs": partial(with_error, np.absolute),
@@ -190,7 +180,7 @@ LEARNING: Functions = {
     **dict.fromkeys(["as.ordered", "ordered"], partial(levels.factor, ordered=True)),
     "%in%": levels.is_among,
     "C": levels.coded,
-    "as.integer": _as_integer,
+    "as.integer": lambda x, *, learned: np.trunc(floats(levels.as_numeric(x, learned=learned))),
     "as.numeric": levels.as_numeric,
     "bs": bases.b_spline,
     "center": lambda x, center=True, *, learned: bases.scale(x, center, False, learned=learned),

@@ -20,7 +20,7 @@ from gelfand.evaluate import intake
 from gelfand.formulas import formula as formulas
 from gelfand.formulas.coding import Coding
 from gelfand.formulas.columns import DAY, Factor, ModelFrame, fractions
-from gelfand.formulas.doubts import is_numeral
+from gelfand.formulas.doubts import NUMERAL
 from gelfand.formulas.expressions import Memory, Scope
 from gelfand.formulas.formula import Variable, mentioned
 from gelfand.formulas.values import axes, floats, gaps, is_float, number, unified
@@ -77,9 +77,7 @@ def lm(
     kept = ~missing if weights is None else ~missing & (weights != 0)
     _require_rows(table, kept)
     values, rows = _restricted(values, kept, table)
-    values = {
-        v: x.with_levels(x.present()) if isinstance(x, Factor) else x for v, x in values.items()
-    }
+    values |= {v: x.with_levels(x.present()) for v, x in values.items() if isinstance(x, Factor)}
     values, is_exact = _in_one_field(values, parts.responses, table)
 
     def inputs(coding: Coding) -> Vector[Power[Euclidean[Any]]]:
@@ -105,16 +103,12 @@ def lm(
         memory=scope.memory,
         exact=exact,
     )
-    fit = fit_rows(
-        layout,
-        coding.matrix(values, len(rows), is_exact),
-        y,
-        None if weights is None else weights[kept],
-        _covariance(scope, covariance, kept),
-        exact,
-        _offset(parts.offsets, values, y.shape[1:]),
-        private=True,
-    )
+    X, w = coding.matrix(values, len(rows), is_exact), None if weights is None else weights[kept]
+    Σ = covariance_of(covariance, table.labels, len(kept))
+    if Σ is not None and not kept.all():
+        Σ = Σ[np.ix_(*[kept] * Σ.ndim)]
+    offset = _offset(parts.offsets, values, y.shape[1:])
+    fit = fit_rows(layout, X, y, w, Σ, exact, offset, private=True)
     if parts.strata is None:
         return fit
     blocks = Coding(parts.strata, values)
@@ -153,13 +147,6 @@ def _numbers(value: object, what: str) -> Array:
         return np.asarray(number(value))
     except InvalidData as error:
         raise InvalidData(f"cannot use {what}: {error}") from None
-
-
-def _covariance(scope: Scope, covariance: object, kept: Array) -> Array | None:
-    found = covariance_of(covariance, scope.table.labels, len(kept))
-    if found is None or kept.all():
-        return found
-    return found[np.ix_(*[kept] * found.ndim)]
 
 
 def _require_rows(table: ModelFrame, kept: Array) -> None:
@@ -255,8 +242,8 @@ def _notes(scope: Scope, values: Values, weightless: int) -> tuple[str, ...]:
         if scope.table[name].is_time:
             origin = " since 1970-01-01" * (scope.table[name].values.dtype.kind == "M")
             notes.append(f"{name} is counted in {unit}{origin}.")
-    for variable, value in values.items():
-        if isinstance(value, Factor) and not value.declared and is_numeral(value):
+    for variable, x in values.items():
+        if isinstance(x, Factor) and not x.declared and all(map(NUMERAL.fullmatch, x.levels)):
             notes.append(f"{variable.name} holds numerals as text, and is taken as a factor.")
     return tuple(notes)
 
@@ -273,12 +260,13 @@ class FormulaLayout(Layout[Euclidean[Any], E]):
     def new_trials(self, new: Any) -> NewTrials[Euclidean[Any], E]:
         if not (is_table(new) or hasattr(new, "to_frame") or hasattr(new, "collect")):
             return self._from_design(new)
+        variables = [*self.coding.variables, *self.offsets]
         if hasattr(new, "to_frame"):  # a series is one column, or else one row
-            is_row = hasattr(new, "keys") and spelled(new.name) not in self._columns
+            is_row = hasattr(new, "keys") and spelled(new.name) not in mentioned(variables)
             new = dict(new.items()) if is_row else new.to_frame()
         table = ModelFrame(new, self.exact)
         scope = Scope(table, self.memory, is_new=True)
-        values = {v: scope.value(v) for v in [*self.coding.variables, *self.offsets]}
+        values = {v: scope.value(v) for v in variables}
         complete = ~scope.missing(values)
         values, rows = _restricted(values, complete, table)
         for variable, levels in self.coding.levels.items():
@@ -301,10 +289,6 @@ class FormulaLayout(Layout[Euclidean[Any], E]):
             complete,
             _precisions(self.coding, table),
         )
-
-    @property
-    def _columns(self) -> list[str]:
-        return sorted(mentioned([*self.coding.variables, *self.offsets]))
 
     def _from_design(self, new: Any) -> NewTrials[Euclidean[Any], E]:
         """Vectors of V, or a matrix of them. A flat list could also be the values of a column."""

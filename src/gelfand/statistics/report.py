@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-import html
 import math
 from collections.abc import Sequence
+from html import escape
 from typing import NamedTuple
 
+from gelfand.frames import extra
+from gelfand.lazy import pandas
 from gelfand.printing.tables import padded
 
 
@@ -23,6 +25,24 @@ class Grid(NamedTuple):
     def lines(self) -> list[list[str]]:
         head = [[""] * self.depth + list(self.header)] if any(self.header) else []
         return head + [[*map(_plain, labels), *map(cell, cells)] for labels, cells in self.rows]
+
+    def text(self) -> list[str]:
+        return ["  ".join(line).rstrip() for line in padded(self.lines(), self.depth)]
+
+    def html(self) -> str:
+        def entry(i: int, j: int, text: str) -> str:
+            tag = "th" if i == 0 and any(self.header) else "td"
+            style = f"text-align: {'left' if j < self.depth else 'right'}; padding: 0.1em 0.6em"
+            return f'<{tag} style="{style}">{escape(_plain(text))}</{tag}>'
+
+        rows = ("".join(entry(i, *x) for x in enumerate(row)) for i, row in enumerate(self.lines()))
+        return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
+
+    def to_frame(self) -> pandas.DataFrame:
+        extra("pandas", "a table as a frame (fit.decomposition() prints without it)")
+        labels = [label for label, _ in self.rows]
+        index = pandas.MultiIndex.from_tuples(labels) if self.depth > 1 else [x for (x,) in labels]
+        return pandas.DataFrame([cells for _, cells in self.rows], index, list(self.header))
 
 
 def _plain(text: object) -> str:
@@ -46,39 +66,14 @@ class Report:
         return isinstance(text, str) and text in repr(self)
 
     def __repr__(self) -> str:
-        parts = []
-        for block in self.blocks:
-            if isinstance(block, str):
-                parts.append(_plain(block))
-            else:
-                parts += ["  ".join(line).rstrip() for line in padded(block.lines(), block.depth)]
-        return "\n".join(parts)
+        parts = ([_plain(x)] if isinstance(x, str) else x.text() for x in self.blocks)
+        return "\n".join(line for part in parts for line in part)
 
     def _repr_html_(self) -> str:
-        parts = [
-            f"<p>{_escaped(block)}</p>" if isinstance(block, str) else _table(block)
-            for block in self.blocks
-            if block
-        ]
+        blocks = filter(None, self.blocks)
+        parts = (f"<p>{escape(_plain(x))}</p>" if isinstance(x, str) else x.html() for x in blocks)
         # These classes keep MathJax from reading a name with dollar signs as mathematics.
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
-
-
-def _escaped(text: str) -> str:
-    return html.escape(_plain(text))
-
-
-def _table(grid: Grid) -> str:
-    def entry(i: int, j: int, text: str) -> str:
-        tag = "th" if i == 0 and any(grid.header) else "td"
-        side = "left" if j < grid.depth else "right"
-        return f'<{tag} style="text-align: {side}; padding: 0.1em 0.6em">{_escaped(text)}</{tag}>'
-
-    rows = (
-        "".join(entry(i, j, text) for j, text in enumerate(line))
-        for i, line in enumerate(grid.lines())
-    )
-    return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
 
 
 class Reported:

@@ -19,7 +19,6 @@ from gelfand.core.constructors import A, B, Power
 from gelfand.core.measured import E
 from gelfand.core.vectors import Dual, Map
 from gelfand.errors import InvalidData, some
-from gelfand.frames import extra
 from gelfand.lazy import pandas
 from gelfand.linear.least_squares import LeastSquares, Reals, some_columns
 from gelfand.numerics.protocol import Array
@@ -123,22 +122,22 @@ def space_of_columns(f: Map[A, Reals], W: E) -> Subspace[Power[E]]:
     return Subspace(image.ambient, image.span)  # unnamed, since it is not the fit's Im x^^
 
 
+@dataclass
 class Increment(Generic[A]):
     """What some columns of a design add to others: the complement of one span in a larger one."""
 
-    def __init__(
-        self, problem: LeastSquares[A, Reals], before: Sequence[int], added: Sequence[int]
-    ) -> None:
-        self._problem, self._before, self._added = problem, before, added
+    problem: LeastSquares[A, Reals]
+    before: Sequence[int]
+    added: Sequence[int]
 
     @cached_property
     def small(self) -> LeastSquares[Reals, Reals]:
-        return self._problem.on(self._before)
+        return self.problem.on(self.before)
 
     @cached_property
     def large(self) -> LeastSquares[A, Reals] | LeastSquares[Reals, Reals]:
-        both = [*self._before, *self._added]
-        return self._problem if len(both) == self._problem.f.domain.dim else self._problem.on(both)
+        both = [*self.before, *self.added]
+        return self.problem if len(both) == self.problem.f.domain.dim else self.problem.on(both)
 
     @property
     def df(self) -> int:
@@ -147,7 +146,7 @@ class Increment(Generic[A]):
     @cached_property
     def basis(self) -> Map[Reals, Reals]:
         """ℝᵈᶠ → ℝⁿ: the added columns that raise the rank, made orthogonal to those before."""
-        both, old = self._problem.on([*self._before, *self._added]), len(self._before)
+        both, old = self.problem.on([*self.before, *self.added]), len(self.before)
         return self.small.residual(some_columns(both.f, [k for k in both.pivots if k >= old]))
 
     def space(self, W: E) -> Subspace[Power[E]]:
@@ -283,22 +282,14 @@ class Decomposition(Mapping[Key, Subspace[Power[E]]], Reported):
 
     def to_frame(self) -> pandas.DataFrame:
         """The table. With several responses, it is repeated for each."""
-        return _frame(self._grid())
+        return self._grid().to_frame()
 
     def multivariate(self, statistic: str) -> pandas.DataFrame:
         """The table of tests for all responses at once."""
         tested = {key: self.pieces[key] for key in self._shown if self.pieces[key].error}
         rows = [(_label(key), [p.df, *p.multivariate(statistic)]) for key, p in tested.items()]
-        return _frame(Grid(("df", *Statistic._fields), rows))
+        return Grid(("df", *Statistic._fields), rows).to_frame()
 
 
 def _label(key: Key) -> tuple[str, ...]:
     return key if isinstance(key, tuple) else (key,)
-
-
-def _frame(grid: Grid) -> pandas.DataFrame:
-    extra("pandas", "a table as a frame (fit.decomposition() prints without it)")
-    labels = [label for label, _ in grid.rows]
-    is_nested = any(len(label) > 1 for label in labels)
-    index = pandas.MultiIndex.from_tuples(labels) if is_nested else [name for (name,) in labels]
-    return pandas.DataFrame([cells for _, cells in grid.rows], index, list(grid.header))

@@ -24,7 +24,7 @@ from gelfand.evaluate import designs, intake
 from gelfand.evaluate.definite import symmetric
 from gelfand.evaluate.designs import Intake, Reader
 from gelfand.evaluate.simplification import realize
-from gelfand.frames import aligned, aligned_both_ways, index_of
+from gelfand.frames import aligned, index_of, is_pandas
 from gelfand.interop.tables import numbers, series_name
 from gelfand.lazy import pandas
 from gelfand.linear.least_squares import LeastSquares, Reals, some_entries
@@ -86,7 +86,9 @@ def covariance_of(covariance: object, rows: pandas.Index | None, n: int) -> Arra
     """n variances or an n × n matrix, with any labels matched to `rows`."""
     if covariance is None:
         return None
-    covariance = aligned_both_ways(covariance, rows, "the covariance")
+    covariance = aligned(covariance, rows, "the covariance")
+    if is_pandas(covariance) and covariance.ndim == 2:
+        covariance = aligned(covariance.T, covariance.index, "the covariance's transpose").T
     if isinstance(covariance, Vector):
         covariance = entries(covariance)
     found = intake.as_array(covariance, "the covariance")

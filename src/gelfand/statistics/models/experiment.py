@@ -101,7 +101,7 @@ class Experiment(Printable, Generic[A, E]):
         return metric_across(self._weighting.metric, self.W)
 
     @property
-    def given_metric(self) -> Any:
+    def given_metric(self) -> Metric[Power[E]] | None:
         """The metric for `inner`, `perp` and `projection`: None when it is the space's own."""
         return None if self._weighting.metric is None else self.metric
 

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable
-from typing import Any
 
 from gelfand.core.constructors import A, Power
 from gelfand.core.coordinates import entries
 from gelfand.core.measured import E
-from gelfand.core.vectors import Scalar, Vector
+from gelfand.core.vectors import Vector
 from gelfand.errors import InvalidData
 from gelfand.lazy import pandas
 from gelfand.linear.least_squares import LeastSquares, concatenated
@@ -16,11 +15,10 @@ from gelfand.linear.sequences import length
 from gelfand.printing import notation, tables
 from gelfand.printing.notation import Notation, Printable
 from gelfand.statistics.models import hypotheses, regularized
+from gelfand.statistics.models import summary as summaries
 from gelfand.statistics.models.anova import Decomposition, decompose
 from gelfand.statistics.models.inference import FitNumbers
-from gelfand.statistics.models.layout import table
-from gelfand.statistics.models.summary import Textbook, remarks, summary
-from gelfand.statistics.report import Report
+from gelfand.statistics.models.layout import Labelled, table
 from gelfand.theory.sums import columns, entrywise
 
 _WITHOUT_DATA = {  # what an abstract fit has
@@ -39,6 +37,11 @@ class Fit(Printable, FitNumbers[A, E]):
     >>> gf.inner(fit.fitted, fit.residual)
     0
     """
+
+    contrast = hypotheses.contrast
+    ridge = regularized.ridge
+    truncated_svd = regularized.truncated_svd
+    summary = summaries.summary
 
     @property
     def dropped(self) -> list[Hashable]:
@@ -88,9 +91,8 @@ class Fit(Printable, FitNumbers[A, E]):
                     "of variance 0. Look for one input that is given two different values."
                 )
             anchor = experiment._map(given.solve(columns(values)).point)
-        return Fit(
-            experiment._vanishing_at(inputs), self.observed, self.layout, self.offset, anchor
-        )
+        restricted = experiment._vanishing_at(inputs)
+        return Fit(restricted, self.observed, self.layout, self.offset, anchor)
 
     def test(self, hypothesis: object, value: object = None) -> hypotheses.Test[E]:
         """The F test of a linear hypothesis, which must be estimable.
@@ -106,44 +108,12 @@ class Fit(Printable, FitNumbers[A, E]):
         small = self._constrained(*hypotheses.estimable_conditions(self, hypothesis, value))
         return hypotheses.between(small, self)
 
-    def contrast(self, inputs: object, alpha: float = 0.05) -> Any:
-        """The estimate of f at some inputs, given as for `test`, with its error, test and limits.
-
-        >>> gf.lm("y ~ 0 + g", {"g": list("aabb"), "y": [9, 11, 14, 16]}).contrast(
-        ...     "g[b] - g[a]").round(2)
-                      estimate    se     t     p  lower  upper
-        − g[a] + g[b]      5.0  1.41  3.54  0.07  -1.08  11.08
-        """
-        return hypotheses.contrast(self, inputs, alpha)
-
-    def ridge(self, penalty: Scalar) -> regularized.Regularized[A, E]:
-        """The map that minimizes ‖residual‖² + penalty · ‖f‖². V needs an inner product.
-
-        The intercept of a formula is not penalized, and nothing is standardized.
-
-        >>> gf.least_squares([[1], [1]], [1, 3]).ridge(1).estimate
-        [4/3] : V → ℝ
-        """
-        return regularized.ridge(self, penalty)
-
-    def truncated_svd(self, rank: int) -> regularized.Regularized[A, E]:
-        """The fit along the design's leading singular directions. V needs an inner product.
-
-        >>> gf.least_squares([[2, 0], [0, 1]], [4, 3]).truncated_svd(1).params
-        array([2., 0.])
-        """
-        return regularized.truncated_svd(self, rank)
-
-    def summary(self) -> Report:
-        """The four spaces above the table of coefficients, in text and in HTML."""
-        return summary(self)
-
-    def textbook(self) -> Textbook[A, E]:
+    def textbook(self) -> summaries.Textbook[A, E]:
         """The design matrix, and the matrix formulas that this fit's maps realize to."""
-        return Textbook(self)
+        return summaries.Textbook(self)
 
     @property
-    def design_matrix(self) -> Any:
+    def design_matrix(self) -> Labelled:
         """X, with one row per trial. The matrix of the design map is X ⊗ I."""
         layout = self.layout
         return layout.labelled(table(self.experiment.inputs), layout.rows, layout.coefficients)
@@ -162,5 +132,5 @@ class Fit(Printable, FitNumbers[A, E]):
     def describe(self) -> Notation:
         parts = [("fitted", self.fitted), ("residual", self.residual)]
         rows = [(notation.name(name), part.describe()) for name, part in parts]
-        rows += [(notation.name("note"), notation.name(note)) for note in remarks(self.layout)]
+        rows += [(notation.name("note"), notation.name(note)) for note in self.layout.remarks]
         return tables.stacked(self.experiment.describe(), rows)

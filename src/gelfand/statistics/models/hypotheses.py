@@ -21,11 +21,19 @@ from gelfand.evaluate import designs, intake
 from gelfand.linear.least_squares import LeastSquares, Reals, some_columns, some_entries
 from gelfand.linear.sequences import length
 from gelfand.numerics.protocol import Array
-from gelfand.statistics import equations
 from gelfand.statistics.distributions import STATISTICS, Estimates, Statistic
+from gelfand.statistics.equations import Reading, combination, read
 from gelfand.statistics.models.anova import Increment, Piece, error_piece
 from gelfand.statistics.models.estimation import Estimation
-from gelfand.statistics.models.layout import Effect, Layout, renamed, rows_of, size_of, table
+from gelfand.statistics.models.layout import (
+    Effect,
+    Labelled,
+    PerResponse,
+    renamed,
+    rows_of,
+    size_of,
+    table,
+)
 from gelfand.statistics.report import Grid, Report, Reported
 from gelfand.terms import wiring
 from gelfand.theory.subspaces import Subspace, span_of
@@ -43,8 +51,8 @@ class Test(Reported, Generic[E]):
 
     __test__ = False  # for pytest, which collects classes by this name
 
-    def __init__(self, piece: Piece[E], df_resid: int, layout: Layout[A, E]) -> None:
-        self.piece, self.df, self.df_resid, self._layout = piece, piece.df, df_resid, layout
+    def __init__(self, piece: Piece[E], fit: Estimation[A, E]) -> None:
+        self.piece, self.df, self.df_resid, self._layout = piece, piece.df, fit.df_resid, fit.layout
 
     @property
     def space(self) -> Subspace[Power[E]]:
@@ -52,7 +60,7 @@ class Test(Reported, Generic[E]):
         return self.piece.space
 
     @property
-    def sum_sq(self) -> Any:
+    def sum_sq(self) -> PerResponse:
         """The squared length of each response's projection onto `space`."""
         return self._layout.per_response(self.piece.squares)
 
@@ -100,8 +108,7 @@ def between(small: Estimation[A, E], large: Estimation[B, E]) -> Test[E]:
         return Increment(both, range(k), range(k, k + outer.domain.dim)).space(experiment.W)
 
     gain = columns(small.residual - large.residual)
-    piece = Piece._of(large, "hypothesis", df, gain, space, error_piece(large))
-    return Test(piece, large._error_df, large.layout)
+    return Test(Piece._of(large, "hypothesis", df, gain, space, error_piece(large)), large)
 
 
 def compare(small: Estimation[A, E], large: Estimation[B, E]) -> Test[E]:
@@ -153,22 +160,26 @@ def _lies_in(small: Estimation[A, E], large: Estimation[B, E]) -> bool:
     return isclose(first, second) or columns(first - second).image <= space
 
 
-def contrast(fit: Estimation[A, E], given: object, alpha: float) -> Any:
-    """Estimates of f(x) − value, each with its t test."""
-    df, (inputs, values) = fit._error_df, estimable_conditions(fit, given, None)
-    variances = table(fit.experiment._problem.variances(inputs))
+def contrast(fit: Estimation[A, E], inputs: object, alpha: float = 0.05) -> Labelled:
+    """The estimate of f at some inputs, given as for `test`, with its error, test and limits.
+
+    >>> gf.lm("y ~ 0 + g", {"g": list("aabb"), "y": [9, 11, 14, 16]}).contrast(
+    ...     "g[b] - g[a]").round(2)
+                  estimate    se     t     p  lower  upper
+    − g[a] + g[b]      5.0  1.41  3.54  0.07  -1.08  11.08
+    """
+    df, (xs, values) = fit._error_df, estimable_conditions(fit, inputs, None)
+    variances = table(fit.experiment._problem.variances(xs))
     if (known := fit.experiment._known) is not None:
         # What constraints fix has no variance, but rounding would leave it a little to divide by.
         fixed = span_of(known)
-        variances[[x in fixed for x in inputs]] = 0
-    differences = table(fit._at_each(inputs) - values)
+        variances[[x in fixed for x in xs]] = 0
+    differences = table(fit._at_each(xs) - values)
     found = Estimates(differences, variances, error_piece(fit).mean_squares, df)
     parts = {"estimate": differences, "se": found.errors, "t": found.t, "p": found.p}
     # Only an equation gives a value here, and it gives the same one for every response.
-    rows = zip(rows_of(inputs), rows_of(values), strict=True)
-    names = [
-        equations.combination([*c, -d[:1].sum()], [*fit.layout.coefficients, ""]) for c, d in rows
-    ]
+    rows = zip(rows_of(xs), rows_of(values), strict=True)
+    names = [combination([*c, -d[:1].sum()], [*fit.layout.coefficients, ""]) for c, d in rows]
     return fit.layout.side_by_side(parts | found.limits(alpha), names)
 
 
@@ -213,7 +224,7 @@ def estimable_conditions(
     """The `conditions` of a hypothesis, if f is determined at each of their inputs."""
     inputs, values = conditions(fit, hypothesis, value)
     names = fit.layout.coefficients
-    fit._require_estimable(inputs, lambda k: equations.combination(list(rows_of(inputs)[k]), names))
+    fit._require_estimable(inputs, lambda k: combination(list(rows_of(inputs)[k]), names))
     return inputs, values
 
 
@@ -261,7 +272,7 @@ def _from_text(
     return inputs, rows[:, -1] if has_values else None
 
 
-def _read(text: str, names: list[str]) -> equations.Reading:
+def _read(text: str, names: list[str]) -> Reading:
     """A name as it stands, an interaction with its variables in another order, or equations."""
 
     def variables(name: str) -> list[str]:
@@ -269,7 +280,7 @@ def _read(text: str, names: list[str]) -> equations.Reading:
 
     matching = [text] if text in names else [n for n in names if variables(n) == variables(text)]
     is_named = len(matching) == 1
-    return equations.Reading([*matching], False) if is_named else equations.read(text, names)
+    return Reading([*matching], False) if is_named else read(text, names)
 
 
 def _require_free_of_coding(

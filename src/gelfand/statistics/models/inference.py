@@ -7,7 +7,7 @@ every standard error, interval and diagnostic here is a case of that.
 from __future__ import annotations
 
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
@@ -18,19 +18,17 @@ from gelfand.linear.least_squares import LeastSquares
 from gelfand.numerics.protocol import Array
 from gelfand.statistics.distributions import Estimates, f_tail, mean_square, ratio
 from gelfand.statistics.models.estimation import Estimation
-from gelfand.statistics.models.layout import NewTrials, diagonal_entries, table
+from gelfand.statistics.models.layout import (
+    Labelled,
+    NewTrials,
+    PerResponse,
+    diagonal_entries,
+    table,
+)
 from gelfand.statistics.options import one_of
 from gelfand.theory.sums import across, columns
 
 _WHOLLY = 1 - 2.0**-40  # a leverage above this is 1, up to rounding
-
-
-class _Explained(NamedTuple):
-    """The split of y about the null model: the constants if the model holds them, or else 0."""
-
-    null_df: int
-    model: Array
-    total: Array
 
 
 class FitNumbers(Estimation[A, E]):
@@ -49,17 +47,17 @@ class FitNumbers(Estimation[A, E]):
         return mean_square(self._regression.sums(), self._error_df)
 
     @property
-    def rss(self) -> Any:
+    def rss(self) -> PerResponse:
         """The residual sum of squares of each response, under the weights."""
         return self.layout.per_response(self._regression.sums())
 
     @property
-    def sigma(self) -> Any:
+    def sigma(self) -> PerResponse:
         """s, the residual standard error."""
         return self.layout.per_response(np.sqrt(self._noise))
 
     @property
-    def llf(self) -> Any:
+    def llf(self) -> PerResponse:
         """The greatest Gaussian log-likelihood of each response."""
         n, volume = self._error_df + self.rank, self.experiment._weighting.log_determinant / 2
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -67,14 +65,14 @@ class FitNumbers(Estimation[A, E]):
         return self.layout.per_response(volume - n / 2 * (spread + 1))
 
     @property
-    def aic(self) -> Any:
+    def aic(self) -> PerResponse:
         """Akaike's criterion. As in R, the variance counts as a parameter."""
-        return 2 * (self.rank + 1) - 2 * self.llf
+        return -2 * self.llf + 2 * int(self.rank + 1)
 
     @property
-    def bic(self) -> Any:
+    def bic(self) -> PerResponse:
         """Schwarz's criterion. As in R, the variance counts as a parameter."""
-        return -2 * self.llf + float(np.log(self.nobs or np.nan)) * (self.rank + 1)
+        return -2 * self.llf + float(np.log(self.nobs or np.nan) * (self.rank + 1))
 
     # Coefficients
 
@@ -90,26 +88,26 @@ class FitNumbers(Estimation[A, E]):
         return Estimates(self._coefficients(), variances, self._noise, self._error_df)
 
     @property
-    def params(self) -> Any:
+    def params(self) -> Labelled:
         """The coefficients, (p,) or (p, q). One that is not estimable is NaN."""
         return self.layout.per_coefficient(self._coefficients())
 
     @property
-    def bse(self) -> Any:
+    def bse(self) -> Labelled:
         """The standard errors of the coefficients."""
         return self.layout.per_coefficient(self._estimates.errors)
 
     @property
-    def tvalues(self) -> Any:
+    def tvalues(self) -> Labelled:
         """Each coefficient over its standard error."""
         return self.layout.per_coefficient(self._estimates.t)
 
     @property
-    def pvalues(self) -> Any:
+    def pvalues(self) -> Labelled:
         """For each coefficient, the two-sided p-value of its being 0."""
         return self.layout.per_coefficient(self._estimates.p)
 
-    def conf_int(self, alpha: float = 0.05) -> Any:
+    def conf_int(self, alpha: float = 0.05) -> Labelled:
         """The lower and upper confidence limits of the coefficients: (p, 2) or (p, q, 2).
 
         >>> gf.least_squares([[1], [1], [1]], [1, 2, 6]).conf_int().round(2)
@@ -117,7 +115,7 @@ class FitNumbers(Estimation[A, E]):
         """
         return self.layout.side_by_side(self._estimates.limits(alpha), self.layout.coefficients)
 
-    def cov_params(self) -> Any:
+    def cov_params(self) -> Labelled:
         """The matrix of `covariance`, with NaN for what is not estimable."""
         dispersion = self._if_estimable(self.experiment.dispersion.to_numpy())
         noise = mean_square(self.residual_products.to_numpy(), self._error_df)
@@ -132,7 +130,9 @@ class FitNumbers(Estimation[A, E]):
     # The model as a whole
 
     @cached_property
-    def _explained(self) -> _Explained:
+    def _explained(self) -> tuple[Array, Array]:
+        """The squares that the model explains, and all of them. Both are taken about the null
+        model: the constants if the model holds them, or else 0."""
         problem = self.experiment._problem
         y = columns(self.observed if self.offset is None else self.observed - self.offset)
         centred = self.experiment.has_constants
@@ -146,57 +146,55 @@ class FitNumbers(Estimation[A, E]):
             model = diagonal_entries(problem.products(null.residual(y) - columns(self.residual)))
         if self._anchor is None and self.rank == centred:
             model = 0 * whole
-        return _Explained(int(centred), model, whole)
+        return model, whole
 
     @property
     def df_model(self) -> int:
         """The dimension of the estimation space beyond the constants, per response."""
-        return int(self.rank - self._explained.null_df)
+        return int(self.rank - self.experiment.has_constants)
 
     @property
-    def rsquared(self) -> Any:
+    def rsquared(self) -> PerResponse:
         """cos² of the angle between y and the fit, centred if the model holds the constants."""
-        return self.layout.per_response(ratio(self._explained.model, self._explained.total))
+        return self.layout.per_response(ratio(*self._explained))
 
     @property
-    def rsquared_adj(self) -> Any:
+    def rsquared_adj(self) -> PerResponse:
         """1 − s² / (the mean square of the null model)."""
-        null_df, _, total = self._explained
-        return self.layout.per_response(
-            1 - ratio(self._noise, mean_square(total, self.nobs - null_df))
-        )
+        null = mean_square(self._explained[1], self.nobs - self.experiment.has_constants)
+        return self.layout.per_response(1 - ratio(self._noise, null))
 
     @property
     def _F(self) -> Array:
         is_nested = self._anchor is None  # otherwise the null model breaks the constraints
-        model = mean_square(self._explained.model, self.df_model if is_nested else 0)
+        model = mean_square(self._explained[0], self.df_model if is_nested else 0)
         noise = mean_square(diagonal_entries(self.residual_products), self._error_df)
         return ratio(model, noise)
 
     @property
-    def fvalue(self) -> Any:
+    def fvalue(self) -> PerResponse:
         """F for the model against the null model of `rsquared`."""
         return self.layout.per_response(self._F)
 
     @property
-    def f_pvalue(self) -> Any:
+    def f_pvalue(self) -> PerResponse:
         """The p-value of `fvalue`."""
         return self.layout.per_response(f_tail(self._F, self.df_model, self._error_df))
 
     # Trials
 
     @property
-    def fittedvalues(self) -> Any:
+    def fittedvalues(self) -> Labelled:
         """The coordinates of `fitted`."""
         return self.layout.per_trial(table(self.fitted))
 
     @property
-    def resid(self) -> Any:
+    def resid(self) -> Labelled:
         """The coordinates of `residual`."""
         return self.layout.per_trial(table(self.residual))
 
     @property
-    def leverage(self) -> Any:
+    def leverage(self) -> Labelled:
         """The diagonal of the projection onto the estimation space, for one response."""
         return self.layout.labelled(self.experiment.leverage.to_numpy(), self.layout.rows)
 
@@ -220,19 +218,19 @@ class FitNumbers(Estimation[A, E]):
         return ratio(table(lowered), np.sqrt(variance)), share
 
     @property
-    def standardized_residuals(self) -> Any:
+    def standardized_residuals(self) -> Labelled:
         """Each residual over its standard error: R's rstandard. NaN at leverage 1."""
         return self.layout.per_trial(self._deletion[0].copy())
 
     @property
-    def studentized_residuals(self) -> Any:
+    def studentized_residuals(self) -> Labelled:
         """The same with s from the other trials, so that each follows t: R's rstudent."""
         r, df = self._deletion[0], self._error_df
         without = mean_square(np.maximum(df - r**2, 0), max(df - 1, 0))
         return self.layout.per_trial(ratio(r, np.sqrt(without)))
 
     @property
-    def cooks_distance(self) -> Any:
+    def cooks_distance(self) -> Labelled:
         """How far the fitted vector moves when a trial is deleted: ‖change‖² / (rank · s²)."""
         r, share = self._deletion
         return self.layout.per_trial(mean_square(r**2 * share / (1 - share), self.rank))
@@ -245,7 +243,7 @@ class FitNumbers(Estimation[A, E]):
         interval: Literal["confidence", "prediction"] | None = None,
         alpha: float = 0.05,
         weights: object = None,
-    ) -> Any:
+    ) -> Labelled:
         """The estimated mean at new inputs, or at the trials. Each must be estimable.
 
         With `interval`, the columns are the mean and its lower and upper limits. A prediction

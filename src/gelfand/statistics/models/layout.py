@@ -1,14 +1,14 @@
 """The border with tables: what the trials, coefficients and responses of a fit are called.
 
 Numbers arrive here with one column per response, and leave as floats, arrays or pandas objects.
-Which of these it is depends on the data, so a type checker is told nothing.
+Which of these it is depends on the data, so the types are unions.
 """
 
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeAlias
+from typing import Generic, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from gelfand.core.coordinates import entries, from_entries
 from gelfand.core.measured import E
 from gelfand.core.spaces import Scalars, VectorSpace
 from gelfand.core.vectors import Map, Vector
-from gelfand.errors import InvalidData, some
+from gelfand.errors import InvalidData, counted, some
 from gelfand.evaluate import intake
 from gelfand.frames import aligned, is_pandas
 from gelfand.interop.tables import numbers
@@ -29,6 +29,10 @@ from gelfand.numerics.protocol import Array
 from gelfand.theory.sums import sequence
 
 AxisLabels: TypeAlias = "pandas.Index | tuple[str, ...] | list[str] | None"
+Labelled: TypeAlias = "Array | pandas.Series[float] | pandas.DataFrame"
+"""An array, or if the data had labels, a series or a frame."""
+PerResponse: TypeAlias = "float | Array | pandas.Series[float]"
+"""One number if the outputs are plain numbers, and otherwise one for each response."""
 
 
 class Effect(NamedTuple):
@@ -117,7 +121,14 @@ class Layout(Generic[A, E]):
         """Whether the outputs are plain numbers, so that results have no axis of responses."""
         return isinstance(self.W, Scalars)
 
-    def labelled(self, values: Array, index: AxisLabels, columns: AxisLabels = None) -> Any:
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        """What was done to the data on their way in."""
+        rows = counted(len(self.dropped), "row")
+        dropped = f"Dropped {rows} with missing values: {some(self.dropped)}."
+        return (dropped, *self.notes) if self.dropped else self.notes
+
+    def labelled(self, values: Array, index: AxisLabels, columns: AxisLabels = None) -> Labelled:
         """An array, as a series or a frame if the data had labels."""
         if self.rows is None:
             return values
@@ -125,25 +136,27 @@ class Layout(Generic[A, E]):
             return pandas.Series(values, index)
         return pandas.DataFrame(values, index, columns)
 
-    def per_response(self, values: Array) -> Any:
+    def per_response(self, values: Array) -> PerResponse:
         """From shape (q,)."""
-        return float(values[0]) if self.is_single else self.labelled(values.copy(), self.responses)
+        if self.is_single:
+            return float(values[0])
+        return values.copy() if self.rows is None else pandas.Series(values.copy(), self.responses)
 
-    def by_response(self, values: Array, index: AxisLabels) -> Any:
+    def by_response(self, values: Array, index: AxisLabels) -> Labelled:
         """From shape (k, q)."""
         if self.is_single:
             return self.labelled(values[:, 0], index)
         return self.labelled(values, index, self.responses)
 
-    def per_coefficient(self, values: Array) -> Any:
+    def per_coefficient(self, values: Array) -> Labelled:
         """From shape (p, q)."""
         return self.by_response(values, None if self.rows is None else self.coefficients)
 
-    def per_trial(self, values: Array) -> Any:
+    def per_trial(self, values: Array) -> Labelled:
         """From shape (n, q)."""
         return self.by_response(values, self.rows)
 
-    def side_by_side(self, parts: dict[str, Array], index: AxisLabels) -> Any:
+    def side_by_side(self, parts: dict[str, Array], index: AxisLabels) -> Labelled:
         """Several results of shape (k, q), as (k, parts) or (k, q, parts)."""
         values = np.stack(list(parts.values()), axis=-1)
         if self.is_single:

@@ -30,8 +30,7 @@ from gelfand.linear.least_squares import (
 )
 from gelfand.numerics.protocol import Array
 from gelfand.statistics.models.estimation import Estimation
-from gelfand.statistics.models.layout import table
-from gelfand.statistics.models.summary import remarks
+from gelfand.statistics.models.layout import Labelled, table
 from gelfand.statistics.models.weights import Weighting
 from gelfand.statistics.options import whole_number
 from gelfand.statistics.report import Grid, Report, Reported
@@ -66,11 +65,11 @@ class Regularized(Reported, Generic[A, E]):
         return self.source.observed - self.fitted
 
     @property
-    def params(self) -> Any:
+    def params(self) -> Labelled:
         """The coefficients, (p,) or (p, q)."""
         return self.source.layout.per_coefficient(self.estimate.dual.to_numpy())
 
-    def predict(self, new: object) -> Any:
+    def predict(self, new: object) -> Labelled:
         """The estimate at new inputs."""
         trials = self.source.layout.new_trials(new)
         mean = table(self._mean(trials.inputs, trials.offset))
@@ -80,7 +79,7 @@ class Regularized(Reported, Generic[A, E]):
         layout = self.source.layout
         coefficients = zip(layout.coefficients, self.estimate.dual.to_numpy(), strict=True)
         grid = Grid(layout.responses, [((name,), list(row)) for name, row in coefficients])
-        return Report([f"{self.method}, {self.df:.6g} effective df", grid, *remarks(layout)])
+        return Report([f"{self.method}, {self.df:.6g} effective df", grid, *layout.remarks])
 
 
 def _require_free(fit: Estimation[A, E], user: str) -> None:
@@ -97,7 +96,13 @@ def _orthonormal(V: Any, dtype: type) -> Vector[Power[Any]]:
 
 
 def ridge(fit: Estimation[A, E], penalty: Scalar) -> Regularized[A, E]:
-    """Least squares on the trials together with one made-up trial for each direction of V."""
+    """The map that minimizes ‖residual‖² + penalty · ‖f‖². V needs an inner product.
+
+    The intercept of a formula is not penalized, and nothing is standardized.
+
+    >>> gf.least_squares([[1], [1]], [1, 3]).ridge(1).estimate
+    [4/3] : V → ℝ
+    """
     _require_free(fit, "ridge")
     weight = R.vector(penalty)
     if not weight > 0:
@@ -168,7 +173,11 @@ def _singular_directions(fit: Estimation[A, E]) -> tuple[Array, Map[Reals, Dual[
 
 
 def truncated_svd(fit: Estimation[A, E], rank: int) -> Regularized[A, E]:
-    """Least squares over the span of the design's first `rank` right singular vectors."""
+    """The fit along the design's leading singular directions. V needs an inner product.
+
+    >>> gf.least_squares([[2, 0], [0, 1]], [4, 3]).truncated_svd(1).params
+    array([2., 0.])
+    """
     _require_free(fit, "truncated_svd")
     experiment = fit.experiment
     rank = whole_number(rank, "the rank", 0, fit.rank)

@@ -22,7 +22,7 @@ from gelfand.statistics.models import anova
 from gelfand.statistics.models.anova import RESIDUALS, Decomposition, Increment, Key, Piece
 from gelfand.statistics.models.fit import Fit
 from gelfand.statistics.models.layout import Effect, renamed
-from gelfand.statistics.models.summary import heading, remarks
+from gelfand.statistics.models.summary import heading
 from gelfand.statistics.report import Report
 from gelfand.theory.projections import perp
 from gelfand.theory.subspaces import Subspace
@@ -151,4 +151,4 @@ class StratifiedFit(Fit[A, E]):
     def summary(self) -> Report:
         """The four spaces above the analysis of variance."""
         table = self.decomposition().report().blocks
-        return Report([*heading(self), "", *table, *remarks(self.layout)])
+        return Report([*heading(self), "", *table, *self.layout.remarks])

@@ -8,11 +8,10 @@ import numpy as np
 
 from gelfand.core.constructors import A
 from gelfand.core.measured import E
-from gelfand.errors import counted, some
 from gelfand.printing import tables
 from gelfand.printing.notation import Notation, Printable, Template
 from gelfand.statistics.models.inference import FitNumbers
-from gelfand.statistics.models.layout import Layout, rows_of, table
+from gelfand.statistics.models.layout import rows_of, table
 from gelfand.statistics.report import Grid, Report, cell
 from gelfand.theory.subspaces import span_of
 
@@ -21,29 +20,15 @@ _ROUNDING = 2.0**-50  # a residual below this share of y is within y's last few 
 
 def heading(fit: FitNumbers[A, E]) -> list[str | Grid]:
     """The formula, the design map and the four spaces."""
-    experiment = fit.experiment
-    rows: list[tuple[tuple[str, ...], list[str]]] = [
-        ((name, space.notation.text, f"dimension {space.dim}"), [])
-        for name, space in experiment._spaces().items()
-    ]
-    formula = [fit.layout.formula] if fit.layout.formula else []
-    return [
-        *formula,
-        f"x^^ : {experiment.parameter_space} → {experiment.observation_space}",
-        Grid((), rows),
-    ]
-
-
-def remarks(layout: Layout[A, E]) -> list[str]:
-    """What was done to the data on their way in."""
-    if not layout.dropped:
-        return list(layout.notes)
-    rows = counted(len(layout.dropped), "row")
-    return [f"Dropped {rows} with missing values: {some(layout.dropped)}.", *layout.notes]
+    experiment, formula = fit.experiment, [fit.layout.formula] if fit.layout.formula else []
+    design = f"x^^ : {experiment.parameter_space} → {experiment.observation_space}"
+    spaces = experiment._spaces().items()
+    rows = [((name, space.notation.text, f"dimension {space.dim}"), ()) for name, space in spaces]
+    return [*formula, design, Grid((), rows)]
 
 
 def summary(fit: FitNumbers[A, E]) -> Report:
-    """The heading, a table of coefficients for each response, and notes."""
+    """The four spaces above the table of coefficients, in text and in HTML."""
     layout, blocks = fit.layout, heading(fit)
     found, q = fit._estimates, len(layout.responses)
     numbers = np.stack([found.values, found.errors, found.t, found.p], axis=-1)
@@ -55,7 +40,7 @@ def summary(fit: FitNumbers[A, E]) -> Report:
         ]
         blocks += ["", f"Response {response}"] if q > 1 else [""]
         blocks += [Grid(("estimate", "se", "t", "p"), rows), "", *_overall(fit, j)]
-    return Report([*blocks, *remarks(layout), *_cautions(fit)])
+    return Report([*blocks, *layout.remarks, *_cautions(fit)])
 
 
 def _overall(fit: FitNumbers[A, E], response: int) -> list[str]:

@@ -60,9 +60,8 @@ class CanonicalCorrelation(Printable, Generic[A, B]):
 
     def describe(self) -> Notation:
         values = tables.row(np.asarray(self.correlations), brackets="⟨⟩")
-        return notation.Template("{0} {1}", r"{0}\ {1}")(
-            notation.name("canonical correlations"), values
-        )
+        title = notation.name("canonical correlations")
+        return notation.Template("{0} {1}", r"{0}\ {1}")(title, values)
 
 
 def _completed(isometry: Map[Variates, White], K: Variates) -> Map[Variates, White]:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Generic
+from typing import Generic
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from gelfand.core.constructors import A, B, Power
 from gelfand.core.vectors import Map, Vector
 from gelfand.errors import require_made
 from gelfand.frames import extra
+from gelfand.lazy import pandas
 from gelfand.printing import notation, tables
 from gelfand.printing.notation import Notation, Printable
 from gelfand.statistics.models.layout import names_of, table
@@ -24,9 +25,6 @@ from gelfand.statistics.multivariate.sample import Sample
 from gelfand.statistics.options import is_many, whole_number
 from gelfand.theory.subspaces import Subspace
 from gelfand.theory.sums import entrywise, repeat
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 
 class Components(Printable, Generic[A, B]):
@@ -66,12 +64,12 @@ class Components(Printable, Generic[A, B]):
         """The scores of new observations. A frame's columns are matched by name."""
         return self.sample.scores(self.map, self._new(new))
 
-    def to_frame(self, new: New[A] | None = None) -> DataFrame:
+    def to_frame(self, new: New[A] | None = None) -> pandas.DataFrame:
         """The scores, or those of new observations, as a pandas frame with their row labels."""
         observed = self.sample.observed if new is None else self._new(new)
         scores = self.scores if new is None else self.sample.scores(self.map, observed)
-        frame: type[DataFrame] = extra("pandas", "to_frame").DataFrame
-        return frame(table(scores), observed.rows, list(names_of(self.space, "z")))
+        extra("pandas", "to_frame")
+        return pandas.DataFrame(table(scores), observed.rows, list(names_of(self.space, "z")))
 
     def _onto(self, keep: int | Iterable[int]) -> Map[B, B]:
         """Z → Z, the projection on the first `keep` axes, or on those at these positions."""

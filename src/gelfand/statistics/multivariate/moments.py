@@ -8,7 +8,7 @@ least 0, with the divisor Σw − Σw² / Σw in the place of n − 1.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, overload
+from typing import Any, TypeAlias, overload
 
 import numpy as np
 
@@ -33,6 +33,8 @@ from gelfand.terms.legs import Dim
 from gelfand.theory.projections import perp, projection
 from gelfand.theory.subspaces import span_of
 from gelfand.theory.sums import across, entrywise, repeat, sequence
+
+Varying: TypeAlias = "Observed[X] | Map[Omega, X]"
 
 
 @operation("centring", lambda V, n: lowered(name("C"), n))
@@ -74,14 +76,11 @@ def centre(data: Observed[X], *, weights: Weights = None) -> Vector[Power[X]]:
 
 @overload
 def covariance(
-    data: Observed[X] | Map[Omega, X], other: None = None, *, weights: Weights = None
+    data: Varying[X], other: None = None, *, weights: Weights = None
 ) -> Map[Dual[X], X]: ...
 @overload
 def covariance(
-    data: Observed[X] | Map[Omega, X],
-    other: Observed[Y] | Map[Omega, Y],
-    *,
-    weights: Weights = None,
+    data: Varying[X], other: Varying[Y], *, weights: Weights = None
 ) -> Map[Dual[Y], X]: ...
 def covariance(data: Any, other: Any = None, *, weights: Weights = None) -> object:
     """Σ : V* → V, so that ψ(Σ φ) is the covariance of the variables φ and ψ.

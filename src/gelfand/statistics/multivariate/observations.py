@@ -22,6 +22,7 @@ from gelfand.evaluate import intake, realize, samples
 from gelfand.frames import aligned, is_pandas
 from gelfand.interop.cells import spelled
 from gelfand.interop.tables import Numbers, numbers
+from gelfand.lazy import pandas
 from gelfand.linear.callables import linear_map
 from gelfand.numerics.domains import EXPRESSIONS, Domain
 from gelfand.numerics.float64 import refuse
@@ -30,7 +31,6 @@ from gelfand.theory.sums import entrywise, sequence
 
 if TYPE_CHECKING:
     import typing_extensions
-    from pandas import Index
 
     # The space of a sequence is its own. That of an array or a table is known only at run time.
     X = typing_extensions.TypeVar("X", bound=VectorSpace, default=Any)
@@ -51,7 +51,7 @@ class Observations(Generic[X]):
 
     V: X
     n: Dim
-    rows: Index | None = None
+    rows: pandas.Index | None = None
     """The labels of the rows, if they came with a pandas index."""
     _given: samples.Rows | None = None
 

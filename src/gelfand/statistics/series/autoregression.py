@@ -30,7 +30,7 @@ from gelfand.printing.notation import Notation, Printable
 from gelfand.statistics.distributions import t_critical
 from gelfand.statistics.models.experiment import Experiment
 from gelfand.statistics.models.fit import Fit
-from gelfand.statistics.models.layout import Layout, table
+from gelfand.statistics.models.layout import Layout, rows_of, table
 from gelfand.statistics.multivariate.observations import Observations, Observed, Outputs
 from gelfand.statistics.multivariate.sample import Sample, from_computed
 from gelfand.statistics.options import one_of, whole_number
@@ -65,16 +65,14 @@ class Autoregression(Printable, Generic[E]):
         self.series, self.V, self.order, self.criteria = x, V, order, criteria
         data = realize(x.term)
         self._domain = data.domain
-        past = lagged.windows(entries(x).reshape(n, V.dim), order, data.domain)
+        windows = lagged.windows(rows_of(x), order, data.domain)
         self._past = Power(V, order)
         self._inputs = DirectSum(R, self._past)
-        inputs = from_entries(
-            self._inputs ** (n - order), intake.Entries(past, data.domain, data.precision)
-        )
+        past = intake.Entries(windows, data.domain, data.precision)
+        inputs = from_entries(self._inputs ** (n - order), past)
         rows = None if series.rows is None else series.rows[order:]
-        self.fit: Fit[Lifted[Power[E]], E] = Fit(
-            Experiment(inputs, V), x[order:], _LagLayout(self._inputs, V, rows, series.name or "x")
-        )
+        layout = _LagLayout(self._inputs, V, rows, series.name or "x")
+        self.fit: Fit[Lifted[Power[E]], E] = Fit(Experiment(inputs, V), x[order:], layout)
         if self.fit.rank < self._inputs.dim:
             raise NotEstimable(
                 f"the past values depend on one another, so no single model of order {order} fits "
@@ -168,10 +166,8 @@ class Autoregression(Printable, Generic[E]):
     def describe(self) -> Notation:
         state = "stable" if self.is_stable else "not stable"
         title = f"autoregression of order {self.order} on {self.fit.nobs:,} times, {state}"
-        layout = self.fit.layout
-        matrix = tables.matrix(
-            self.fit.estimate.to_numpy().T, layout.coefficients, layout.responses
-        )
+        layout, values = self.fit.layout, self.fit.estimate.to_numpy().T
+        matrix = tables.matrix(values, layout.coefficients, layout.responses)
         return tables.stacked(notation.name(title), [[matrix]])
 
 

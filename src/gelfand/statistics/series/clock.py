@@ -8,22 +8,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from datetime import tzinfo
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gelfand.errors import InvalidData, some
 from gelfand.evaluate.intake import is_number
 from gelfand.frames import extra, index_of
-from gelfand.interop.cells import Cells, Coded, cells_of, spelled, spread
+from gelfand.interop.cells import Cells, Coded, Zone, cells_of, spelled, spread
 from gelfand.interop.tables import Table, is_table
+from gelfand.lazy import pandas
 from gelfand.numerics.float64 import MISSING
 from gelfand.numerics.protocol import Array
 from gelfand.statistics.multivariate.observations import Observations, Observed, X
-
-if TYPE_CHECKING:
-    from pandas import Index
 
 _UNBROKEN = "Take a stretch of the series that has no gap: to drop rows would join distant times."
 
@@ -70,7 +66,7 @@ def _without_times(table: Table) -> list[str]:
     return [name for name in table.names if name not in dated]
 
 
-def _require_even_index(index: Index | None, what: str) -> None:
+def _require_even_index(index: pandas.Index | None, what: str) -> None:
     """Check a pandas index, if there is one."""
     if index is None or _is_regular(index):
         return
@@ -89,7 +85,7 @@ def _require_even_index(index: Index | None, what: str) -> None:
     _require_even(column, where, name)
 
 
-def _is_regular(index: Index) -> bool:
+def _is_regular(index: pandas.Index) -> bool:
     """Whether pandas itself keeps it rising evenly. The `freq` of periods is only their length."""
     step = None if hasattr(index, "to_timestamp") else getattr(index, "freq", None)
     return bool(getattr(step, "n", getattr(index, "step", 0)) > 0) or len(index) < 2
@@ -106,12 +102,8 @@ def _holds_times(column: Cells, name: object) -> bool:
 
 def _require_even(column: Cells, where: str, name: object) -> None:
     """Refuse times that skip, repeat or run backwards, under every way to read them."""
-    first = None
-    for times, shown in _readings(column, where, name):
-        if not (fault := _fault(times, shown, where)):
-            return
-        first = first or fault
-    if first:
+    faults = (_fault(times, shown, where) for times, shown in _readings(column, where, name))
+    if (first := next(faults, None)) and all(faults):
         raise InvalidData(first)
 
 
@@ -134,7 +126,7 @@ def _readings(column: Cells, where: str, name: object) -> Iterator[tuple[Array, 
         yield from _parsed(values.astype(str), where)
 
 
-def _local_times(times: Array, zone: tzinfo | str | None) -> Array:
+def _local_times(times: Array, zone: Zone) -> Array:
     """Times in UTC, as the clocks of their zone show them."""
     if zone is None:
         return times
@@ -163,7 +155,7 @@ def _are_years(numbers: Array) -> bool:
 
 def _parsed(texts: Array, where: str) -> Iterator[tuple[Array, Array]]:
     """01/02/2024 has two readings. We need only the order and the spacing, so either will do."""
-    pandas = extra("pandas", "reading dates")
+    extra("pandas", "reading dates")
     plain = [_QUARTER.sub(lambda x: f"{x[1]}-{3 * int(x[2]):02}", text) for text in texts.tolist()]
     has_day_first = any(re.match(r"(1[3-9]|2\d|3[01])[-/.]", text) for text in plain)
     for is_day_first in (True,) if has_day_first else (False, True):
@@ -186,7 +178,7 @@ def _working_days(times: Array) -> list[Array]:
     return [np.busday_count(np.datetime64(0, "D"), days)] if np.is_busday(days).all() else []
 
 
-def _fault(times: Array, shown: Array | Index, where: str) -> str | None:
+def _fault(times: Array, shown: Array | pandas.Index, where: str) -> str | None:
     """Why these times are not evenly spaced and rising, if they are not."""
     for row in np.flatnonzero(~np.isfinite(times))[:1]:
         return f"row {row} has no time in {where}. Give it one, or drop it if it is no observation."
