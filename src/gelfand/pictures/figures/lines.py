@@ -58,8 +58,8 @@ def regression_line(x: Values = None, y: Values = None, names: Names = None) -> 
             panel.lines(now.best_line(panel.ranges[0]), ORANGE, "fitted line", 3),
             panel.points(now.centroid, INK, "centroid", size=15, symbol="cross"),
         ][crowded:]
-        intercept, slope = now.fit.params.tolist()
-        numbers = {"slope": slope, "intercept": intercept, "sum of squares": now.fit.rss}
+        intercept, slope = np.asarray(now.fit.params).tolist()
+        numbers = {"slope": slope, "intercept": intercept, "sum of squares": now.least}
         handles = np.vstack([points[rows], now.centroid])
         return Frame(traces, numbers, left_out(len(rows), len(points)), handles)
 
@@ -110,7 +110,7 @@ def residual_squares(x: Values = None, y: Values = None, names: Names = None) ->
 
     def draw(slope: float, intercept: float) -> Frame:
         line = sample.line(intercept - slope * pivot, slope)
-        numbers = {"sum of squares": sample.rss(line), "least sum of squares": sample.fit.rss}
+        numbers = {"sum of squares": sample.rss(line), "least sum of squares": sample.least}
         return Frame(_trial(panel, sample, line), numbers, sample.note)
 
     return Figure("Residuals as squares", arrange([panel]), draw, sliders)
@@ -148,7 +148,7 @@ def rss_surface(x: Values = None, y: Values = None, names: Names = None) -> Figu
         contours = {"z": {"show": True, "start": 0, "end": top, "size": top / 16, "color": "white"}}
         surface = {"x": a, "y": b, "z": rss, "contours": contours, "opacity": 0.85}
         paint = {"colorscale": "Viridis", "cmin": 0, "cmax": top, "showscale": False}
-        lowest = (slope, intercept, part.fit.rss)
+        lowest = (slope, intercept, part.least)
         traces = [
             left.segments(scatter.graph(line, part.few[:, 0]), part.few, GREEN, "residuals"),
             left.lines(part.best_line(left.ranges[0]), ORANGE, "fitted line", 3),
@@ -156,7 +156,7 @@ def rss_surface(x: Values = None, y: Values = None, names: Names = None) -> Figu
             right.trace("", type="surface", **surface, **paint),
             right.points(lowest, ORANGE, "least sum of squares", size=7),
         ]
-        numbers = {"slope a": part.slope, "least sum of squares": part.fit.rss}
+        numbers = {"slope a": part.slope, "least sum of squares": part.least}
         return Frame(traces, numbers, f"Drag the surface to turn it. {part.note}")
 
     layout = arrange([left, right], height=470, gap=0.02)
@@ -176,7 +176,7 @@ def rss_slice(x: Values = None, y: Values = None, names: Names = None) -> Figure
     curve = np.column_stack([slopes, _bowl(sample, slopes, 0)])
     ranges = [(slopes[0], slopes[-1]), (0, float(curve[:, 1].max()))]
     right = Panel(("slope a", "sum of squares"), ranges, title="RSS(a, 0)", number=2)
-    best, least = sample.slope, sample.fit.rss
+    best, least = sample.slope, sample.least
 
     def draw(slope: float) -> Frame:
         line = sample.line(0, slope)

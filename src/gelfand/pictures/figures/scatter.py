@@ -101,7 +101,12 @@ class Scatter:
     @property
     def slope(self) -> float:
         """That of the fitted line."""
-        return float(self.fit.params[1])
+        return float(np.asarray(self.fit.params)[1])
+
+    @property
+    def least(self) -> float:
+        """The sum of squares of the fitted line."""
+        return float(np.asarray(self.fit.rss))
 
     def best_line(self, across: Range) -> Array:
         """The ends of the fitted line. There is none when all of the inputs are equal."""
