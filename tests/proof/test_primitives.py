@@ -6,7 +6,7 @@ import pytest
 
 import gelfand as gf
 from gelfand import Eq, Le, det
-from gelfand.linear.determinants import Determinant
+from gelfand.linear.eigen import Determinant
 from gelfand.proof.kernel.translation import Condition, Problem
 from gelfand.proof.search.strategy import Search
 from gelfand.proof.statements.certificates import task_of

@@ -9,8 +9,8 @@ from gelfand.core.spaces import Euclidean, Scalars
 from gelfand.core.vectors import Vector
 
 if TYPE_CHECKING:
+    from gelfand.linear.forms import Metrized
     from gelfand.linear.functions import FunctionSpace
-    from gelfand.linear.remetrized import Metrized
     from gelfand.theory.subspaces import Retract
 
 InnerProductSpace: TypeAlias = (

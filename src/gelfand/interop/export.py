@@ -27,7 +27,7 @@ from gelfand.interop.matrix_expressions import (
     sides_of,
 )
 from gelfand.lazy import Expr, sympy
-from gelfand.linear.matrices import domain_of
+from gelfand.linear.bases import domain_of
 from gelfand.linear.spectral import sqrt
 from gelfand.numerics.domains import EXPRESSIONS
 from gelfand.terms.legs import size

@@ -14,7 +14,7 @@ from gelfand.core.vectors import Map
 from gelfand.errors import InvalidData
 from gelfand.evaluate import charts, intake
 from gelfand.evaluate.data import as_matrix, entries_in
-from gelfand.linear.matrices import chart_of, domain_of
+from gelfand.linear.bases import chart_of, domain_of
 from gelfand.numerics.domains import FLOATS, RATIONALS
 from gelfand.numerics.protocol import Array
 from gelfand.terms import wiring

@@ -17,22 +17,21 @@ from gelfand.core.checks import NoSuchEntry, hom_of
 from gelfand.core.constructors import A, B, Hom, Power
 from gelfand.core.coordinates import entries
 from gelfand.core.display import entries_in_line, is_form
-from gelfand.core.mismatches import mismatch
+from gelfand.core.mismatches import mismatch, typed
 from gelfand.core.spaces import Form, R, Scalars, VectorSpace, same
 from gelfand.core.vectors import Dual, Map, Vector, element
 from gelfand.errors import InvalidData, SpaceMismatch, TooLarge
-from gelfand.evaluate import compare, inverses
+from gelfand.evaluate import charts, compare, inverses
 from gelfand.evaluate.accuracy import rounding
 from gelfand.evaluate.data import like
 from gelfand.evaluate.intake import Entries
-from gelfand.linear.matrices import domain_of
-from gelfand.numerics.domains import RATIONALS, zeros
+from gelfand.numerics.domains import RATIONALS, Domain, join, zeros
 from gelfand.numerics.protocol import Conditions
 from gelfand.printing import notation, tables
 from gelfand.printing.notation import Notation, Printable, Template
 from gelfand.terms import wiring
 from gelfand.terms.legs import size
-from gelfand.terms.nodes import Term
+from gelfand.terms.nodes import Term, have_data
 from gelfand.theory.maps import as_map, flip
 from gelfand.theory.subspaces import Subspace, require_subspace, span_of
 from gelfand.theory.sums import entrywise, sequence
@@ -96,7 +95,12 @@ class Basis(Printable, Generic[A]):
     @cached_property
     def vectors(self) -> Vector[Power[A]]:
         """⟨b₀, …, bₙ₋₁⟩ ∈ Vⁿ. Those of a reference basis are written out only here."""
-        _require_room(self.spanned)
+        if len(self) * size(self.space.legs) > MAX_ENTRIES:
+            raise TooLarge(
+                f"a basis of {self.spanned.notation.text} has {len(self):,} vectors of "
+                f"{size(self.space.legs):,} entries, and the limit is {MAX_ENTRIES:,} entries in "
+                "all. Its projection and `in` need no basis."
+            )
         space = self.space ** len(self)
         data = evaluate.realize(self.spanned.form_or_wires(Form.BASIS))
         return element(space, rounding.rearranged(data, np.asarray, space.legs))
@@ -116,7 +120,7 @@ class Basis(Printable, Generic[A]):
     @cached_property
     def dual(self) -> Basis[Dual[A]]:
         """The functionals βᵢ with βᵢ(bⱼ) = δᵢⱼ. For a basis of a subspace S they lie in S*."""
-        if self._is_reference and self.spanned is self.space:
+        if _is_plain(self):
             return reference_basis(self.space.dual)
         dual = self.coordinates.domain.dual
         rows = evaluate.realize(wiring.transpose(self.coordinates.term, len(dual.legs)))
@@ -208,7 +212,9 @@ def basis_from(
     return basis
 
 
-def _reference(space: A, spanned: VectorSpace) -> Basis[A]:
+def reference_basis(space: A, subspace: Subspace[A] | None = None) -> Basis[A]:
+    """The basis in which coordinates are recorded. No vector of it is made until it is used."""
+    spanned = space if subspace is None else subspace
     if not isinstance(spanned.dim, int):
         raise InvalidData(
             f"{spanned.notation.text} needs data or a concrete dimension to have a basis. "
@@ -220,23 +226,9 @@ def _reference(space: A, spanned: VectorSpace) -> Basis[A]:
     return basis
 
 
-def _require_room(space: VectorSpace) -> None:
-    if space.dim * size(space.legs) > MAX_ENTRIES:
-        raise TooLarge(
-            f"a basis of {space.notation.text} has {space.dim:,} vectors of {size(space.legs):,} "
-            f"entries, and the limit is {MAX_ENTRIES:,} entries in all. Its projection and `in` "
-            "need no basis."
-        )
-
-
-def reference_basis(space: A) -> Basis[A]:
-    """The basis in which coordinates are recorded. No vector of it is made until it is used."""
-    return _reference(space, space)
-
-
 def subspace_basis(subspace: Subspace[A]) -> Basis[A]:
     """The reference basis of a subspace, in the ambient space."""
-    return _reference(require_subspace(subspace, "a basis"), subspace)
+    return reference_basis(require_subspace(subspace, "a basis"), subspace)
 
 
 def tabulated(space: Hom[A, B], images: list[Vector[B]]) -> Map[A, B]:
@@ -371,3 +363,23 @@ def matrix(
     numbers = in_bases(f, None, domain, codomain)
     rows = f.codomain.labels if codomain is None else codomain.labels
     return LabelledMatrix(numbers, rows, f.domain.labels if domain is None else domain.labels)
+
+
+def domain_of(user: str, vector: Vector[A], *forms: Term | None) -> Domain:
+    """Where the entries lie of what must be data: a vector, its space, and these metrics."""
+    terms = [t for t in (vector.term, vector.space.form(Form.UNIT), *forms) if t is not None]
+    if not have_data(*terms):
+        need = "data" if any(term.facts.abstract for term in terms) else "a concrete dimension"
+        raise InvalidData(
+            f"{user} needs {need}, and {typed(vector)} is abstract. "
+            "Give its symbols values with subs."
+        )
+    return join(RATIONALS, *(term.facts.domain for term in terms))
+
+
+def chart_of(space: VectorSpace, domain: Domain) -> charts.Chart:
+    """Coordinates for a space, which may be a subspace or a quotient."""
+    basis, cobasis = space.form(Form.BASIS), space.form(Form.COBASIS)
+    if basis is None or cobasis is None:
+        return charts.bare(space.legs)
+    return charts.of_basis(basis, cobasis, space.legs, domain)

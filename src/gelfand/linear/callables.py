@@ -6,10 +6,7 @@ symbolic coordinates if it accepts them, and at numbers of both signs and of ver
 
 from __future__ import annotations
 
-import random
-from collections.abc import Callable, Iterator
-from fractions import Fraction
-from itertools import islice
+from collections.abc import Callable, Iterable
 
 from gelfand import evaluate
 from gelfand.core.checks import require_in
@@ -19,16 +16,13 @@ from gelfand.core.equality import isclose
 from gelfand.core.spaces import R, VectorSpace, same
 from gelfand.core.vectors import Map, Vector
 from gelfand.errors import InvalidData, NotInvertible, TooLarge, Undecided
-from gelfand.evaluate import compare, expressions, intake
-from gelfand.lazy import sympy
+from gelfand.evaluate import expressions, intake, probes
 from gelfand.linear.bases import reference_basis, tabulated
 from gelfand.linear.gradients import derivative, occurs
 from gelfand.linear.holes import hole_in
-from gelfand.numerics.domains import CONSTANTS, EXPRESSIONS
 from gelfand.theory.subspaces import Subspace
 
 MAX_CALLS = 10_000  # of a function in Python, one for each vector or pair of a basis
-_GENERIC = 16  # the dimension up to which a function is also tried on symbols
 
 
 def called(function: Callable[..., object], codomain: B, *vectors: Vector[A]) -> Vector[B]:
@@ -68,20 +62,9 @@ def _require_bound(value: Vector[B], source: VectorSpace) -> None:
             )
 
 
-def probes(space: A, seed: int = 0) -> Iterator[Vector[A]]:
-    """Vectors on which a function that is not linear is likely to show it."""
-    draw, basis = random.Random(seed), reference_basis(space)
-    for scale in (1, Fraction(1, 10**9 + 7), 10**9 + 7):
-        sizes = [scale * Fraction(draw.randint(2, 999), 37) for _ in range(len(basis))]
-        mixed = [size * draw.choice((1, -1)) for size in sizes]
-        for column in (mixed, [-c for c in mixed]):
-            yield _combined(space, column)
-    yield _combined(space, [-1] * len(basis))
-    yield _combined(space, [0] * len(basis))
-
-
-def _combined(space: A, column: object) -> Vector[A]:
-    return from_coordinates(space, column, reference_basis(space))
+def vectors_at(space: A, columns: Iterable[object]) -> list[Vector[A]]:
+    """The vectors with these coordinates in the reference basis."""
+    return [from_coordinates(space, column, reference_basis(space)) for column in columns]
 
 
 def reference_vectors(space: A, arity: int = 1) -> list[Vector[A]]:
@@ -115,24 +98,16 @@ def from_function(space: Hom[A, B], function: Callable[..., object]) -> Map[A, B
         if not images[-1].term.facts.concrete:
             return _abstracted(space, function)
     f = tabulated(space, images)
-    # Entries that SymPy must simplify are slow to compare, and symbols say more than numbers do.
-    is_slow = f.term.facts.domain in (CONSTANTS, EXPRESSIONS)
-    for v in islice(probes(V), 2 if is_slow else None):
+    for v in vectors_at(V, probes.numbers(V.dim, f.term.facts.domain)):
         require_agreement(called(function, W, v), f(v), "linear", v)
-    # Symbols prove an identity, which rounded values cannot be expected to keep.
-    if V.dim <= _GENERIC and not compare.is_rounded(f.term):
-        _try_on_symbols(f, function)
+    for v in vectors_at(V, probes.symbols(V.dim, f.term.facts.domain)):
+        try:
+            value = called(function, W, v)
+            value == f(v)  # noqa: B015
+        except Exception:  # A function may well take numbers only.
+            continue
+        require_agreement(value, f(v), "linear", v)
     return f
-
-
-def _try_on_symbols(f: Map[A, B], function: Callable[..., object]) -> None:
-    v = _combined(f.domain, [sympy.Dummy(f"c{k}", real=True) for k in range(f.domain.dim)])
-    try:
-        value = called(function, f.codomain, v)
-        value == f(v)  # noqa: B015
-    except Exception:  # A function may well take numbers only.
-        return
-    require_agreement(value, f(v), "linear", v)
 
 
 def _abstracted(space: Hom[A, B], function: Callable[..., object]) -> Map[A, B]:

@@ -25,7 +25,7 @@ from gelfand.lazy import Expr, sympy
 from gelfand.linear.bases import Basis, in_basis
 from gelfand.linear.callables import linear_map
 from gelfand.linear.equations import solve
-from gelfand.linear.remetrized import form_of, metric_on
+from gelfand.linear.forms import form_of, metric_on
 from gelfand.printing import notation
 from gelfand.printing.notation import Notation, Template
 from gelfand.terms.legs import Atom, Dim

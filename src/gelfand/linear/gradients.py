@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import reduce
+from functools import partial, reduce
 from operator import matmul
 from typing import Any, NamedTuple
 
@@ -158,7 +158,7 @@ def partial_derivative(id: str, k: int, *args: Any) -> Map[Any, Any]:
     return derivative(result, hole).subs({hole: args[k]})
 
 
-class Rule(NamedTuple):
+class Slope(NamedTuple):
     """A partial derivative: the scalars in `factors` times a map, or times the identity.
 
     `pulled_back` applies the adjoint of that map, where there is a shorter way to write it. For a
@@ -166,71 +166,64 @@ class Rule(NamedTuple):
     """
 
     factors: tuple[object, ...] = ()
-    slope: Callable[[], Any] | None = None
+    map: Callable[[], Any] | None = None
     pulled_back: Callable[[Any], object] | None = None
 
 
-def _rule(node: Vector[Any], k: int) -> Rule:
+def _rule(node: Vector[Any], k: int) -> Slope:
     """The derivative of a node with respect to its k-th operand, as a reader would write it."""
     made, args = _call(node)
+    assert isinstance(made, Operation)
     a, b, metric, *_ = (*args, None, None)
     other, is_scalar = a if k else b, isinstance(node.space, Scalars)
+    unfolded = partial(partial_derivative, made.id, k, *args)
     match made, k:
         case (arithmetic.add | elements.named, _) | (arithmetic.subtract, 0):
-            return Rule()
+            return Slope()
         case arithmetic.subtract | arithmetic.negate, _:
-            return Rule((-1,))
+            return Slope((-1,))
         case arithmetic.scale, _ if is_scalar or k == 1:
-            return Rule((other,))
+            return Slope((other,))
         case arithmetic.scale, 0:
-            return Rule((), lambda: as_map(b), lambda g: inner(g, b))
+            return Slope((), lambda: as_map(b), lambda g: inner(g, b))
         case arithmetic.divide, 0:
-            return Rule((1 / as_scalar(b),))
+            return Slope((1 / as_scalar(b),))
         case arithmetic.divide, 1:
-            return Rule((-1, node / b)) if is_scalar else Rule((-1, 1 / b), lambda: as_map(node))
+            return Slope((-1, node / b)) if is_scalar else Slope((-1, 1 / b), lambda: as_map(node))
         case scalars.power, 0 if is_scalar:
-            return Rule((b, a if _is(b, 2) else a ** (b - 1)))
+            return Slope((b, a if _is(b, 2) else a ** (b - 1)))
         case scalars.root | spectral.sqrt, 0 if is_scalar:
-            return Rule((1 / (2 * node),))
+            return Slope((1 / (2 * node),))
         case scalars.absolute, 0:
-            return Rule((a / node,))
+            return Slope((a / node,))
         case maps.apply, 0 if isinstance(b, Vector):
-            return Rule((), lambda: hat(b, node.space), lambda g: _outer(g, b))
+            return Slope((), lambda: hat(b, node.space), lambda g: _outer(g, b))
         case maps.apply, 0:
-            return Rule((), lambda: hat(within(a.domain, b), node.space))
+            return Slope((), lambda: hat(within(a.domain, b), node.space))
         case maps.apply, 1:
-            return Rule((), lambda: a)
+            return Slope((), lambda: a)
         case (maps.compose, 0) | (maps.then, 1):
-            return Rule(
-                (),
-                lambda: precompose(other, node.codomain),
-                lambda g: _composite(g, adjoint(other)),
-            )
+            after = partial(precompose, other, node.codomain)
+            return Slope((), after, lambda g: _composite(g, adjoint(other)))
         case maps.compose | maps.then, _:
-            return Rule(
-                (), lambda: postcompose(node.domain, other), lambda g: _composite(adjoint(other), g)
-            )
+            before = partial(postcompose, node.domain, other)
+            return Slope((), before, lambda g: _composite(adjoint(other), g))
         case maps.inverse, 0:
-            return Rule(
+            return Slope(
                 (-1,),
                 lambda: postcompose(node.domain, node) @ precompose(node, a.codomain),
                 lambda g: _composite(adjoint(node), g, adjoint(node)),
             )
         case metrics.inner, 0 | 1:
             v = within(args[k].space, other)
-            return Rule((), lambda: _flat(v, metric), (lambda g: v) if metric is None else None)
+            return Slope((), lambda: _flat(v, metric), (lambda g: v) if metric is None else None)
         case metrics.norm, 0:
-            return Rule((1 / node,), lambda: _flat(a, b), (lambda g: a) if b is None else None)
+            return Slope((1 / node,), lambda: _flat(a, b), (lambda g: a) if b is None else None)
         case maps.trace, 0:
-            return Rule((), lambda: _partial(made, k, args), lambda g: a.domain.identity())
+            return Slope((), unfolded, lambda g: a.domain.identity())
         case metrics.adjoint, 0:
-            return Rule((), lambda: _partial(made, k, args), adjoint)
-    return Rule((), lambda: _partial(made, k, args))
-
-
-def _partial(made: object, k: int, args: tuple[object, ...]) -> object:
-    assert isinstance(made, Operation)
-    return partial_derivative(made.id, k, *args)
+            return Slope((), unfolded, adjoint)
+    return Slope((), unfolded)
 
 
 def _flat(v: Vector[E], metric: Metric[E] | None = None) -> Vector[Dual[E]]:
@@ -241,7 +234,7 @@ def _outer(g: Vector[A] | None, v: Vector[E]) -> object:
     return _flat(v) if g is None else as_map(g) @ _flat(v)
 
 
-def _edges(node: Vector[A], varying: dict[int, Vector[A]]) -> list[tuple[Rule, object, int]]:
+def _edges(node: Vector[A], varying: dict[int, Vector[A]]) -> list[tuple[Slope, object, int]]:
     """Each varying operand with its rule, and how often it counts: twice in ⟨v | v⟩."""
     made, args = _call(node)
     is_square = made is inner and args[0] is args[1]
@@ -268,7 +261,7 @@ def derivative(y: Vector[B], x: Vector[A]) -> Map[A, B]:
         terms = [Multiple()] if _is_same(node, x) else []
         for rule, operand, count in _edges(node, varying):
             v, n, c = slopes[id(operand)]
-            both = _composite(rule.slope() if rule.slope else None, v)
+            both = _composite(rule.map() if rule.map else None, v)
             terms.append(Multiple(both, count).times(*rule.factors, n, c))
         slopes[key] = _total(terms, unit)
     result: Map[A, B] = slopes[id(y)].value(unit) if slopes else space.zero()
@@ -291,13 +284,13 @@ def _in_entries(space: Hom[A, B], y: Vector[B], x: Vector[A]) -> Map[A, B]:
     return tabulated(space, images)
 
 
-def _pulled_back(rule: Rule, g: Vector[A] | None) -> object:
+def _pulled_back(rule: Slope, g: Vector[A] | None) -> object:
     """The adjoint of a rule's map, applied to g."""
-    if rule.slope is None:
+    if rule.map is None:
         return g
     if rule.pulled_back:
         return rule.pulled_back(g)
-    slope = rule.slope()
+    slope = rule.map()
     return sharp(slope.domain)(slope) if g is None else adjoint(slope)(g)
 
 

@@ -15,8 +15,7 @@ from gelfand.core.vectors import Vector, element
 from gelfand.errors import InvalidData, require_flag
 from gelfand.evaluate import compare
 from gelfand.evaluate.spectra import spectra
-from gelfand.linear.bases import Basis, Coordinates, basis_from, independent
-from gelfand.linear.matrices import chart_of, domain_of
+from gelfand.linear.bases import Basis, Coordinates, basis_from, chart_of, domain_of, independent
 from gelfand.numerics.domains import RATIONALS, join
 from gelfand.terms.nodes import have_data
 from gelfand.theory.subspaces import Subspace, require_subspace, whole

@@ -28,6 +28,9 @@ class Spectra(Protocol):
     def eigenspaces(self, f: Square) -> tuple[list[tuple[Data, int, Data]], Conditions]:
         """Each real root, with its multiplicity and a basis of its eigenspace."""
 
+    def near_eigenspace(self, f: Term, V: Side, value: Term) -> Data | None:
+        """A basis for the eigenvalue that a value stands for, or None if that is the value."""
+
     def symmetric(self, f: Term, V: Chart, gram: Term | None) -> Axes | None:
         """The spectral decomposition, or None if f is not self-adjoint."""
 

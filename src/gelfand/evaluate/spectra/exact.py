@@ -77,6 +77,10 @@ def eigenspaces(f: Square) -> tuple[list[tuple[Data, int, Data]], Conditions]:
     return found, apart
 
 
+def near_eigenspace(f: Term, V: Side, value: Term) -> Data | None:
+    return None  # An exact value stands for itself.
+
+
 def symmetric(f: Term, V: Chart, gram: Term | None) -> ExactAxes | None:
     form = V.restricted(through(f, gram))
     is_symmetric = compare.vanishes(wiring.difference(form, wiring.transpose(form, len(V.own))))

@@ -16,6 +16,7 @@ from gelfand.errors import InvalidData, TooLarge, Undecided
 from gelfand.evaluate import intake, inverses, scalars
 from gelfand.evaluate.accuracy import rounding
 from gelfand.evaluate.charts import Chart, bare, between, derived, orthonormalized, rounded
+from gelfand.evaluate.compare import Likeness, likeness
 from gelfand.evaluate.data import as_matrix, computed, entries_in
 from gelfand.evaluate.simplification import divide, realize, then, through
 from gelfand.evaluate.spectra import axes
@@ -134,6 +135,14 @@ def eigenspaces(f: Square) -> tuple[list[tuple[Data, int, Data]], Conditions]:
         basis = f.chart.tensors(columns, rounded(16 * EPSILON + min(error / gap / 16, 1e-7)))
         found.append((derived(np.array(z.real), (), rounded(error / 64)), len(rows), basis))
     return found, frozenset()
+
+
+def near_eigenspace(f: Term, V: Side, value: Term) -> Data | None:
+    """A rounded λ stands for the eigenvalue that it rounds, at which alone f − λ is singular."""
+    f, chart, given = then(intake.scalar(1.0), f, 0), V.chart(), entries_in(FLOATS, realize(value))
+    roots, _ = eigenspaces(Square(f, chart, realize(between(chart, f, chart))))
+    near = [root for root in roots if likeness(root[0], value) is not Likeness.DIFFERENT]
+    return min(near, key=lambda root: float(abs(root[0].array - given)))[2] if near else None
 
 
 def _kernel(A: Array, cluster: clusters.Cluster) -> Array:

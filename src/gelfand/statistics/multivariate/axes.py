@@ -17,7 +17,7 @@ from gelfand.core.constructors import A, B, Hom
 from gelfand.core.measured import E, F
 from gelfand.core.spaces import Euclidean, Name
 from gelfand.core.vectors import Map, Scalar
-from gelfand.linear.singular import svd
+from gelfand.linear.spectral import svd
 from gelfand.numerics.float64 import EPSILON
 from gelfand.numerics.protocol import Array
 from gelfand.statistics.models.layout import table

@@ -21,7 +21,7 @@ from gelfand.core.vectors import Map, Vector
 from gelfand.errors import InvalidData, Undecided, require_made, some
 from gelfand.interop.cells import spelled
 from gelfand.interop.tables import Table, is_table
-from gelfand.linear.remetrized import Metrized
+from gelfand.linear.forms import Metrized
 from gelfand.numerics.protocol import Array
 from gelfand.statistics.multivariate.axes import first_axes, numbered_svd, scaling
 from gelfand.statistics.multivariate.components import Components
