@@ -20,6 +20,11 @@ def assert_proved(verdict):
     assert verdict.status == "proved" and verdict
     assert gf.check(verdict.certificate.to_json()) == verdict.statement
     assert len(verdict.outline) and verdict.outline.to_latex()
+    labels = set()
+    for entry in verdict.outline:
+        assert {reason for reason in entry.reasons if reason.startswith("(")} <= labels
+        labels.add(entry.label.split()[0])
+    assert entry.label == "so"
 
 
 def test_reference_theorems(reference):

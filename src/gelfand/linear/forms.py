@@ -29,14 +29,9 @@ from gelfand.evaluate.expressions import expression, variables_in
 from gelfand.evaluate.spectra import spectra
 from gelfand.evaluate.spectra.axes import Square, chosen, scaled, square_roots
 from gelfand.lazy import Expr, sympy
+from gelfand.linear import callables
 from gelfand.linear.bases import Basis, Coordinates, basis_from, chart_of, domain_of, tabulated
-from gelfand.linear.callables import (
-    called,
-    from_function,
-    reference_vectors,
-    require_agreement,
-    vectors_at,
-)
+from gelfand.linear.callables import called, from_function, require_agreement, vectors_at
 from gelfand.linear.spectral import Spectrum, eigh
 from gelfand.numerics.protocol import Array
 from gelfand.printing import notation
@@ -66,7 +61,7 @@ def bilinear_form(space: A, definition: object) -> Map[A, Dual[A]]:
         return flip(forms.vector(definition))
     if not isinstance(space.dim, int):
         return from_function(forms, lambda u: from_function(space.dual, lambda v: definition(u, v)))
-    basis = reference_vectors(space, 2)
+    basis = callables.reference_vectors(space, 2)
     rows = [tabulated(space.dual, [called(definition, R, u, v) for v in basis]) for u in basis]
     form = tabulated(forms, rows)
     left, right = (vectors_at(space, probes.numbers(space.dim, seed=k)) for k in (0, 1))

@@ -22,7 +22,6 @@ from gelfand.core.written import arguments, made_by
 from gelfand.errors import InvalidData, TooLarge
 from gelfand.printing import notation
 from gelfand.printing.notation import Notation
-from gelfand.terms.legs import Dim
 from gelfand.theory import gelfand, maps, sums
 
 MAX_BOXES = 100  # more would be slow to lay out, and too many to read
@@ -53,16 +52,13 @@ class Translator:
             case Hom():
                 return self.wires(space.codomain) @ self.wires(space.domain).r
             case Power():
-                return self.wires(space.base) @ self._index(space.n)
+                return self.wires(space.base) @ self._wire(notation.number(space.n))
             case DirectSum():
                 raise InvalidData(
                     f"{space} is a direct sum, and wires side by side mean a tensor product. "
                     "Draw its components one by one, or use a commutative Diagram."
                 )
         return self._wire(self._legend.write(space))
-
-    def _index(self, n: Dim) -> Ty:
-        return self._wire(notation.number(n))
 
     def _wire(self, label: Notation) -> Ty:
         self.labels[label.text] = label
@@ -119,7 +115,7 @@ class Translator:
             case maps.tensor, (f, g):
                 return arrow(f) @ arrow(g)
             case sums.entrywise, (f, n):
-                return arrow(f) @ self._index(n)
+                return arrow(f) @ wires(R**n)
             case maps.as_map, (x,):
                 return self.state(x)
             case maps.dual_map, (f,):
@@ -142,10 +138,10 @@ class Translator:
             case gelfand.design, (xs, W):
                 return wires(W) @ _evaluation(self.state(xs), wires(xs.space.base))
             case gelfand.power_functor, (V, W, n):
-                N = self._index(n)
+                N = wires(R**n)
                 return wires(W) @ Diagram.caps(N, N.r) @ wires(V).r
             case gelfand.design_transform, (V, W, n):
-                return _bracketed(Diagram.swap(wires(V), self._index(n)), wires(W))
+                return _bracketed(Diagram.swap(wires(V), wires(R**n)), wires(W))
         return None
 
 

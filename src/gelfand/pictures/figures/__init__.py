@@ -12,12 +12,17 @@ Figure('Variance as squares', N=8)
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from gelfand.pictures.figures.components import pca_against_regression, whitening_stages
+from gelfand.pictures.figures.components import (
+    biplot,
+    pca_against_regression,
+    scree,
+    scree_and_biplot,
+    whitening_stages,
+)
 from gelfand.pictures.figures.figure import Figure
 from gelfand.pictures.figures.fits import diagnostics, fit_geometry
 from gelfand.pictures.figures.lines import regression_line, residual_squares, rss_slice, rss_surface
 from gelfand.pictures.figures.page import Page
-from gelfand.pictures.figures.principal import biplot, scree, scree_and_biplot
 from gelfand.pictures.figures.regimes import REGIMES, pseudoinverse
 from gelfand.pictures.figures.spread import (
     correlation_distance,

@@ -182,20 +182,7 @@ class Figure(Page):
         """The anywidget that shows it. In marimo, `mo.ui.anywidget` makes other cells follow it."""
         from gelfand.pictures.figures.widget import Widget  # which loads the extra
 
-        outline = self._outline()
-        if self._dragging:
-            outline |= {"hint": self._dragging.hint, "panel": self._dragging.panel.reference}
-        return Widget(self, outline)
-
-    def _live_view(self) -> dict[str, object]:
-        return self._view(self.frame, self.state) | {"handles": self.frame.handles}
-
-    def _obey(self, request: Mapping[str, Any]) -> None:
-        if "handle" in request:
-            self.drag(request["handle"], request["position"])
-        elif "slider" in request:
-            slider = self.sliders[request["slider"]]
-            self.set(**{slider.name: slider.values[request["place"]]})
+        return Widget(self)
 
     def _display_(self) -> Widget:
         return self.widget

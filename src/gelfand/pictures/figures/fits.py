@@ -17,9 +17,8 @@ from gelfand.linear.orthogonal import angle
 from gelfand.numerics.protocol import Array
 from gelfand.pictures.figures.figure import Figure, Frame
 from gelfand.pictures.figures.panels import Panel, Trace, arrange, extent, unit_circle
-from gelfand.pictures.figures.scatter import PLANE
+from gelfand.pictures.figures.scatter import PLANE, thinned
 from gelfand.pictures.figures.style import BLUE, GREEN, GREY, INK, ORANGE, RED, SKY, numeral
-from gelfand.pictures.figures.thinning import thinned
 from gelfand.statistics.models.arrays import least_squares
 from gelfand.statistics.models.fit import Fit
 from gelfand.statistics.models.hypotheses import require_nested

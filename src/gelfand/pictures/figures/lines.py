@@ -9,10 +9,9 @@ from gelfand.numerics.protocol import Array
 from gelfand.pictures.figures import scatter
 from gelfand.pictures.figures.figure import Dragging, Figure, Frame, State
 from gelfand.pictures.figures.panels import Panel, Range, Trace, arrange, extent
-from gelfand.pictures.figures.scatter import Line, Names, Scatter, Values
+from gelfand.pictures.figures.scatter import Line, Names, Scatter, Values, left_out, thinned
 from gelfand.pictures.figures.sliders import number_slider, size_slider
 from gelfand.pictures.figures.style import BLUE, GREEN, GREY, INK, ORANGE, RED, SKY, numeral, tint
-from gelfand.pictures.figures.thinning import left_out, thinned
 from gelfand.theory.maps import as_map
 from gelfand.theory.metrics import flat
 from gelfand.theory.sums import copair

@@ -113,7 +113,7 @@ class Panel:
         }
 
     def trace(self, name: str, **fields: object) -> Trace:
-        """object trace on this panel. One with a name is in the legend."""
+        """Any trace on this panel. One with a name is in the legend."""
         named = {"name": literal(name), "showlegend": bool(name), "hoverinfo": "skip"}
         return self._home | named | fields
 

@@ -1,4 +1,7 @@
-"""What most figures are drawn from: a `Scatter` of points (xᵢ, yᵢ), the user's or simulated."""
+"""What most figures are drawn from: a `Scatter` of points (xᵢ, yᵢ), the user's or simulated.
+
+Where there are too many, only some are drawn. The numbers always come from all of them.
+"""
 
 from __future__ import annotations
 
@@ -20,7 +23,6 @@ from gelfand.interop import tables
 from gelfand.linear.callables import linear_map
 from gelfand.numerics.protocol import Array
 from gelfand.pictures.figures.panels import Panel, Range, around_zero, extent
-from gelfand.pictures.figures.thinning import evenly, left_out
 from gelfand.statistics.models.experiment import Experiment
 from gelfand.statistics.models.fit import Fit
 from gelfand.statistics.multivariate.moments import centre, mean
@@ -34,6 +36,9 @@ Line: TypeAlias = "Map[Lifted[Scalars], Scalars]"  # f(1, x) = intercept + slope
 Plane: TypeAlias = Euclidean[Literal["V"]]
 
 PLANE: Plane = Euclidean("V", 2)
+
+_MOST_SHAPES, _MOST_DOTS = 200, 1500  # more would hide each other, and make dragging slow
+_CELLS = 70  # along each side of a panel, so that one is about as large as a dot
 
 
 def images(f: Map[A, B], points: ArrayLike) -> Array:
@@ -195,3 +200,30 @@ def simulated(n: int, correlation: float = 0.7, middle: ArrayLike = (0, 0)) -> S
     noise = np.random.default_rng(5622).standard_normal((n, 2))
     mixing = linear_map(PLANE, PLANE, [[1, 0], [correlation, np.sqrt(1 - correlation**2)]])
     return Scatter(images(mixing, noise) + middle)
+
+
+def evenly(n: int, most: int = _MOST_SHAPES) -> Array:
+    """At most `most` of the rows 0 … n − 1, at even steps."""
+    return np.linspace(0, n - 1, min(n, most)).round().astype(int)
+
+
+def thinned(points: Array) -> Array:
+    """The rows to draw as dots: an even sample, and one from each occupied cell of a fine grid.
+
+    The sample shows where the points are dense, and the grid keeps every outlier in sight.
+    """
+    rows = np.flatnonzero(np.isfinite(points[:, 0]) & np.isfinite(points[:, 1]))
+    if len(rows) <= 2 * _MOST_DOTS:
+        return rows
+    cells = np.zeros(len(rows), dtype=np.intp)
+    for values in (points[rows, 0], points[rows, 1]):
+        places = (values - values.min()) * ((_CELLS - 1) / (np.ptp(values) or 1))
+        cells = _CELLS * cells + places.round().astype(np.intp)
+    occupant = np.full(_CELLS**2, -1)
+    occupant[cells] = rows
+    return np.union1d(occupant[occupant >= 0], rows[evenly(len(rows), _MOST_DOTS)])
+
+
+def left_out(drawn: int, n: int) -> str:
+    """The note for a picture of only some points."""
+    return f"{drawn:,} of the {n:,} points are drawn. The numbers use them all." * (drawn < n)

@@ -11,12 +11,12 @@ from gelfand.datasets import macro
 from gelfand.errors import InvalidData, require_type
 from gelfand.interop.tables import series_name
 from gelfand.numerics.protocol import Array
+from gelfand.pictures.figures import scatter
 from gelfand.pictures.figures.figure import Figure, Frame
 from gelfand.pictures.figures.panels import Panel, Trace, around_zero, arrange, extent
-from gelfand.pictures.figures.scatter import Names, Scatter, Values, column, scatter_of, simulated
+from gelfand.pictures.figures.scatter import Names, Scatter, Values, column, evenly, simulated
 from gelfand.pictures.figures.sliders import Slider, size_slider
 from gelfand.pictures.figures.style import BLUE, GREEN, INK, ORANGE, tidied, tint
-from gelfand.pictures.figures.thinning import evenly
 from gelfand.statistics.models.arrays import least_squares
 from gelfand.statistics.multivariate.moments import covariance, mean, standardize
 from gelfand.theory.metrics import inner
@@ -84,7 +84,7 @@ def variance_squares(x: Values = None, y: Values = None, names: Names = None) ->
     >>> gf.figures.variance_squares([1, 2, 6], [0, 1, 1]).numbers()["total area"]
     14.0
     """
-    sample = scatter_of(x, y, names, simulated(100))
+    sample = scatter.scatter_of(x, y, names, simulated(100))
     size = size_slider(len(sample), 8 if x is None else None)
     panel = sample.centred_panel(size.values)
 
@@ -124,7 +124,7 @@ def covariance_rectangles(x: Values = None, y: Values = None, names: Names = Non
     >>> gf.figures.covariance_rectangles([1, 2, 3], [4, 1, 1]).numbers()["covariance"]
     -1.5
     """
-    sample = scatter_of(x, y, names, simulated(100))
+    sample = scatter.scatter_of(x, y, names, simulated(100))
     size = size_slider(len(sample), 20 if x is None else None, stops=12)
     sliders: list[Slider[Any]] = [size]
     panel = sample.centred_panel(size.values)

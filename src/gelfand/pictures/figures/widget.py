@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 import anywidget
 import traitlets
@@ -11,12 +10,8 @@ import traitlets
 from gelfand.errors import GelfandError
 from gelfand.pictures.figures.page import asset, library, to_json
 
-
-class Interactive(Protocol):
-    """What can say how it looks, and do what the browser asks."""
-
-    def _live_view(self) -> dict[str, object]: ...
-    def _obey(self, request: Mapping[str, object]) -> None: ...
+if TYPE_CHECKING:
+    from gelfand.pictures.figures.figure import Figure
 
 
 class Widget(anywidget.AnyWidget):
@@ -30,8 +25,10 @@ class Widget(anywidget.AnyWidget):
     view = traitlets.Unicode().tag(sync=True)
     request = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, figure: Interactive, outline: Mapping[str, object]) -> None:
-        self.figure, self._answers = figure, 0
+    def __init__(self, figure: Figure) -> None:
+        self.figure, self._answers, outline = figure, 0, figure._outline()
+        if dragging := figure._dragging:
+            outline |= {"hint": dragging.hint, "panel": dragging.panel.reference}
         super().__init__(outline=to_json(outline), view=self._view())
 
     def __repr__(self) -> str:
@@ -42,13 +39,19 @@ class Widget(anywidget.AnyWidget):
         self.view = self._view()
 
     def _view(self, **extras: str) -> str:
-        # The browser waits for each answer before it asks again, so no two may be equal.
-        self._answers += 1
-        return to_json({**self.figure._live_view(), **extras, "answer": self._answers})
+        self._answers += 1  # The browser waits for each answer, so no two may be equal.
+        frame = self.figure.frame
+        view = self.figure._view(frame, self.figure.state) | extras
+        return to_json(view | {"handles": frame.handles, "answer": self._answers})
 
     @traitlets.observe("request")
     def _answer(self, change: traitlets.Bunch) -> None:
+        figure, request = self.figure, change["new"]
         try:
-            self.figure._obey(change["new"])
+            if "handle" in request:
+                figure.drag(request["handle"], request["position"])
+            elif "slider" in request:
+                slider = figure.sliders[request["slider"]]
+                figure.set(**{slider.name: slider.values[request["place"]]})
         except GelfandError as error:
             self.view = self._view(note=str(error))
