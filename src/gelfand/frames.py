@@ -28,7 +28,7 @@ def is_pandas(values: object) -> TypeGuard[pandas.Series | pandas.DataFrame]:
     return hasattr(values, "iloc") and not isinstance(values, type)
 
 
-def index_of(values: object) -> Any:
+def index_of(values: object) -> pandas.Index | None:
     """The row labels of a pandas object, or None."""
     return values.index if is_pandas(values) else None
 

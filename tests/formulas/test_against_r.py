@@ -1,6 +1,6 @@
 """Generated formulas, here and in R. Each agrees, is refused, or differs as the manual says.
 
-For a longer run: python -m linear_models.test_against_r SEED COUNT, from the folder of the tests.
+For a longer run: python -m formulas.test_against_r SEED COUNT, from the folder of the tests.
 """
 
 import shutil

@@ -187,6 +187,8 @@ show(gf.Experiment(v, W))  # wrong
 show(experiment.fit(vs))  # wrong
 show(fit.estimate(w))  # wrong
 show(fit.residual + w)  # wrong
+show(fit.params.space)  # wrong
+show(fit.rss.space)  # wrong
 show(gf.eigh(on_N))  # wrong
 show(gf.svd(N_to_Y))  # wrong
 show(gf.sqrt(h))  # wrong

@@ -25,6 +25,8 @@ MAX_FACTORS = 12
 """In one interaction, which has a summand for each subset of them."""
 
 Values = Mapping[Variable, Array | Factor]
+Product = dict[Variable, bool]
+"""Some factors, each of them whole or else by its contrasts."""
 
 
 class Block(NamedTuple):
@@ -75,17 +77,15 @@ def _summands(term: ModelTerm, factors: ModelTerm) -> list[ModelTerm]:
     return [tuple(v for v in term if v in subset or v not in factors) for subset in subsets]
 
 
-def _merged(summands: list[ModelTerm], factors: ModelTerm) -> list[dict[Variable, bool]]:
-    """As few products as span these summands. Each has some factors, whole or by contrasts."""
-    found: list[dict[Variable, bool]] = []
+def _merged(summands: list[ModelTerm], factors: ModelTerm) -> list[Product]:
+    """As few products as span these summands."""
+    found: list[Product] = []
     for summand in summands:
         found.append(_absorbing({v: False for v in summand if v in factors}, found))
     return found
 
 
-def _absorbing(
-    summand: dict[Variable, bool], found: list[dict[Variable, bool]]
-) -> dict[Variable, bool]:
+def _absorbing(summand: Product, found: list[Product]) -> Product:
     """S ⊕ (S ⊗ contrasts of a) is S ⊗ (all of a). What is absorbed is removed from `found`."""
     for factor in [factor for factor, whole in summand.items() if not whole][::-1]:
         rest = {other: whole for other, whole in summand.items() if other != factor}

@@ -26,6 +26,7 @@ from gelfand.numerics.float64 import EPSILON
 from gelfand.numerics.protocol import Array
 
 SECOND, DAY = 1, 86_400
+_MAX_DIGITS = 10_000  # The fraction of a decimal such as 1e999999 would take all the time.
 _TRUTH = ("False", "True")
 
 
@@ -227,7 +228,8 @@ def _typed(objects: Array, name: str) -> Array:
         return objects.astype(np.float32)
     if all_are(Real, Decimal, np.bool_):
         is_exact = not any(issubclass(kind, float | np.floating) for kind in kinds)
-        is_exact = is_exact and (Decimal not in kinds or all(map(_is_modest, objects)))
+        decimals = [x for x in objects if isinstance(x, Decimal)] if Decimal in kinds else []
+        is_exact &= all(x.is_finite() and abs(x.adjusted()) < _MAX_DIGITS for x in decimals)
         large = any(type(x) is int and abs(x) > 2**53 for x in objects) if int in kinds else False
         return objects if is_exact or large else objects.astype(np.float64)
     _refuse_compound(kinds, name)
@@ -238,10 +240,6 @@ def _refuse_compound(kinds: set[type], name: str) -> None:
     for kind in kinds:
         if issubclass(kind, complex | np.complexfloating | list | tuple | dict | set | np.ndarray):
             raise InvalidData(f"column {name!r} holds a {kind.__name__}, not a real number or text")
-
-
-def _is_modest(value: object) -> bool:
-    return not isinstance(value, Decimal) or (value.is_finite() and abs(value.adjusted()) < 10_000)
 
 
 class ModelFrame(tables.Table):

@@ -31,7 +31,7 @@ def _numbers_as_text(factor: Factor) -> list[str]:
     if max(units.values(), default=0) > max(FEW, len(levels) // 2):
         return levels
     numeric = {level for level in levels if _NUMBER_LIKE.fullmatch(level[:100])}
-    if 2 * len(numeric) <= len(levels):
+    if 2 * len(numeric) <= len(levels):  # Most rows may still be numbers, beside many stray words.
         rows = (factor.with_levels(list(numeric)).codes >= 0).sum() if len(numeric) > 1 else 0
         if 4 * rows <= 3 * len(factor):
             return []
@@ -55,7 +55,7 @@ def _doubt(factor: Factor) -> str | None:
             "it, for example with the decimal=, thousands=, na_values= or parse_dates= option of "
             "read_csv, and skipinitialspace=True if the file has spaces after its commas."
         )
-    if not factor.declared and len(levels) > max(FEW, 3 * len(factor) // 4):
+    if not factor.declared and len(levels) > max(FEW, 3 * len(factor) // 4):  # few repeat
         return (
             f"has {len(levels):,} different values in {len(factor):,} rows, such as "
             f"{some(levels, 3)}, so it looks like an identifier. Convert it or leave it out."

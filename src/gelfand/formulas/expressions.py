@@ -217,7 +217,6 @@ class Scope:
     def _own(
         self, node: ast.AST, name: str, nodes: list[ast.expr], words: list[ast.keyword]
     ) -> Any:
-        """One of the formula's own functions."""
         args = [self._argument(name, place, arg) for place, arg in enumerate(nodes)]
         options = {str(word.arg): bare(self._value(word.value)) for word in words}
         inputs = [*args, *options.values()]

@@ -17,15 +17,12 @@ from gelfand.formulas.rounding import on_floats, with_error
 from gelfand.formulas.values import (
     axes,
     bare,
-    conjunction,
-    disjunction,
     floats,
     gaps,
     has_labels,
     is_float,
     known,
     mean,
-    negation,
     number,
     plain,
     unified,
@@ -35,6 +32,20 @@ from gelfand.frames import extra
 from gelfand.numerics.protocol import Array
 
 Functions = dict[str, Callable[..., Any]]
+
+
+def _not(value: object) -> Factor:
+    return Factor.logical(floats(value) == 0, gaps(value))
+
+
+def _and(a: object, b: object) -> Factor:
+    """False if either is, even where the other is missing."""
+    is_false = (floats(a) == 0) | (floats(b) == 0)
+    return Factor.logical(~is_false, ~is_false & (gaps(a) | gaps(b)))
+
+
+def _or(a: object, b: object) -> Factor:
+    return _not(_and(_not(a), _not(b)))
 
 
 def _is_truth(value: object) -> bool:
@@ -62,12 +73,8 @@ def _compared(relation: Callable[..., Array], left: object, right: object) -> Fa
         return Factor.logical(np.asarray(relation(*unified(left, right))), missing)
     if not any(isinstance(side, Factor) and has_labels(side) for side in (left, right)):
         raise InvalidData("it compares numbers, dates or TRUE and FALSE with text")
-    return Factor.logical(relation(_names(left), _names(right)), missing)
-
-
-def _names(value: object) -> object:
-    """The name of the level of each row, or of a constant."""
-    return levels.as_factor(value).names if axes(value) else label(value)
+    names = (levels.as_factor(side).names if axes(side) else label(side) for side in (left, right))
+    return Factor.logical(relation(*names), missing)
 
 
 def _power(x: object, y: Any) -> object:
@@ -152,9 +159,9 @@ ARITHMETIC: Functions = {
 ROW_BY_ROW: Functions = {
     **ARITHMETIC,
     **{sign: partial(_compared, relation) for sign, relation in _RELATIONS.items()},
-    "!": negation,
-    "&": lambda *xs: reduce(conjunction, xs),
-    "|": lambda *xs: reduce(disjunction, xs),
+    "!": _not,
+    "&": lambda *xs: reduce(_and, xs),
+    "|": lambda *xs: reduce(_or, xs),
     "cbind": _bound,
     "ifelse": _ifelse,
     "interaction": levels.interaction,

@@ -45,7 +45,7 @@ def lm(
     exact: bool = False,
     *,
     context: Mapping[str, object] | None = None,
-) -> Fit[Any, Any]:
+) -> Fit[Euclidean[Any], Any]:
     """Fit a formula in R's notation to a pandas or Polars frame, or to a dict of columns.
 
     Rows with a missing value are left out, and listed in `fit.dropped`. `weights` may name a

@@ -126,17 +126,3 @@ def mean(values: Array) -> Any:
     """With a second pass, as in R, so that the mean of a constant is that constant."""
     first = values.mean()
     return first + (values - first).mean() if abs(first) < np.inf else first
-
-
-def negation(value: object) -> Factor:
-    return Factor.logical(floats(value) == 0, gaps(value))
-
-
-def conjunction(a: object, b: object) -> Factor:
-    """False if either is, even where the other is missing."""
-    is_false = (floats(a) == 0) | (floats(b) == 0)
-    return Factor.logical(~is_false, ~is_false & (gaps(a) | gaps(b)))
-
-
-def disjunction(a: object, b: object) -> Factor:
-    return negation(conjunction(negation(a), negation(b)))

@@ -109,7 +109,6 @@ def _from_arrow(array: Any) -> Cells:
 
 
 def _from_pandas(array: Any) -> Cells:
-    """From one of pandas' own types of array."""
     dtype = array.dtype
     if hasattr(dtype, "pyarrow_dtype"):
         return _from_arrow(array.__arrow_array__())

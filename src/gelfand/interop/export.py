@@ -91,16 +91,12 @@ def _in_entries(term: Term) -> Term:
             case Projector(of=f, split=split):
                 return inverses.projector(f, split, node.metric, complement=node.complement)
             case Primitive():
-                return _exported(with_children(node, list(map(evaluate.realize, new))))
+                realized = with_children(node, list(map(evaluate.realize, new)))
+                matrix = MatrixWriter().map(realized, len(node.legs) // 2).doit().as_explicit()
+                return intake.read(matrix.T, "the value of this expression").on(node.legs)
         return evaluate.simplify(node)
 
     return fold(term, children, rebuilt)
-
-
-def _exported(term: Term) -> Data:
-    """The entries of a primitive whose operands have entries, from its own `export`."""
-    matrix = MatrixWriter().map(term, len(term.legs) // 2).doit().as_explicit()
-    return intake.read(matrix.T, "the value of this expression").on(term.legs)
 
 
 def abstract_to_sympy(vector: Vector[S]) -> Expr:

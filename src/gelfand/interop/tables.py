@@ -21,6 +21,7 @@ from gelfand.errors import InvalidData, some
 from gelfand.evaluate import intake
 from gelfand.frames import aligned, index_of, keys_of
 from gelfand.interop.cells import Cells, Coded, Plain, cells_of, spelled
+from gelfand.lazy import pandas
 from gelfand.numerics.domains import FLOATS
 from gelfand.numerics.float64 import EPSILON, MISSING, refuse, require_finite_input
 from gelfand.numerics.protocol import Array
@@ -211,7 +212,7 @@ class Table:
         """The label of the last row, and its first few cells."""
         if index_of(self._data) is not None:
             texts = [k for k, dtype in enumerate(self._data.dtypes.array[:4]) if dtype.kind in "OU"]
-            return [self.rows[-1], *(self._data.iat[-1, k] for k in texts)]
+            return [self._data.index[-1], *(self._data.iat[-1, k] for k in texts)]
         return [_last(self._given(name)) for name in list(self._keys)[:4]]
 
     def _total(self, name: str) -> InvalidData:
@@ -253,7 +254,7 @@ class Numbers(NamedTuple):
     precisions: Array | None = None
     """Of each column, if their common type hides it."""
     columns: tuple[str, ...] | None = None
-    rows: Any = None
+    rows: pandas.Index | None = None
 
 
 def numbers(

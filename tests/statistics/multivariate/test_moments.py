@@ -233,3 +233,11 @@ def test_a_negative_weight_is_refused_even_if_it_is_irrational():
 def test_distances_from_floats_to_symbols_are_refused(cloud):
     with pytest.raises(gf.InvalidData, match="symbols"):
         gf.mahalanobis(cloud, [[sympy.Symbol("a"), 0, 0, 0]])
+
+
+@pytest.mark.parametrize("weights", [None, [1, 2, 3]])
+@pytest.mark.parametrize("method", [gf.mean, gf.centre, gf.covariance])
+def test_data_can_be_substituted_into_each_abstract_moment(method, weights):
+    x, rows = (gf.Space("V", 2) ** 3).symbol("x"), [[1, 2], [3, 4], [5, 7]]
+    found = method(x, weights=weights).subs({x: rows})
+    assert found.to_sympy() == method(rows, weights=weights).to_sympy()

@@ -214,8 +214,8 @@ def _marginal(fit: Estimation[A, E], effects: Sequence[Effect]) -> Iterator[Piec
         yield _piece(fit, name, partial(Increment, problem, others, own), error_piece(fit))
 
 
-def decompose(fit: Estimation[A, E], type: int | str) -> Decomposition[E]:
-    """The pieces of the sequential (1) or the marginal (2) analysis."""
+def decompose(fit: Estimation[A, E], type: int | str = 1) -> Decomposition[E]:
+    """The subspaces behind `anova`, by the names of the terms: sequential (1) or marginal (2)."""
     methods = {"1": _sequential, "I": _sequential, "2": _marginal, "II": _marginal}
     if str(type) not in methods:
         raise InvalidData(

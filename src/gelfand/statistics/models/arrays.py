@@ -39,7 +39,7 @@ from gelfand.theory.sums import across
 
 def least_squares(
     X: object, y: Any, weights: object = None, covariance: object = None, exact: bool = False
-) -> Fit[Any, Any]:
+) -> Fit[Euclidean[Any], Any]:
     """Fit y ≈ X β, for X of shape (n, p) and y of shape (n,) or (n, q). It adds no intercept.
 
     Frames and series keep their labels, and pandas rows are matched by label. A trial of weight 0
@@ -77,7 +77,7 @@ def least_squares(
     return fit_rows(layout, X, y, weights, covariance, exact)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=16)  # A loop of small fits would otherwise spend its time making spaces.
 def _space(name: Any, dim: int, labels: tuple[str, ...] | None) -> Euclidean[Any]:
     return Euclidean(name, dim, labels=labels)
 
@@ -101,7 +101,6 @@ def covariance_of(covariance: object, rows: pandas.Index | None, n: int) -> Arra
 
 
 def weightless_note(count: int) -> str:
-    """What a summary says of the trials that were left out."""
     return f"{counted(count, 'trial')} of weight 0 left the experiment."
 
 

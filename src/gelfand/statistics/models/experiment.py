@@ -168,7 +168,6 @@ class Experiment(Printable, Generic[A, E]):
         return f"In every trial, {equations.solved(relations, names_of(self.V, 'x'))}."
 
     def _require_estimable(self, x: Vector[A], called: str | None = None) -> None:
-        """Refuse an input at which f is not determined."""
         if not self.is_estimable(x):
             raise NotEstimable(
                 f"f is not determined at {called or x}, which lies outside the span of the inputs "

@@ -16,7 +16,7 @@ from gelfand.printing import notation, tables
 from gelfand.printing.notation import Notation, Printable
 from gelfand.statistics.models import hypotheses, regularized
 from gelfand.statistics.models import summary as summaries
-from gelfand.statistics.models.anova import Decomposition, decompose
+from gelfand.statistics.models.anova import decompose
 from gelfand.statistics.models.inference import FitNumbers
 from gelfand.statistics.models.layout import Labelled, table
 from gelfand.theory.sums import columns, entrywise
@@ -38,6 +38,8 @@ class Fit(Printable, FitNumbers[A, E]):
     0
     """
 
+    # These are written in their own modules, as functions of the fit.
+    decomposition = decompose
     contrast = hypotheses.contrast
     ridge = regularized.ridge
     truncated_svd = regularized.truncated_svd
@@ -47,10 +49,6 @@ class Fit(Printable, FitNumbers[A, E]):
     def dropped(self) -> list[Hashable]:
         """The labels of the rows that `lm` left out because of missing values."""
         return list(self.layout.dropped)
-
-    def decomposition(self, type: int | str = 1) -> Decomposition[E]:
-        """The subspaces behind `anova`, by the names of the terms."""
-        return decompose(self, type)
 
     def anova(self, type: int | str = 1) -> pandas.DataFrame:
         """The analysis of variance as a frame: sequential (type 1) or marginal (type 2).

@@ -141,10 +141,8 @@ class StratifiedFit(Fit[A, E]):
         """The subspaces behind `anova`, by stratum and term."""
         if str(type) not in ("1", "I"):
             raise InvalidData("with Error() the analysis is sequential within each stratum: type 1")
-        means = [
-            {e.name for e in effects if not e.variables}
-            for effects in (self.blocks.effects, self.layout.effects or ())
-        ]
+        both = self.blocks.effects, self.layout.effects or ()
+        means = [{e.name for e in effects if not e.variables} for effects in both]
         shown = [key for key in self._pieces if key[0] not in means[0] and key[1] not in means[1]]
         return Decomposition(self._pieces, shown, self.layout)
 

@@ -72,7 +72,6 @@ class Weighting:
 
 
 def require_one_metric(weights: object, covariance: object) -> None:
-    """Refuse weights together with a covariance."""
     if weights is not None and covariance is not None:
         raise InvalidData("give weights or a covariance, not both: weights w mean variances 1 / w")
 

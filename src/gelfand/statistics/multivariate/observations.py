@@ -124,7 +124,6 @@ class Observations(Generic[X]):
             self._given.require_finite(self.what)
 
     def require_rows(self, least: int) -> None:
-        """Refuse fewer observations than a statistic needs."""
         if self.V.dim == 0:
             raise InvalidData(f"{self.what} has no columns")
         if isinstance(self.n, int) and self.n < least:

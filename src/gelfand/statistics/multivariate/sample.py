@@ -24,11 +24,11 @@ from gelfand.core.spaces import Euclidean, R, Scalars
 from gelfand.core.vectors import Dual, Map, Vector, element
 from gelfand.errors import InvalidData
 from gelfand.evaluate import samples
-from gelfand.linear.least_squares import spanning_map
 from gelfand.numerics.float64 import EPSILON
 from gelfand.numerics.protocol import Array
 from gelfand.statistics.multivariate.observations import Observations, Weights
-from gelfand.theory.metrics import inner
+from gelfand.theory.isomorphisms import isomorphism
+from gelfand.theory.metrics import flat, inner
 from gelfand.theory.sums import columns, diagonal, entrywise, repeat
 
 if TYPE_CHECKING:
@@ -36,6 +36,12 @@ if TYPE_CHECKING:
 
 White: TypeAlias = Euclidean[Literal["Z"]]
 Spread: TypeAlias = float | Vector[Scalars]
+
+
+def combinations(x: Vector[Power[A]]) -> Map[Power[Scalars], A]:
+    """ℝⁿ → V, which takes c to Σ cᵢ xᵢ."""
+    V = x.space.base
+    return isomorphism(V.dual.dual, V) @ columns(x).dual @ flat(R**x.space.n)
 
 
 def from_computed(space: A, values: ArrayLike, error: float | Array = 0.0) -> Vector[A]:
@@ -77,7 +83,7 @@ class Sample(Generic[A]):
         """m = Σ wᵢ xᵢ."""
         if table := self._intake:
             return from_computed(self.V, table.origin + table.offset, table.error_of_the_mean)
-        return spanning_map(self.observed.sequence)(self.shares)
+        return combinations(self.observed.sequence)(self.shares)
 
     @cached_property
     def _parts_of_the_mean(self) -> list[Vector[A]]:
@@ -87,7 +93,7 @@ class Sample(Generic[A]):
         if self._w is None or (k := samples.heaviest(self._w)) is None:
             return [self.mean]
         x = self.observed.sequence
-        return [x[k], spanning_map(x - repeat(self.V, self.n)(x[k]))(self.shares)]
+        return [x[k], combinations(x - repeat(self.V, self.n)(x[k]))(self.shares)]
 
     def about_the_mean(self, x: Vector[Power[A]]) -> Vector[Power[A]]:
         """x − δ(m), for any sequence in V."""
@@ -117,13 +123,13 @@ class Sample(Generic[A]):
     def pairing(self, x: Vector[Power[B]], y: Vector[Power[C]]) -> Map[Dual[C], B]:
         """W* → V: the covariance of two centred sequences, under these weights."""
         if self._w is None:
-            products: Map[Dual[C], B] = spanning_map(x) @ columns(y) / (self.n - 1)
+            products: Map[Dual[C], B] = combinations(x) @ columns(y) / (self.n - 1)
             return products
         if (rounded := samples.unbiased(self._w)) is not None:
             unbiased = from_computed(R**self.n, rounded)
         else:
             unbiased = self.shares / (1 - inner(self.shares, self.shares))
-        return spanning_map(x) @ (diagonal(unbiased) @ columns(y))
+        return combinations(x) @ (diagonal(unbiased) @ columns(y))
 
     @cached_property
     def covariance(self) -> Map[Dual[A], A]:

@@ -67,7 +67,6 @@ def _without_times(table: Table) -> list[str]:
 
 
 def _require_even_index(index: pandas.Index | None, what: str) -> None:
-    """Check a pandas index, if there is one."""
     if index is None or _is_regular(index):
         return
     where = f"the index of {what}"
