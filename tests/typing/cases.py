@@ -187,8 +187,7 @@ show(gf.Experiment(v, W))  # wrong
 show(experiment.fit(vs))  # wrong
 show(fit.estimate(w))  # wrong
 show(fit.residual + w)  # wrong
-show(fit.params.space)  # wrong
-show(fit.rss.space)  # wrong
+show(f(gf.least_squares([[1], [1]], [1, 2]).params))  # wrong
 show(gf.eigh(on_N))  # wrong
 show(gf.svd(N_to_Y))  # wrong
 show(gf.sqrt(h))  # wrong
