@@ -23,7 +23,7 @@ from gelfand.core.spaces import Form, R, Scalars, VectorSpace
 from gelfand.core.vectors import S, Vector, element
 from gelfand.errors import InvalidData, SpaceMismatch
 from gelfand.evaluate import intake
-from gelfand.evaluate.outlets import as_expressions, as_floats
+from gelfand.evaluate.simplification import as_expressions, as_floats
 from gelfand.lazy import Expr, sympy
 from gelfand.numerics.protocol import Array
 from gelfand.terms import wiring

@@ -15,8 +15,8 @@ from gelfand.core.spaces import R, Scalars
 from gelfand.core.vectors import S, Scalar, Vector, element
 from gelfand.errors import InvalidData, Undecided
 from gelfand.evaluate import compare, intake, scalars
-from gelfand.evaluate.outlets import as_floats
 from gelfand.evaluate.primitives import Root
+from gelfand.evaluate.simplification import as_floats
 from gelfand.lazy import Expr, sympy
 from gelfand.printing import signs
 from gelfand.printing.notation import ROOT

@@ -6,11 +6,13 @@ avoid the square roots that this would take, and carry a Gram matrix instead.
 
 from __future__ import annotations
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from gelfand.evaluate.data import as_matrix, computed, entries_in, like, traits
+from gelfand.evaluate.inverses import by_parts
 from gelfand.evaluate.networks.operators import diagonal_of
 from gelfand.evaluate.simplification import realize, reciprocal, simplify, then, transpose
 from gelfand.numerics.domains import FLOATS, Domain
@@ -18,8 +20,8 @@ from gelfand.numerics.float64 import EPSILON
 from gelfand.numerics.protocol import Array
 from gelfand.terms import wiring
 from gelfand.terms.legs import Index, Legs
-from gelfand.terms.nodes import Data, Labels, Term
-from gelfand.terms.separate import separate
+from gelfand.terms.nodes import Data, Term
+from gelfand.terms.separate import Part, separate
 
 
 class Chart(NamedTuple):
@@ -48,8 +50,10 @@ class Chart(NamedTuple):
         """Float coordinates for the same tensors, orthonormal under a metric."""
         if gram is None:
             return self
-        factor, inverse = _cholesky(self.restricted(gram))
-        count = len(self.own)
+        form, count = self.restricted(gram), len(self.own)
+        parts, cholesky = separate(form, count, form, form), cache(_cholesky)
+        factor = by_parts(parts, lambda part: cholesky(part)[0])
+        inverse = by_parts(parts, lambda part: cholesky(part)[1])
         into = inverse if self.into is None else then(inverse, self.into, count)
         out = factor if self.out is None else then(self.out, factor, count)
         return Chart(self.legs, self.own, into, out)
@@ -104,25 +108,14 @@ def orthonormalized(A: Array) -> Array:
     return np.asarray(Q * np.where(np.diagonal(R) < 0, -1, 1))
 
 
-def _cholesky(gram: Term) -> tuple[Term, Term]:
-    """C and C⁻¹ with CᵀC = G, one tensor factor at a time."""
-    half = len(gram.legs) // 2
-    pieces: tuple[list[tuple[Term, Labels]], ...] = ([], [])
-    for part in separate(gram, half, gram, gram):
-        pair = (part.term, part.term) if part.is_wire else _factor(part.term, part.split)
-        for side, term in zip(pieces, pair, strict=True):
-            side.append((term, part.inputs + part.outputs))
-    factor, inverse = (simplify(wiring.network(side, range(2 * half))) for side in pieces)
-    return factor, inverse
-
-
-def _factor(gram: Term, split: int) -> tuple[Term, Term]:
-    known_as = rounded(0)
+def _cholesky(part: Part) -> tuple[Term, Term]:
+    """C and C⁻¹ with CᵀC = G, for one tensor factor G of a metric."""
+    gram, known_as = part.term, rounded(0)
     if weights := diagonal_of(gram):
         data = realize(simplify(weights))
         roots = derived(np.sqrt(np.abs(entries_in(FLOATS, data))), data.legs, known_as)
         return wiring.diagonal(roots), wiring.diagonal(reciprocal(roots))
-    G = as_matrix(entries_in(FLOATS, realize(gram)), split)
+    G = as_matrix(entries_in(FLOATS, realize(gram)), part.split)
     L = np.linalg.cholesky(G)
     inverse = np.linalg.inv(L.T).T  # an upper triangle needs no pivoting, so it stays one
     return derived(L, gram.legs, known_as), derived(inverse, gram.legs, known_as)

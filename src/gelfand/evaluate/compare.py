@@ -7,10 +7,10 @@ from enum import Enum
 import numpy as np
 
 from gelfand.evaluate.accuracy import rounding
-from gelfand.evaluate.data import entries_in
+from gelfand.evaluate.data import entries_in, held
 from gelfand.evaluate.networks.contraction import factored
 from gelfand.evaluate.primitives import Operator
-from gelfand.evaluate.simplification import held, is_zero, realize, simplify
+from gelfand.evaluate.simplification import is_zero, realize, simplify
 from gelfand.numerics.domains import FLOATS, RATIONALS, join, require_room
 from gelfand.numerics.float64 import require_finite
 from gelfand.numerics.protocol import Array, Conditions

@@ -12,7 +12,8 @@ from gelfand.numerics.domains import FLOATS, RATIONALS, Domain
 from gelfand.numerics.float64 import EPSILON
 from gelfand.numerics.protocol import Array, Conditions
 from gelfand.terms.legs import Legs, shape
-from gelfand.terms.nodes import Data
+from gelfand.terms.nodes import Data, Term, children
+from gelfand.walk import postorder
 
 _NONE = Conditions()
 
@@ -63,3 +64,18 @@ def like(data: Data, array: Array, legs: Legs) -> Data:
 def as_matrix(array: Array, split: int) -> Array:
     """The matrix of a map: one row per output coordinate."""
     return array.reshape(prod(array.shape[:split]), prod(array.shape[split:])).T
+
+
+def floats_of(data: Data) -> Array:
+    """The entries as floats. Expressions are followed at one point, which their symbols decide."""
+    return data.domain.approximate(data.array)
+
+
+def leaves(term: Term) -> list[Data]:
+    """The data in a term, each once."""
+    return [node for node in postorder(term, children) if isinstance(node, Data)]
+
+
+def held(term: Term) -> int:
+    """How many entries it stores."""
+    return sum(data.array.size for data in leaves(term))

@@ -5,13 +5,13 @@ from __future__ import annotations
 import numpy as np
 
 from gelfand.errors import InvalidData
-from gelfand.evaluate import compare
+from gelfand.evaluate import compare, inverses
 from gelfand.evaluate.data import as_matrix, computed
 from gelfand.evaluate.networks.operators import diagonal_of
 from gelfand.evaluate.simplification import realize, simplify
 from gelfand.numerics.domains import FLOATS
 from gelfand.terms import wiring
-from gelfand.terms.nodes import Data, Labels, Term
+from gelfand.terms.nodes import Data, Term
 from gelfand.terms.separate import separate
 
 
@@ -39,15 +39,10 @@ def symmetric(form: Data, what: str) -> Data:
 
 def definite(form: Term, what: str) -> Term:
     """The form, checked to be positive definite one tensor factor at a time."""
-    half = len(form.legs) // 2
-    parts = separate(form, half, form, form)
+    parts = separate(form, len(form.legs) // 2, form, form)
     if any(len(part.inputs) != len(part.outputs) for part in parts):
         return _definite(form, what)
-    pieces: list[tuple[Term, Labels]] = [
-        (part.term if part.is_wire else _definite(part.term, what), part.inputs + part.outputs)
-        for part in parts
-    ]
-    return simplify(wiring.network(pieces, range(2 * half)))
+    return inverses.by_parts(parts, lambda part: _definite(part.term, what))
 
 
 def _definite(form: Term, what: str) -> Term:

@@ -8,7 +8,7 @@ sum of float32 columns would look independent of its parts, or a column of times
 
 from __future__ import annotations
 
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,8 +17,7 @@ from gelfand.evaluate import intake
 from gelfand.evaluate.data import traits
 from gelfand.evaluate.intake import Entries
 from gelfand.evaluate.networks.operators import Factored
-from gelfand.evaluate.outlets import as_floats
-from gelfand.evaluate.simplification import realize
+from gelfand.evaluate.simplification import as_floats, realize
 from gelfand.numerics.domains import FLOATS, RATIONALS, Domain
 from gelfand.numerics.float64 import require_finite_input
 from gelfand.numerics.protocol import Array, Factorization, Solution
@@ -74,11 +73,12 @@ class Reader:
 
     def __init__(self, X: Array, y: Array, exact: bool) -> None:
         fits = X.dtype.char in "fd" or (X.dtype.kind in "biu" and not intake.has_large_integers(X))
-        self._exact, self._in_floats = exact, fits and not exact and X.size > 0 and y.size > 0
+        self._in_floats = fits and not exact and X.size > 0 and y.size > 0
+        self._read = partial(intake.read, exact=exact)
 
     def beside(self, values: object, what: str) -> Entries:
         """Weights or a covariance. An exact metric on floats would cost time and gain nothing."""
-        found = intake.read(values, what, exact=self._exact)
+        found = self._read(values, what)
         is_rounded = self._in_floats and found.domain is RATIONALS
         return Entries(found.array.astype(np.float64), FLOATS) if is_rounded else found
 
@@ -87,14 +87,12 @@ class Reader:
         if values.dtype.kind == "f":
             require_finite_input(values, what)
         else:
-            intake.read(values, what, exact=self._exact)
+            self._read(values, what)
         return np.asarray(values[rows])
 
     def rows(self, X: Array, y: Array) -> Intake:
         """Checked copies."""
-        return Intake(
-            intake.read(X, "X", exact=self._exact), intake.read(y, "y", exact=self._exact)
-        )
+        return Intake(self._read(X, "X"), self._read(y, "y"))
 
     def factored(self, X: Array, y: Array, weights: Term | None, private: bool) -> Intake:
         """The same, with factors under these weights if all are floats. A `private` X is held by
@@ -108,10 +106,9 @@ class Reader:
         from gelfand.numerics.lstsq import take_in  # which loads SciPy
 
         w, precision = None if weights is None else realize(weights).array, _precision(X.dtype)
+        as_it_is = private and X.dtype == np.float64
         try:
-            A, Y, factors = take_in(
-                X, y.reshape(len(y), -1), w, precision, private and X.dtype == np.float64
-            )
+            A, Y, factors = take_in(X, y.reshape(len(y), -1), w, precision, as_it_is)
         except FloatingPointError:
             return self.rows(X, y)  # which names the entry that is not finite
         regression = Regression(Factored(factors, FLOATS, _GIVEN_FLOATS), Y, quick=True)

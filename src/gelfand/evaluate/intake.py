@@ -178,16 +178,13 @@ def _read_objects(array: Array, what: str, exact: bool) -> Entries:
     domain = join(*domains)
     if domain is FLOATS:
         for k, value in enumerate(values):
-            if type(value) is int and abs(value) > _EXACT_INTEGERS and not _is_float(value):
+            is_large = type(value) is int and abs(value) > _EXACT_INTEGERS
+            if is_large and (abs(value) > sys.float_info.max or float(value) != value):
                 fix = "Make the other entries exact too, or round it yourself with float()."
                 place = np.unravel_index(k, array.shape)
                 refuse(what, place, f"is {value}, which would lose digits among floats", fix)
     clean = np.fromiter(values, object, len(values)).reshape(array.shape)
     return Entries(domain.convert(clean), domain, precision, conditions)
-
-
-def _is_float(value: int) -> bool:
-    return abs(value) <= sys.float_info.max and float(value) == value
 
 
 class _Fault(Exception):

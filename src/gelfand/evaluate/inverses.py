@@ -15,20 +15,12 @@ import numpy as np
 from gelfand.errors import Undecided
 from gelfand.evaluate import compare
 from gelfand.evaluate.accuracy import rounding
-from gelfand.evaluate.data import as_matrix, computed
+from gelfand.evaluate.data import as_matrix, computed, held
 from gelfand.evaluate.networks.contraction import factored
 from gelfand.evaluate.networks.operators import Factored, diagonal_of
 from gelfand.evaluate.networks.replay import remember
 from gelfand.evaluate.primitives import Inverse, Projector, Solver
-from gelfand.evaluate.simplification import (
-    held,
-    is_zero,
-    realize,
-    reciprocal,
-    simplify,
-    then,
-    transpose,
-)
+from gelfand.evaluate.simplification import is_zero, realize, reciprocal, simplify, then, transpose
 from gelfand.numerics.domains import FLOATS, RATIONALS, zeros
 from gelfand.numerics.protocol import Conditions
 from gelfand.terms import wiring
@@ -64,9 +56,8 @@ def _is_too_large(metric: Term | None) -> bool:
 def _by_normal_equations(f: Data, split: int, metric: Term) -> Term:
     """Q (QᵀMQ)⁻¹ QᵀM for a basis Q of the image: orthonormal in floats, so no digit is lost."""
     Q, count = image(f, split), len(f.legs) - split
-    basis = as_matrix(Q.array, 1)
-    if (better := Q.domain.well_conditioned(basis)) is not basis:
-        Q = computed(better.T, Q.legs, Q.domain, [Q])
+    if Q.domain is FLOATS and Q.array.size:
+        Q = computed(np.linalg.qr(as_matrix(Q.array, 1))[0].T, Q.legs, FLOATS, [Q])
     moments = transpose(then(Q, metric, count), 1)
     coordinates = then(moments, pseudo_inverse(then(Q, moments, count), 1), 1)
     return wiring.then(coordinates, Q, 1)
@@ -208,22 +199,25 @@ def _projector(part: Part, complement: bool) -> Term:
     return Projector(of, part.split, metric, complement)
 
 
-def _by_parts(term: Term, split: int, parts: list[Part], invert: Callable[[Part], Term]) -> Term:
-    pieces = [(p.term if p.is_wire else invert(p), p.outputs + p.inputs) for p in parts]
-    count = len(term.legs)
-    return simplify(wiring.network(pieces, [*range(split, count), *range(split)]))
+def by_parts(parts: list[Part], change: Callable[[Part], Term], inverts: bool = False) -> Term:
+    """The tensor product of what each factor of a map becomes. Bare wires stay as they are."""
+    split, count = sum(p.split for p in parts), sum(len(p.term.legs) for p in parts)
+    terms = [p.term if p.is_wire else change(p) for p in parts]
+    labels = [p.outputs + p.inputs if inverts else p.inputs + p.outputs for p in parts]
+    order = [*range(split, count), *range(split)] if inverts else range(count)
+    return simplify(wiring.network(list(zip(terms, labels, strict=True)), order))
 
 
 def lowered(term: Term, split: int, metric: Term) -> Term:
     """A map with the image of M ∘ f. A bare wire reaches everything, so it stays bare."""
     if _any_abstract(term, metric) or is_zero(term):
         return then(term, metric, len(term.legs) - split)
-    pieces = []
-    for part in separate(term, split, None, metric):
-        f, M = part.term, part.codomain_metric
-        moved = f if part.is_wire or M is None else then(f, M, len(part.outputs))
-        pieces.append((moved, part.inputs + part.outputs))
-    return simplify(wiring.network(pieces, range(len(term.legs))))
+
+    def lower(part: Part) -> Term:
+        M = part.codomain_metric
+        return part.term if M is None else then(part.term, M, len(part.outputs))
+
+    return by_parts(separate(term, split, None, metric), lower)
 
 
 def pseudo_inverse(
@@ -237,7 +231,7 @@ def pseudo_inverse(
     if isinstance(term, Solver) and _is_inverse(term, split):
         return term.of
     parts = separate(term, split, domain_metric, codomain_metric)
-    return _by_parts(term, split, parts, _pseudo_inverse)
+    return by_parts(parts, _pseudo_inverse, inverts=True)
 
 
 def _is_inverse(solver: Solver, split: int) -> bool:
@@ -297,7 +291,7 @@ def least_squares_inverse(term: Term, split: int, metric: Term | None = None) ->
             return _pseudo_inverse(part)
         return _solver(_entries(part), part.split, part.codomain_metric)
 
-    return _by_parts(term, split, separate(term, split, None, metric), invert)
+    return by_parts(separate(term, split, None, metric), invert, inverts=True)
 
 
 def kernel(term: Term, split: int) -> tuple[Term, int]:

@@ -62,7 +62,7 @@ class Operator(Primitive):
     def export(self, to: Exporter) -> object:
         return to.inverted(self)
 
-    def _solver(self, values: Mapping[Term, Array]) -> Array:
+    def sample(self, values: Mapping[Term, Array]) -> Array:
         return rough.pinv(as_rows(values[self.of], self.split), None, _sampled(self.metric, values))
 
 
@@ -74,9 +74,6 @@ class Solver(Operator):
 
     def result_legs(self) -> Legs:
         return self.of.legs[self.split :] + self.of.legs[: self.split]
-
-    def sample(self, values: Mapping[Term, Array]) -> Array:
-        return self._solver(values)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -90,7 +87,7 @@ class Projector(Operator):
         return 2 * self.of.legs[self.split :]
 
     def sample(self, values: Mapping[Term, Array]) -> Array:
-        onto: Array = self._solver(values) @ as_rows(values[self.of], self.split)
+        onto: Array = super().sample(values) @ as_rows(values[self.of], self.split)
         return np.eye(len(onto)) - onto if self.complement else onto
 
 

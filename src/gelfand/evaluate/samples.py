@@ -15,7 +15,7 @@ from gelfand.errors import TooLarge
 from gelfand.evaluate import intake
 from gelfand.evaluate.accuracy import rounding
 from gelfand.evaluate.networks.operators import adopt
-from gelfand.evaluate.outlets import as_floats
+from gelfand.evaluate.simplification import as_floats
 from gelfand.numerics.domains import FLOATS, Domain
 from gelfand.numerics.float64 import require_finite_input
 from gelfand.numerics.protocol import Array

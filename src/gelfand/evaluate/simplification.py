@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
 from weakref import WeakSet
 
 import numpy as np
@@ -16,15 +15,15 @@ import numpy as np
 from gelfand.errors import InvalidData, TooLarge
 from gelfand.evaluate import intake
 from gelfand.evaluate.accuracy import rounding
-from gelfand.evaluate.data import computed, entries_in, view
+from gelfand.evaluate.data import computed, entries_in, held, view
 from gelfand.evaluate.networks import contraction, dense
 from gelfand.evaluate.networks.replay import remember
 from gelfand.evaluate.primitives import Projector
-from gelfand.numerics.domains import FLOATS, join
-from gelfand.numerics.float64 import in_range
+from gelfand.numerics.domains import CONSTANTS, EXPRESSIONS, FLOATS, RATIONALS, join, require_room
+from gelfand.numerics.float64 import in_range, require_finite
 from gelfand.numerics.protocol import Array
 from gelfand.terms import wiring
-from gelfand.terms.legs import Leg, Legs, size
+from gelfand.terms.legs import Leg, Legs, shape, size
 from gelfand.terms.nodes import Blocks, Data, Factor, Labels, Network, Sum, Term, children
 from gelfand.terms.separate import common_wires, components, is_identity
 from gelfand.walk import postorder
@@ -36,6 +35,8 @@ _HEAVY = 64  # nodes beyond which a term is traded for a matrix...
 _MODERATE = 2**22  # ...of at most this many entries
 
 _simple: WeakSet[Term] = WeakSet()
+
+_MANY = 2**16  # entries beyond which an exact map is multiplied out in floats, if floats are wanted
 
 
 def realize(term: Term) -> Data:
@@ -89,18 +90,15 @@ def divide(term: Term, divisor: Data) -> Term:
 
 def reciprocal(data: Data) -> Data:
     """1 / x for each entry x, and 0 for 0."""
-    divide = partial(np.divide, out=data.array.copy(), where=data.array != 0)
-    array = data.domain.compute(divide, data.domain.one, data.array)
-    result = computed(array, data.legs, data.domain, [data])
-    if needed := data.domain.nonzero_provided(data.array):
+    domain, where = data.domain, data.array != 0
+
+    def inverted(array: Array) -> Array:
+        return np.asarray(np.divide(domain.one, array, out=data.array.copy(), where=where))
+
+    result = computed(domain.compute(inverted, data.array), data.legs, domain, [data])
+    if needed := domain.nonzero_provided(data.array):
         return replace(result, conditions=result.conditions | needed)
-    if not data.domain.is_exact:
-        return rounding.remember_function(result, partial(_inverted, data.array != 0), data)
-    return result
-
-
-def _inverted(where: Array, array: Array) -> Array:
-    return np.asarray(np.divide(1, array, out=np.zeros_like(array), where=where))
+    return result if domain.is_exact else rounding.remember_function(result, inverted, data)
 
 
 def simplify(term: Term) -> Term:
@@ -133,11 +131,6 @@ def simplify(term: Term) -> Term:
 def is_zero(term: Term) -> bool:
     """Whether it is zero as written."""
     return isinstance(term, Sum) and not term.terms
-
-
-def held(term: Term) -> int:
-    """How many entries it stores."""
-    return sum(t.array.size for t in postorder(term, children) if isinstance(t, Data))
 
 
 def _if_smaller(term: Term, slack: int = 1) -> Term:
@@ -183,7 +176,7 @@ def _network(term: Network) -> Term:
             return wiring.zero(net.legs)
         net = wiring.flatten(Network(simple, net.output, net.wires))
     pieces, output = _without_loops(net), net.output
-    while step := min(filter(lambda s: _is_cheap(s, pieces), _steps(pieces, net)), default=None):
+    while step := _cheapest(pieces, net):
         merged = realize(wiring.network([pieces[k] for k in step.members], step.keep))
         pieces = [p for k, p in enumerate(pieces) if k not in step.members]
         pieces.append((merged, step.keep))
@@ -200,13 +193,14 @@ def _has_assumptions(net: Term) -> bool:
     return not all(isinstance(t, Data | Network | Sum | Blocks) for t in postorder(net, children))
 
 
-def _steps(pieces: list[Factor], net: Network) -> list[contraction.Contraction]:
-    return list(contraction.steps(pieces, net.output, net.wires)) if len(pieces) > 1 else []
-
-
-def _is_cheap(step: contraction.Contraction, pieces: list[Factor]) -> bool:
-    sizes = [t.array.size for t, _ in (pieces[k] for k in step.members) if isinstance(t, Data)]
-    return step.size <= max(_SMALL, *sizes)
+def _cheapest(pieces: list[Factor], net: Network) -> contraction.Contraction | None:
+    """The best of the contractions whose result is small, or no larger than an operand."""
+    if len(pieces) < 2:
+        return None
+    sizes = [t.array.size if isinstance(t, Data) else 0 for t, _ in pieces]
+    steps = contraction.steps(pieces, net.output, net.wires)
+    cheap = (s for s in steps if s.size <= max(_SMALL, *(sizes[k] for k in s.members)))
+    return min(cheap, default=None)
 
 
 def _legs_used(pieces: list[Factor], output: Labels, net: Network) -> dict[int, Leg]:
@@ -244,3 +238,19 @@ def _scalars_absorbed(pieces: list[Factor]) -> list[Factor]:
     labels = tuple(dict.fromkeys(i for _, own in arrays[:count] for i in own))
     product = realize(wiring.network(arrays[:count], labels))
     return [(product, labels), *arrays[count:], *(p for p in pieces if not isinstance(p[0], Data))]
+
+
+def as_floats(term: Term) -> Array:
+    """The entries of a term, in a new array of floats."""
+    if term.facts.domain in (RATIONALS, CONSTANTS) and size(term.legs) > _MANY:
+        term = wiring.outer(intake.scalar(1.0), term)
+    data = realize(term)
+    if data.domain.has_symbols:
+        raise InvalidData("these entries have symbols in them; use subs, or to_sympy()")
+    return require_finite(np.array(data.domain.approximate(data.array)))
+
+
+def as_expressions(term: Term) -> Array:
+    """The entries of a term, as SymPy's."""
+    require_room(shape(term.legs), EXPRESSIONS)
+    return EXPRESSIONS.convert(realize(term).array)

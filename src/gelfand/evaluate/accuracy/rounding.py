@@ -7,21 +7,13 @@ equality, order, division, ranks and spectra all ask it.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from gelfand.errors import Undecided
-from gelfand.evaluate.accuracy.twins import (
-    PERTURBATION,
-    Replay,
-    Twins,
-    estimate,
-    floats_of,
-    perturbed,
-)
-from gelfand.evaluate.data import computed, entries_in, like
+from gelfand.evaluate.accuracy.twins import PERTURBATION, Replay, Twins, estimate, perturbed
+from gelfand.evaluate.data import computed, entries_in, floats_of, like
 from gelfand.numerics.domains import FLOATS
 from gelfand.numerics.float64 import TINY
 from gelfand.numerics.protocol import Array
@@ -58,11 +50,11 @@ def with_twins(result: Data, step: Replay, operands: Sequence[Data]) -> Data:
 
 def remember_function(result: Data, function: Callable[[Array], Array], operand: Data) -> Data:
     """A fresh result that is this function of one array, with its twins."""
-    return with_twins(result, partial(_each, function), (operand,))
 
+    def step(seed: int, data: Data) -> Array:
+        return np.array([function(twin) for twin in perturbed(data, seed)])
 
-def _each(function: Callable[[Array], Array], seed: int, operand: Data) -> Array:
-    return np.array([function(twin) for twin in perturbed(operand, seed)])
+    return with_twins(result, step, (operand,))
 
 
 def rearranged(data: Data, arrange: Callable[[Array], Array], legs: Legs) -> Data:

@@ -22,6 +22,7 @@ from zlib import crc32
 import numpy as np
 
 from gelfand.errors import GelfandError
+from gelfand.evaluate.data import floats_of
 from gelfand.numerics.float64 import TINY
 from gelfand.numerics.protocol import Array
 from gelfand.terms.nodes import Data
@@ -36,9 +37,7 @@ _COMMON = 1 / 8  # the share of a perturbation common to all entries, as equal o
 _PERIOD = 20_011  # of the random draws: a prime, so that they repeat in step with no shape
 _MAX_STEPS = 64  # that are put off in a row; Python's stack must hold them
 _LARGE = 2**12  # entries, up to which the limit on steps is limit enough on memory
-_MAX_HELD = (
-    2**24
-)  # entries (128 MB) that steps put off may keep alive, beyond what taking one needs
+_MAX_HELD = 2**24  # entries (128 MB) that steps put off may keep alive, beyond what one needs
 
 Replay: TypeAlias = Callable[..., Array]
 """From a seed and the operands to the twins of the result, stacked along a new first axis."""
@@ -123,11 +122,6 @@ def _taken(value: Array, step: Replay, operands: Sequence[Data]) -> Estimate:
         abs(value).min(initial=1) < TINY and prod(map(_least, operands)) < TINY
     )
     return Estimate(twins, any(past.has_small_input for past in before), bool(underflowed))
-
-
-def floats_of(data: Data) -> Array:
-    """The entries as floats. Expressions are followed at one point, which their symbols decide."""
-    return data.domain.approximate(data.array)
 
 
 def _least(data: Data) -> float:

@@ -34,7 +34,7 @@ def entries(term: Term) -> Data:
     """The entries of a concrete term."""
     if isinstance(term, Data):
         return term
-    require_room(shape(term.legs), term.facts.domain, largest_array(term))
+    require_room(shape(term.legs), term.facts.domain, _largest_array(term))
     match term:
         case Network():
             return _network(wiring.flatten(term))
@@ -72,7 +72,7 @@ def factored(of: Data, split: int, metric: Term | None, meeting: Domain = RATION
     return found
 
 
-def largest_array(term: Term) -> int:
+def _largest_array(term: Term) -> int:
     """The size of the largest array directly inside a network or a sum."""
     inside = children(term) if isinstance(term, (Network, Sum)) else []
     return max([0] + [t.array.size for t in inside if isinstance(t, Data)])
@@ -125,7 +125,7 @@ def _network(net: Network) -> Data:
         formed = [Contraction(size(pieces[k][0].legs), (k,), pieces[k][1]) for k in lazy]
         # On a tie, applying a map is more accurate than forming its matrix.
         step = min([*steps(pieces, net.output, net.wires), *formed], key=lambda s: s.size)
-        if step.size > max(_AFFORDABLE, size(net.legs), largest_array(net)):
+        if step.size > max(_AFFORDABLE, size(net.legs), _largest_array(net)):
             for k in lazy:
                 if expanded := _expansion(pieces[k][0]):
                     return _distribute(pieces, k, expanded, net)
@@ -175,7 +175,11 @@ def _apply_blocks(term: Blocks, labels: Labels, piece: Piece, keep: Labels) -> D
     for i, part in term.parts:
         legs, place = summand(term.leg, i), _place(term.leg, i)
         own = wiring.span(fresh, len(legs))
-        sliced = _slice(data, given.index(whole), place, legs) if whole in given else data
+        sliced = data
+        if whole in given:
+            k = given.index(whole)
+            array = data.array[(slice(None),) * k + (place,)]
+            sliced = like(data, array, data.legs[:k] + legs + data.legs[k + 1 :])
         factor = (part, own + labels[1:])
         result = _joined(factor, (sliced, _swap(given, whole, own)), _swap(keep, whole, own))
         results.append((place, result))
@@ -188,12 +192,6 @@ def _apply_blocks(term: Blocks, labels: Labels, piece: Piece, keep: Labels) -> D
 
 def _swap(labels: Collection[int], old: int, new: Labels) -> Labels:
     return tuple(j for i in labels for j in (new if i == old else (i,)))
-
-
-def _slice(data: Data, axis: int, place: slice, legs: Legs) -> Data:
-    new = data.legs[:axis] + legs + data.legs[axis + 1 :]
-    array = data.array[(slice(None),) * axis + (place,)]
-    return like(data, array, new)
 
 
 def _place(leg: Index | Union, i: int) -> slice:

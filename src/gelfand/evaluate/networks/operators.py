@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from gelfand.evaluate.data import as_matrix, computed, entries_in, traits
+from gelfand.evaluate.data import as_matrix, computed, entries_in, leaves, traits
 from gelfand.evaluate.networks import dense
 from gelfand.evaluate.networks.dense import Piece
 from gelfand.evaluate.primitives import Operator, Projector
@@ -15,8 +13,7 @@ from gelfand.numerics.domains import RATIONALS, Domain, join, require_room
 from gelfand.numerics.protocol import Array, Factorization
 from gelfand.terms import wiring
 from gelfand.terms.legs import Legs, size
-from gelfand.terms.nodes import Data, Labels, Network, Term, children
-from gelfand.walk import postorder
+from gelfand.terms.nodes import Data, Labels, Network, Term
 
 _KEPT = 4  # factorizations of one array, under different metrics
 
@@ -59,8 +56,7 @@ def adopt(
     of: Data, split: int, metric: Term | None, factors: Factorization, domain: Domain
 ) -> None:
     """Keep these factors for the map."""
-    inside = [of] if metric is None else [of, *postorder(metric, children)]
-    sources = [term for term in inside if isinstance(term, Data)]
+    sources = [of] if metric is None else [of, *leaves(metric)]
     conditions = factors.conditions.union(*(source.conditions for source in sources))
     kind = join(RATIONALS, *(source.domain for source in sources))
     inherited = traits(kind, conditions, of.precision)
@@ -119,10 +115,8 @@ def matrix_of(term: Operator, of: Data, found: Factored) -> Data:
     """Every entry, from applying the map to the identity on its smaller side."""
     count = len(of.legs) - term.split
     inputs, outputs = size(term.legs[:count]), size(term.legs[count:])
-    unit = found.domain.zeros((min(inputs, outputs),) * 2)
-    np.fill_diagonal(unit, found.domain.one)
     forward = inputs <= outputs
-    matrix = _action(term, of, found, forward)(unit)
+    matrix = _action(term, of, found, forward)(found.domain.identity(min(inputs, outputs)))
     data = found.result(matrix.T if forward else matrix, term.legs)
     if isinstance(term, Projector) and not data.domain.is_exact:
         return replace(data, error=data.precision)  # absolute, as its entries are at most about 1

@@ -8,8 +8,8 @@ from functools import partial
 import numpy as np
 
 from gelfand.evaluate.accuracy.rounding import is_given, with_twins
-from gelfand.evaluate.accuracy.twins import COUNT, floats_of, perturbed
-from gelfand.evaluate.data import as_matrix, entries_in
+from gelfand.evaluate.accuracy.twins import COUNT, perturbed
+from gelfand.evaluate.data import as_matrix, entries_in, floats_of
 from gelfand.evaluate.networks import contraction
 from gelfand.evaluate.primitives import Operator
 from gelfand.numerics.domains import EXPRESSIONS, FLOATS

@@ -100,9 +100,7 @@ def _eigenbasis(f: Term, V: Chart, gram: Term | None) -> ExactAxes:
     repeated = np.array([root.value for root in roots for _ in range(root.multiplicity)], object)
     table = np.array([row for space in spaces for row in space.rows], object).reshape(A.shape)
     weights = np.array([weight for space in spaces for weight in space.weights], object)
-    values = computed(
-        repeated, (Index(len(A)),), EXPRESSIONS, [traits(EXPRESSIONS, data.conditions)]
-    )
+    values = derived(repeated, (Index(len(A)),), traits(EXPRESSIONS, data.conditions))
     (rows,) = axes.oriented(V.tensors(table.T, known_as))
     return ExactAxes(values, rows, rows, derived(weights, values.legs, known_as), gram)
 

@@ -101,11 +101,8 @@ def _inexact(data: Data, f: Term, source: Chart) -> floats.Inexact:
 
 def determinant(f: Square) -> Data:
     value = computed(floats.determinant(_inexact(f.data, f.term, f.chart)), (), FLOATS, [f.data])
-    return rounding.remember_function(value, partial(_determinant, len(f.chart.own)), f.data)
-
-
-def _determinant(split: int, array: Array) -> Array:
-    return np.asarray(np.linalg.det(as_matrix(array, split)))
+    split = len(f.chart.own)
+    return rounding.remember_function(value, lambda A: np.linalg.det(as_matrix(A, split)), f.data)
 
 
 def characteristic(f: Square) -> list[Expr]:
@@ -182,12 +179,12 @@ def singular(f: Term, V: Side, W: Side) -> FloatAxes:
     return FloatAxes(_values(found, data), right, left, None, V.gram, found.errors, given.rank)
 
 
-def _values(found: floats.Decomposition, source: Data) -> Data:
+def _values(found: floats.Spectrum, source: Data) -> Data:
     error = 0 if found.is_graded else found.errors.max(initial=0) / rounding.ALLOWANCE
     return derived(found.values, (Index(len(found.values)),), rounded(error, source.precision))
 
 
-def _vectors(chart: Chart, columns: Array, found: floats.Decomposition, source: Data) -> Data:
+def _vectors(chart: Chart, columns: Array, found: floats.Spectrum, source: Data) -> Data:
     rows = chart.tensors(columns, rounded(0))
     error = 0 if found.is_graded else EPSILON * np.abs(rows.array).max(initial=0)
     return derived(rows.array, rows.legs, rounded(error, source.precision))

@@ -40,16 +40,11 @@ class Domain:
 
     @cached_property
     def one(self) -> Any:
-        """The number 1."""
         return self.convert(np.array([1], dtype=object))[0]
 
     @abstractmethod
     def convert(self, array: Array) -> Array:
         """The same entries, from this or a narrower domain, in this one."""
-
-    @abstractmethod
-    def zeros(self, shape: tuple[int, ...]) -> Array:
-        """An array of zeros."""
 
     @abstractmethod
     def approximate(self, array: Array) -> Array:
@@ -76,6 +71,16 @@ class Domain:
     def is_definite(self, A: Array) -> bool:
         """Whether a symmetric matrix, or a diagonal (1-D), is positive definite."""
 
+    def zeros(self, shape: tuple[int, ...]) -> Array:
+        """An array of zeros."""
+        return np.full(shape, 0 * self.one, dtype=self.dtype)
+
+    def identity(self, n: int) -> Array:
+        """The n × n identity matrix."""
+        unit = self.zeros((n, n))
+        np.fill_diagonal(unit, self.one)
+        return unit
+
     def number(self, array: Array) -> Any:
         """The entry of an array with no axes, as users get it."""
         return array[()]
@@ -95,10 +100,6 @@ class Domain:
     def has_floats(self, array: Array) -> bool:
         """Whether the entries are floats, or have floats in them."""
         return not self.is_exact
-
-    def well_conditioned(self, basis: Array) -> Array:
-        """Columns with the same span, whose normal equations lose no digits."""
-        return basis
 
     def nonzero_provided(self, array: Array) -> Conditions:
         """The expressions that must not vanish for these entries not to."""

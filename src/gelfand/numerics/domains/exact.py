@@ -22,23 +22,6 @@ class Echelon(NamedTuple):
     conditions: Conditions
 
 
-class ExactDomain(Domain):
-    """A domain without rounding. It gets least squares by supplying these two methods."""
-
-    @abstractmethod
-    def echelon(self, A: Array) -> Echelon:
-        """The reduced row echelon form."""
-
-    @abstractmethod
-    def solve(self, A: Array, B: Array) -> Array:
-        """A⁻¹ B for an invertible A."""
-
-    def factor(
-        self, A: Array, metric: Array | None, precision: float | Array, trust_small: bool
-    ) -> Factorization:
-        return ExactFactorization(self, A, metric)
-
-
 class ExactFactorization:
     """The `Factorization` of an exact matrix."""
 
@@ -124,5 +107,23 @@ class ExactFactorization:
 
     def variances(self, C: Array) -> Array:
         rows = C[self.pivots]
-        total: Array = (rows * self._domain.solve(self._gram, rows)).sum(axis=0)
-        return total
+        return np.asarray((rows * self._domain.solve(self._gram, rows)).sum(axis=0))
+
+
+class ExactDomain(Domain):
+    """A domain without rounding. It gets least squares by supplying these two methods."""
+
+    factorization = ExactFactorization
+
+    @abstractmethod
+    def echelon(self, A: Array) -> Echelon:
+        """The reduced row echelon form."""
+
+    @abstractmethod
+    def solve(self, A: Array, B: Array) -> Array:
+        """A⁻¹ B for an invertible A."""
+
+    def factor(
+        self, A: Array, metric: Array | None, precision: float | Array, trust_small: bool
+    ) -> Factorization:
+        return self.factorization(self, A, metric)

@@ -11,8 +11,6 @@ from gelfand.numerics.symbols.enclosures import nearest_float
 
 
 class Floats(Domain):
-    """float64."""
-
     is_exact = False
     dtype = float
     limit = 2**29  # 4 GiB
@@ -34,9 +32,6 @@ class Floats(Domain):
 
     def approximate(self, array: Array) -> Array:
         return array
-
-    def well_conditioned(self, basis: Array) -> Array:
-        return np.linalg.qr(basis)[0] if basis.size else basis
 
     def matmul(self, A: Array, B: Array) -> Array:
         return in_range(np.matmul, A, B)

@@ -15,7 +15,7 @@ from gelfand.lazy import Expr, flint
 from gelfand.numerics.domains.base import Domain
 from gelfand.numerics.domains.exact import Echelon, ExactDomain, ExactFactorization
 from gelfand.numerics.domains.floats import FLOATS
-from gelfand.numerics.protocol import Array, Factorization
+from gelfand.numerics.protocol import Array
 
 if TYPE_CHECKING:
     from flint import fmpq, fmpq_mat
@@ -55,7 +55,7 @@ class RationalFactorization(ExactFactorization):
 
 
 class Rationals(ExactDomain):
-    """Rationals."""
+    factorization = RationalFactorization
 
     def convert(self, array: Array) -> Array:
         values = array.ravel().tolist()
@@ -68,19 +68,11 @@ class Rationals(ExactDomain):
         top, bottom = int(array.item().numerator), int(array.item().denominator)
         return top if bottom == 1 else Fraction(top, bottom)
 
-    def zeros(self, shape: tuple[int, ...]) -> Array:
-        return np.full(shape, flint.fmpq(0), dtype=object)
-
     def approximate(self, array: Array) -> Array:
         return FLOATS.convert(array)
 
     def matmul(self, A: Array, B: Array) -> Array:
         return from_flint(to_flint(A) * to_flint(B))
-
-    def factor(
-        self, A: Array, metric: Array | None, precision: float | Array, trust_small: bool
-    ) -> Factorization:
-        return RationalFactorization(self, A, metric)
 
     def is_definite(self, A: Array) -> bool:
         if A.ndim == 1:
@@ -93,9 +85,7 @@ class Rationals(ExactDomain):
         rows, columns = A.shape
         # A few rows usually show full column rank, and then nothing is left to reduce.
         if rows >= columns and _has_full_rank(A[:: max(1, rows // (2 * columns + 1))]):
-            unit = self.zeros((columns, columns))
-            np.fill_diagonal(unit, flint.fmpq(1))
-            return Echelon(list(range(columns)), unit, frozenset())
+            return Echelon(list(range(columns)), self.identity(columns), frozenset())
         reduced, rank = to_flint(A).rref()
         relations = from_flint(reduced)[:rank]
         pivots = [next(j for j, entry in enumerate(row) if entry) for row in relations]

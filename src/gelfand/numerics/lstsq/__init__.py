@@ -12,21 +12,7 @@ from gelfand.numerics.lstsq.factorization import FloatFactorization, quietly
 from gelfand.numerics.lstsq.moments import moments
 from gelfand.numerics.protocol import Array, Factorization
 
-__all__ = ["factor", "take_in"]
-
-
-def factor(
-    A: Array, metric: Array | None, precision: float | Array, trust_small: bool = False
-) -> Factorization:
-    """Factor a finite float64 matrix, whose entries have this relative precision, under a metric.
-
-    With `trust_small`, a row or column is not suspected of being rounding because it is small.
-
-    >>> decimals = np.array([[0.1, 0.2, 0.3], [0.4, 0.5, 0.6], [0.7, 0.8, 0.9]])
-    >>> list(factor(decimals, None, 2.0**-52).pivots)
-    [0, 1]
-    """
-    return FloatFactorization(A, metric, precision, trust_small=trust_small)
+factor = FloatFactorization
 
 
 @quietly
@@ -69,4 +55,4 @@ def take_in(
         copied(slice(None))
     if not (plainly_finite or (np.isfinite(A).all() and np.isfinite(B).all())):
         raise FloatingPointError("the data hold a NaN or an infinity")
-    return A, B, FloatFactorization(A, weights, precision, taken)
+    return A, B, FloatFactorization(A, weights, precision, taken=taken)

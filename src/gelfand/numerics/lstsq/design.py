@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack
@@ -17,9 +17,6 @@ GOAL = 2.0**-40
 
 FEW = 32
 """So many right-hand sides always get full accuracy, whatever it costs."""
-
-MAX_STEPS = 24
-"""Steps of iterative refinement. A method that gains under 2 bits a step is given up."""
 
 _RANGE = 2.0**400  # Squared lengths within this factor of 1 can be multiplied together safely.
 
@@ -49,6 +46,11 @@ class Columns(NamedTuple):
             return Columns(A, np.sqrt(squares))
         values = scaled(A, -shifts)
         return Columns(values, np.sqrt(_squares(values, weights)), shifts)
+
+    def restored(self, result: Array) -> Array:
+        """What is linear in each column of the values, for the matrix itself."""
+        shifts = self.shifts
+        return result if shifts is None else require_finite(scaled(result, shifts), "the result")
 
 
 def _squares(A: Array, weights: Array | None) -> Array:
@@ -80,7 +82,6 @@ class Design(NamedTuple):
 
     @property
     def shape(self) -> tuple[int, int]:
-        """The shape of A₁."""
         return len(self.matrix), len(self.norms)
 
     @property
@@ -138,24 +139,3 @@ class Answer(NamedTuple):
     extra: float
     """How many bits beyond float64 it takes to compute A₁ X and E from the terms."""
     method: str
-
-
-class Method(Protocol):
-    """A method for the normal equations A₁ᵀ M A₁ X = A₁ᵀ M B."""
-
-    def answer(self, B: Columns, squares: bool) -> Answer | None:
-        """The solution, or None if this method cannot reach `GOAL`."""
-
-    def normal(self, C: Array) -> tuple[list[Array], float]:
-        """The terms of (A₁ᵀ M A₁)⁻¹ C, and the extra bits that a product with A₁ takes."""
-
-    def root(self) -> tuple[list[Array], float]:
-        """The terms of an upper triangular T with Tᵀ A₁ᵀ M A₁ T = 1, and such extra bits."""
-
-    def gram_inverse(self) -> Array:
-        """(A₁ᵀ M A₁)⁻¹."""
-
-
-def is_bulk(m: int, p: int, k: int) -> bool:
-    """Whether k right-hand sides are a large matrix, which gets LAPACK's accuracy at its speed."""
-    return k > FEW and m * p * k > 2**17  # multiplications; fewer are quick in any case

@@ -42,7 +42,6 @@ class Dyadic:
 
     @property
     def T(self) -> Dyadic:
-        """The transpose."""
         return Dyadic(self.integers.T, self.exponent)
 
     def __getitem__(self, index: slice | tuple[slice, slice]) -> Dyadic:
@@ -95,10 +94,9 @@ class Dyadic:
         """The nearest floats."""
         whole = self.on_grid(min(self.exponent, 0))
         try:
-            nearest: Array = (whole.integers / (1 << -whole.exponent)).astype(float)
+            return np.asarray(whole.integers / (1 << -whole.exponent), dtype=float)
         except OverflowError:
             raise out_of_range("the solution") from None
-        return nearest
 
     def terms(self, count: int) -> list[Array]:
         """So many float matrices, whose sum has 53 bits of each entry for each of them."""

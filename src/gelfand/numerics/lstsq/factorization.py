@@ -15,10 +15,9 @@ from gelfand.numerics.lstsq import suspects
 from gelfand.numerics.lstsq.design import FEW, Answer, Columns, Design, InverseFactor, row_weights
 from gelfand.numerics.lstsq.floats import blocks, exponent, max_norms, scaled
 from gelfand.numerics.lstsq.moments import Moments, moments
-from gelfand.numerics.lstsq.pivots import Pivots
+from gelfand.numerics.lstsq.rank import Pivots
 from gelfand.numerics.lstsq.slices import Multiplier
-from gelfand.numerics.lstsq.solvers import Solvers
-from gelfand.numerics.lstsq.square import SquareSystem
+from gelfand.numerics.lstsq.solvers import Solvers, SquareSystem
 from gelfand.numerics.protocol import Array, Conditions, Solution
 
 _Measured: TypeAlias = tuple[Columns, Moments | None, InverseFactor | None]
@@ -30,7 +29,15 @@ quietly = np.errstate(all="ignore")
 
 
 class FloatFactorization:
-    """An m × p matrix under a metric. `taken` is one matrix of responses with its moments."""
+    """A finite matrix, whose entries have this relative precision, under a metric.
+
+    With `trust_small`, a row or column is not suspected of being rounding because it is small.
+    `taken` is one matrix of responses with its moments.
+
+    >>> decimals = np.array([[0.1, 0.2, 0.3], [0.4, 0.5, 0.6], [0.7, 0.8, 0.9]])
+    >>> list(FloatFactorization(decimals, None, 2.0**-52).pivots)
+    [0, 1]
+    """
 
     conditions = Conditions()
 
@@ -39,12 +46,11 @@ class FloatFactorization:
         A: Array,
         metric: Array | None,
         precision: float | Array,
-        taken: tuple[Array, Moments] | None = None,
         trust_small: bool = False,
+        taken: tuple[Array, Moments] | None = None,
     ) -> None:
         self._matrix, self._metric, self._taken = A, metric, taken
         self._precision, self._trust_small = precision, trust_small
-        self._taken_answer: tuple[Answer, Columns] | None = None
 
     # The rank
 
@@ -59,9 +65,8 @@ class FloatFactorization:
     def _is_plainly_full(self) -> bool:
         """Whether factors that solving needs anyway put the leading columns beyond doubt."""
         m, p = self._matrix.shape
-        coarsest = self._precision
-        if isinstance(coarsest, np.ndarray):
-            coarsest = float(coarsest.max())
+        given = self._precision
+        coarsest = float(given.max()) if isinstance(given, np.ndarray) else given
         if m <= p:
             # Scaling would blow up an entry that is small enough to be rounding.
             sizes = abs(self._matrix)
@@ -153,24 +158,24 @@ class FloatFactorization:
         """Least squares for B, with both it and A₁ brought into range."""
         solvers = self._tall[0]
         if self._taken is not None and _is_same(B, self._taken[0]):
-            answer, columns = self._first_answer(*self._taken)
+            answer, columns = self._first_answer
             # The one pass of `take_in` leaves a sum of squares 13 digits.
             if quick or not squares or answer.method != "Cholesky":
                 return answer, columns
         columns = Columns.of(B, row_weights(self._metric))
         return solvers.answer(columns, squares or B.shape[1] <= FEW), columns
 
-    def _first_answer(self, B: Array, known: Moments) -> tuple[Answer, Columns]:
+    @cached_property
+    def _first_answer(self) -> tuple[Answer, Columns]:
         """Least squares for the responses that came in with the matrix."""
-        if self._taken_answer is None:
-            solvers = self._tall[0]
-            columns = Columns.of(B, self._metric, known.plain.diagonal()[known.p :])
-            # The solvers' root must have come from these very moments.
-            usable = columns.shifts is None and self._whole[1] is known
-            if len(self.pivots) < known.p:
-                known = known.only(np.array(self.pivots))
-            self._taken_answer = solvers.answer(columns, True, known if usable else None), columns
-        return self._taken_answer
+        assert self._taken is not None
+        (B, known), solvers = self._taken, self._tall[0]
+        columns = Columns.of(B, self._metric, known.plain.diagonal()[known.p :])
+        # The solvers' root must have come from these very moments.
+        usable = columns.shifts is None and self._whole[1] is known
+        if len(self.pivots) < known.p:
+            known = known.only(np.array(self.pivots))
+        return solvers.answer(columns, True, known if usable else None), columns
 
     def _spread(self, X: Array) -> Array:
         """X in the pivots' rows, and zero elsewhere."""
@@ -211,9 +216,7 @@ class FloatFactorization:
         solvers, shifts = self._tall
         columns = Columns.of(C if shifts is None else scaled(C, -shifts[:, None]), None)
         image = solvers.times(*solvers.best(C.shape[1]).normal(columns.values))
-        return _restored(
-            require_finite(solvers.design.weigh(image), "the solution"), columns.shifts
-        )
+        return columns.restored(require_finite(solvers.design.weigh(image), "the solution"))
 
     @quietly
     def project(self, B: Array) -> Array:
@@ -222,7 +225,7 @@ class FloatFactorization:
         if not self.pivots or not B.size:
             return np.zeros(B.shape)
         answer, columns = self._answer(B, squares=False)
-        return _restored(self._tall[0].times(answer.terms, answer.extra), columns.shifts)
+        return columns.restored(self._tall[0].times(answer.terms, answer.extra))
 
     @quietly
     def residual(self, B: Array) -> Array:
@@ -232,7 +235,7 @@ class FloatFactorization:
             return B.copy()
         answer, columns = self._answer(B, squares=False)
         terms = [-term for term in answer.terms]
-        return _restored(self._tall[0].times(terms, answer.extra, columns.values), columns.shifts)
+        return columns.restored(self._tall[0].times(terms, answer.extra, columns.values))
 
     @quietly
     def fit(self, B: Array, quick: bool = False) -> Solution:
@@ -259,7 +262,7 @@ class FloatFactorization:
         if not self.pivots or not B.size:
             return np.zeros((len(self.pivots), B.shape[1]))
         columns = Columns.of(B, row_weights(self._metric))
-        effects = _restored(self._tall[0].effects(columns), columns.shifts)
+        effects = columns.restored(self._tall[0].effects(columns))
         return require_finite(effects**2, "the sums of squares")
 
     @quietly
@@ -300,10 +303,6 @@ def _is_same(B: Array, Y: Array) -> bool:
     if B.shape != Y.shape or B.dtype != Y.dtype or B.ctypes.data != Y.ctypes.data:
         return False
     return all(n == 1 or s == t for n, s, t in zip(B.shape, B.strides, Y.strides, strict=True))
-
-
-def _restored(values: Array, shifts: Array | None) -> Array:
-    return values if shifts is None else require_finite(scaled(values, shifts), "the result")
 
 
 def _restored_products(products: Array, shifts: Array, what: str) -> Array:

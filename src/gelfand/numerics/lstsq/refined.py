@@ -12,43 +12,41 @@ import numpy as np
 from scipy.linalg import cholesky, lapack, qr
 
 from gelfand.numerics.float64 import EPSILON, TINY
-from gelfand.numerics.lstsq.design import (
-    GOAL,
-    MAX_STEPS,
-    Answer,
-    Columns,
-    Design,
-    InverseFactor,
-    is_bulk,
-)
+from gelfand.numerics.lstsq.design import FEW, GOAL, Answer, Columns, Design, InverseFactor
 from gelfand.numerics.lstsq.floats import blocks, exponent, inner, lengths, two_product, two_sum
 from gelfand.numerics.lstsq.moments import Moments
 from gelfand.numerics.lstsq.slices import Multiplier
 from gelfand.numerics.protocol import Array
 
+MAX_STEPS = 24  # of refinement. A method that gains under 2 bits a step is given up.
 _SMALL = 4096  # With so few entries, exact arithmetic is as quick as slices.
 
 
+def is_bulk(m: int, p: int, k: int) -> bool:
+    """Whether k right-hand sides are a large matrix, which gets LAPACK's accuracy at its speed."""
+    return k > FEW and m * p * k > 2**17  # multiplications; fewer are quick in any case
+
+
 class _Triangular:
-    """What follows from a root in float64."""
+    """What follows from a root in float64. Its `answer` is None if it cannot reach `GOAL`."""
 
     def __init__(self, design: Design, root: InverseFactor) -> None:
         self._design, self._root, self._norms = design, root, design.norms[:, None]
 
     def normal(self, C: Array) -> tuple[list[Array], float]:
+        """The terms of (A₁ᵀ M A₁)⁻¹ C, and the extra bits that a product with A₁ takes."""
         return [self._apply(C / self._norms) / self._norms], 0
 
     def root(self) -> tuple[list[Array], float]:
+        """The terms of an upper triangular T with Tᵀ A₁ᵀ M A₁ T = 1, and such extra bits."""
         return [self._root.T / self._norms], 0
 
     def gram_inverse(self) -> Array:
-        inverse: Array = self._root.inverse / (self._norms * self._norms.T)
-        return inverse
+        return np.asarray(self._root.inverse / (self._norms * self._norms.T))
 
     def _apply(self, C: Array) -> Array:
         """H⁻¹ C."""
-        result: Array = self._root.T @ (self._root.T.T @ C)
-        return result
+        return np.asarray(self._root.T @ (self._root.T.T @ C))
 
 
 class Cholesky(_Triangular):
@@ -162,8 +160,7 @@ def _lowered(products: Array, sums: Array, step: Array, slope: Array) -> Array:
     """Eᵀ M E after one more step, from its value and its diagonal `sums` before that step."""
     np.fill_diagonal(products, sums)
     products -= step.T @ slope
-    lowered: Array = (products + products.T) / 2
-    return lowered
+    return np.asarray((products + products.T) / 2)
 
 
 def householder_root(design: Design) -> InverseFactor | None:

@@ -21,7 +21,7 @@ from gelfand.numerics.protocol import Array
 Rows: TypeAlias = "slice | Array"
 _Reader: TypeAlias = Callable[[Rows], tuple[Array, Sequence[Array]]]
 
-SLICE_BITS = 22
+SLICE_BITS = 22  # A product of two slices leaves room in 53 bits to add up `_EXACT_ROWS` of them.
 _FIRST_BITS = 26  # By Cauchy–Schwarz, columns of length 2²⁶ have exact inner products.
 FIRST_SLICE = 2.0**_FIRST_BITS
 _EXACT_ROWS = 2000  # Up to 2¹¹ products of two later slices still add up exactly.

@@ -8,21 +8,23 @@ import numpy as np
 from scipy.linalg import lapack, solve_triangular
 
 from gelfand.numerics.float64 import EPSILON, TINY
-from gelfand.numerics.lstsq.design import FEW, Answer, Columns, Design, InverseFactor, Method
+from gelfand.numerics.lstsq.design import FEW, GOAL, Answer, Columns, Design, InverseFactor
 from gelfand.numerics.lstsq.exact import FULL_EXTRA, Exact
-from gelfand.numerics.lstsq.floats import blocks, exponent, lengths
+from gelfand.numerics.lstsq.floats import blocks, equilibrate, exponent, lengths, max_norms, scaled
 from gelfand.numerics.lstsq.moments import Moments
-from gelfand.numerics.lstsq.refined import Cholesky, Householder, householder_root
-from gelfand.numerics.lstsq.slices import Multiplier
+from gelfand.numerics.lstsq.refined import (
+    MAX_STEPS,
+    Cholesky,
+    Householder,
+    householder_root,
+    is_bulk,
+)
+from gelfand.numerics.lstsq.slices import Multiplier, remainder
 from gelfand.numerics.protocol import Array
 
-EXACT_COLUMNS = 100
-"""Beyond this rank, exact arithmetic is only the last resort."""
-
+_EXACT_COLUMNS = 100  # Beyond this rank, exact arithmetic is only the last resort.
 _EXACT_UNKNOWNS = 2**15  # Likewise beyond so many coefficients, each of which is a long integer.
-
-ALWAYS_EXACT = 128
-"""A matrix with no more entries is always solved exactly, so that simple answers look simple."""
+_ALWAYS_EXACT = 128  # entries up to which it is always used, so that simple answers look simple
 
 
 class Solvers:
@@ -47,13 +49,13 @@ class Solvers:
 
     def _quick(self, k: int) -> Cholesky | None:
         m, p = self.design.shape
-        return None if m * p <= ALWAYS_EXACT and k <= FEW else self._cholesky
+        return None if m * p <= _ALWAYS_EXACT and k <= FEW else self._cholesky
 
     def _large(self, k: int) -> Householder | None:
         p = self.design.shape[1]
-        return self._householder if p > EXACT_COLUMNS or p * k > _EXACT_UNKNOWNS else None
+        return self._householder if p > _EXACT_COLUMNS or p * k > _EXACT_UNKNOWNS else None
 
-    def best(self, k: int = 0) -> Method:
+    def best(self, k: int = 0) -> Cholesky | Householder | Exact:
         """The method for k right-hand sides, judged by the design alone."""
         return self._quick(k) or self._large(k) or self._exact
 
@@ -86,7 +88,7 @@ class Solvers:
 
     def effects(self, B: Columns) -> Array:
         """The coordinates of B's projection in the basis that Gram–Schmidt makes of A₁."""
-        solver = self.best() if self.design.shape[1] > EXACT_COLUMNS else self._exact
+        solver = self.best() if self.design.shape[1] > _EXACT_COLUMNS else self._exact
         if isinstance(solver, Exact):
             return solver.effects(B)
         X = self.answer(B, squares=False).terms[0]
@@ -111,8 +113,57 @@ def _rcond(metric: Array) -> float:
     roots = np.sqrt(metric.diagonal())
     balanced = metric / roots / roots[:, None]
     R, failed = lapack.dpotrf(balanced)
-    return (
-        EPSILON
-        if failed
-        else max(float(lapack.dpocon(R, abs(balanced).sum(axis=0).max())[0]), EPSILON)
-    )
+    rcond = 0.0 if failed else float(lapack.dpocon(R, abs(balanced).sum(axis=0).max())[0])
+    return max(rcond, EPSILON)
+
+
+class SquareSystem:
+    """LU factors, with corrections by residuals in extended precision.
+
+    The solution of a square system depends on no metric, so its rows are equilibrated too.
+    """
+
+    def __init__(self, A: Array) -> None:
+        self._matrix, self._rows, self._columns = equilibrate(A)
+        self._factors, self._swaps, singular = lapack.dgetrf(self._matrix)
+        norm = abs(self._matrix).sum(axis=0).max()
+        self.rcond = 0.0 if singular else float(lapack.dgecon(self._factors, norm)[0])
+        """The estimated relative distance to a singular matrix: 1 over the condition number."""
+
+    def solve(self, B: Array, transposed: bool = False, refine: bool = False) -> Answer:
+        """A⁻¹ B or A⁻ᵀ B, for a regular A. Many columns are corrected only with `refine`."""
+        (m, k), regular = B.shape, self.rcond > 16 * EPSILON  # LU then gains bits at each step.
+        inner, outer = (self._columns, self._rows) if transposed else (self._rows, self._columns)
+        if regular and is_bulk(m, m, k) and not refine:
+            X = scaled(self._apply(scaled(B, -inner[:, None]), transposed), -outer[:, None])
+            return Answer([X], None, EPSILON / self.rcond, 0, "LU")
+        sizes = (exponent(B) - inner[:, None]).max(axis=0, where=B != 0, initial=-(2**14))
+        B = np.ldexp(B, -inner[:, None] - sizes)
+        tiny = m * m <= _ALWAYS_EXACT and k <= FEW
+        may_converge = regular or (m > _EXACT_COLUMNS and self.rcond > 0)
+        answer = self._refined(B, transposed) if may_converge and not tiny else None
+        answer = answer or self._solvers[transposed].answer(Columns.of(B, None), squares=False)
+        return answer._replace(terms=[np.ldexp(answer.terms[0], sizes - outer[:, None])])
+
+    @cached_property
+    def _solvers(self) -> list[Solvers]:
+        both = self._matrix, self._matrix.T
+        return [Solvers(Design(A, None, lengths(A), None), None) for A in both]
+
+    def _refined(self, B: Array, transposed: bool) -> Answer | None:
+        """The solution in equilibrated units, or None if corrections do not converge."""
+        A = self._matrix.T if transposed else self._matrix
+        X, error = self._apply(B, transposed), np.inf
+        for _ in range(MAX_STEPS):
+            step = self._apply(remainder(B, A, X), transposed)
+            X += step
+            previous, error = error, float((max_norms(step) / (max_norms(X) + TINY)).max())
+            if error <= EPSILON or not error < previous / 2:
+                break
+        # An entry that is no larger than its last correction has never been more than rounding.
+        X[abs(X) <= abs(step)] = 0
+        answer = Answer([X], None, 4 * error + EPSILON, 0, "LU, refined")
+        return answer if error < GOAL / 4 else None
+
+    def _apply(self, B: Array, transposed: bool) -> Array:
+        return np.asarray(lapack.dgetrs(self._factors, self._swaps, B, trans=int(transposed))[0])

@@ -41,7 +41,7 @@ def continued(A: Array, c: Array, past: Array, steps: int, domain: Domain) -> Ar
 
 def error_covariances(A: Array, noise: Array, steps: int, domain: Domain) -> Array:
     """Σⱼ Ψⱼ Σ Ψⱼᵀ up to each step, where Ψⱼ is what remains of a shock after j steps."""
-    one, order = domain.convert(np.eye(len(A), dtype=object)), A.shape[1] // len(A)
+    one, order = domain.identity(len(A)), A.shape[1] // len(A)
     shock = np.array([0 * one] * (order - 1) + [one])
     Psi = np.concatenate([[one], continued(A, 0 * one, shock[:order], steps, domain)[:-1]])
     with np.errstate(all="ignore"):
@@ -69,13 +69,9 @@ def autocorrelations(X: Array, count: int, domain: Domain = FLOATS) -> Array:
         from scipy import fft
 
         size = fft.next_fast_len(len(X) + count, real=True)
-        powers = np.abs(fft.rfft(_as_floats(X, domain).T, size)) ** 2
+        powers = np.abs(fft.rfft(domain.approximate(X).T, size)) ** 2
         sums = fft.irfft(powers, size)[..., : count + 1].T
     return np.asarray(sums[1:] / sums[0])
-
-
-def _as_floats(X: Array, domain: Domain) -> Array:
-    return X if domain is FLOATS else FLOATS.convert(X)
 
 
 def partial_autocorrelations(x: Array, count: int, domain: Domain) -> Array:
@@ -87,7 +83,7 @@ def partial_autocorrelations(x: Array, count: int, domain: Domain) -> Array:
     """
     if domain is RATIONALS:
         return _durbin_levinson(autocorrelations(x, count, domain))
-    present = past = np.append(_as_floats(x, domain), np.zeros(count))
+    present = past = np.append(domain.approximate(x), np.zeros(count))
     cosines = np.zeros(count)
     for k in range(count):
         past = np.roll(past, 1)

@@ -8,7 +8,7 @@ data for those.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -20,8 +20,7 @@ from gelfand.numerics.domains import FLOATS, require_room
 from gelfand.numerics.float64 import EPSILON, out_of_range, require_finite_input
 from gelfand.numerics.lstsq import suspects
 from gelfand.numerics.lstsq.floats import blocks
-from gelfand.numerics.protocol import Array, Factorization
-from gelfand.numerics.signals.products import Product
+from gelfand.numerics.protocol import Array, Conditions, Factorization, Solution
 
 _NARROW = 2.0**-14  # An eigenvalue of the correlations below this has lost 4 digits.
 _SINGULAR = 2.0**-36  # Below this, even its direction is in doubt.
@@ -81,9 +80,6 @@ class CentredTable:
         if self._spectrum is None and len(self.pivots):
             self.pivots = self._independent(X)
 
-    def _blocks(self) -> Iterator[slice]:
-        return blocks(*self._shifted.shape)
-
     def _weighted(self, block: Array, rows: slice) -> Array:
         return block if self._roots is None else block * self._roots[rows, None]
 
@@ -91,7 +87,7 @@ class CentredTable:
         """Copy X and sum its products, in one pass. False if a better origin would save digits."""
         p = X.shape[1]
         sums, products = np.zeros(p), np.zeros((p, p) if pairs else p)
-        for rows in self._blocks():
+        for rows in blocks(*self._shifted.shape):
             block = self._weighted(np.subtract(X[rows], self.origin, out=self._shifted[rows]), rows)
             sums += (np.ones(len(block)) if self._roots is None else self._roots[rows]) @ block
             products += block.T @ block if pairs else np.einsum("ij,ij->j", block, block)
@@ -157,10 +153,8 @@ class CentredTable:
             return None
         correlations = self._gram[np.ix_(varying, varying)] / lengths / lengths[:, None]
         values, vectors = np.linalg.eigh(correlations)
-        is_clear = values[0] > max(
-            _SINGULAR * values[-1], (_NEAR_ROUNDING * self.relative_error) ** 2
-        )
-        return (values, vectors) if is_clear else None
+        doubt = max(_SINGULAR * values[-1], (_NEAR_ROUNDING * self.relative_error) ** 2)
+        return (values, vectors) if values[0] > doubt else None
 
     def _independent(self, X: Array) -> Array:
         """The columns that the rank rule finds independent of the constants and of each other."""
@@ -229,7 +223,7 @@ class CentredTable:
             # With the constants in front, no trace of the mean is taken for a deviation.
             R[:, order] = r_factor(
                 self._weighted(np.insert(self._shifted[rows][:, order], 0, 1.0, axis=1), rows)
-                for rows in self._blocks()
+                for rows in blocks(*self._shifted.shape)
             )[1 : rank + 1, 1:]
         return np.asarray(R * np.sign(R[np.arange(rank), self.pivots])[:, None])
 
@@ -251,3 +245,40 @@ class CentredTable:
         # NumPy's LAPACK, not SciPy's, whose threads would spin through the products that follow.
         T[self.pivots] = np.linalg.inv(self._R[:, self.pivots])
         return np.asarray(T.T * np.sqrt(self._divisor))
+
+
+class Product:
+    """The `Factorization` of F G, whose product would round away the narrow directions.
+
+    F is injective and G surjective, and G's pivot columns form an upper triangle.
+    """
+
+    conditions = Conditions()
+
+    def __init__(self, F: Factorization, G: Factorization) -> None:
+        self._F, self._G = F, G
+        # It has the kernel of G and the image of F.
+        self.relations, self.contains = G.relations, F.contains
+        self.project, self.residual = F.project, F.residual
+        self.sequential_squares = F.sequential_squares
+
+    @property
+    def pivots(self) -> Sequence[int]:
+        return self._G.pivots
+
+    def solve(self, B: Array) -> Array:
+        return self._G.solve(self._F.solve(B))
+
+    def solve_transposed(self, C: Array) -> Array:
+        return self._F.solve_transposed(self._G.solve_transposed(C))
+
+    def fit(self, B: Array, quick: bool = False) -> Solution:
+        X, squares, method, digits = self._F.fit(B, quick)
+        inner = self._G.fit(X)
+        return Solution(inner.coefficients, squares, method, min(digits, inner.digits))
+
+    def gram_inverse(self) -> Array:
+        return self._G.solve(self._G.solve(self._F.gram_inverse()).T)
+
+    def variances(self, C: Array) -> Array:
+        return self._F.variances(self._G.solve_transposed(C))

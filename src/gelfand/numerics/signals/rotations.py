@@ -9,6 +9,7 @@ pairs the data cannot tell apart.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -40,25 +41,24 @@ class Rotation(NamedTuple):
 def _ranked(Q: Array, strengths: Array, confused: Array, iterations: int) -> Rotation:
     """`confused` says of each pair whether any rotation of the two would do about as well."""
     order = np.argsort(-strengths, kind="stable")
-    count, labels = connected_components(confused[np.ix_(order, order)])
-    groups = (tuple(np.flatnonzero(labels == group).tolist()) for group in range(count))
+    total, labels = connected_components(confused[np.ix_(order, order)])
+    groups = (tuple(np.flatnonzero(labels == group).tolist()) for group in range(total))
     return Rotation(Q[order], strengths[order], tuple(g for g in groups if len(g) > 1), iterations)
 
 
-def _iterate(method: str, limit: int, changes: Iterator[float], progress: Progress | None) -> int:
-    """Run an iteration until it stands still, and count its steps."""
-    for count, change in enumerate(changes, 1):
-        if progress:
-            progress(count, change)
-        if change < _CONVERGED:
-            return count
-        if count == limit:
-            break
-    raise Undecided(
-        f"{method} did not converge: step {limit} turned the sources by {change:.1g} radians. "
-        "Some of them may be too much alike. Keep fewer components, give more data, or raise "
-        "max_iterations."
-    )
+def _has_converged(
+    method: str, step: int, change: float, limit: int, progress: Progress | None
+) -> bool:
+    """Whether an iteration stands still at this step. At its limit, it must."""
+    if progress:
+        progress(step, change)
+    if step == limit and not change < _CONVERGED:
+        raise Undecided(
+            f"{method} did not converge: step {limit} turned the sources by {change:.1g} radians. "
+            "Some of them may be too much alike. Keep fewer components, give more data, or raise "
+            "max_iterations."
+        )
+    return bool(change < _CONVERGED)
 
 
 def _polar(A: Array) -> Array:
@@ -133,21 +133,18 @@ def fast_ica(Z: Array, seed: int, limit: int, progress: Progress | None) -> Rota
     r = Z.shape[1]
     # Single precision triples the speed of tanh, and its errors average out over the rows.
     Z = np.ascontiguousarray(Z.T, dtype=np.float32)
-    Q, contrasts = _polar(np.random.default_rng(seed).standard_normal((r, r))), np.zeros((2, r))
-
-    def changes() -> Iterator[float]:
-        stride, last = 1.0, np.zeros((r, r))
-        while True:
-            gradients = _gradients(Z, Q) / _NULL_SPREADS[:, :, None]
-            contrasts[:] = np.vecdot(gradients, Q)
-            step = _polar((contrasts[:, :, None] * gradients).sum(axis=0)) - Q
-            # Full steps can swing for ever between two frames, so damp one that undoes the last.
-            swings = np.vdot(step, last) < -0.5 * np.vdot(last, last)
-            stride, last = stride / 2 if swings else min(1.0, 1.1 * stride), step
-            Q[:] = _polar(Q + stride * step)
-            yield float(np.abs(step).max())
-
-    iterations = _iterate("ICA", limit, changes(), progress)
+    Q = _polar(np.random.default_rng(seed).standard_normal((r, r)))
+    stride, last = 1.0, np.zeros((r, r))
+    for iterations in count(1):
+        gradients = _gradients(Z, Q) / _NULL_SPREADS[:, :, None]
+        contrasts = np.vecdot(gradients, Q)
+        step = _polar((contrasts[:, :, None] * gradients).sum(axis=0)) - Q
+        # Full steps can swing for ever between two frames, so damp one that undoes the last.
+        swings = np.vdot(step, last) < -0.5 * np.vdot(last, last)
+        stride, last = stride / 2 if swings else min(1.0, 1.1 * stride), step
+        Q = _polar(Q + stride * step)
+        if _has_converged("ICA", iterations, float(np.abs(step).max()), limit, progress):
+            break
     Y, strengths = Q.astype(np.float32) @ Z, np.hypot(*contrasts)
     gaussian = _are_gaussian(Y, strengths)
     confused = np.outer(gaussian, gaussian) | _are_flat(Y, contrasts / _NULL_SPREADS, strengths**2)
@@ -163,30 +160,27 @@ def _rounds(r: int) -> Iterator[tuple[Array, Array]]:
         seats[1:] = np.roll(seats[1:], 1)
 
 
-def joint_diagonal(C: Array, limit: int, progress: Progress | None) -> tuple[Array, int]:
+def _joint_diagonal(C: Array, limit: int, progress: Progress | None) -> tuple[Array, int]:
     """An orthogonal Q that makes all of Q Cₖ Qᵀ nearly diagonal, by sweeps of Jacobi rotations."""
     r = C.shape[1]
     Q, scale = np.eye(r), np.vdot(C, C)
-
-    def changes() -> Iterator[float]:
-        turned = C
-        while True:
-            largest = 0.0
-            for i, j in _rounds(r):
-                gap, off = turned[:, i, i] - turned[:, j, j], 2 * turned[:, i, j]
-                x, y = (gap * gap - off * off).sum(axis=0), 2 * (gap * off).sum(axis=0)
-                # A pair that differs only by rounding has no best angle.
-                angles = np.where(np.hypot(x, y) > 2.0**-80 * scale, np.arctan2(y, x) / 4, 0)
-                partner, cos, sin = np.arange(r), np.ones(r), np.zeros(r)
-                partner[i], partner[j], sin[i], sin[j] = j, i, np.sin(angles), -np.sin(angles)
-                cos[i] = cos[j] = np.cos(angles)
-                Q[:] = cos[:, None] * Q + sin[:, None] * Q[partner]
-                turned = cos[:, None] * turned + sin[:, None] * turned[:, partner]
-                turned = cos * turned + sin * turned[:, :, partner]
-                largest = max(largest, np.abs(angles).max(initial=0))
-            yield largest
-
-    return Q, _iterate("SOBI", limit, changes(), progress)
+    for sweeps in count(1):
+        largest = 0.0
+        for i, j in _rounds(r):
+            gap, off = C[:, i, i] - C[:, j, j], 2 * C[:, i, j]
+            x, y = (gap * gap - off * off).sum(axis=0), 2 * (gap * off).sum(axis=0)
+            # A pair that differs only by rounding has no best angle.
+            angles = np.where(np.hypot(x, y) > 2.0**-80 * scale, np.arctan2(y, x) / 4, 0)
+            partner, cos, sin = np.arange(r), np.ones(r), np.zeros(r)
+            partner[i], partner[j], sin[i], sin[j] = j, i, np.sin(angles), -np.sin(angles)
+            cos[i] = cos[j] = np.cos(angles)
+            Q = cos[:, None] * Q + sin[:, None] * Q[partner]
+            C = cos[:, None] * C + sin[:, None] * C[:, partner]
+            C = cos * C + sin * C[:, :, partner]
+            largest = max(largest, np.abs(angles).max(initial=0))
+        if _has_converged("SOBI", sweeps, largest, limit, progress):
+            break
+    return Q, sweeps
 
 
 def _null_bound(rho: Array, lags: Array) -> float:
@@ -205,7 +199,7 @@ def second_order(Z: Array, lags: Sequence[int], limit: int, progress: Progress |
     """SOBI. A source's strength is the root mean square of its autocorrelations at these lags."""
     n = len(Z)
     C = lagged_products(Z, lags) / (n - 1)
-    Q, iterations = joint_diagonal((C + C.swapaxes(1, 2)) / 2, limit, progress)
+    Q, iterations = _joint_diagonal((C + C.swapaxes(1, 2)) / 2, limit, progress)
     profiles = np.vecdot(Q @ C, Q).T
     reach = 2 * max(lags) + min(n // 10, 100)  # Later terms of Bartlett's sum are noise.
     longer = autocorrelations(Z @ Q.T, reach).T

@@ -23,7 +23,7 @@ from gelfand.numerics.symbols import witness
 from gelfand.numerics.symbols.guard import guarded
 
 MAX_DEGREE = 12  # arithmetic on indexed roots slows steeply with their degree
-MAX_DIMENSION = 500
+MAX_DIMENSION = 500  # the work grows about as its fourth power
 
 
 class Eigenvalue(NamedTuple):
@@ -35,13 +35,11 @@ class Eigenvalue(NamedTuple):
 
 
 def _domain_matrix(A: Array) -> Expr:
-    return sympy.polys.matrices.DomainMatrix.from_list_sympy(
-        *A.shape, EXPRESSIONS.convert(A).tolist()
-    )
+    entries = EXPRESSIONS.convert(A).tolist()
+    return sympy.polys.matrices.DomainMatrix.from_list_sympy(*A.shape, entries)
 
 
 def determinant(A: Array, domain: Domain) -> Expr:
-    """det A."""
     if domain is RATIONALS:
         return to_flint(A).det()
     return (-1) ** len(A) * characteristic(A, domain)[-1]
@@ -190,7 +188,7 @@ def eigenvectors(A: Array, root: Eigenvalue, gram: Array | None) -> Eigenvectors
 
 
 def _general_eigenvectors(A: Array, value: Expr, gram: Array | None = None) -> Eigenvectors:
-    unit = EXPRESSIONS.convert(np.identity(len(A), dtype=object))
+    unit = EXPRESSIONS.identity(len(A))
     pivots, relations, conditions = EXPRESSIONS.echelon(A - unit * value)
     free = [j for j in range(len(A)) if j not in pivots]
     basis = unit[free]
@@ -239,7 +237,7 @@ def _sign_of_quadratic(value: Expr) -> int | None:
 @guarded
 def congruence(A: Array, domain: Domain) -> tuple[Array, Array]:
     """d and P with Pᵀ A P = diag(d), for a symmetric A: Lagrange's completion of squares."""
-    unit = domain.convert(np.identity(len(A), dtype=object))
+    unit = domain.identity(len(A))
     is_zero: Callable[[Expr], bool] = not_ if domain is RATIONALS else witness.is_zero
     A, P = A.copy(), unit.copy()
 

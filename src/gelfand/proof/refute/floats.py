@@ -13,9 +13,8 @@ import numpy as np
 from gelfand.errors import TooLarge, Undecided
 from gelfand.evaluate import compare, inverses
 from gelfand.evaluate.accuracy import rounding
-from gelfand.evaluate.accuracy.twins import floats_of
 from gelfand.evaluate.compare import Likeness
-from gelfand.evaluate.data import as_matrix, entries_in
+from gelfand.evaluate.data import as_matrix, entries_in, floats_of
 from gelfand.evaluate.primitives import Inverse, Projector, Solver
 from gelfand.evaluate.simplification import realize
 from gelfand.numerics.domains import FLOATS
@@ -57,7 +56,6 @@ def has_strayed(data: Data) -> bool:
 
 
 def strayed(terms: Iterable[Term]) -> list[Data]:
-    """The data in these terms that have strayed."""
     return [node for node in _nodes(terms) if isinstance(node, Data) and has_strayed(node)]
 
 

@@ -41,7 +41,7 @@ Instance: TypeAlias = dict[Vector[VectorSpace] | Expr, Vector[VectorSpace] | int
 _MARGIN = 1e-6  # how clearly a claim must fail in floats: far above their rounding
 # The dimensions to draw from, three draws each. Small counterexamples read best, and are quick.
 _SIZES = (*[(1, 2), (2,), (1, 2)] * 2, (1, 2, 3), (2, 3), (3,), (0, 1, 2), (1,), (3,), (2, 3, 4))
-_LARGE, _LARGE_EVERY = (4, 5, 6), 50
+_LARGE, _LARGE_EVERY = (4, 5, 6), 50  # seldom, as they are slow and few claims need them
 _MAX_PROMISES = 20  # each is screened at every draw, and the exact check sees to the rest
 _NUMBERS = (2, -1, 3, 1, 0, -2)  # for the SymPy symbols that are no dimensions
 _DRAW_WORK, _EXACT_WORK = 10, 200  # what a draw and an exact check cost, in nodes evaluated

@@ -91,17 +91,13 @@ class Families:
 
     def kinds(self, m: int, n: int) -> list[Family]:
         """The families with members of this shape."""
-        found: list[Family] = [
-            self.generic,
-            self.low_rank,
-            self.diagonal,
-            self.isometry,
-            self.related,
-        ]
+        found: list[Family] = [self.generic, self.low_rank, self.diagonal]
+        if m * n <= _MAX_UNKNOWNS**2:
+            found += [self.isometry, self.related]
         if 1 < m == n <= _MAX_UNKNOWNS:
             found += [self.symmetric, self.skew, self.nilpotent, self.gram, self.square]
             found += [self.projection, self.idempotent]
-        return found if m * n <= _MAX_UNKNOWNS**2 else found[:3]
+        return found
 
 
 class Sampler:

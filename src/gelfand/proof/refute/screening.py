@@ -52,7 +52,6 @@ class Point:
         self._shapes: dict[Term, tuple[int, ...]] = {}
 
     def dim(self, leg: Leg) -> int:
-        """The dimension of a leg."""
         if leg not in self._dims:
             value = _at(leg.dim, self.numbers)
             if not 0 <= value == int(value):

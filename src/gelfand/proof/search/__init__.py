@@ -3,9 +3,9 @@
 Equations between maps are read as noncommutative polynomials and completed into rewriting rules.
 What does not follow from equations alone is left to tactics. Start with `schedule`.
 
-    schedule, rounds   the tactics, in order; how hard each round tries
+    schedule           the tactics, in order
     strategy           completion and tactics in turn, and the split into cases
-    knowledge          the goals of one case, and what has been derived
+    knowledge          the goals of one case, its round, and what has been derived
     rewriting          completion
     alphabet, sweep    diagrams read as words, and words written back as tensors
     inferences         the proof under construction

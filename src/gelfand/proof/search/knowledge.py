@@ -18,9 +18,27 @@ from gelfand.proof.kernel.translation import Condition, Problem
 from gelfand.proof.search.alphabet import ONE, Alphabet, Object, Poly, minus, times, word
 from gelfand.proof.search.inferences import Inference, substitute
 from gelfand.proof.search.rewriting import Equation, System, Use, ratio
-from gelfand.proof.search.rounds import OPENING, THIRD
 from gelfand.terms.nodes import Labels
 from gelfand.terms.wiring import Partition, span
+
+
+class Round(NamedTuple):
+    """How hard the search tries. Most proofs are short, so it starts small and widens by rounds.
+
+    A later round is greater in every part, so rounds compare by their order.
+    """
+
+    rules: int  # how many one completion may add: it need not end by itself
+    degree: int  # of the critical pairs that it examines
+    size: int  # scales how many maps a tactic tries, which costs about the square of it
+
+
+OPENING = Round(rules=20, degree=6, size=0)
+FIRST = Round(rules=50, degree=10, size=4)
+SECOND = Round(rules=120, degree=14, size=8)
+THIRD = Round(rules=200, degree=18, size=14)
+LAST = Round(rules=300, degree=24, size=20)
+ROUNDS = (FIRST, SECOND, THIRD, LAST)
 
 
 class Arrow(NamedTuple):
@@ -219,7 +237,6 @@ class Knowledge:
         return f._replace(poly=self.system.normal(f.poly, f.source))
 
     def transposed(self, f: Arrow) -> Arrow:
-        """The transpose."""
         return Arrow(self.alphabet.transpose(f.poly), f.target, f.source)
 
     def then(self, f: Arrow, *others: Arrow) -> Arrow:

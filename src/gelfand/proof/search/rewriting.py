@@ -41,7 +41,7 @@ from gelfand.proof.search.alphabet import (
     total,
     word,
 )
-from gelfand.proof.search.inferences import Inference, substitute
+from gelfand.proof.search.inferences import Inference
 
 _MAX_OVERLAP = 40  # the critical pairs of a longer word are far beyond the degree of any round
 _MAX_CLOSING = 12  # scalars whose words may close a rule: the first are those of the statement
@@ -241,7 +241,7 @@ class System:
 
         def arguments() -> list[object]:
             cited = [(u.equation.step, self._context(u, source)) for u in uses if u.equation.step]
-            return list(substitute(source + target, cited).arguments)
+            return [source + target, cited]
 
         return Equation(p, source, target, Inference("substitute", arguments))
 
@@ -299,10 +299,8 @@ class System:
         self._word_version += 1
         self._leads.clear()
         (self.rules.setdefault(w, []) if w else self._on_empty).append(rule)
-        mirror = self.alphabet.transpose(poly)
-        dual = Equation(
-            mirror, rule.target, rule.source, rule.step, rule.scale, not rule.transposed
-        )
+        mirror = self.alphabet.transpose(poly), rule.target, rule.source
+        dual = Equation(*mirror, rule.step, rule.scale, not rule.transposed)
         self._postpone(0, lambda: dual)
         self._queue_overlaps(rule)
 
@@ -371,9 +369,8 @@ class System:
     def _closing_words(self, source: Object) -> list[str]:
         """Words from an object into ℝ: letters, and the ends of the words of the first scalars."""
         letters, cycles = self.alphabet.letters, self.alphabet.cycles
-        words = [
-            w for s in islice(cycles, _MAX_CLOSING) for w in cycles[s] if not letters[w[0]].source
-        ]
+        first = islice(cycles.values(), _MAX_CLOSING)
+        words = [w for own in first for w in own if not letters[w[0]].source]
         ends = [v[n:] for w in words for v in (w, self.alphabet.flip(w)) for n in range(1, len(v))]
         found = [w for w in dict.fromkeys([*letters, *ends]) if letters[w[0]].source == source]
         return [w for w in found if letters[w[-1]].target == UNIT]

@@ -8,8 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from gelfand.proof.search.knowledge import Knowledge
-from gelfand.proof.search.rounds import FIRST, LAST, SECOND, THIRD, Round
+from gelfand.proof.search.knowledge import FIRST, LAST, SECOND, THIRD, Knowledge, Round
 from gelfand.proof.search.tactics import coordinates, inverses, order, ranks, squares, traces, wires
 
 

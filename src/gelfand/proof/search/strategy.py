@@ -18,8 +18,7 @@ from gelfand.proof.kernel.translation import Condition, Problem
 from gelfand.proof.search import schedule
 from gelfand.proof.search.alphabet import ONE, UNIT
 from gelfand.proof.search.inferences import Inference, argument, serialized
-from gelfand.proof.search.knowledge import Knowledge
-from gelfand.proof.search.rounds import ROUNDS, SECOND
+from gelfand.proof.search.knowledge import ROUNDS, SECOND, Knowledge
 from gelfand.proof.search.tactics import coordinates, inverses, wires
 from gelfand.terms.legs import Leg
 

@@ -11,9 +11,8 @@ from gelfand.proof.kernel.products import Morphism, cut
 from gelfand.proof.kernel.tensors import Tensor
 from gelfand.proof.search.alphabet import minus, times
 from gelfand.proof.search.inferences import Inference
-from gelfand.proof.search.knowledge import Knowledge
+from gelfand.proof.search.knowledge import FIRST, Knowledge
 from gelfand.proof.search.rewriting import ratio
-from gelfand.proof.search.rounds import FIRST
 from gelfand.proof.search.tactics.squares import Squares
 from gelfand.terms.wiring import span
 
@@ -85,10 +84,8 @@ def _by_squaring(k: Knowledge, t: Tensor, size: int, squarings: int) -> Inferenc
 
 def bound_by_traces(k: Knowledge) -> None:
     """q ≤ tr(q)·1, for the stated semidefinite maps and for f fᵀ. It is a sum of squares."""
-    problem = k.problem
-    qs = [
-        (b.tensor, b.step) for b in k.bounds[:_FEW] if b.step.rule == "fact" and len(b.space) == 1
-    ]
+    problem, bounds = k.problem, k.bounds[:_FEW]
+    qs = [(b.tensor, b.step) for b in bounds if b.step.rule == "fact" and len(b.space) == 1]
     letters = list(k.alphabet.letters.values())[:_SOME]
     for f in (letter.tensor for letter in letters if len(letter.source) == 1):
         qs.append((problem.square(f, 1, []), Inference("square", [f, 1, []])))

@@ -13,9 +13,8 @@ from typing import NamedTuple
 from gelfand.proof.kernel.tensors import Rational, Tensor
 from gelfand.proof.search.alphabet import ONE, UNIT, Poly, minus, scaled, times, total, word
 from gelfand.proof.search.inferences import Inference
-from gelfand.proof.search.knowledge import Arrow, Knowledge, up_to_scale
+from gelfand.proof.search.knowledge import LAST, SECOND, Arrow, Knowledge, up_to_scale
 from gelfand.proof.search.rewriting import ratio
-from gelfand.proof.search.rounds import LAST, SECOND
 from gelfand.proof.search.tactics.cone import conic_combination
 
 _MAX_PARTS = 8  # terms of a sum, and letters of a word: n parts have n² relations

@@ -23,8 +23,7 @@ from gelfand.proof.kernel.calculus import half
 from gelfand.proof.kernel.tensors import Tensor, combination
 from gelfand.proof.search.alphabet import ONE, UNIT, Monomial, Object, Poly, times, total, word
 from gelfand.proof.search.inferences import Inference
-from gelfand.proof.search.knowledge import Arrow, Bound, Knowledge, Known, up_to_scale
-from gelfand.proof.search.rounds import FIRST
+from gelfand.proof.search.knowledge import FIRST, Arrow, Bound, Knowledge, Known, up_to_scale
 from gelfand.proof.search.tactics.cone import conic_combination
 from gelfand.terms.wiring import span
 
@@ -43,7 +42,7 @@ class Pairing(NamedTuple):
     outer: Bound | None = None
 
 
-class Square(NamedTuple):
+class Squared(NamedTuple):
     """The form at (s, s), times a scalar bound. With `wedge` t, that of s ⊗ t − t ⊗ s instead."""
 
     value: Poly
@@ -188,7 +187,7 @@ class Squares:
 
     def _squares(
         self, source: Object, traced: bool, extra: Sequence[Arrow], wedges: bool
-    ) -> Iterator[Square]:
+    ) -> Iterator[Squared]:
         """The squares of a pool. Traces and weights multiply their number, so they get half."""
         pool = self._pool(source)[: 2 * self.size if traced else None]
         outers = self._weights(source)[:3] if traced else [None]  # no weight, or the two oldest
@@ -196,7 +195,7 @@ class Squares:
             for weight, outer in product(self._weights(target), outers):
                 form = Pairing(weight, traced, outer)
                 singles, own = (
-                    [Square(self._value(form, f, f), f, form) for f in maps if f.target == target]
+                    [Squared(self._value(form, f, f), f, form) for f in maps if f.target == target]
                     for maps in (extra, pool)
                 )
                 yield from (*singles, *own)
@@ -206,8 +205,8 @@ class Squares:
                 yield from self._squares_of_sums(paired, relevant, wedges)
 
     def _squares_of_sums(
-        self, own: list[Square], relevant: list[Square], wedges: bool
-    ) -> Iterator[Square]:
+        self, own: list[Squared], relevant: list[Squared], wedges: bool
+    ) -> Iterator[Squared]:
         """The squares of sums of two, and of three among those that the goals point to."""
         pairs = list(combinations(range(len(own)), 2))
         cross = {(i, j): self._value(own[i].form, own[i].s, own[j].s) for i, j in pairs}
@@ -219,7 +218,7 @@ class Squares:
             if wedges:  # Lagrange's identity, which proves Cauchy–Schwarz
                 a, b, both = own[i], own[j], cross[i, j]
                 gap = total([(2, times(a.value, b.value)), (Fraction(-1, 2), times(both, both))])
-                yield Square(gap, a.s, a.form, None, b.s)
+                yield Squared(gap, a.s, a.form, None, b.s)
         for trio in combinations(near[:_MAX_IN_TRIPLES], 3) if self.size > FIRST.size else ():
             mixes += [dict(zip(trio, (1, *c), strict=True)) for c in product((1, -1), repeat=2)]
         for mix in mixes:
@@ -227,11 +226,11 @@ class Squares:
             value = total(parts + [(mix[i] * mix[j], cross[i, j]) for i, j in combinations(mix, 2)])
             self.k.problem.spend(6 + len(value))
             s = total((c, own[i].s.poly) for i, c in mix.items())
-            yield Square(value, own[0].s._replace(poly=s), own[0].form)
+            yield Squared(value, own[0].s._replace(poly=s), own[0].form)
 
     def _generators(
         self, source: Object, traces: bool, extra: Sequence[Arrow] = (), wedges: bool = False
-    ) -> list[Square]:
+    ) -> list[Squared]:
         """The squares from an object to itself. Those from ℝ may include traces."""
         k = self.k
         found = list(self._squares(source, False, extra, wedges))
@@ -248,7 +247,7 @@ class Squares:
             for s in (chosen if n < _MAX_MULTIPLIERS and len(bound.poly) <= 2 else units)
         ]
 
-    def _arguments(self, square: Square) -> tuple[Tensor, int, list[Bound]]:
+    def _arguments(self, square: Squared) -> tuple[Tensor, int, list[Bound]]:
         """The map, the number of its free legs and the weights, as the checker takes them."""
         k, form, problem = self.k, square.form, self.k.problem
         s, split = k.tensor(square.s), len(square.s.source)
@@ -263,7 +262,7 @@ class Squares:
         s = problem.permute(s, [*free, *(i for _, legs in sides for i in legs)])
         return s, len(free), [b for b in (*(bound for bound, _ in sides), square.scalar) if b]
 
-    def _known(self, square: Square) -> Known:
+    def _known(self, square: Squared) -> Known:
         """That a square is semidefinite."""
         s, count, weights = self._arguments(square)
         t = self.k.problem.square(s, count, [b.tensor for b in weights])
@@ -289,7 +288,7 @@ class Squares:
             return None
         return self._sum(t, [(c, self._known(squares[j])) for j, c in found.items()])
 
-    def _conclude(self, square: Square, others: Sequence[tuple[Fraction, Square]]) -> None:
+    def _conclude(self, square: Squared, others: Sequence[tuple[Fraction, Squared]]) -> None:
         """Learn s q = 0, where the square and the others sum to zero."""
         k, factors = self.k, (square.form.outer, square.s, square.form.weight, square.scalar)
         if not k.system.normal(times(*(f.poly for f in factors if f)), square.s.source):

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from gelfand.proof.search.alphabet import UNIT, Object, times
 from gelfand.proof.search.inferences import Inference
-from gelfand.proof.search.knowledge import Arrow, Knowledge
-from gelfand.proof.search.rounds import FIRST
+from gelfand.proof.search.knowledge import FIRST, Arrow, Knowledge
 
 _MAX_EXPONENT = 5  # a statement seldom has a higher power
 _MAX_TERMS = 8  # a power that has grown beyond this is not about to vanish

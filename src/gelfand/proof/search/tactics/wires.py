@@ -21,9 +21,8 @@ def _relevant_letters(k: Knowledge) -> list[str]:
     words = [w for _, w, _ in stated]
     words += [w for *_, scalars in stated for s in scalars for w in k.alphabet.cycles[s][:1]]
     objects = {end for w in words for a in set(w) for end in (letters[a].source, letters[a].target)}
-    return [a for a, f in letters.items() if objects.issuperset((f.source, f.target))][
-        :_MAX_LETTERS
-    ]
+    relevant = [a for a, f in letters.items() if objects.issuperset((f.source, f.target))]
+    return relevant[:_MAX_LETTERS]
 
 
 def interchange(k: Knowledge) -> None:
