@@ -29,10 +29,7 @@ def _generically_equal(a: Vector[A], b: Vector[B]) -> bool:
     if is_symbol(a) and is_symbol(b) and a.notation.text == b.notation.text:
         return True
     if a.term.facts.concrete and b.term.facts.concrete:
-        likeness = compare.likeness(a.term, b.term)
-        if likeness is Likeness.CLOSE:
-            raise Undecided("these floats differ by no more than rounding; use isclose(a, b)")
-        return likeness is Likeness.EQUAL
+        return compare.equal(a.term, b.term)
     answer = upward.decide(a, b)
     if answer is None:
         raise Undecided(

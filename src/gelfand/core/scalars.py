@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from fractions import Fraction
 from typing import Any
 
 from gelfand.core import upward
@@ -15,7 +14,6 @@ from gelfand.core.spaces import R, Scalars
 from gelfand.core.vectors import S, Scalar, Vector, element
 from gelfand.errors import InvalidData, Undecided
 from gelfand.evaluate import compare, intake, scalars
-from gelfand.evaluate.primitives import Root
 from gelfand.evaluate.simplification import as_floats
 from gelfand.lazy import Expr, sympy
 from gelfand.printing import signs
@@ -44,15 +42,12 @@ def for_sympy(vector: Vector[S]) -> Expr:
 
 def is_less(a: Scalar, b: Scalar, *, strictly: bool) -> bool:
     """a < b or a ≤ b. Like `==`, it does not answer for floats that differ only by rounding."""
-    gap = as_scalar(b) - as_scalar(a)
-    if gap.term.facts.concrete:
-        number = value(gap)
-        if compare.is_rounded(gap.term) and as_scalar(a) == as_scalar(b):
-            return not strictly
-        answer = intake.holds(number, "positive" if strictly else "nonnegative")
+    a, b = as_scalar(a), as_scalar(b)
+    if (gap := (b - a).term).facts.concrete:
+        answer = scalars.is_less(a.term, b.term, gap, strictly)
         if answer is not None:
-            return provided(answer, compare.conditions(gap.term))
-    left, right = (as_scalar(side).notation.text for side in (a, b))
+            return provided(answer, compare.conditions(gap))
+    left, right = a.notation.text, b.notation.text
     raise Undecided(
         f"cannot tell whether {left} {'<' if strictly else '≤'} {right} for all values of its "
         f"symbols; see prove({'Lt' if strictly else 'Le'}(a, b))"
@@ -62,15 +57,12 @@ def is_less(a: Scalar, b: Scalar, *, strictly: bool) -> bool:
 @operation("root", ROOT)
 def root(scalar: Vector[Scalars]) -> Vector[Scalars]:
     """√c, for c ≥ 0."""
-    if not scalar.term.facts.concrete:
-        return element(R, Root(scalar.term))
-    return element(R, scalars.real_power(scalar.term, Fraction(1, 2)))
+    return element(R, scalars.root(scalar.term))
 
 
 def root_of_square(square: Callable[[Vector[S]], Vector[Scalars]], v: Vector[S]) -> Vector[Scalars]:
     """√q(v) for a quadratic q, also where q(v) itself is too large or too small to be held."""
-    found = scalars.square_or_scale(v.term, lambda: square(v).term)
-    return found * root(square(v / found)) if isinstance(found, float) else root(element(R, found))
+    return element(R, scalars.root_of_square(lambda t: square(element(v.space, t)).term, v.term))
 
 
 @operation("absolute", signs.ABSOLUTE)
@@ -98,7 +90,7 @@ def power(base: Vector[Any], exponent: object) -> Vector[Any]:
         return _repeated(base, k, as_scalar(1), scale)
     if not intake.is_sympy(k) and (2 * k) % 1 == 0:
         result = power(base, int(k)) if k % 1 == 0 else power(root(base), int(2 * k))
-        return result * 1.0 if isinstance(k, float) and result.term.facts.concrete else result
+        return element(R, scalars.in_kind(result.term, k)) if result.term.facts.concrete else result
     return element(R, scalars.real_power(base.term, k))
 
 

@@ -6,6 +6,7 @@ from enum import Enum
 
 import numpy as np
 
+from gelfand.errors import Undecided
 from gelfand.evaluate.accuracy import rounding
 from gelfand.evaluate.data import entries_in, held
 from gelfand.evaluate.networks.contraction import factored
@@ -89,6 +90,14 @@ def likeness(a: Term, b: Term, tolerance: float = 0.0) -> Likeness:
     # The difference is judged, not the sides, so that a = b just when a − b = 0.
     is_noise = rounding.is_noise(gap, rounding.noise(realize(wiring.difference(*sides))))
     return Likeness.CLOSE if is_noise.all() else Likeness.DIFFERENT
+
+
+def equal(a: Term, b: Term) -> bool:
+    """Whether they are equal, or `Undecided` if only rounding parts them."""
+    found = likeness(a, b)
+    if found is Likeness.CLOSE:
+        raise Undecided("these floats differ by no more than rounding; use isclose(a, b)")
+    return found is Likeness.EQUAL
 
 
 def _is_float(exact: Term, floats: Array) -> bool:

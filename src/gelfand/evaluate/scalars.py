@@ -1,10 +1,10 @@
-"""Functions of a scalar that has a value, each in the way of its domain."""
+"""Functions of a scalar, each in the way of its domain."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,8 @@ from gelfand.errors import InvalidData, TooLarge
 from gelfand.evaluate import compare, intake
 from gelfand.evaluate.accuracy import rounding
 from gelfand.evaluate.data import computed
-from gelfand.evaluate.simplification import realize
+from gelfand.evaluate.primitives import Root
+from gelfand.evaluate.simplification import divide, realize, then
 from gelfand.lazy import Expr, sympy
 from gelfand.numerics.domains import EXPRESSIONS, FLOATS, RATIONALS
 from gelfand.numerics.float64 import in_range
@@ -34,6 +35,13 @@ def number(term: Term) -> Any:
     return data.domain.number(data.array)
 
 
+def is_less(a: Term, b: Term, gap: Term, strictly: bool) -> bool | None:
+    """a < b or a ≤ b, if known, given b − a. Floats that differ only by rounding have no order."""
+    if gap.facts.domain is FLOATS and compare.equal(a, b):
+        return not strictly
+    return intake.holds(number(gap), "positive" if strictly else "nonnegative")
+
+
 @guarded
 def exactly(function: Callable[[Expr], object], term: Term) -> Data:
     """A SymPy function of it."""
@@ -42,13 +50,13 @@ def exactly(function: Callable[[Expr], object], term: Term) -> Data:
     return computed(entry, (), EXPRESSIONS, [data])
 
 
-def _size_to_the(k: float, array: Array) -> Array:
-    return in_range(np.sqrt, abs(array)) if k == 0.5 else in_range(np.power, abs(array), k)
-
-
 def _float_power(term: Term, k: float) -> Data:
     """|c|ᵏ for a float, which remembers the rounding in c."""
-    data, function = realize(term), partial(_size_to_the, k)
+
+    def function(array: Array) -> Array:
+        return in_range(np.sqrt, abs(array)) if k == 0.5 else in_range(np.power, abs(array), k)
+
+    data = realize(term)
     result = computed(function(data.array), (), FLOATS, [data])
     return rounding.remember_function(result, function, data)
 
@@ -76,6 +84,16 @@ def real_power(term: Term, k: Expr) -> Data:
     return exactly(lambda c: _size(c**k), term)
 
 
+def root(term: Term) -> Term:
+    """√c, which is left as written if c has no value."""
+    return real_power(term, Fraction(1, 2)) if term.facts.concrete else Root(term)
+
+
+def in_kind(power: Term, k: object) -> Term:
+    """A k-th power that was found without rounding k. If k is a float, so is the result."""
+    return then(intake.scalar(1.0), power, 0) if isinstance(k, float) else power
+
+
 def require_room_for_power(term: Term, k: int) -> None:
     """Refuse a k-th power that could not be held."""
     if k > MAX_EXACT_EXPONENT and term.facts.domain is not FLOATS:
@@ -86,14 +104,20 @@ def require_room_for_power(term: Term, k: int) -> None:
             raise TooLarge(f"exact powers go up to {MAX_EXACT_DIGITS:,} digits; use floats")
 
 
-def square_or_scale(term: Term, square: Callable[[], Term]) -> Term | float:
-    """The value of a quadratic function of a vector; or its largest entry, if that value would
-    leave the range of floats, which its root need not."""
+def root_of_square(square: Callable[[Term], Term], term: Term) -> Term:
+    """√q(v) for a quadratic q. Floats are rescaled if q(v) would leave their range."""
     if not (isinstance(term, Data) and term.domain is FLOATS):
-        return square()
+        return root(square(term))
+    if (found := _in_range(square, term)) is not None:
+        return root(found)
+    unit = intake.scalar(float(np.abs(term.array).max(initial=0)) or 1.0)
+    return then(unit, root(square(divide(term, unit))), 0)
+
+
+def _in_range(square: Callable[[Term], Term], data: Data) -> Term | None:
     with suppress(InvalidData):
-        found = square()
+        found = square(data)
         is_float = found.facts.concrete and found.facts.domain is FLOATS
         if not is_float or number(found) > _SMALLEST_SQUARE:
             return found
-    return float(np.abs(term.array).max(initial=0)) or 1.0
+    return None

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -153,5 +152,5 @@ def principal_angles(S: Chart, onto: Term, gram: Term | None) -> Data:
 
 def angle(u: Term, v: Term, gram: Term | None) -> Data:
     uv, uu, vv = (then(through(a, gram), b, len(b.legs)) for a, b in ((u, v), (u, u), (v, v)))
-    norms = then(scalars.real_power(uu, Fraction(1, 2)), scalars.real_power(vv, Fraction(1, 2)), 0)
+    norms = then(scalars.root(uu), scalars.root(vv), 0)
     return scalars.exactly(sympy.acos, divide(uv, realize(norms)))
