@@ -68,7 +68,7 @@ class Intake(NamedTuple):
     regression: Regression | None = None
 
 
-class Reader:
+class RowReader:
     """It reads all the numbers of one regression: as floats if the inputs X are floats."""
 
     def __init__(self, X: Array, y: Array, exact: bool) -> None:

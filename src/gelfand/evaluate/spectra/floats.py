@@ -179,12 +179,12 @@ def singular(f: Term, V: Side, W: Side) -> FloatAxes:
     return FloatAxes(_values(found, data), right, left, None, V.gram, found.errors, given.rank)
 
 
-def _values(found: floats.Spectrum, source: Data) -> Data:
+def _values(found: floats.Diagonalized, source: Data) -> Data:
     error = 0 if found.is_graded else found.errors.max(initial=0) / rounding.ALLOWANCE
     return derived(found.values, (Index(len(found.values)),), rounded(error, source.precision))
 
 
-def _vectors(chart: Chart, columns: Array, found: floats.Spectrum, source: Data) -> Data:
+def _vectors(chart: Chart, columns: Array, found: floats.Diagonalized, source: Data) -> Data:
     rows = chart.tensors(columns, rounded(0))
     error = 0 if found.is_graded else EPSILON * np.abs(rows.array).max(initial=0)
     return derived(rows.array, rows.legs, rounded(error, source.precision))

@@ -17,22 +17,13 @@ from scipy.linalg import lapack, qr
 from gelfand.errors import Undecided
 from gelfand.numerics.float64 import EPSILON
 from gelfand.numerics.lstsq import suspects
-from gelfand.numerics.lstsq.elimination import Elimination
-from gelfand.numerics.lstsq.floats import (
-    blocks,
-    equilibrate,
-    equilibrate_normwise,
-    exponent,
-    extremes,
-    max_norms,
-    scaled,
-)
+from gelfand.numerics.lstsq.elimination import Elimination, equilibrate, equilibrate_normwise
+from gelfand.numerics.lstsq.floats import blocks, exponent, extremes, max_norms, scaled
 from gelfand.numerics.lstsq.slices import remainder
 from gelfand.numerics.protocol import Array
 
 _LEAST_SPREAD = 2.0**7  # units in the last place: what `==` allows to rounding
 _FAR_ORIGIN = 2.0**16  # such units, beyond which a spread is above 2⁻⁴⁰ with room to spare
-
 _CHANCE = 16  # Among m rows, one is this many times m smaller than the rest by chance alone.
 _SUSPECT = 2.0**10  # So much cancellation can hide an independent column in its rounding.
 _UNSTABLE = 2.0**26  # So much cancellation costs half the digits of whatever uses the pivots.

@@ -163,22 +163,22 @@ def _lowered(products: Array, sums: Array, step: Array, slope: Array) -> Array:
     return np.asarray((products + products.T) / 2)
 
 
-def householder_root(design: Design) -> InverseFactor | None:
-    """The root from a QR factorization, if it is close enough for corrections to converge."""
-    A = np.divide(design.rows(slice(None)), design.norms, order="F")
-    if design.metric is not None and design.metric.ndim == 1:
-        A *= np.sqrt(design.metric)[:, None]
-    elif design.metric is not None:
-        A = cholesky(design.metric, check_finite=False) @ A
-    R = qr(A, overwrite_a=True, mode="raw", check_finite=False)[1]
-    T, singular = lapack.dtrtri(R)
-    root = InverseFactor.of(T)
-    # A correction shrinks the error by about EPSILON · √cond, which must be well below 1.
-    return root if not singular and root.cond < 2.0**96 else None
-
-
 class Householder(_Triangular):
     """The corrected seminormal equations, with residuals in extended precision."""
+
+    @staticmethod
+    def root_of(design: Design) -> InverseFactor | None:
+        """The root from a QR factorization, if it is close enough for corrections to converge."""
+        A = np.divide(design.rows(slice(None)), design.norms, order="F")
+        if design.metric is not None and design.metric.ndim == 1:
+            A *= np.sqrt(design.metric)[:, None]
+        elif design.metric is not None:
+            A = cholesky(design.metric, check_finite=False) @ A
+        R = qr(A, overwrite_a=True, mode="raw", check_finite=False)[1]
+        T, singular = lapack.dtrtri(R)
+        root = InverseFactor.of(T)
+        # A correction shrinks the error by about EPSILON · √cond, which must be well below 1.
+        return root if not singular and root.cond < 2.0**96 else None
 
     def answer(self, B: Columns, squares: bool) -> Answer | None:
         design, norms = self._design, self._norms

@@ -9,16 +9,11 @@ from scipy.linalg import lapack, solve_triangular
 
 from gelfand.numerics.float64 import EPSILON, TINY
 from gelfand.numerics.lstsq.design import FEW, GOAL, Answer, Columns, Design, InverseFactor
+from gelfand.numerics.lstsq.elimination import equilibrate
 from gelfand.numerics.lstsq.exact import FULL_EXTRA, Exact
-from gelfand.numerics.lstsq.floats import blocks, equilibrate, exponent, lengths, max_norms, scaled
+from gelfand.numerics.lstsq.floats import blocks, exponent, lengths, max_norms, scaled
 from gelfand.numerics.lstsq.moments import Moments
-from gelfand.numerics.lstsq.refined import (
-    MAX_STEPS,
-    Cholesky,
-    Householder,
-    householder_root,
-    is_bulk,
-)
+from gelfand.numerics.lstsq.refined import MAX_STEPS, Cholesky, Householder, is_bulk
 from gelfand.numerics.lstsq.slices import Multiplier, remainder
 from gelfand.numerics.protocol import Array
 
@@ -40,7 +35,7 @@ class Solvers:
 
     @cached_property
     def _householder(self) -> Householder | None:
-        root = self._root if self._cholesky else householder_root(self.design)
+        root = self._root if self._cholesky else Householder.root_of(self.design)
         return None if root is None else Householder(self.design, root)
 
     @cached_property

@@ -68,7 +68,7 @@ def symmetrized(given: Inexact) -> Inexact | None:
     return given._replace(matrix=A - skew / 2, noise=gap if noise is None else gap + noise)
 
 
-class Spectrum(NamedTuple):
+class Diagonalized(NamedTuple):
     """A = left · diag(values) · rightᵀ, with falling values that are off by at most `errors`."""
 
     values: Array
@@ -93,7 +93,7 @@ def _jacobi(A: Array) -> tuple[Array, Array, Array]:
     return values * (scales[0] / scales[1]), left, right
 
 
-def singular(given: Inexact) -> Spectrum:
+def singular(given: Inexact) -> Diagonalized:
     """The singular values that are not zero. The rank rule says how many those are."""
     A = given.matrix
     left, values, rows = np.linalg.svd(A, full_matrices=False)
@@ -107,10 +107,10 @@ def singular(given: Inexact) -> Spectrum:
     if count and not values[count - 1]:
         raise Undecided("the rank of this map is at the edge of its rounding; give exact entries")
     kept = slice(count)
-    return Spectrum(values[kept], errors[kept], left[:, kept], right[:, kept], is_graded)
+    return Diagonalized(values[kept], errors[kept], left[:, kept], right[:, kept], is_graded)
 
 
-def symmetric(given: Inexact) -> Spectrum:
+def symmetric(given: Inexact) -> Diagonalized:
     """The eigenvalues of a symmetric matrix. Those that are only rounding are zero."""
     A = given.matrix
     values, vectors = np.linalg.eigh(A)
@@ -123,7 +123,7 @@ def symmetric(given: Inexact) -> Spectrum:
         values, errors = _zeroed(values, error, given.rank), np.full(len(values), error)
     order = np.argsort(-values, kind="stable")
     vectors = vectors.T[order].T
-    return Spectrum(values[order], errors[order], vectors, vectors, is_graded)
+    return Diagonalized(values[order], errors[order], vectors, vectors, is_graded)
 
 
 def _zeroed(values: Array, error: float, rank: Callable[[], int]) -> Array:

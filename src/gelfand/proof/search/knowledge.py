@@ -17,7 +17,7 @@ from gelfand.proof.kernel.theory import Fact, is_number
 from gelfand.proof.kernel.translation import Condition, Problem
 from gelfand.proof.search.alphabet import ONE, Alphabet, Object, Poly, minus, times, word
 from gelfand.proof.search.inferences import Inference, substitute
-from gelfand.proof.search.rewriting import Equation, System, Use, ratio
+from gelfand.proof.search.rewriting import Equation, RuleUse, System, ratio
 from gelfand.terms.nodes import Labels
 from gelfand.terms.wiring import Partition, span
 
@@ -41,20 +41,20 @@ LAST = Round(rules=300, degree=24, size=20)
 ROUNDS = (FIRST, SECOND, THIRD, LAST)
 
 
-class Arrow(NamedTuple):
+class PolyMap(NamedTuple):
     """A polynomial with its type."""
 
     poly: Poly
     source: Object
     target: Object
 
-    def then(self, g: Arrow) -> Arrow:
+    def then(self, g: PolyMap) -> PolyMap:
         """f ; g, as it stands."""
-        return Arrow(times(self.poly, g.poly), self.source, g.target)
+        return PolyMap(times(self.poly, g.poly), self.source, g.target)
 
-    def complement(self, g: Arrow) -> Arrow:
+    def complement(self, g: PolyMap) -> PolyMap:
         """1 − f ; g."""
-        return Arrow(minus(ONE, self.then(g).poly), self.source, self.source)
+        return PolyMap(minus(ONE, self.then(g).poly), self.source, self.source)
 
 
 class Bound(NamedTuple):
@@ -218,28 +218,28 @@ class Knowledge:
                 return Known(rest, Inference("peel", [known.step, ends, nonzero]), known.positive)
         return None
 
-    def arrow(self, t: Tensor, split: int | None = None) -> Arrow:
+    def arrow(self, t: Tensor, split: int | None = None) -> PolyMap:
         """A tensor as a typed polynomial."""
         split = self.alphabet.best_split(t) if split is None else split
-        return Arrow(self.alphabet.read(t, split), t.legs[:split], t.legs[split:])
+        return PolyMap(self.alphabet.read(t, split), t.legs[:split], t.legs[split:])
 
-    def path(self, w: str, source: Object | None = None) -> Arrow:
+    def path(self, w: str, source: Object | None = None) -> PolyMap:
         """A word as a typed polynomial. An empty one needs its source."""
         source = self.alphabet.letters[w[0]].source if source is None else source
-        return Arrow(word(w), source, self.alphabet.target(w, source))
+        return PolyMap(word(w), source, self.alphabet.target(w, source))
 
-    def tensor(self, f: Arrow) -> Tensor:
+    def tensor(self, f: PolyMap) -> Tensor:
         """A typed polynomial as a tensor."""
         return self.alphabet.write(*f)
 
-    def normal(self, f: Arrow) -> Arrow:
+    def normal(self, f: PolyMap) -> PolyMap:
         """The same map, rewritten as far as it goes."""
         return f._replace(poly=self.system.normal(f.poly, f.source))
 
-    def transposed(self, f: Arrow) -> Arrow:
-        return Arrow(self.alphabet.transpose(f.poly), f.target, f.source)
+    def transposed(self, f: PolyMap) -> PolyMap:
+        return PolyMap(self.alphabet.transpose(f.poly), f.target, f.source)
 
-    def then(self, f: Arrow, *others: Arrow) -> Arrow:
+    def then(self, f: PolyMap, *others: PolyMap) -> PolyMap:
         """The composite, rewritten."""
         for g in others:
             self.problem.spend(len(f.poly) * len(g.poly) // 2)
@@ -253,7 +253,7 @@ class Knowledge:
             ends.append(goal.tensor.legs[: self.alphabet.best_split(goal.tensor)])
         return list(dict.fromkeys([*ends, *(bound.space for bound in self.bounds)]))
 
-    def words(self, source: Object, count: int, length: int) -> list[Arrow]:
+    def words(self, source: Object, count: int, length: int) -> list[PolyMap]:
         """The shortest words from an object that no rule rewrites."""
         found, letters = [""], list(self.alphabet.letters.items())
         for w in found:
@@ -265,16 +265,16 @@ class Knowledge:
                     found.append(w + name)
         return [self.path(w, source) for w in found[:count]]
 
-    def inverses(self) -> Iterator[tuple[Arrow, Arrow]]:
+    def inverses(self) -> Iterator[tuple[PolyMap, PolyMap]]:
         """Each map that has a box for its inverse, with that inverse."""
         for k, box in enumerate(self.problem.boxes):
             if box.kind in ("pinv", "inverse"):
                 f, g = box.about, self.problem.tensor_of(k)
                 yield self.arrow(f.of, f.split), self.arrow(g, box.split)
 
-    def rewrite(self, t: Tensor, split: int | None = None) -> tuple[Arrow, Inference]:
+    def rewrite(self, t: Tensor, split: int | None = None) -> tuple[PolyMap, Inference]:
         """The normal form of a tensor, and the proof that the difference is zero."""
-        f, uses = self.arrow(t, split), list[Use]()
+        f, uses = self.arrow(t, split), list[RuleUse]()
         rest = self.system.normal(f.poly, f.source, uses)
         step = self.system.derived({}, f.source, f.target, uses).step
         assert step is not None

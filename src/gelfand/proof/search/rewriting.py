@@ -64,7 +64,7 @@ class Equation:
         self.is_scalar = not self.source and not self.target and not self.lead[0]
 
 
-class Use(NamedTuple):
+class RuleUse(NamedTuple):
     """c · scalars · left · equation · right."""
 
     c: Rational
@@ -123,26 +123,26 @@ class System:
             self._spend(1 + len(self.rules) * (40 + len(w)) // 2000)
         return self._leads[w]
 
-    def _match(self, m: Monomial, c: Rational, source: Object) -> Use | None:
+    def _match(self, m: Monomial, c: Rational, source: Object) -> RuleUse | None:
         _, w, scalars = m
         for lead in self._leads_in(w):
             for rule in self.rules[lead]:
                 if (rest := _without(scalars, rule.lead[2])) is not None:
                     left, _, right = w.partition(lead)
-                    return Use(c, rest, left, rule, right)
+                    return RuleUse(c, rest, left, rule, right)
         for rule in self._on_empty:
             if (rest := _without(scalars, rule.lead[2])) is not None:
                 stops = [source, *(self.alphabet.letters[name].target for name in w)]
                 if rule.is_scalar or rule.source in stops:
                     n = 0 if rule.is_scalar else stops.index(rule.source)
-                    return Use(c, rest, w[:n], rule, w[n:])
+                    return RuleUse(c, rest, w[:n], rule, w[n:])
         for s in scalars:
             for rule in self._on_scalar.get(s, ()):
                 if (rest := _without(scalars, rule.lead[2])) is not None:
-                    return Use(c, rest, "", rule, w)
+                    return RuleUse(c, rest, "", rule, w)
         return None
 
-    def reduce(self, p: Poly, source: Object, uses: list[Use] | None = None) -> Poly:
+    def reduce(self, p: Poly, source: Object, uses: list[RuleUse] | None = None) -> Poly:
         """What is left when no rule applies. It is p less the uses, which are appended."""
         p, left_over = dict(p), {}
         while p:
@@ -171,7 +171,7 @@ class System:
                     p[new] = p.get(new, 0) + c * e
         return left_over
 
-    def normal(self, p: Poly, source: Object, uses: list[Use] | None = None) -> Poly:
+    def normal(self, p: Poly, source: Object, uses: list[RuleUse] | None = None) -> Poly:
         """`reduce`, having learnt what the rules say about each scalar that it meets."""
         while True:
             p = self.reduce(p, source, uses)
@@ -196,7 +196,7 @@ class System:
         """The trace of a rule, for each place around a scalar's word where one applies."""
         alphabet = self.alphabet
         for w in dict.fromkeys(v for own in alphabet.cycles[s] for v in (own, alphabet.flip(own))):
-            source, uses = alphabet.letters[w[0]].source, list[Use]()
+            source, uses = alphabet.letters[w[0]].source, list[RuleUse]()
             self._spend(6)
             may_reduce = self._leads_in(w) or self._on_empty
             rest = self.reduce(word(w), source, uses) if may_reduce else word(w)
@@ -225,7 +225,7 @@ class System:
         step = equation.step and Inference("substitute", arguments)
         return Equation(self.alphabet.close(equation.poly, source), UNIT, UNIT, step)
 
-    def _context(self, use: Use, source: Object) -> Tensor:
+    def _context(self, use: RuleUse, source: Object) -> Tensor:
         """What the checker contracts the rule's tensor with, to get this use of it."""
         rule, alphabet = use.equation, self.alphabet
         if rule.is_scalar:
@@ -236,7 +236,7 @@ class System:
             t = alphabet.theory.permute(t, (c + b if rule.transposed else b + c) + a + d)
         return t.times(use.c * rule.scale)
 
-    def derived(self, p: Poly, source: Object, target: Object, uses: list[Use]) -> Equation:
+    def derived(self, p: Poly, source: Object, target: Object, uses: list[RuleUse]) -> Equation:
         """The equation p, which is the sum of the uses."""
 
         def arguments() -> list[object]:
@@ -247,18 +247,18 @@ class System:
 
     def multiple(self, left: str, equation: Equation, right: str) -> Equation:
         """An equation between two words."""
-        use, letters = Use(1, "", left, equation, right), self.alphabet.letters
+        use, letters = RuleUse(1, "", left, equation, right), self.alphabet.letters
         source = letters[left[0]].source if left else equation.source
         return self.derived(use.poly(), source, self.alphabet.target(right, equation.target), [use])
 
     def _reduced(
-        self, equation: Equation, reduce: Callable[[Poly, Object, list[Use]], Poly]
+        self, equation: Equation, reduce: Callable[[Poly, Object, list[RuleUse]], Poly]
     ) -> Equation:
-        uses: list[Use] = []
+        uses: list[RuleUse] = []
         p = reduce(equation.poly, equation.source, uses)
         if not uses or not p:
             return replace(equation, poly=p, retired=False)
-        uses = [Use(1, "", "", equation, ""), *(u._replace(c=-u.c) for u in uses)]
+        uses = [RuleUse(1, "", "", equation, ""), *(u._replace(c=-u.c) for u in uses)]
         return self.derived(p, equation.source, equation.target, uses)
 
     def _postpone(self, degree: int, make: Callable[[], Equation | None]) -> None:
@@ -323,7 +323,7 @@ class System:
             return
         v, w = inner.lead[1], outer.lead[1]
         left, right = w.split(v, 1) if v else ("", w)
-        self._queue_pair(Use(1, "", "", outer, ""), Use(-1, "", left, inner, right))
+        self._queue_pair(RuleUse(1, "", "", outer, ""), RuleUse(-1, "", left, inner, right))
 
     def _retire(self, old: Equation) -> None:
         _, w, scalars = old.lead
@@ -350,8 +350,8 @@ class System:
             ):
                 if not first.retired and not second.retired:
                     a, b = first.lead[1], second.lead[1]
-                    left, right = a[:-shared], b[shared:]
-                    self._queue_pair(Use(1, "", "", first, right), Use(-1, "", left, second, ""))
+                    ahead = RuleUse(1, "", "", first, b[shared:])
+                    self._queue_pair(ahead, RuleUse(-1, "", a[:-shared], second, ""))
         if THROUGH_UNIT.search(w) or (scalars and not rule.source):
             for v in self._closing_words(rule.target):
                 self._postpone(len(w) + len(v), partial(self._closed_by, rule, v))
@@ -375,13 +375,13 @@ class System:
         found = [w for w in dict.fromkeys([*letters, *ends]) if letters[w[0]].source == source]
         return [w for w in found if letters[w[-1]].target == UNIT]
 
-    def _queue_pair(self, a: Use, b: Use) -> None:
+    def _queue_pair(self, a: RuleUse, b: RuleUse) -> None:
         w = a.equation.lead[1] + a.right
         degree = len(w) + len(a.equation.lead[2]) + len(b.equation.lead[2])
         self.alphabet.theory.work -= 3
         self._postpone(degree, partial(self._s_polynomial, a, b, w))
 
-    def _s_polynomial(self, a: Use, b: Use, w: str) -> Equation | None:
+    def _s_polynomial(self, a: RuleUse, b: RuleUse, w: str) -> Equation | None:
         """The two ways to rewrite one monomial, subtracted."""
         first, second = a.equation, b.equation
         if first.retired or second.retired:

@@ -22,7 +22,7 @@ from gelfand.core.vectors import Vector, element
 from gelfand.errors import InvalidData, counted, require_flag
 from gelfand.evaluate import designs, intake
 from gelfand.evaluate.definite import symmetric
-from gelfand.evaluate.designs import Intake, Reader
+from gelfand.evaluate.designs import Intake, RowReader
 from gelfand.evaluate.simplification import realize
 from gelfand.frames import aligned, index_of, is_pandas
 from gelfand.interop.tables import numbers, series_name
@@ -116,7 +116,7 @@ def fit_rows(
 ) -> Fit[A, E]:
     """The fit of y − offset to X. Nobody else may hold an X that is `private` or has precisions."""
     require_one_metric(weights, covariance)
-    read, w = Reader(X, y, exact), None
+    read, w = RowReader(X, y, exact), None
     if weights is not None:
         w = _not_negative(read, weights, len(X), "the weights")
         if not (kept := entries(w) != 0).all():
@@ -149,7 +149,7 @@ def _experiment(
     return experiment, from_entries(Power(layout.W, n), rows.outputs)
 
 
-def _not_negative(read: Reader, values: object, n: int, what: str) -> Vector[Reals]:
+def _not_negative(read: RowReader, values: object, n: int, what: str) -> Vector[Reals]:
     vector = from_entries(R**n, read.beside(values, what), what)
     for row in designs.negative(vector.term)[:1]:
         refuse(what, [row], f"is {vector[row]}", "None may be negative.")
@@ -162,7 +162,7 @@ def _keeping(layout: Layout[A, E], kept: Array, note: str) -> Layout[A, E]:
     return replace(layout, rows=rows, places=before[kept], notes=(*layout.notes, note))
 
 
-def _covariance(read: Reader, values: Array) -> Vector[Any]:
+def _covariance(read: RowReader, values: Array) -> Vector[Any]:
     """The variances in ℝⁿ, or a symmetric map (ℝⁿ)* → ℝⁿ."""
     n, what = len(values), "the covariance"
     if values.ndim == 1:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from gelfand.proof.kernel.tensors import Rational, Tensor
 from gelfand.proof.search.alphabet import ONE, UNIT, Poly, minus, scaled, times, total, word
 from gelfand.proof.search.inferences import Inference
-from gelfand.proof.search.knowledge import LAST, SECOND, Arrow, Knowledge, up_to_scale
+from gelfand.proof.search.knowledge import LAST, SECOND, Knowledge, PolyMap, up_to_scale
 from gelfand.proof.search.rewriting import ratio
 from gelfand.proof.search.tactics.cone import conic_combination
 
@@ -26,25 +26,25 @@ _MAX_WRITTEN, _MAX_SEARCHED = 12, 60
 class Ranked(NamedTuple):
     """A map with an inner inverse. Their composite is an idempotent whose trace is its rank."""
 
-    map: Arrow
-    inverse: Arrow
+    map: PolyMap
+    inverse: PolyMap
 
 
 class Summand(NamedTuple):
     """x · through · y."""
 
-    x: Arrow
+    x: PolyMap
     through: Ranked
-    y: Arrow
+    y: PolyMap
 
 
-def _scaled(f: Arrow, c: Rational) -> Arrow:
+def _scaled(f: PolyMap, c: Rational) -> PolyMap:
     return f._replace(poly=scaled(c, f.poly))
 
 
 def _ranked(k: Knowledge) -> list[Ranked]:
     """The identities, the maps with inverses, and the idempotents in sight."""
-    pairs = [(Arrow(ONE, space, space),) * 2 for space in k.objects()]
+    pairs = [(PolyMap(ONE, space, space),) * 2 for space in k.objects()]
     inverses = [(f, g) for f, g in k.inverses() if f.source or f.target]
     pairs += inverses + [(k.transposed(f), k.transposed(g)) for f, g in inverses]
     candidates = [a.complement(b) for f, g in inverses for a, b in ((f, g), (g, f))]
@@ -52,7 +52,7 @@ def _ranked(k: Knowledge) -> list[Ranked]:
     candidates += [k.arrow(t) for t in list(k.problem.sums)[:_MAX_SUMS]]
     for f in candidates:
         if f.source == f.target and k.then(f, f) == k.normal(f):
-            pairs.append((f, Arrow(ONE, f.source, f.source)))
+            pairs.append((f, PolyMap(ONE, f.source, f.source)))
     found: dict[Hashable, Ranked] = {}
     for f, g in pairs:
         if (reduced := k.normal(f).poly) and k.then(f, g, f).poly == reduced:
@@ -78,8 +78,8 @@ def _as_written(k: Knowledge, whole: Ranked, ranked: Sequence[Ranked]) -> Iterat
                     at = k.alphabet.target(w[:n], f.source)
                     inside = through is not whole or (not v and 0 < n < len(w))
                     if inside and w.startswith(v, n) and at == through.map.source:
-                        x = _scaled(Arrow(word(w[:n], s), f.source, at), ratio(c, e))
-                        y = Arrow(word(w[n + len(v) :]), through.map.target, f.target)
+                        x = _scaled(PolyMap(word(w[:n], s), f.source, at), ratio(c, e))
+                        y = PolyMap(word(w[n + len(v) :]), through.map.target, f.target)
                         own.append(Summand(x, through, y))
                         break
             options.append(sorted(own, key=lambda part: -max(part.through.map.poly)[0]))
@@ -104,8 +104,8 @@ def _factored_identities(
             y = {(m - n, v[n:], s): c for (m, v, s), c in terms if v.startswith(head)}
             both = k.system.normal(times(x, y), source)
             if both.keys() == ONE.keys() and source in units and middle in units:
-                first = _scaled(Arrow(x, source, middle), ratio(1, both[0, "", ""]))
-                yield units[source], [Summand(first, units[middle], Arrow(y, middle, source))]
+                first = _scaled(PolyMap(x, source, middle), ratio(1, both[0, "", ""]))
+                yield units[source], [Summand(first, units[middle], PolyMap(y, middle, source))]
 
 
 def _searched(
@@ -202,13 +202,13 @@ def compare_ranks(k: Knowledge, size: int, goals: Sequence[Poly] | None) -> None
     With None for the goals, only attained bounds are looked at. With size 0, only written sums.
     """
     ranked = _ranked(k)
-    nothing = Ranked(Arrow({}, UNIT, UNIT), Arrow({}, UNIT, UNIT))
+    nothing = Ranked(PolyMap({}, UNIT, UNIT), PolyMap({}, UNIT, UNIT))
     if goals is None and not size:
         ranked = [f for f in ranked if f.map.poly == ONE]
     options = [(whole, parts) for whole in ranked for parts in _as_written(k, whole, ranked)]
     options += _factored_identities(k, ranked)
     for f in ranked:
-        into, out_of = Arrow({}, UNIT, f.map.source), Arrow({}, f.map.target, UNIT)
+        into, out_of = PolyMap({}, UNIT, f.map.source), PolyMap({}, f.map.target, UNIT)
         options.append((nothing, [Summand(into, f, out_of)]))  # 0 ≤ rank f
         if size:
             options += [(f, own) for own in islice(_searched(k, f, ranked, size), _MAX_SEARCHED)]

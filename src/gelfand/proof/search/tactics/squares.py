@@ -23,7 +23,7 @@ from gelfand.proof.kernel.calculus import half
 from gelfand.proof.kernel.tensors import Tensor, combination
 from gelfand.proof.search.alphabet import ONE, UNIT, Monomial, Object, Poly, times, total, word
 from gelfand.proof.search.inferences import Inference
-from gelfand.proof.search.knowledge import FIRST, Arrow, Bound, Knowledge, Known, up_to_scale
+from gelfand.proof.search.knowledge import FIRST, Bound, Knowledge, Known, PolyMap, up_to_scale
 from gelfand.proof.search.tactics.cone import conic_combination
 from gelfand.terms.wiring import span
 
@@ -46,13 +46,13 @@ class Squared(NamedTuple):
     """The form at (s, s), times a scalar bound. With `wedge` t, that of s ⊗ t − t ⊗ s instead."""
 
     value: Poly
-    s: Arrow
+    s: PolyMap
     form: Pairing
     scalar: Bound | None = None
-    wedge: Arrow | None = None
+    wedge: PolyMap | None = None
 
 
-def _prefixes(k: Knowledge, f: Arrow) -> Iterator[Arrow]:
+def _prefixes(k: Knowledge, f: PolyMap) -> Iterator[PolyMap]:
     """The beginnings of the words of a polynomial, up to their middles, and of their transposes."""
     for _, w, _ in f.poly:
         for v, source in ((w, f.source), (k.alphabet.flip(w), f.target)):
@@ -60,15 +60,15 @@ def _prefixes(k: Knowledge, f: Arrow) -> Iterator[Arrow]:
                 yield k.path(v[:n], source)
 
 
-def _cancelled(k: Knowledge, f: Arrow) -> Iterator[Arrow]:
+def _cancelled(k: Knowledge, f: PolyMap) -> Iterator[PolyMap]:
     """A polynomial without the letters that all of its words end in."""
     p = f.poly
     while p and all(m[0] for m in p) and len(ends := {m[1][-1] for m in p}) == 1:
         p = {(n - 1, w[:-1], s): c for (n, w, s), c in p.items()}
-        yield Arrow(p, f.source, k.alphabet.letters[ends.pop()].source)
+        yield PolyMap(p, f.source, k.alphabet.letters[ends.pop()].source)
 
 
-def _completed_squares(k: Knowledge, f: Arrow) -> Iterator[Arrow]:
+def _completed_squares(k: Knowledge, f: PolyMap) -> Iterator[PolyMap]:
     """Complete the square: eliminate in the Gram matrix of the words, cut in the middle."""
     gram: dict[str, dict[str, Fraction]] = {}
     for (_, w, s), c in f.poly.items():
@@ -82,7 +82,7 @@ def _completed_squares(k: Knowledge, f: Arrow) -> Iterator[Arrow]:
         row, letters = gram.pop(pivot), k.alphabet.letters
         ends = letters[pivot[0]].source, letters[pivot[-1]].target
         same = [b for b in row if row[b] and (letters[b[0]].source, letters[b[-1]].target) == ends]
-        yield Arrow({(len(b), b, ""): row[b] / row[pivot] for b in same}, *ends)
+        yield PolyMap({(len(b), b, ""): row[b] / row[pivot] for b in same}, *ends)
         for a, b in product([a for a in row if a in gram], row):
             gram[a][b] = gram[a].get(b, Fraction()) - row[a] * row[b] / row[pivot]
 
@@ -90,7 +90,7 @@ def _completed_squares(k: Knowledge, f: Arrow) -> Iterator[Arrow]:
 class Squares:
     """The squares over a pool of a given size, under the rules as they stand."""
 
-    def __init__(self, k: Knowledge, size: int, goals: Sequence[Arrow]) -> None:
+    def __init__(self, k: Knowledge, size: int, goals: Sequence[PolyMap]) -> None:
         self.k, self.size, self.goals = k, size, goals
         normal = [m for f in goals for own in f.poly for m in k.system.normal({own: 1}, f.source)]
         self._goal_monomials = set(map(self._without_coefficients, normal))
@@ -108,7 +108,7 @@ class Squares:
     def _meets_goal(self, p: Poly) -> bool:
         return not self._goal_monomials.isdisjoint(map(self._without_coefficients, p))
 
-    def _written_maps(self) -> list[Arrow]:
+    def _written_maps(self) -> list[PolyMap]:
         """The projections 1 − f f⁺ and the sums of the statement, with their transposes."""
         k = self.k
         found = [a.complement(b) for f, g in k.inverses() for a, b in ((f, g), (g, f))]
@@ -116,17 +116,17 @@ class Squares:
         found += [k.arrow(t) for t in sums if 1 < len(t.terms) <= _MAX_TERMS]
         return [g for f in found for g in (f, k.transposed(f))]
 
-    def _candidates(self, source: Object) -> Iterator[Arrow]:
+    def _candidates(self, source: Object) -> Iterator[PolyMap]:
         """Maps worth squaring, the likeliest first. Some start at other objects."""
         k = self.k
-        yield Arrow(ONE, source, source)
+        yield PolyMap(ONE, source, source)
         for f in self.goals:
             yield from _completed_squares(k, f)
         prefixes = [g for f in self.goals for g in _prefixes(k, f)]
         yield from prefixes
         if source == UNIT:
             scalars = dict.fromkeys(s for f in self.goals for m in f.poly for s in m[2])
-            yield from (Arrow(word("", s), UNIT, UNIT) for s in scalars)
+            yield from (PolyMap(word("", s), UNIT, UNIT) for s in scalars)
             cycles = [k.path(w) for s in scalars for w in k.alphabet.cycles[s]]
             prefixes += [g for f in cycles for g in _prefixes(k, f)]
             yield from prefixes
@@ -144,7 +144,7 @@ class Squares:
             yield from (f.then(g) for g in k.words(f.target, self.size, 1))
         yield from k.words(source, 4 * self.size, 4)
 
-    def _likely_zeros(self) -> Iterator[Arrow]:
+    def _likely_zeros(self) -> Iterator[PolyMap]:
         """Maps that may well be zero: the goals, and equations with a factor cancelled."""
         k = self.k
         for f in self.goals:
@@ -154,13 +154,13 @@ class Squares:
                 rest = a.complement(b)
                 yield from (rest.then(p) for p in _prefixes(k, a) if p.source == a.source)
         for rule in [*k.written, *k.system.equations()[: 4 * self.size]]:
-            f = Arrow(rule.poly, rule.source, rule.target)
+            f = PolyMap(rule.poly, rule.source, rule.target)
             yield from _cancelled(k, f)
             yield from _cancelled(k, k.transposed(f))
 
-    def _distinct(self, maps: Iterator[Arrow], source: Object) -> list[Arrow]:
+    def _distinct(self, maps: Iterator[PolyMap], source: Object) -> list[PolyMap]:
         """The first of these maps from an object, reduced, with no two proportional."""
-        found: dict[Hashable, Arrow] = {}
+        found: dict[Hashable, PolyMap] = {}
         for f in maps:
             if len(found) == 4 * self.size:
                 break
@@ -170,7 +170,7 @@ class Squares:
                     found.setdefault((up_to_scale(f.poly), f.target), f)
         return list(found.values())
 
-    def _value(self, form: Pairing, u: Arrow, v: Arrow) -> Poly:
+    def _value(self, form: Pairing, u: PolyMap, v: PolyMap) -> Poly:
         """The form at (u, u), or the sum of its values at (u, v) and (v, u)."""
         k, alphabet = self.k, self.k.alphabet
         weighed = times(u.poly, form.weight.poly) if form.weight else u.poly
@@ -186,7 +186,7 @@ class Squares:
         return [None, *[b for b in self._bounds if b.space == space and space][: self.size]]
 
     def _squares(
-        self, source: Object, traced: bool, extra: Sequence[Arrow], wedges: bool
+        self, source: Object, traced: bool, extra: Sequence[PolyMap], wedges: bool
     ) -> Iterator[Squared]:
         """The squares of a pool. Traces and weights multiply their number, so they get half."""
         pool = self._pool(source)[: 2 * self.size if traced else None]
@@ -229,7 +229,7 @@ class Squares:
             yield Squared(value, own[0].s._replace(poly=s), own[0].form)
 
     def _generators(
-        self, source: Object, traces: bool, extra: Sequence[Arrow] = (), wedges: bool = False
+        self, source: Object, traces: bool, extra: Sequence[PolyMap] = (), wedges: bool = False
     ) -> list[Squared]:
         """The squares from an object to itself. Those from ℝ may include traces."""
         k = self.k

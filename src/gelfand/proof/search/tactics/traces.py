@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from gelfand.proof.search.alphabet import UNIT, Object, times
 from gelfand.proof.search.inferences import Inference
-from gelfand.proof.search.knowledge import FIRST, Arrow, Knowledge
+from gelfand.proof.search.knowledge import FIRST, Knowledge, PolyMap
 
 _MAX_EXPONENT = 5  # a statement seldom has a higher power
 _MAX_TERMS = 8  # a power that has grown beyond this is not about to vanish
@@ -26,7 +26,7 @@ def take_traces(k: Knowledge) -> None:
 def trace_equations(k: Knowledge, count: int, length: int) -> None:
     """The traces of the first equations, each closed by the short words that lead back."""
     rules = [*k.written, *sorted(k.system.equations(), key=lambda rule: rule.lead[0])]
-    words: dict[Object, list[Arrow]] = {}
+    words: dict[Object, list[PolyMap]] = {}
     for rule in rules[:count]:
         if rule.source and rule.target:
             if rule.target not in words:
