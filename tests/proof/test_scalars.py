@@ -245,3 +245,11 @@ def test_a_rank_keeps_the_condition_that_its_entries_are_real(entry, bound, outs
     assert prove(Eq(rank, 2).subs({a: sp.Rational(1, 2)}))
     with pytest.raises(gf.GelfandError, match="≥ 0"):
         Eq(rank, 3).subs({a: outside})
+
+
+def test_a_root_or_a_pole_that_cancels_leaves_its_condition():
+    root, quotient = gf.R.vector(sp.sqrt(a)), gf.R.vector((a**2 - 1) / (a - 1))
+    assert repr(root * root) == "a, provided a ≥ 0"
+    assert prove(Le(0, root * root)).status != "refuted"
+    assert gf.conditions(quotient - a) == [a - 1]
+    assert prove(Eq(quotient - 2, 1)).counterexample[a] != 1

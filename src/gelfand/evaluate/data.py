@@ -33,6 +33,10 @@ def computed(array: ArrayLike, legs: Legs, domain: Domain, sources: Sequence[Dat
     for source in sources:
         if source.conditions or source.precision > EPSILON:
             conditions, precision = conditions | source.conditions, max(precision, source.precision)
+    if symbolic := [source for source in sources if source.domain.has_symbols]:
+        # A pole or a root that has cancelled is no longer to be seen in the entries.
+        needed = _NONE.union(*(s.domain.defined_provided(s.array) for s in symbolic))
+        conditions |= needed and needed - domain.defined_provided(array)
     return Data(array.reshape(shape(legs)), legs, domain, conditions, precision)
 
 

@@ -320,7 +320,7 @@ def null_basis(f: Data, split: int, metric: Term | None = None) -> Data:
     rows = units.copy()
     rows[:, pivots] = -found.factors.relations()[:, free].T
     basis = found.result(rows, legs)
-    basis = replace(basis, conditions=basis.conditions | basis.domain.finite_provided(basis.array))
+    basis = replace(basis, conditions=basis.conditions | basis.domain.defined_provided(basis.array))
     # Each is e − g f e, which says how rounding in f reaches it.
     start = computed(units, legs, found.domain)
     back = wiring.then(wiring.then(start, f, split), Solver(f, split, metric), len(f.legs) - split)

@@ -53,8 +53,7 @@ class ExactAxes(axes.Axes):
 
 def determinant(f: Square) -> Data:
     domain = f.data.domain
-    poles = traits(domain, domain.finite_provided(f.matrix))  # which may cancel in the result
-    return computed(exact.determinant(f.matrix, domain), (), domain, [f.data, poles])
+    return computed(exact.determinant(f.matrix, domain), (), domain, [f.data])
 
 
 def characteristic(f: Square) -> list[Expr]:

@@ -105,8 +105,8 @@ class Domain:
         """The expressions that must not vanish for these entries not to."""
         return frozenset()
 
-    def finite_provided(self, array: Array) -> Conditions:
-        """The expressions that must not vanish for these entries to be finite."""
+    def defined_provided(self, array: Array) -> Conditions:
+        """The expressions that must not vanish for these entries to be finite and real."""
         return frozenset()
 
 

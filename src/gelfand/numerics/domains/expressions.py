@@ -58,17 +58,14 @@ class Expressions(ExactDomain):
     def nonzero_provided(self, array: Array) -> Conditions:
         return self._gathered(witness.vanishing_factors, array)
 
-    def finite_provided(self, array: Array) -> Conditions:
-        return self._gathered(witness.poles, array)
+    def defined_provided(self, array: Array) -> Conditions:
+        return self._gathered(witness.domain_of, array)
 
     def _gathered(self, conditions_of: Callable[[Expr], Conditions], array: Array) -> Conditions:
         return Conditions().union(*map(conditions_of, array.flat if self.has_symbols else ()))
 
     def convert(self, array: Array) -> Array:
         return each(_expression, array)
-
-    def zeros(self, shape: tuple[int, ...]) -> Array:
-        return np.full(shape, sympy.S.Zero, dtype=object)
 
     @guarded
     def matmul(self, A: Array, B: Array) -> Array:
@@ -127,8 +124,7 @@ class Expressions(ExactDomain):
             # Any minor would do, but the Gram determinant vanishes only where the rank drops.
             gram = self.matmul(A.T, A)
             conditions = witness.vanishing_factors(self._reduce(gram, len(gram))[2])
-        defined = self.finite_provided(A) | self._gathered(witness.branch_cuts, A)
-        return Echelon(pivots, relations, conditions | defined)
+        return Echelon(pivots, relations, conditions | self.defined_provided(A))
 
     @guarded
     def _reduce(self, A: Array, width: int) -> tuple[list[int], Array, Expr]:

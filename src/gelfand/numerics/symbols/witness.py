@@ -11,6 +11,7 @@ import random
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
+from itertools import islice, product
 from math import nan
 from typing import TYPE_CHECKING
 
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from flint import acb
 
 _MAX_DEGREE = 10**6  # of a polynomial that SymPy may write out, coefficient by coefficient
+_SMALL_POINTS = 64  # all of those with three symbols
 _REMEMBERED = 1024  # expressions; a search for a counterexample meets the same ones many times
 
 
@@ -227,28 +229,35 @@ def holds(expr: Expr, fact: str) -> bool | None:
 @guarded
 def vanishing_factors(expr: Expr) -> Conditions:
     """The irreducible factors of its numerator that could be zero for real values."""
-    product = _rewritten(sympy.factor, sympy.numer(sympy.together(expr)))
-    factors = (f.base if f.is_Pow else f for f in sympy.Mul.make_args(product))
+    whole = _rewritten(sympy.factor, sympy.numer(sympy.together(expr)))
+    factors = (f.base if f.is_Pow else f for f in sympy.Mul.make_args(whole))
     return frozenset(f for f in factors if f.free_symbols and holds(f, "zero") is not False)
 
 
+@lru_cache(maxsize=_REMEMBERED, typed=True)
 @guarded
-def poles(expr: Expr) -> Conditions:
-    """What must not vanish for it to be finite."""
-    below = [power.base for power in expr.atoms(sympy.Pow) if power.exp.is_negative]
-    below += [logarithm.args[0] for logarithm in expr.atoms(sympy.log)]
-    return Conditions().union(*(vanishing_factors(x) for x in below if x.free_symbols))
-
-
-@guarded
-def branch_cuts(expr: Expr) -> Conditions:
-    """What must not vanish for its roots and logarithms to be real: x ≥ 0 is 1 + sign(x) ≠ 0."""
-    bounded = [power.base for power in expr.atoms(sympy.Pow) if not power.exp.is_integer]
-    bounded += [call.args[0] for call in expr.atoms(sympy.log)]
+def domain_of(expr: Expr) -> Conditions:
+    """What must not vanish for it to be finite and real. So x ≥ 0 is 1 + sign(x) ≠ 0."""
+    powers, logs = expr.atoms(sympy.Pow), [call.args[0] for call in expr.atoms(sympy.log)]
+    below = logs + [power.base for power in powers if power.exp.is_negative]
+    bounded = logs + [power.base for power in powers if not power.exp.is_integer]
     bounded += [call.args[0] - 1 for call in expr.atoms(sympy.acosh)]
     bounded += [1 - call.args[0] ** 2 for call in expr.atoms(sympy.asin, sympy.acos, sympy.atanh)]
-    doubtful = (x for x in bounded if x.free_symbols and not holds(x, "nonnegative"))
-    return frozenset(1 + sympy.sign(x) for x in doubtful)
+    signs = {1 + sympy.sign(x) for x in bounded if x.free_symbols and _may_be_negative(x)}
+    return Conditions(signs).union(*(vanishing_factors(x) for x in below if x.free_symbols))
+
+
+def _may_be_negative(expr: Expr) -> bool:
+    """A squared length, once multiplied out, no longer shows its sign. So a rational function is
+    taken for one unless some value says otherwise."""
+    if holds(expr, "nonnegative"):
+        return False
+    symbols = sorted(expr.free_symbols, key=str)
+    if not (is_rational_function(expr) and all(x.is_Symbol for x in symbols)):
+        return True
+    small = islice(product((0, -1, 1, sympy.S.Half), repeat=len(symbols)), _SMALL_POINTS)
+    places = [*points(symbols), *(dict(zip(symbols, values, strict=True)) for values in small)]
+    return any(sympy.sympify(expr.xreplace(place)).is_negative for place in places)
 
 
 def in_words(condition: Expr) -> tuple[Expr, str]:
