@@ -36,7 +36,7 @@ def negate(v: Vector[S]) -> Vector[S]:
     return scale(-1, v)
 
 
-@operation("scale", signs.MULTIPLE)
+@operation("scale", signs.multiple)
 def scale(c: Scalar, v: Vector[S]) -> Vector[S]:
     """c v."""
     if type(c) is int or type(c) is Fraction:  # A rational is a coefficient, and needs no array.

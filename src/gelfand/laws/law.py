@@ -9,7 +9,7 @@ from functools import partial
 from gelfand.printing import notation
 from gelfand.printing.notation import Notation, Printable, Template
 from gelfand.proof.explain.explanation import explain
-from gelfand.proof.explain.lines import Steps
+from gelfand.proof.explain.layout.lines import Steps
 from gelfand.proof.proving import prove
 from gelfand.proof.statements.relations import Statement, implies
 from gelfand.proof.verdicts import Verdict
@@ -20,7 +20,8 @@ class Law(Printable):
     """`statement`, hypotheses included, holds in all dimensions. `summary` says it in words.
 
     A definition says what an operation means; any other law is explained from those before it. It
-    may be `known_as` something, such as "rank–nullity".
+    may be `known_as` something, such as "rank–nullity". Where its proof takes an idea, it goes `via`
+    some lemmas, each of which is explained in turn.
 
     >>> law = gf.laws["adjoint_comp"]
     >>> law
@@ -34,6 +35,7 @@ class Law(Printable):
     statement: Statement
     is_definition: bool = False
     known_as: str = ""
+    via: tuple[Statement, ...] = ()
 
     def prove(self) -> Verdict:
         """A fresh proof, with its steps and its certificate."""
@@ -60,9 +62,14 @@ class Topic:
         claim: Statement,
         given: Iterable[Statement] = (),
         known_as: str = "",
+        via: Iterable[Statement] = (),
     ) -> None:
-        """State a law. It will be explained from those before it."""
-        self.laws.append(Law(name, summary, implies(given, claim), known_as=known_as))
+        """State a law. It will be explained from those before it.
+
+        In a lemma, a new symbol is named by an equation that has it on the left. Any other new
+        symbol is the general element of its space, once the proof has said "let".
+        """
+        self.laws.append(Law(name, summary, implies(given, claim), False, known_as, tuple(via)))
 
     def define(
         self, name: str, summary: str, claim: Statement, given: Iterable[Statement] = ()

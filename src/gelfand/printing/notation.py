@@ -19,6 +19,7 @@ from gelfand.printing.latex import grouped
 from gelfand.printing.latex import name as latex_name
 
 _LONGEST = 400  # characters in an operand, beyond which it is written as dots
+_MARKS = ("⁻¹", "⁺", "†", "*")
 
 
 class Level(IntEnum):
@@ -96,6 +97,8 @@ def postfix(text: str, latex: str) -> Callable[[Notation], Notation]:
     def write(base: Notation) -> Notation:
         if _is_raised(text[0]) and _is_raised(base.text[-1]) and base.text[-1].isalnum():
             base = bracketed(base)  # (fⁿ)⁻¹ is not fⁿ⁻¹
+        elif base.level is Level.ATOM and base.text.endswith(_MARKS) and text[-1] != base.text[-1]:
+            base = bracketed(base)  # f⁻¹* hides which comes first
         base = base.within(Level.ATOM)
         return Notation(
             base.text + text, f"{grouped(base.latex)}^{{{latex}}}", anonymous=base.anonymous
@@ -165,6 +168,8 @@ def _expression(expr: Expr) -> Notation:
     level = Level.SUM if expr.is_Add or expr.could_extract_minus_sign() else Level.PRODUCT
     text = str(expr)
     if any(str(symbol).startswith("dim_") for symbol in expr.free_symbols):
+        ordered = sorted(expr.as_ordered_terms(), key=lambda term: term.could_extract_minus_sign())
+        text = " + ".join(map(str, ordered)).replace("+ -", "− ")
         text = text.replace("**", "^").replace("*", " · ")  # where * would read as a dual
     return Notation(text, _typeset(expr), Level.ATOM if expr.is_Atom or expr.is_Function else level)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from string import digits
 from typing import TypeAlias
 
 from gelfand.printing.latex import grouped
@@ -78,9 +79,15 @@ DIRECT_SUM = _joined("⊕", r"\oplus", Level.SUM)
 PLUS = infix("+", "+", Level.SUM)
 MINUS = infix("−", "-", Level.SUM, right=Level.PRODUCT)
 NEGATIVE = Template("−{0}", "-{0}", Level.SUM, (Level.PRODUCT,))
-MULTIPLE = Template("{0} {1}", r"{0}\,{1}", Level.PRODUCT, (Level.COMPOSITE,))
+_MULTIPLE = Template("{0} {1}", r"{0}\,{1}", Level.PRODUCT, (Level.COMPOSITE,))
+_TIMES = Template("{0}·{1}", r"{0} \cdot {1}", Level.PRODUCT, (Level.COMPOSITE,))
 OVER = infix("/", "/", Level.PRODUCT, right=Level.APPLICATION)
 ABSOLUTE = Template("|{0}|", r"\left|{0}\right|")
+
+
+def multiple(c: Notation, v: Notation) -> Notation:
+    """c v, with a dot where two numerals would run together, as in 2·1_V."""
+    return (_TIMES if c.text[-1] in digits and v.text[0] in digits else _MULTIPLE)(c, v)
 
 
 def identity(space: Notation) -> Notation:

@@ -9,7 +9,7 @@ from functools import partial
 
 from gelfand.errors import InvalidData
 from gelfand.proof.explain.context import implied
-from gelfand.proof.explain.lines import Line, Steps
+from gelfand.proof.explain.layout.lines import Line, Steps
 from gelfand.proof.explain.reading import Reader
 from gelfand.proof.explain.syntax import parts
 from gelfand.proof.explain.writing import Writer
@@ -55,7 +55,8 @@ def _presupposed(statements: Sequence[Statement]) -> dict[str, Statement]:
     reader = Reader()
     reader.declare(tuple(statements))
     facts = list(implied(parts(*map(reader, statements))))
-    found = [Writer(reader).statement(fact.claim) for fact in facts]
+    write = Writer(reader)
+    found = [write.statement(fact.claim, write) for fact in facts]
     return {str(statement): statement for statement in found}
 
 

@@ -18,7 +18,7 @@ from gelfand.numerics.symbols.witness import in_words
 from gelfand.printing import notation
 from gelfand.printing.notation import Notation, Template
 from gelfand.proof.explain.explanation import explain
-from gelfand.proof.explain.lines import Steps
+from gelfand.proof.explain.layout.lines import Steps
 from gelfand.proof.kernel.theory import Fact, Promise
 from gelfand.proof.kernel.translation import Problem
 from gelfand.proof.outline.formulas import Formulas
@@ -81,6 +81,7 @@ def prove(
 class _Attempt:
     def __init__(self, statement: Statement, hints: tuple[Hint, ...]) -> None:
         self.written = statement
+        self.lemmas = [hint for hint in hints if isinstance(hint, Statement)]
         self.has_floats = floats.has_floats(task_of(statement, hints).terms())
         self.statement, self.hints = _as_stored(statement, hints)
         self.task = task_of(self.statement, self.hints)
@@ -156,9 +157,8 @@ class _Attempt:
             return self._verdict("unknown")
         certificate = Certificate(self.statement, self.hints, proof)
         verdict = self._verdict("proved", cited)
-        return replace(
-            verdict, steps=Steps(partial(explain, self.written)), certificate=certificate
-        )
+        steps = Steps(partial(explain, self.written, lemmas=self.lemmas))
+        return replace(verdict, steps=steps, certificate=certificate)
 
     def _verdict(
         self, status: Any, cited: list[Fact] | None = None, counterexample: Any = None

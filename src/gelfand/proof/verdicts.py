@@ -17,7 +17,7 @@ from gelfand.core.written import Written, arguments, made_by
 from gelfand.errors import require_made
 from gelfand.printing import notation, tables
 from gelfand.printing.notation import Notation, Printable, joined_up, words
-from gelfand.proof.explain.lines import Steps
+from gelfand.proof.explain.layout.lines import Steps
 from gelfand.proof.outline.narration import Outline
 from gelfand.proof.statements import relations
 from gelfand.proof.statements.certificates import Certificate

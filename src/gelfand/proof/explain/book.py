@@ -12,7 +12,7 @@ from typing import NamedTuple, Protocol
 from gelfand.core import scalars, upward
 from gelfand.core.elements import identity
 from gelfand.linear import spectral
-from gelfand.proof.explain.facts import Fact, Role, is_evident, meaning, together
+from gelfand.proof.explain.facts import RELATIONS, Fact, Role, is_evident, meaning, together
 from gelfand.proof.explain.matching import Binding, variables
 from gelfand.proof.explain.reading import Reader
 from gelfand.proof.explain.syntax import (
@@ -67,6 +67,8 @@ SPECIAL: tuple[Head, ...] = (
 SPECIAL += (spectral.sqrt, spectral.pinv_sqrt, scalars.root, Kind.RECIPROCAL)
 """The operations that are known by equations about their results, and not by a formula."""
 
+_COMMON = ARITHMETIC | mask(*SPECIAL, metrics.adjoint, maps.dual_map)
+
 
 class Stated(Protocol):
     """A law of the catalogue."""
@@ -79,6 +81,8 @@ class Stated(Protocol):
     def is_definition(self) -> bool: ...
     @property
     def known_as(self) -> str: ...
+    @property
+    def via(self) -> tuple[Statement, ...]: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,15 +106,13 @@ class Clause:
 
     @cached_property
     def triggers(self) -> list[Formula]:
-        """What it is about: its outermost subspaces, special maps and their values; and where a
-        side is a sum, which no pattern finds, the letters in that."""
+        """What it is about: its outermost subspaces, special maps and their values; and where no
+        rule would find them, the maps that it is a law of, such as an inclusion."""
         found = [f for f in _outermost(self.claim) if f.head is not Kind.VARIABLE]
-        summed = [side for side in self.claim.args if side.head is Kind.SUM and not self.premises]
-        return found or [
-            f
-            for f in parts(*summed)
-            if f.head in (sums.injection, sums.component) and self.variables <= variables(f)
-        ]
+        is_rule = self.claim.head is relations.Eq and not self.claim.args[0].is_subspace
+        sides = [side for side in self.claim.args if side.head is Kind.SUM or not is_rule]
+        own = [f for f in parts(*sides) if f.is_map and self.variables <= variables(f)]
+        return found + [f for f in own if not self.premises and not mask(f.head) & _COMMON]
 
     @cached_property
     def is_about_dimensions(self) -> bool:
@@ -120,30 +122,13 @@ class Clause:
         """Its instance under a binding, from facts that are its premises there."""
         reasons = tuple(premises)
         assert len(reasons) == len(self.premises) and self.variables <= bound.keys()
-        return Fact(
-            replaced(self.claim, bound), Role.STEP if reasons else Role.SILENT, reasons, self.law
-        )
+        role = Role.STEP if reasons else Role.SILENT
+        return Fact(replaced(self.claim, bound), role, reasons, self.law, bound=bound)
 
 
 def sum_of_heads(*formulas: Formula) -> int:
     """The operations in some formulas, or in the parts of some statements."""
-    return reduce(or_, (f.heads for f in formulas), 0) & ~_RELATIONS
-
-
-_RELATIONS = mask(
-    relations.Eq,
-    relations.Le,
-    relations.Lt,
-    relations.included,
-    relations.lies_in,
-    relations.all_of,
-    relations.injective,
-    relations.surjective,
-    relations.invertible,
-    relations.self_adjoint,
-    relations.positive_semidefinite,
-    relations.positive_definite,
-)
+    return reduce(or_, (f.heads for f in formulas), 0) & ~mask(*RELATIONS)
 
 
 def _outermost(f: Formula) -> Iterator[Formula]:
@@ -174,12 +159,15 @@ class Book:
         self.rules: dict[Head, list[Rule]] = defaultdict(list)
         self.definitions = {law.name for law in laws if law.is_definition}
         self.common_names = {law.name: law.known_as for law in laws if law.known_as}
+        self.outlines: dict[str, list[Formula]] = {}
         self.unfolding: set[str] = set()
         self.linear: dict[tuple[Head, int], Clause] = {}
         """The law that an operation is linear in an argument."""
         for place, law in enumerate(laws):
             self.places[law.name] = place
-            given, claim = Reader(is_law=True).statement(law.statement)
+            reader = Reader(is_law=True)
+            given, claim = reader.statement(law.statement)
+            self.outlines[law.name] = list(map(reader, law.via))
             premises = tuple(part for premise in given for part in conjuncts(premise))
             for part in conjuncts(claim):
                 self._add(Clause(law.name, place, law.is_definition, premises, part))

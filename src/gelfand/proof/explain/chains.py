@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, groupby
 from typing import NamedTuple
 
 from gelfand.proof.explain.book import PLAIN
-from gelfand.proof.explain.facts import Fact, Link, Role, equal
+from gelfand.proof.explain.facts import TIDYING, Fact, Link, equal
 from gelfand.proof.explain.rewriting import Rewriter
 from gelfand.proof.explain.syntax import (
     Formula,
@@ -24,8 +24,6 @@ from gelfand.proof.statements import relations
 from gelfand.theory import maps, metrics
 
 MIRRORS = mask(metrics.adjoint, maps.dual_map)
-TIDYING = {"adjoint_comp", "adjoint_id", "adjoint_adjoint", "dual_comp", "dual_id"}
-"""The laws that bring an adjoint or a dual down to single letters."""
 
 _STEP = 1.5  # what a step costs, where a letter weighs 4
 _LONGEST = 40  # replacements in one calculation, before they are grouped into lines
@@ -78,12 +76,6 @@ class Forms:
 def _trouble(moves: Sequence[Move]) -> float:
     """A move that makes a term longer is the harder one to think of."""
     return _STEP * sum(1 + (move.link.result.weight > move.term.weight + 2) for move in moves)
-
-
-def _names(reasons: Iterable[Fact]) -> set[object]:
-    return {
-        reason.law if reason.role is Role.SILENT and reason.law else reason for reason in reasons
-    }
 
 
 def _leading(f: Formula) -> list[Formula]:
@@ -142,7 +134,7 @@ class Calculator:
             lighter = [link for link in lighter if all(map(allowed, link.reasons))]
             if not lighter:
                 break
-            again = [link for link in lighter if chain and link.reasons == chain[-1].reasons]
+            again = [link for link in lighter if chain and link.names == chain[-1].names]
             chain.append(link := min(again or lighter, key=lambda link: link.result))
             f = link.result
         return chain
@@ -288,7 +280,7 @@ class Calculator:
             for i, move in enumerate(moves):
                 is_ready = before.get(move.term) == terms(sides[k]).get(move.term) == sign * move.c
                 is_ready &= all(move.term not in terms(other.link.result) for other in waiting)
-                if i == 0 or (is_ready and _names(move.link.reasons) == _names(reasons)):
+                if i == 0 or (is_ready and move.link.names == first.link.names):
                     reasons |= dict.fromkeys(move.link.reasons)
                     change = [(part, sign * c) for part, c in move.change]
                     sides[k] = total([(sides[k], 1), *change], left.space)
@@ -312,7 +304,7 @@ def _is_symmetry(reasons: tuple[Fact, ...]) -> bool:
 def _length(rows: list[Link]) -> float:
     """Steps with one reason can be made at once."""
     return (
-        sum(1 for _ in groupby(row.reasons for row in rows))
+        sum(1 for _ in groupby(row.names for row in rows))
         + sum(row.result.weight for row in rows) / 200
     )
 

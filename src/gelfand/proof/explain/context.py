@@ -12,9 +12,11 @@ from gelfand.core.constructors import Hom
 from gelfand.core.elements import identity
 from gelfand.linear import spectral
 from gelfand.proof.explain.book import ARITHMETIC, SPECIAL, Clause, sum_of_heads
-from gelfand.proof.explain.chains import MIRRORS, TIDYING, Calculator
+from gelfand.proof.explain.chains import MIRRORS, Calculator
 from gelfand.proof.explain.facts import (
+    TIDYING,
     Fact,
+    Link,
     Role,
     at_most,
     equal,
@@ -67,6 +69,10 @@ class Context:
         self._stated: dict[Head, list[Formula]] = defaultdict(list)
         self._met: set[Formula] = set()  # the subjects that the laws have been asked about
         self._unread: list[tuple[Formula, Fact]] = []
+        self._inner: dict[object, Context] = {}
+        self.newest: Fact | None = None
+        self.outline: list[Formula] = []
+        """Lemmas that are still to be proved. Their variables wait for general elements."""
         self._mention(*subjects, *(fact.claim for fact in hypotheses))
         self.written = dict(self.subjects)
         for fact in [*hypotheses, *implied(self.subjects)]:
@@ -74,8 +80,22 @@ class Context:
         self._saturate()
 
     def assuming(self, fact: Fact, *subjects: Formula) -> Context:
-        """A context with one more assumption."""
+        """A context with one more assumption, its `newest`. Each is made only once."""
+        key = (fact.claim, fact.new, fact.role, subjects)
+        if key not in self._inner:
+            self._inner[key] = self._extended(fact, subjects)
+        return self._inner[key]
+
+    def following(self, outline: Sequence[Formula], *subjects: Formula) -> Context:
+        """The same context with another outline, and more things to speak of."""
+        if (key := (tuple(outline), subjects)) not in self._inner:
+            self._inner[key] = self._extended(Fact(together(), Role.SILENT), subjects)
+            self._inner[key].outline = list(outline)
+        return self._inner[key]
+
+    def _extended(self, fact: Fact, subjects: Sequence[Formula]) -> Context:
         inner = copy(self)
+        inner._inner, inner.newest = {}, fact
         inner.known, inner.subjects, inner.proved = dict(self.known), dict(self.subjects), {}
         inner._by_relation = defaultdict(list, {h: list(c) for h, c in self._by_relation.items()})
         inner._stated = defaultdict(list, {h: list(c) for h, c in self._stated.items()})
@@ -117,6 +137,8 @@ class Context:
     def learn(self, fact: Fact, claim: Formula | None = None) -> None:
         """Take in a fact, or one of the claims that it is short for."""
         claim = claim or fact.claim
+        if fact.is_suggested:
+            self.known.pop(claim, None)
         if claim in self.known or is_evident(claim):
             return
         for reading in readings(claim):
@@ -227,16 +249,13 @@ class Context:
             self.calculator.tidied(f, is_unfolded=is_unfolded, is_mirror=is_mirror) for f in sides
         )
         a, b = left.result, right.result
-        if b.is_zero and sorted(c > 0 for c in terms(a).values()) == [
-            False,
-            True,
-        ]:  # u − v = 0 is u = v.
-            b = total([(term, -c) for term, c in terms(a).items() if c < 0], a.space)
-            a = total([(a, 1), (b, 1)], a.space)
         reasons = tuple(dict.fromkeys([fact, *left.reasons, *right.reasons]))
-        is_shown = fact.role is not Role.SILENT or any(r.law in TIDYING for r in reasons[1:])
-        if is_mirror or len(reasons) > 1:
-            self.learn(Fact(equal(a, b), Role.STEP if is_shown else Role.SILENT, reasons))
+        if is_mirror or any(reason.law in TIDYING for reason in reasons[1:]):
+            links = [Link(sides[0], left.reasons), Link(sides[1], (fact,)), right]
+            self.learn(Fact(equal(a, b), start=a, chain=tuple(k for k in links if k.reasons)))
+        elif reasons[1:]:
+            role = Role.SILENT if fact.role is Role.SILENT else Role.STEP
+            self.learn(Fact(_balanced(a, b), role, reasons))
 
     def instances(
         self, clause: Clause, subjects: Iterable[Formula], growth: float = 0
@@ -303,6 +322,14 @@ class Context:
 
 
 _ALWAYS_DEFINED = (metrics.pinv, projections.projection)
+
+
+def _balanced(a: Formula, b: Formula) -> Formula:
+    """a = b, but u = v for u − v = 0."""
+    negative = [(term, -c) for term, c in terms(a).items() if c < 0]
+    if b.is_zero and len(negative) == 1 and len(terms(a)) == 2:
+        return equal(total([(a, 1), *negative], a.space), total(negative, a.space))
+    return equal(a, b)
 
 
 def _is_notable(f: Formula) -> bool:

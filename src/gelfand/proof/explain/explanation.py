@@ -1,9 +1,16 @@
-"""The explanation of a statement that has been proved."""
+"""`explain`: from a proved statement to the lines of a proof in its own words.
+
+The first proof that is found may have a fault that a lecturer would mend. If one law does all its
+work, that law is proved in its place. If it counts dimensions for a claim that has none, a proof
+that does not is looked for.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from gelfand.core import scalars
 from gelfand.core.elements import identity
@@ -11,15 +18,17 @@ from gelfand.core.written import arguments, made_by
 from gelfand.errors import GelfandError
 from gelfand.printing.notation import joined_up, words
 from gelfand.proof.explain.book import conjuncts, sum_of_heads, the_book
-from gelfand.proof.explain.context import Context
-from gelfand.proof.explain.facts import Fact, Role, is_evident, readings
-from gelfand.proof.explain.layout import Layout
-from gelfand.proof.explain.lines import Line
+from gelfand.proof.explain.context import Context, implied
+from gelfand.proof.explain.facts import Fact, Role, is_evident, is_routine, readings
+from gelfand.proof.explain.layout.lines import Line
+from gelfand.proof.explain.layout.rows import Blackboard
+from gelfand.proof.explain.matching import variables
 from gelfand.proof.explain.reading import Name, Reader
 from gelfand.proof.explain.rewriting import Exhausted, Laws
-from gelfand.proof.explain.syntax import Formula, Kind, mask
+from gelfand.proof.explain.syntax import Formula, Kind, mask, parts, replaced
 from gelfand.proof.explain.tactics.factoring import with_tools
-from gelfand.proof.explain.tactics.search import proofs
+from gelfand.proof.explain.tactics.outlines import followed
+from gelfand.proof.explain.tactics.search import cost, counts_needlessly, proofs
 from gelfand.proof.statements import relations
 from gelfand.proof.statements.decide import follows
 from gelfand.proof.statements.relations import Statement
@@ -28,90 +37,148 @@ from gelfand.walk import postorder
 
 WORK = 150_000  # matches and replacements, which take a second or two
 MAX_PARTS = 400  # of a statement; a larger one fits no blackboard
-_DESCENTS = 3  # from a law to those that it was proved from
-_REPROVED = 16  # lines, beyond which quoting a law is better than proving it again
 MAX_LINES = 20  # for each part of a conjunction
 MAX_WIDTH = 170  # characters in a line
+_DESCENTS = 2  # from a law to those that it was proved from
+_QUOTING = 4  # lines, up to which a proof with one law in it only quotes that law
+_REPROVED = 16  # lines, beyond which quoting a law is better than proving it again
+_CONVERSIONS = {"norm_le_norm", "norm_eq_norm"}  # laws that only put a claim in other words
 
 
-def explain(statement: Statement, law: str | None = None) -> list[Line]:
+class Explanation(NamedTuple):
+    """A proof, and its lines, which fit on a blackboard and have passed the checker."""
+
+    proof: Fact
+    lines: list[Line]
+
+
+def explain(
+    statement: Statement, law: str | None = None, lemmas: Sequence[Statement] = ()
+) -> list[Line]:
     """A proof in the statement's own words, or no lines. A law is explained from earlier ones."""
     book = the_book()
     if law in book.definitions:
         return [Line(joined_up(words("by definition, "), statement.notation), statement)]
     if sum(1 for _ in postorder(statement, arguments)) > MAX_PARTS:
         return []
-    lines: list[Line] = []
-    before = book.places[law] if law else len(book.places)
-    # Whoever asks for the proof of a law is told its name only if nothing else is found.
-    for _ in range(_DESCENTS):
-        if (found := _from_laws_before(before, statement)) is None or (
-            lines and len(found[1]) > _REPROVED
-        ):
-            break
-        proof, lines = found
-        if law or not (quoted := _quoted(proof)):
-            break
-        before = min(book.places[name] for name in quoted)
-    return lines
+    with suppress(GelfandError, RecursionError):
+        problem = Exercise.of(statement, law, lemmas)
+        found = problem.explained()
+        for _ in range(0 if law else _DESCENTS):
+            if not found or not (quoted := _quoted(found.proof)):
+                break
+            problem = problem.without(quoted)
+            deeper = problem.explained()
+            if not deeper or len(deeper.lines) > _REPROVED * len(quoted):
+                break
+            found = deeper
+        return found.lines if found else []
+    return []
 
 
-def _from_laws_before(before: int, statement: Statement) -> tuple[Fact, list[Line]] | None:
-    """The first proof that fits on a blackboard and passes the checker."""
-    reader = Reader()
-    with suppress(Exhausted, GelfandError, RecursionError):
+@dataclass(frozen=True)
+class Exercise:
+    """A claim, to be proved from the laws `before` some place and along an `outline`."""
+
+    statement: Statement
+    reader: Reader
+    hypotheses: list[Fact]
+    claim: Formula
+    before: int
+    outline: list[Formula]
+
+    @classmethod
+    def of(cls, statement: Statement, law: str | None, lemmas: Sequence[Statement]) -> Exercise:
+        """That of a statement, which may be a law."""
+        book, reader = the_book(), Reader()
         given, claim = reader.statement(statement)
         hypotheses = [Fact(f, Role.HYPOTHESIS) for f in given]
-        context = context_of(reader, hypotheses, [claim], before)
-        for proof in _proofs(statement, claim, context, hypotheses):
-            layout = Layout(reader, hypotheses, _concluded(proof, claim), set(context.laws.names))
-            lines = layout.lines()
-            if _fits(lines, claim) and _is_checked(layout, statement):
-                return proof, lines
-    return None
+        if law is None:
+            outline = [reader(lemma) for lemma in lemmas if not lemma.given]
+            return cls(statement, reader, hypotheses, claim, len(book.places), outline)
+        leaves = {f.label: f for f in reader.written if f.head is Kind.LEAF}
+        outline = [
+            replaced(step, {v: leaves[v.label] for v in variables(step) if v.label in leaves})
+            for step in book.outlines[law]
+        ]
+        return cls(statement, reader, hypotheses, claim, book.places[law], outline)
 
+    def without(self, quoted: Sequence[Fact]) -> Exercise:
+        """The same with no use of these laws or of later ones, along the outlines of their proofs."""
+        book = the_book()
+        outline = [replaced(step, f.bound or {}) for f in quoted for step in book.outlines[f.law]]
+        return replace(self, before=min(book.places[f.law] for f in quoted), outline=outline)
 
-def _proofs(
-    statement: Statement, claim: Formula, context: Context, hypotheses: Sequence[Fact]
-) -> Iterator[Fact]:
-    """Chosen inverses and factors come last: a proof about elements is plainer."""
-    yield from filter(None, [_routine(statement.claim, claim, context)])
-    yield from proofs(claim, context)
-    context.laws.work = WORK / 2
-    if richer := with_tools(context, hypotheses):
-        yield from proofs(claim, richer)
+    def explained(self) -> Explanation | None:
+        """The best proof that is found."""
+        found = self._first(may_count=True)
+        if found and counts_needlessly(found.proof) and not self.outline:
+            plain = self._first(may_count=False)
+            if plain and cost(plain.proof) < cost(found.proof):
+                return plain
+        return found
 
+    def _first(self, may_count: bool) -> Explanation | None:
+        with suppress(Exhausted):
+            context = context_of(
+                self.reader, self.hypotheses, [self.claim], self.before, self.outline, may_count
+            )
+            assumed = [fact.claim for fact in implied(context.written)]
+            for proof in self._proofs(context):
+                whole = _concluded(proof, self.claim)
+                board = Blackboard(self.reader, self.hypotheses, whole, context.laws.names)
+                lines = board.lines()
+                if _fits(lines, self.claim) and self._is_checked(board, assumed):
+                    return Explanation(whole, lines)
+        return None
 
-def _quoted(proof: Fact) -> set[str]:
-    """The laws that a proof, or that of one part of a conjunction, merely quotes."""
-    if proof.claim.head is relations.all_of and not proof.law:
-        return set[str]().union(*map(_quoted, proof.reasons))
-    facts = list(proof.proof)
-    steps = sum(len(fact.chain) for fact in facts)
-    shown = [
-        fact for fact in facts if fact.role not in (Role.HYPOTHESIS, Role.SILENT, Role.IMPLIED)
-    ]
-    laws = {
-        fact.law
-        for fact in facts
-        if fact.law and (fact.reasons or fact.law not in the_book().definitions)
-    }
-    return laws if len(laws) == 1 and steps <= 1 and len(shown) <= 2 else set()
+    def _proofs(self, context: Context) -> Iterator[Fact]:
+        """Chosen inverses and factors come last: a proof about elements is plainer."""
+        budget = context.laws.work
 
+        def search(claim: Formula, context: Context) -> list[Fact]:
+            context.laws.work = budget
+            found = proofs(claim, context)
+            context.laws.work = budget
+            return found
 
-def _concluded(proof: Fact, claim: Formula) -> Fact:
-    """A proof whose last line is the claim."""
-    if proof.role is Role.SILENT:
-        return Fact(claim, reasons=proof.reasons, law=proof.law)
-    is_last = proof.claim is claim or (proof.chain and proof.claim in readings(claim))
-    return proof if is_last and proof.role is Role.STEP else Fact(claim, reasons=(proof,))
+        yield from filter(None, [_routine(self.statement.claim, self.claim, context)])
+        context = followed(context, lambda *goal: next(iter(search(*goal)), None))
+        yield from search(self.claim, context)
+        budget /= 2
+        if richer := with_tools(context, self.hypotheses):
+            yield from search(self.claim, richer)
+
+    def _is_checked(self, board: Blackboard, assumed: Sequence[Formula]) -> bool:
+        """Whether the checker accepts each line, from what the line cites and what the statement's
+        own inverses and roots assume.
+
+        A line about all elements cannot follow from lines about one, so it is checked from the
+        hypotheses. If it is the last, that has been done.
+        """
+        hypotheses = self.statement.given
+        for row in board.rows:
+            if row.claim is None or (row.closes and row is board.rows[-1]):
+                continue
+            cited = [*range(len(hypotheses)), *row.assumed] if row.closes else row.cites
+            given = [hypotheses[c] if isinstance(c, int) else c.says for c in cited]
+            own = {fact.claim for fact in implied(parts(self.reader(row.claim)))}
+            given += [board.writer.statement(c, board.writer) for c in assumed if c not in own]
+            if not follows(relations.implies([s for s in given if s is not None], row.claim)):
+                return False
+        return True
 
 
 def context_of(
-    reader: Reader, hypotheses: Sequence[Fact], subjects: Sequence[Formula], before: int
+    reader: Reader,
+    hypotheses: Sequence[Fact],
+    subjects: Sequence[Formula],
+    before: int,
+    outline: Sequence[Formula] = (),
+    may_count: bool = True,
 ) -> Context:
     """What is known at the start, from the laws before some place."""
-    vocabulary = sum_of_heads(*subjects, *(fact.claim for fact in hypotheses))
+    vocabulary = sum_of_heads(*subjects, *outline, *(fact.claim for fact in hypotheses))
     if any(fact.claim.head is relations.invertible for fact in hypotheses):
         vocabulary |= mask(maps.inverse, Kind.RECIPROCAL)
     if vocabulary & mask(maps.dual_map):
@@ -120,7 +187,48 @@ def context_of(
         vocabulary |= mask(maps.trace)
     names = {f.label.text for f in reader.written if isinstance(f.label, Name)}
     names |= {arguments(named)[1] for named in reader.names.values()}
-    return Context(Laws(the_book(), before, vocabulary, WORK, names), hypotheses, subjects)
+    laws = Laws(the_book(), before, vocabulary, WORK if may_count else WORK / 2, names, may_count)
+    context = Context(laws, hypotheses, subjects)
+    context.outline = list(outline)
+    return context
+
+
+def _quoted(proof: Fact) -> list[Fact]:
+    """The law that does all the work of a proof, or that of each part of a conjunction."""
+    if proof.claim.head is relations.all_of and not proof.law:
+        return [fact for part in proof.reasons for fact in _quoted(part)]
+    book, facts = the_book(), list(proof.proof)
+    cited = [f for f in facts if f.law and f.law not in book.definitions | _CONVERSIONS]
+    cited = [f for f in cited if not is_routine(f.law)] or cited
+    lines = sum(len(fact.chain) or 1 for fact in facts if fact.is_shown)
+    if len({fact.law for fact in cited}) != 1 or not _is_a_renaming(cited[0]):
+        return []
+    # A theorem with a name, or a law that only multiplies out, may well be used in a short proof.
+    is_a_tool = cited[0].law in book.common_names or is_routine(cited[0].law)
+    is_restated = lines <= 1 or (lines == 2 and proof.claim.head is cited[0].claim.head)
+    return cited[:1] if is_restated or (lines <= _QUOTING and not is_a_tool) else []
+
+
+def _is_a_renaming(instance: Fact) -> bool:
+    """Whether a law is used as it stands. A general subspace is an image or a kernel."""
+    values = [f for v, f in (instance.bound or {}).items() if v.type]
+    bare = [f.args[0] if f.head in (subspaces.image, subspaces.kernel) else f for f in values]
+    return len(set(values)) == len(values) and all(f.head is Kind.LEAF for f in bare)
+
+
+def _concluded(proof: Fact, claim: Formula) -> Fact:
+    """A proof whose last line is the claim."""
+    if proof.role not in (Role.SILENT, Role.STEP) or proof.claim not in readings(claim):
+        is_part = proof.role is Role.SILENT
+        return (
+            replace(proof, claim=claim, role=Role.STEP)
+            if is_part
+            else Fact(claim, reasons=(proof,))
+        )
+    is_turned = proof.claim.args == claim.args[::-1]
+    if proof.role is Role.STEP and proof.claim is not claim and not is_turned:
+        return Fact(claim, reasons=(proof,))
+    return replace(proof, claim=claim, role=Role.STEP, is_suggested=False)
 
 
 def _routine(written: Statement, claim: Formula, context: Context) -> Fact | None:
@@ -141,26 +249,5 @@ _ROUTINE = (
 
 
 def _fits(lines: Sequence[Line], claim: Formula) -> bool:
-    most = MAX_LINES * sum(1 for _ in conjuncts(claim))
+    most = MAX_LINES * len(conjuncts(claim))
     return len(lines) <= most and all(len(line.formula.text) <= MAX_WIDTH for line in lines)
-
-
-def _is_checked(layout: Layout, statement: Statement) -> bool:
-    """Whether the checker accepts each line, from what the line cites and what the statement's own
-    inverses and roots assume.
-
-    A line about all elements cannot follow from lines about one, so it is checked from the
-    hypotheses. If it is the last, that has been done.
-    """
-    for row in layout.rows:
-        if row.claim is None or (row.closes and row is layout.rows[-1]):
-            continue
-        cited = [*range(len(statement.given)), *row.assumed] if row.closes else row.cites
-        given = [
-            s
-            for c in cited
-            if (s := statement.given[c] if isinstance(c, int) else c.says) is not None
-        ]
-        if not follows(relations.implies([*given, *layout.implied(row)], row.claim)):
-            return False
-    return True

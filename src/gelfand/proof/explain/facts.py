@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -11,6 +11,7 @@ from typing import NamedTuple
 from gelfand.proof.explain.syntax import (
     REALS,
     Formula,
+    Head,
     Kind,
     adjoint,
     applied,
@@ -35,7 +36,7 @@ class Role(Enum):
     SILENT = auto()  # It has no line: those who need it cite its reasons.
     STEP = auto()
     LET = auto()  # a general element, for the time being
-    CHOICE = auto()  # something that its reasons say exists
+    CHOICE = auto()  # something that its reasons say exists, or with none, a name
 
 
 class Link(NamedTuple):
@@ -44,13 +45,30 @@ class Link(NamedTuple):
     result: Formula
     reasons: tuple[Fact, ...]
 
+    @property
+    def names(self) -> frozenset[Fact | str]:
+        """Its reasons as they are cited: all instances of one law are alike."""
+        return frozenset(r.law if r.role is Role.SILENT and r.law else r for r in self.reasons)
+
+    @property
+    def is_routine(self) -> bool:
+        """Whether it only multiplies out."""
+        return all(is_routine(reason.law) for reason in self.reasons)
+
+    def replaces(self, before: Formula) -> list[Formula]:
+        """The sides of its equations that it may have replaced in a formula, the likelier first."""
+        equations = [r.claim.args for r in self.reasons if r.claim.head is relations.Eq]
+        is_shorter = self.result.weight <= before.weight
+        return [f for sides in equations for f in sorted(sides, reverse=is_shorter)]
+
 
 @dataclass(frozen=True, eq=False)
 class Fact:
     """`claim`, by its `reasons` and the `law` of that name, or by a `chain` from `start`.
 
     A LET or a CHOICE brings in `new` symbols. A step that speaks of all elements `closes` its LETs.
-    A member of an image or a sum is shown as the sum of its `pieces`.
+    A member of an image or a sum is shown as the sum of its `pieces`. The variables of the law are
+    `bound` to what it is used for. A fact that `is_suggested` counts as costing nothing.
     """
 
     claim: Formula
@@ -62,6 +80,20 @@ class Fact:
     new: tuple[Formula, ...] = ()
     closes: tuple[Fact, ...] = ()
     pieces: tuple[Formula, ...] = ()
+    bound: Mapping[Formula, Formula] | None = None
+    is_suggested: bool = False
+
+    @property
+    def is_shown(self) -> bool:
+        """Whether it has a line."""
+        return self.role not in (Role.HYPOTHESIS, Role.SILENT)
+
+    @property
+    def formulas(self) -> list[Formula]:
+        """What its lines show."""
+        if self.start and self.chain:
+            return [self.start, *(link.result for link in self.chain)]
+        return [self.claim]
 
     @property
     def is_stated(self) -> bool:
@@ -76,11 +108,10 @@ class Fact:
     @cached_property
     def length(self) -> float:
         """The lines of its proof, where a long one counts for more."""
-        shown = [fact for fact in self.proof if fact.role not in _UNSEEN]
+        paid = postorder(self, lambda fact: () if fact.is_suggested else fact.closes + fact.grounds)
+        shown = [fact for fact in paid if fact.is_shown and not fact.is_suggested]
         return sum(
-            1 + f.weight / _LINE
-            for fact in shown
-            for f in [r for r, _ in fact.chain] or [fact.claim]
+            1 + f.weight / _LINE for fact in shown for f in fact.formulas[bool(fact.chain) :]
         )
 
     @property
@@ -90,7 +121,25 @@ class Fact:
 
 
 _LINE = 60  # the weight of a formula that fills a line
-_UNSEEN = (Role.HYPOTHESIS, Role.SILENT)
+
+TIDYING = {"adjoint_comp", "adjoint_id", "adjoint_adjoint", "dual_comp", "dual_id"}
+"""The laws that bring an adjoint or a dual down to single letters."""
+
+RELATIONS: tuple[Head, ...] = (
+    *(relations.Eq, relations.Le, relations.Lt, relations.included, relations.lies_in),
+    *(relations.injective, relations.surjective, relations.invertible, relations.self_adjoint),
+    *(relations.positive_semidefinite, relations.positive_definite, relations.all_of),
+)
+
+
+def is_routine(law: str) -> bool:
+    """Whether a law only multiplies out."""
+    return law in TIDYING or law.endswith(("linear", "linearity"))
+
+
+def is_statement(f: Formula) -> bool:
+    """Whether it is a claim, and not a vector or a space."""
+    return f.head in RELATIONS
 
 
 def equal(a: Formula, b: Formula) -> Formula:

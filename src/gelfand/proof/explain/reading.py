@@ -55,7 +55,7 @@ class Name:
 class Given:
     """The label of what has no parts that a law could use: data, or an irrational number."""
 
-    def __init__(self, value: object, place: int) -> None:
+    def __init__(self, value: object, place: object) -> None:
         self.value, self._place = value, place
 
     def __str__(self) -> str:

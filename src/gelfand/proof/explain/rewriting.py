@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from itertools import product as choices
 from math import prod
@@ -48,7 +49,13 @@ class Laws:
     """The laws that a proof may cite: those before some place, in some vocabulary."""
 
     def __init__(
-        self, book: Book, before: int, vocabulary: int, work: float, names: set[str]
+        self,
+        book: Book,
+        before: int,
+        vocabulary: int,
+        work: float,
+        names: set[str],
+        may_count: bool,
     ) -> None:
         self.book, self.before, self.work, self.names = book, before, work, names
         self.vocabulary = vocabulary | PLAIN
@@ -59,6 +66,7 @@ class Laws:
                     self.vocabulary |= clause.heads
         if self.vocabulary & (musical := mask(metrics.flat, metrics.sharp)):
             self.vocabulary |= musical
+        self.may_count = may_count
         self.clauses = [
             c for c in book.clauses if c.place < before and not c.heads & ~self.vocabulary
         ]
@@ -146,7 +154,9 @@ class Laws:
                     self.spend(f.weight / 10)
                     for bound in match(rule.left, f, {}):
                         if (new := replaced(rule.right, bound)) is not f:
-                            found.append(Link(new, (self.cited(rule.clause.law),)))
+                            found.append(
+                                Link(new, (replace(self.cited(rule.clause.law), bound=bound),))
+                            )
         return self._at_top[f]
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 from itertools import groupby
 from typing import Any
@@ -22,7 +22,6 @@ from gelfand.proof.explain.syntax import (
     Head,
     Kind,
     letters,
-    parts,
     product,
     terms,
 )
@@ -48,16 +47,6 @@ class Writer:
         used = reader.operations
         self._composes_rightwards = maps.then in used and maps.compose not in used
         self._has_norms, self._has_powers = metrics.norm in used, scalars.power in used
-
-    def as_written(self, f: Formula) -> Any:
-        """As the user wrote it, if they did."""
-        if f in self._reader.names:
-            return self._reader.names[f]
-        is_plain = not any(
-            part in self.names and part not in self._reader.names for part in parts(f)
-        )
-        found = self._reader.written.get(f) if is_plain else None
-        return found if isinstance(found, Written) else self(f)
 
     def value(self, f: Formula) -> Any:
         """A vector or a subspace, by its name if it has one."""
@@ -170,11 +159,11 @@ class Writer:
             return reduce(lambda f, g: as_written(maps.then, f, g), factors[::-1])
         return reduce(lambda g, f: as_written(maps.compose, g, f), factors)
 
-    def statement(self, claim: Formula) -> Statement:
-        """A claim, with the parts that the user wrote as they were written."""
+    def statement(self, claim: Formula, write: Callable[[Formula], object]) -> Statement:
+        """A claim, whose vectors and subspaces are written in some way."""
         if claim.head is relations.all_of:
-            return relations.all_of(*map(self.statement, claim.args))
+            return relations.all_of(*(self.statement(part, write) for part in claim.args))
         if claim.head is relations.lies_in and claim.args[1].head is Kind.BOTTOM:
-            return relations.Eq(self.as_written(claim.args[0]), 0)
-        found: Statement = self._call(claim.head, list(map(self.as_written, claim.args)))
+            return relations.Eq(write(claim.args[0]), 0)
+        found: Statement = self._call(claim.head, list(map(write, claim.args)))
         return found

@@ -65,7 +65,7 @@ def _by_law(goal: Goal, cost: int | None) -> Iterator[Fact]:
                 if clause.variables <= bound.keys():
                     stated = replaced(together(*clause.premises, clause.claim), bound)
                     if all(map(context.is_defined, parts(stated))):
-                        step = goal.so(*facts, law=clause.law)
+                        step = replace(goal.so(*facts, law=clause.law), bound=bound)
                         yield step if facts else replace(step, role=Role.SILENT)
 
 

@@ -41,6 +41,8 @@ def count_dimensions(goal: Goal) -> Iterator[Fact]:
     claim = goal.claim
     if claim.head not in _SIGNS or claim.args[0].type is not REALS or not _counts(goal, claim):
         return
+    if not goal.context.laws.may_count:
+        return
     facts: dict[Formula, Fact] = {}
     for more in _stages(goal):
         facts = {fact.claim: fact for fact in more if not is_evident(fact.claim)} | facts

@@ -9,6 +9,7 @@ from typing import TypeAlias
 from gelfand.proof.explain.context import Context
 from gelfand.proof.explain.facts import Fact, Role, is_evident
 from gelfand.proof.explain.syntax import Formula
+from gelfand.proof.explain.tactics.outlines import followed
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,9 @@ class Goal:
 
     def for_all(self, let: Fact, claim: Formula) -> Iterator[Fact]:
         """The goal, from a claim about the general element that a LET brings in."""
-        if fact := self.prove(claim, self.context.assuming(let, claim)):
+        context = self.context.assuming(let, claim)
+        let = context.newest or let
+        if fact := self.prove(claim, followed(context, self.prove, let.new)):
             is_general = fact.closes and not fact.law  # One "so" ends several lets.
             yield self.so(
                 *(fact.reasons if is_general else [fact]),

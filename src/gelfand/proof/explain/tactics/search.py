@@ -42,10 +42,16 @@ _SECOND_THOUGHTS = 12_000  # work in search of a shorter proof, which takes abou
 _SHORT = 6  # lines, with which no other tactic is tried
 
 
-def _cost(proof: Fact) -> float:
+def cost(proof: Fact) -> float:
     """Its length, and more if it counts dimensions for a claim that has none."""
+    return proof.length + 2 * counts_needlessly(proof)
+
+
+def counts_needlessly(proof: Fact) -> int:
+    """How many of its facts are about dimensions, if its claim and its hypotheses are not."""
     counts = [fact for fact in proof.proof if fact.claim.heads & mask(subspaces.dim)]
-    return proof.length + (0 if proof in counts else len(counts))
+    is_asked = any(fact is proof or fact.role is Role.HYPOTHESIS for fact in counts)
+    return 0 if is_asked else len(counts)
 
 
 def _search(goal: Goal) -> Fact | None:
@@ -55,14 +61,14 @@ def _search(goal: Goal) -> Fact | None:
     if is_evident(claim):
         return Fact(claim, Role.SILENT)
     depth, effort, best = context.proved.get(claim, (-1, -1, None))
-    if (best and _cost(best) <= _SHORT) or (depth >= goal.depth and effort >= goal.effort):
+    if (best and cost(best) <= _SHORT) or (depth >= goal.depth and effort >= goal.effort):
         return best
     context.proved[claim] = goal.depth, goal.effort, best  # So no proof uses itself.
     context.laws.spend(5)
     try:
         for fact in (fact for tactic in TACTICS for fact in islice(tactic(goal), _RIVALS)):
-            best = fact if best is None or _cost(fact) < _cost(best) else best
-            if _cost(best) <= _SHORT:
+            best = fact if best is None or cost(fact) < cost(best) else best
+            if cost(best) <= _SHORT:
                 break
     except Exhausted:
         if best is None:
@@ -77,11 +83,11 @@ def proofs(claim: Formula, context: Context, passes: int = len(_PASSES)) -> list
     found: list[Fact] = []
     with suppress(Exhausted):
         for k, (depth, effort) in enumerate(_PASSES[:passes]):
-            if found and (_cost(found[-1]) <= _SHORT or k > _QUICK):
+            if found and (cost(found[-1]) <= _SHORT or k > _QUICK):
                 break
             if (not found or effort == 1) and (
                 fact := _search(Goal(claim, context, depth, effort, _search))
             ):
                 context.laws.work = min(context.laws.work, _SECOND_THOUGHTS)
                 found += [fact] * (fact not in found)
-    return sorted(found, key=_cost)
+    return sorted(found, key=cost)

@@ -1,0 +1,1 @@
+"""From a proof to what is written on the blackboard."""

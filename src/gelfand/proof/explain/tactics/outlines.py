@@ -1,0 +1,63 @@
+"""Following an outline: the lemmas that a law or a user suggests, each proved in its turn."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from gelfand.proof.explain.context import Context
+from gelfand.proof.explain.facts import Fact, Role
+from gelfand.proof.explain.matching import Binding, variables
+from gelfand.proof.explain.reading import Name
+from gelfand.proof.explain.syntax import Formula, Kind, made, parts, replaced
+from gelfand.proof.statements import relations
+
+
+def followed(
+    context: Context,
+    prove: Callable[[Formula, Context], Fact | None],
+    elements: Sequence[Formula] = (),
+) -> Context:
+    """The context with those lemmas that can be proved, once these general elements are at hand."""
+    values = _assigned(context.outline, elements)
+    outline, waiting = context.outline, []
+    for step in outline:
+        lemma = replaced(step, values)
+        unknown = variables(lemma)
+        if _is_a_definition(lemma):
+            values[step.args[0]] = name = _letter(lemma.args[0], context)
+            context = context.assuming(Fact(replaced(step, values), Role.CHOICE, new=(name,)))
+        elif unknown:
+            waiting.append(lemma)
+        elif all(map(context.is_defined, parts(lemma))):
+            if fact := prove(lemma, context.following([], lemma)):
+                role = Role.STEP if fact.role is Role.SILENT else fact.role
+                is_new = fact.role is not Role.HYPOTHESIS
+                context = context.assuming(replace(fact, role=role, is_suggested=is_new), lemma)
+    return context.following(waiting) if outline else context
+
+
+def _is_a_definition(lemma: Formula) -> bool:
+    """Whether it says that a new symbol is something known."""
+    is_named = lemma.head is relations.Eq and lemma.args[0].head is Kind.VARIABLE
+    return is_named and not lemma.args[1].is_zero and not variables(lemma.args[1])
+
+
+def _letter(variable: Formula, context: Context) -> Formula:
+    assert isinstance(variable.label, Name)
+    if variable.label.text in context.laws.names:
+        return context.fresh(variable.space)
+    return made(Kind.LEAF, type=variable.type, label=variable.label)
+
+
+def _assigned(outline: Sequence[Formula], elements: Sequence[Formula]) -> Binding:
+    """Each element is the first variable of its space, of those that no equation names."""
+    named = {
+        step.args[0] for step in outline if step.head is relations.Eq and not step.args[1].is_zero
+    }
+    free = [f for f in parts(*outline) if f.head is Kind.VARIABLE and f not in named]
+    values: Binding = {}
+    for element in elements:
+        fitting = [v for v in free if v.type is element.type and v not in values]
+        values |= dict.fromkeys(fitting[:1], element)
+    return values
