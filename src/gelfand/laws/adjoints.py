@@ -127,6 +127,17 @@ law("adjoint_id", "The identity is its own adjoint.", Eq(adjoint(V.identity()), 
 law("adjoint_comp", "The adjoint reverses composites.", Eq(adjoint(f @ e), adjoint(e) @ adjoint(f)))
 law("adjoint_adjoint", "The adjoint of the adjoint is the map.", Eq(adjoint(adjoint(f)), f))
 law(
+    "gram_self_adjoint",
+    "f† ∘ f and f ∘ f† are self-adjoint.",
+    self_adjoint(adjoint(f) @ f) & self_adjoint(f @ adjoint(f)),
+)
+law(
+    "conj_self_adjoint",
+    "A self-adjoint map stays so between f and f†.",
+    self_adjoint(f @ a @ adjoint(f)) & self_adjoint(adjoint(e) @ a @ e),
+    given=[self_adjoint(a)],
+)
+law(
     "inner_eq_zero_of_adjoint",
     "What f† kills is orthogonal to the values of f, and to their differences.",
     Eq(inner(y, f(u)), 0) & Eq(inner(y, f(u) - f(v)), 0),
@@ -191,6 +202,20 @@ law(
     "adjoint_copair",
     "It turns a copair into a pair.",
     Eq(adjoint(copair(f, k)), pair(adjoint(f), adjoint(k))),
+)
+a1, b1, c1, d1 = (
+    Hom(V, V).symbol("A"),
+    Hom(W, V).symbol("B"),
+    Hom(V, W).symbol("C"),
+    Hom(W, W).symbol("D"),
+)
+law(
+    "adjoint_block",
+    "It transposes the blocks, and takes the adjoint of each.",
+    Eq(
+        adjoint(pair(copair(a1, b1), copair(c1, d1))),
+        pair(copair(adjoint(a1), adjoint(c1)), copair(adjoint(b1), adjoint(d1))),
+    ),
 )
 define(
     "self_adjoint_of_semidefinite",

@@ -98,6 +98,18 @@ law("inverse_comp", "Inverting reverses composites.", Eq(inverse(g @ f), inverse
 law("inverse_inverse", "Inverting twice gives the map back.", Eq(inverse(inverse(f)), f))
 define("mem_image", "The image holds the values.", lies_in(f(x), f.image))
 law(
+    "eq_zero_of_injective",
+    "An injective map kills only zero.",
+    Eq(x, 0),
+    given=[injective(f), Eq(f(x), 0)],
+)
+law(
+    "injective_cancel_apply",
+    "It takes different vectors to different vectors.",
+    Eq(x, y),
+    given=[injective(f), Eq(f(x), f(y))],
+)
+law(
     "injective_comp",
     "A composite of injective maps is injective.",
     injective(g @ f),
@@ -123,16 +135,16 @@ law(
 )
 law("invertible_inverse", "An inverse is invertible.", invertible(inverse(f)))
 law(
+    "invertible_comp",
+    "So is a composite of invertible maps.",
+    invertible(g @ f),
+    given=[invertible(f), invertible(g)],
+)
+law(
     "injective_cancel",
     "An injective map cancels on the left.",
     Eq(e, e2),
     given=[injective(f), Eq(f @ e, f @ e2)],
-)
-law(
-    "injective_cancel_apply",
-    "It takes different vectors to different vectors.",
-    Eq(x, y),
-    given=[injective(f), Eq(f(x), f(y))],
 )
 law(
     "surjective_cancel",

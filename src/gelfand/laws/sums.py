@@ -14,6 +14,7 @@ from gelfand import (
     pair,
     sequence,
     surjective,
+    trace,
     tupled,
 )
 from gelfand.laws.law import Topic
@@ -122,6 +123,34 @@ law(
     "copair_comp_pair",
     "A row of maps times a column of maps is a sum of composites.",
     Eq(copair(h, k) @ pair(f, g), h @ f + k @ g),
+)
+a1, a2 = Hom(V, V).symbol("A"), Hom(V, V).symbol("A₂")
+b1, b2 = Hom(W, V).symbol("B"), Hom(W, V).symbol("B₂")
+c1, c2 = Hom(V, W).symbol("C"), Hom(V, W).symbol("C₂")
+d1, d2 = Hom(W, W).symbol("D"), Hom(W, W).symbol("D₂")
+block, block2 = pair(copair(a1, b1), copair(c1, d1)), pair(copair(a2, b2), copair(c2, d2))
+law(
+    "block_apply",
+    "A block map acts as a matrix does on a column.",
+    Eq(block(D.element(v, w)), D.element(a1(v) + b1(w), c1(v) + d1(w))),
+)
+law(
+    "block_comp",
+    "Block maps compose as matrices multiply.",
+    Eq(
+        block @ block2,
+        pair(
+            copair(a1 @ a2 + b1 @ c2, a1 @ b2 + b1 @ d2),
+            copair(c1 @ a2 + d1 @ c2, c1 @ b2 + d1 @ d2),
+        ),
+    ),
+    known_as="block multiplication",
+)
+law(
+    "trace_block",
+    "The trace sees the diagonal blocks alone.",
+    Eq(trace(block), trace(a1) + trace(d1)),
+    via=[Eq(block, i0 @ copair(a1, b1) + i1 @ copair(c1, d1))],
 )
 
 define(

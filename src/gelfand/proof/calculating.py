@@ -15,7 +15,7 @@ from gelfand.proof.explain.context import Context
 from gelfand.proof.explain.explanation import MAX_PARTS, context_of
 from gelfand.proof.explain.facts import Fact, Role, within
 from gelfand.proof.explain.reading import Reader
-from gelfand.proof.explain.rewriting import Exhausted
+from gelfand.proof.explain.syllabus import Exhausted
 from gelfand.proof.explain.syntax import Formula, bottom, formula, top
 from gelfand.proof.explain.tactics.search import proofs
 from gelfand.proof.explain.writing import Writer

@@ -12,7 +12,7 @@ from typing import NamedTuple, Protocol
 from gelfand.core import scalars, upward
 from gelfand.core.elements import identity
 from gelfand.linear import spectral
-from gelfand.proof.explain.facts import RELATIONS, Fact, Role, is_evident, meaning, together
+from gelfand.proof.explain.facts import Fact, Role, is_evident, meaning, together
 from gelfand.proof.explain.matching import Binding, variables
 from gelfand.proof.explain.reading import Reader
 from gelfand.proof.explain.syntax import (
@@ -67,6 +67,7 @@ SPECIAL: tuple[Head, ...] = (
 SPECIAL += (spectral.sqrt, spectral.pinv_sqrt, scalars.root, Kind.RECIPROCAL)
 """The operations that are known by equations about their results, and not by a formula."""
 
+BLOCKS = mask(sums.pair, sums.copair, sums.sum_element)
 _COMMON = ARITHMETIC | mask(*SPECIAL, metrics.adjoint, maps.dual_map)
 
 
@@ -128,7 +129,7 @@ class Clause:
 
 def sum_of_heads(*formulas: Formula) -> int:
     """The operations in some formulas, or in the parts of some statements."""
-    return reduce(or_, (f.heads for f in formulas), 0) & ~mask(*RELATIONS)
+    return reduce(or_, (f.heads for f in formulas), 0) & ~mask(*relations.KINDS)
 
 
 def _outermost(f: Formula) -> Iterator[Formula]:
@@ -148,6 +149,13 @@ class Rule(NamedTuple):
     clause: Clause
     needs: int  # the operations that a formula must have to match
     is_forward: bool
+
+
+def multiplies_blocks(rule: Rule) -> bool:
+    """Whether it works out a product, a value, an adjoint or a trace of blocks."""
+    is_plain = not rule.right.heads & mask(sums.injection, sums.component)
+    is_inside = rule.left.heads & BLOCKS and not mask(rule.left.head) & BLOCKS
+    return rule.is_forward and is_plain and bool(is_inside) and not rule.left.is_subspace
 
 
 class Book:

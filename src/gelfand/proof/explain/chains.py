@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import combinations, groupby
 from typing import NamedTuple
 
-from gelfand.proof.explain.book import PLAIN
+from gelfand.proof.explain.book import BLOCKS, PLAIN
 from gelfand.proof.explain.facts import TIDYING, Fact, Link, equal
 from gelfand.proof.explain.rewriting import Rewriter
 from gelfand.proof.explain.syntax import (
@@ -114,7 +115,7 @@ class Calculator:
 
     def normal(self, f: Formula) -> Formula:
         """The simplest form found. It is linear in f, and equal things mostly share it."""
-        pieces = terms(self.rewriter.laws.expanded(f).result).items()
+        pieces = terms(self.rewriter.laws.expanded(self.without_blocks(f)).result).items()
         return total([(self._normal_term(term), c) for term, c in pieces], f.space)
 
     def _normal_term(self, term: Formula) -> Formula:
@@ -139,6 +140,26 @@ class Calculator:
             f = link.result
         return chain
 
+    def evaluated(self, f: Formula) -> list[Link]:
+        """Blocks multiplied out, one product at a time, with the entries simplified after each."""
+        chain: list[Link] = []
+        laws = self.rewriter.laws
+        while _end(f, chain).heads & BLOCKS and len(chain) < _LONGEST:
+            products = self._blocks.moves(_end(f, chain))
+            if not products:
+                break
+            chain.append(max(products, key=lambda link: laws.book.places[link.reasons[0].law]))
+            chain += self.shrunk(chain[-1].result, lambda why: not laws.is_about_blocks(why))
+        return chain
+
+    def without_blocks(self, f: Formula) -> Formula:
+        """Where that ends."""
+        return _end(f, self.evaluated(f))
+
+    @cached_property
+    def _blocks(self) -> Rewriter:
+        return Rewriter(self.rewriter.laws.of_blocks(), bool)
+
     def tidied(self, f: Formula, *, is_unfolded: bool = False, is_mirror: bool = False) -> Link:
         """A formula multiplied out, with each adjoint or dual on a single letter. It may also have
         definitions applied that shorten it, or lose the adjoints of self-adjoint letters."""
@@ -148,12 +169,17 @@ class Calculator:
             if reason.claim.head is relations.self_adjoint:
                 return is_mirror and reason.claim.args[0].head is not maps.compose
             is_definition = reason.law in laws.book.definitions and not reason.claim.args
+            is_definition &= not laws.is_about_blocks(reason)
             return reason.law in TIDYING or (is_unfolded and is_definition)
 
-        f, linear = laws.expanded(f)
+        blocks = self.evaluated(f) if is_unfolded else []
+        f, linear = laws.expanded(_end(f, blocks))
         links = self.shrunk(f, is_tidying) if f.heads & (MIRRORS | ~PLAIN * is_unfolded) else []
-        f, more = laws.expanded(links[-1].result if links else f)
-        reasons = (*(linear + more) * (not is_mirror), *(r for link in links for r in link.reasons))
+        f, more = laws.expanded(_end(f, links))
+        reasons = (
+            *(linear + more) * (not is_mirror),
+            *(r for k in blocks + links for r in k.reasons),
+        )
         return Link(f, tuple(dict.fromkeys(reasons)))
 
     def descent(self, f: Formula, effort: int, *, to_zero: bool) -> tuple[Formula, list[Move]]:
@@ -206,12 +232,13 @@ class Calculator:
     def chain(self, left: Formula, right: Formula, effort: int) -> Fact | None:
         """left = right, as one calculation."""
         found = [self._folded(left, right)]
-        if not left.is_subspace and (found[0] is None or len(found[0]) > 2):
-            found.append(self._multiplied_out(left, right, effort))
+        if left.is_subspace:
+            found.append(found[0] or self._met(left, right, effort))
+        elif found[0] is None or len(found[0]) > 2:
+            blocks = self._after(self.evaluated, left, right, effort)
+            found = [blocks] if blocks else [*found, self._multiplied_out(left, right, effort)]
             if not any(found):
-                found.append(self._unfolded(left, right, effort))
-        elif found[0] is None:
-            found.append(self._met(left, right, effort))
+                found.append(self._after(self._unfolded, left, right, effort))
         rows = min(filter(None, found), key=_length, default=None)
         if rows is None:
             return None
@@ -219,38 +246,31 @@ class Calculator:
 
     def _folded(self, left: Formula, right: Formula) -> list[Link] | None:
         down, up = self.shrunk(left), self.shrunk(right)
-        ends = [(half[-1].result if half else side) for half, side in ((down, left), (up, right))]
-        return _joined(left, down, right, up) if ends[0] is ends[1] else None
+        return _joined(left, down, right, up) if _end(left, down) is _end(right, up) else None
 
-    def _unfolded(self, left: Formula, right: Formula, effort: int) -> list[Link] | None:
-        """A calculation that starts by writing out the definitions."""
-        laws, halves = self.rewriter.laws, []
-        for side in (left, right):
-            halves.append(half := [Link(side, ())])
-            while len(half) < _LONGEST:
-                moves = self.rewriter.moves(half[-1].result)
-                link = next(
-                    (
-                        m
-                        for m in moves
-                        if laws.unfolds(m.reasons[0]) and m.result.weight > half[-1].result.weight
-                    ),
-                    None,
-                )
-                if link is None:
-                    break
-                half.append(link)
-        down, up = halves
-        middle = (
-            self._multiplied_out(down[-1].result, up[-1].result, effort)
-            if down[1:] or up[1:]
-            else None
-        )
-        if middle is None:
+    def _unfolded(self, f: Formula) -> list[Link]:
+        """The definitions in a formula, written out."""
+        chain: list[Link] = []
+        while len(chain) < _LONGEST:
+            longer = [link for link in self.rewriter.moves(f) if link.result.weight > f.weight]
+            defining = [link for link in longer if self.rewriter.laws.unfolds(link.reasons[0])]
+            if not defining:
+                break
+            chain.append(defining[0])
+            f = defining[0].result
+        return chain
+
+    def _after(
+        self, prepare: Callable[[Formula], list[Link]], left: Formula, right: Formula, effort: int
+    ) -> list[Link] | None:
+        """A calculation that starts by preparing both sides."""
+        down, up = prepare(left), prepare(right)
+        middle = (down or up) and self._multiplied_out(_end(left, down), _end(right, up), effort)
+        if not middle:
             return None
-        if middle[0].result is not down[-1].result:
-            down, up = up, down
-        return _joined(down[0].result, down[1:] + middle[1:], up[0].result, up[1:])
+        if middle[0].result is not _end(left, down):
+            left, down, right, up = right, up, left, down
+        return _joined(left, down + middle[1:], right, up)
 
     def _met(self, left: Formula, right: Formula, effort: int) -> list[Link] | None:
         first, second = (self._reach(side, _REACHES[effort]) for side in (left, right))
@@ -289,6 +309,10 @@ class Calculator:
             halves[k].append(Link(sides[k], tuple(reasons)))
             moves = waiting
         return _joined(left, halves[0], right, halves[1])
+
+
+def _end(start: Formula, chain: Sequence[Link]) -> Formula:
+    return chain[-1].result if chain else start
 
 
 def _is_ready(move: Move, earlier: list[Move], sides: list[Formula]) -> bool:

@@ -8,10 +8,10 @@ from copy import copy
 from itertools import count
 
 from gelfand.core import scalars
-from gelfand.core.constructors import Hom
+from gelfand.core.constructors import DirectSum, Hom
 from gelfand.core.elements import identity
 from gelfand.linear import spectral
-from gelfand.proof.explain.book import ARITHMETIC, SPECIAL, Clause, sum_of_heads
+from gelfand.proof.explain.book import ARITHMETIC, BLOCKS, SPECIAL, Clause, sum_of_heads
 from gelfand.proof.explain.chains import MIRRORS, Calculator
 from gelfand.proof.explain.facts import (
     TIDYING,
@@ -28,7 +28,8 @@ from gelfand.proof.explain.facts import (
 )
 from gelfand.proof.explain.matching import Binding, applications, match, variables
 from gelfand.proof.explain.reading import Name, is_euclidean
-from gelfand.proof.explain.rewriting import Laws, Rewriter
+from gelfand.proof.explain.rewriting import Rewriter
+from gelfand.proof.explain.syllabus import Syllabus
 from gelfand.proof.explain.syntax import (
     REALS,
     Formula,
@@ -37,6 +38,7 @@ from gelfand.proof.explain.syntax import (
     adjoint,
     applied,
     dual,
+    element,
     letters,
     made,
     mask,
@@ -58,7 +60,9 @@ _ROUNDS = 3  # of drawing conclusions; a person sees no further without a goal i
 class Context:
     """Facts by their claims, the things that the problem speaks of, and a calculator for them."""
 
-    def __init__(self, laws: Laws, hypotheses: Sequence[Fact], subjects: Sequence[Formula]) -> None:
+    def __init__(
+        self, laws: Syllabus, hypotheses: Sequence[Fact], subjects: Sequence[Formula]
+    ) -> None:
         self.laws = laws
         self.known: dict[Formula, Fact] = {}
         self.subjects: dict[Formula, None] = {}
@@ -75,7 +79,7 @@ class Context:
         """Lemmas that are still to be proved. Their variables wait for general elements."""
         self._mention(*subjects, *(fact.claim for fact in hypotheses))
         self.written = dict(self.subjects)
-        for fact in [*hypotheses, *implied(self.subjects)]:
+        for fact in [*hypotheses, *implied(self.subjects), *_declared(self.subjects)]:
             self.learn(fact)
         self._saturate()
 
@@ -149,7 +153,7 @@ class Context:
             self.learn(fact, part)
         if claim.head is relations.positive_semidefinite and claim.args[0].is_map:
             self.learn(Fact(made(relations.self_adjoint, claim.args), Role.SILENT, (fact,)))
-        if claim.head is relations.Eq:
+        if claim.head is relations.Eq and (claim.args[0].is_subspace or not meaning(claim)):
             self.calculator.rewriter.learn(claim.args[0], claim.args[1], fact)
             self._unread.append((claim, fact))
             for ordered in (
@@ -187,8 +191,18 @@ class Context:
             ]:
                 v, claims, new = self.general(images[0], *taken)
                 return v, claims + [member(v, T) for T in both if T is not images[0]], new
-        v = self.fresh(S.space, taken)
-        return v, [member(v, S)] * (S.head is not subspaces.whole), (v,)
+        is_split = S.space.head is DirectSum and sum_of_heads(*self.written) & BLOCKS
+        v, new = self.symbols(S.space, taken, is_split=bool(is_split))
+        return v, [member(v, S)] * (S.head is not subspaces.whole), new
+
+    def symbols(
+        self, space: Formula, taken: Iterable[Formula] = (), *, is_split: bool
+    ) -> tuple[Formula, tuple[Formula, ...]]:
+        """A new symbol, or one for each part of a sum or a product; and the element they make."""
+        new: list[Formula] = []
+        for part in space.args if is_split else [space]:
+            new.append(self.fresh(part, [*taken, *new]))
+        return element(space, *new) if is_split else new[0], tuple(new)
 
     def matches(self, pattern: Formula, bound: Binding) -> Iterator[tuple[Binding, Fact]]:
         """The known facts that are instances of a premise. With nothing to go by, it must be one
@@ -361,3 +375,10 @@ def implied(subjects: Iterable[Formula]) -> Iterator[Fact]:
             yield Fact(made(relations.invertible, f.args), Role.IMPLIED)
         elif f.head in (spectral.sqrt, spectral.pinv_sqrt, scalars.root) and len(f.args) == 1:
             yield Fact(made(relations.positive_semidefinite, f.args), Role.IMPLIED)
+
+
+def _declared(subjects: Iterable[Formula]) -> Iterator[Fact]:
+    """The signs of SymPy's symbols."""
+    for f in subjects:
+        if getattr(f.label, "is_Symbol", False) and getattr(f.label, "is_positive", False):
+            yield Fact(made(relations.Lt, (zero(REALS), f)), Role.IMPLIED)

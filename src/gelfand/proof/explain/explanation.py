@@ -19,12 +19,12 @@ from gelfand.errors import GelfandError
 from gelfand.printing.notation import joined_up, words
 from gelfand.proof.explain.book import conjuncts, sum_of_heads, the_book
 from gelfand.proof.explain.context import Context, implied
-from gelfand.proof.explain.facts import Fact, Role, is_evident, is_routine, readings
+from gelfand.proof.explain.facts import Fact, Role, is_evident, is_routine, stated
 from gelfand.proof.explain.layout.lines import Line
 from gelfand.proof.explain.layout.rows import Blackboard
 from gelfand.proof.explain.matching import variables
 from gelfand.proof.explain.reading import Name, Reader
-from gelfand.proof.explain.rewriting import Exhausted, Laws
+from gelfand.proof.explain.syllabus import Exhausted, Syllabus
 from gelfand.proof.explain.syntax import Formula, Kind, mask, parts, replaced
 from gelfand.proof.explain.tactics.factoring import with_tools
 from gelfand.proof.explain.tactics.outlines import followed
@@ -125,7 +125,7 @@ class Exercise:
             )
             assumed = [fact.claim for fact in implied(context.written)]
             for proof in self._proofs(context):
-                whole = _concluded(proof, self.claim)
+                whole = stated(proof, self.claim)
                 board = Blackboard(self.reader, self.hypotheses, whole, context.laws.names)
                 lines = board.lines()
                 if _fits(lines, self.claim) and self._is_checked(board, assumed):
@@ -142,9 +142,23 @@ class Exercise:
             context.laws.work = budget
             return found
 
+        def parts_in_turn(context: Context) -> Iterator[Fact]:
+            facts = []
+            for claim in conjuncts(self.claim):
+                if not (found := search(claim, context)):
+                    return
+                facts.append(stated(found[0], claim))
+                context = context.assuming(replace(facts[-1], is_suggested=True))
+                facts[-1] = context.newest or facts[-1]
+            yield Fact(self.claim, reasons=tuple(facts))
+
         yield from filter(None, [_routine(self.statement.claim, self.claim, context)])
         context = followed(context, lambda *goal: next(iter(search(*goal)), None))
-        yield from search(self.claim, context)
+        yield from (
+            search(self.claim, context)
+            if self.claim.head is not relations.all_of
+            else parts_in_turn(context)
+        )
         budget /= 2
         if richer := with_tools(context, self.hypotheses):
             yield from search(self.claim, richer)
@@ -187,7 +201,9 @@ def context_of(
         vocabulary |= mask(maps.trace)
     names = {f.label.text for f in reader.written if isinstance(f.label, Name)}
     names |= {arguments(named)[1] for named in reader.names.values()}
-    laws = Laws(the_book(), before, vocabulary, WORK if may_count else WORK / 2, names, may_count)
+    laws = Syllabus(
+        the_book(), before, vocabulary, WORK if may_count else WORK / 2, names, may_count
+    )
     context = Context(laws, hypotheses, subjects)
     context.outline = list(outline)
     return context
@@ -201,7 +217,9 @@ def _quoted(proof: Fact) -> list[Fact]:
     cited = [f for f in facts if f.law and f.law not in book.definitions | _CONVERSIONS]
     cited = [f for f in cited if not is_routine(f.law)] or cited
     lines = sum(len(fact.chain) or 1 for fact in facts if fact.is_shown)
-    if len({fact.law for fact in cited}) != 1 or not _is_a_renaming(cited[0]):
+    if len({fact.law for fact in cited}) != 1:
+        return []
+    if not (book.outlines[cited[0].law] or _is_a_renaming(cited[0])):
         return []
     # A theorem with a name, or a law that only multiplies out, may well be used in a short proof.
     is_a_tool = cited[0].law in book.common_names or is_routine(cited[0].law)
@@ -214,21 +232,6 @@ def _is_a_renaming(instance: Fact) -> bool:
     values = [f for v, f in (instance.bound or {}).items() if v.type]
     bare = [f.args[0] if f.head in (subspaces.image, subspaces.kernel) else f for f in values]
     return len(set(values)) == len(values) and all(f.head is Kind.LEAF for f in bare)
-
-
-def _concluded(proof: Fact, claim: Formula) -> Fact:
-    """A proof whose last line is the claim."""
-    if proof.role not in (Role.SILENT, Role.STEP) or proof.claim not in readings(claim):
-        is_part = proof.role is Role.SILENT
-        return (
-            replace(proof, claim=claim, role=Role.STEP)
-            if is_part
-            else Fact(claim, reasons=(proof,))
-        )
-    is_turned = proof.claim.args == claim.args[::-1]
-    if proof.role is Role.STEP and proof.claim is not claim and not is_turned:
-        return Fact(claim, reasons=(proof,))
-    return replace(proof, claim=claim, role=Role.STEP, is_suggested=False)
 
 
 def _routine(written: Statement, claim: Formula, context: Context) -> Fact | None:

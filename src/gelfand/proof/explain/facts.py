@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
@@ -11,7 +11,6 @@ from typing import NamedTuple
 from gelfand.proof.explain.syntax import (
     REALS,
     Formula,
-    Head,
     Kind,
     adjoint,
     applied,
@@ -24,7 +23,7 @@ from gelfand.proof.explain.syntax import (
     zero,
 )
 from gelfand.proof.statements import relations
-from gelfand.theory import subspaces
+from gelfand.theory import subspaces, sums
 from gelfand.walk import postorder
 
 
@@ -125,12 +124,6 @@ _LINE = 60  # the weight of a formula that fills a line
 TIDYING = {"adjoint_comp", "adjoint_id", "adjoint_adjoint", "dual_comp", "dual_id"}
 """The laws that bring an adjoint or a dual down to single letters."""
 
-RELATIONS: tuple[Head, ...] = (
-    *(relations.Eq, relations.Le, relations.Lt, relations.included, relations.lies_in),
-    *(relations.injective, relations.surjective, relations.invertible, relations.self_adjoint),
-    *(relations.positive_semidefinite, relations.positive_definite, relations.all_of),
-)
-
 
 def is_routine(law: str) -> bool:
     """Whether a law only multiplies out."""
@@ -139,7 +132,7 @@ def is_routine(law: str) -> bool:
 
 def is_statement(f: Formula) -> bool:
     """Whether it is a claim, and not a vector or a space."""
-    return f.head in RELATIONS
+    return f.head in relations.KINDS
 
 
 def equal(a: Formula, b: Formula) -> Formula:
@@ -176,6 +169,10 @@ def meaning(claim: Formula) -> list[Formula] | None:
             return list(args)
         case relations.Eq if args[0].is_subspace:
             return [within(*args), within(*args[::-1])]
+        case relations.Eq if args[0].head is sums.sum_element and args[1].is_zero:
+            return [equal(v, zero(v.space)) for v in args[0].args[1:]]
+        case relations.Eq if args[0].head is args[1].head is sums.sum_element:
+            return list(map(equal, args[0].args[1:], args[1].args[1:]))
         case relations.injective:
             return [within(kernel(args[0]), bottom(args[0].domain))]
         case relations.surjective:
@@ -240,3 +237,15 @@ def readings(claim: Formula) -> Iterator[Formula]:
             yield at_most(zero(a.space), difference(b, a))
         elif claim.head is relations.Le and b.is_map:
             yield made(relations.positive_semidefinite, (b,))
+
+
+def stated(proof: Fact, claim: Formula) -> Fact:
+    """A proof whose last line is a claim that it gives at once."""
+    is_turned = (
+        proof.claim.head is claim.head is relations.Eq and proof.claim.args == claim.args[::-1]
+    )
+    if proof.role is Role.SILENT or (proof.role is Role.STEP and is_turned):
+        return replace(proof, claim=claim, role=Role.STEP)
+    return (
+        proof if proof.role is Role.STEP and proof.claim is claim else Fact(claim, reasons=(proof,))
+    )

@@ -19,7 +19,7 @@ from gelfand.core import elements
 from gelfand.core.constructors import DirectSum, Hom, Power, Tensor
 from gelfand.core.elements import identity
 from gelfand.core.spaces import Scalars
-from gelfand.theory import maps, metrics, subspaces
+from gelfand.theory import maps, metrics, subspaces, sums
 
 Rational: TypeAlias = int | Fraction
 Head: TypeAlias = Hashable
@@ -34,6 +34,7 @@ class Kind(Enum):
     SUM = auto()  # its label holds the coefficients
     PRODUCT = auto()  # scalars, and then perhaps one vector
     RECIPROCAL = auto()
+    EXPLICIT = auto()  # an identity that is to be seen
     BOTTOM = auto()  # the zero subspace
     SUBSPACES = auto()  # the type of the subspaces of a space
 
@@ -185,6 +186,12 @@ def adjoint(f: Formula) -> Formula:
 def dual(f: Formula) -> Formula:
     """f*."""
     return made(maps.dual_map, (f,), hom(hom(f.codomain, REALS), hom(f.domain, REALS)))
+
+
+def element(space: Formula, *components: Formula) -> Formula:
+    """(u, v) ∈ U ⊕ V, or u ⊗ v ∈ U ⊗ V."""
+    head = maps.tensor_element if space.head is Tensor else sums.sum_element
+    return made(head, (space, *components), space)
 
 
 def inner(u: Formula, v: Formula) -> Formula:

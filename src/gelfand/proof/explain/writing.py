@@ -70,6 +70,8 @@ class Writer:
                 return self._product(f)
             case Kind.RECIPROCAL:
                 return as_written(arithmetic.divide, as_scalar(1), self._operand(f.args[0]))
+            case Kind.EXPLICIT:
+                return self(f.args[0])
             case Kind.BOTTOM:
                 return subspaces.bottom(self(f.space))
             case maps.compose:
@@ -159,7 +161,7 @@ class Writer:
             return reduce(lambda f, g: as_written(maps.then, f, g), factors[::-1])
         return reduce(lambda g, f: as_written(maps.compose, g, f), factors)
 
-    def statement(self, claim: Formula, write: Callable[[Formula], object]) -> Statement:
+    def statement(self, claim: Formula, write: Callable[[Formula], Any]) -> Statement:
         """A claim, whose vectors and subspaces are written in some way."""
         if claim.head is relations.all_of:
             return relations.all_of(*(self.statement(part, write) for part in claim.args))

@@ -435,3 +435,10 @@ def implies(given: Statement | Iterable[Statement], claim: Statement) -> Stateme
     if isinstance(claim, Statement):
         hypotheses, claim = (*hypotheses, *claim.given), claim.claim
     return implication(hypotheses, claim) if hypotheses else require_statement(claim, "the claim")
+
+
+KINDS: tuple[object, ...] = (
+    *(Eq, Le, Lt, included, lies_in, injective, surjective, invertible),
+    *(self_adjoint, positive_semidefinite, positive_definite, all_of),
+)
+"""The operations that make a claim."""

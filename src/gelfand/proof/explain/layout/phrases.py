@@ -13,6 +13,7 @@ from gelfand.theory import subspaces
 
 _IN = Notation(" ∈ ", r" \in ")
 _SUM = infix("+", "+", Level.SUM, Level.PRODUCT)  # with each summand in sight
+_WIDE = 100  # characters of a conjunction that is not worth saying again
 _LIST = Template("{all}", "{all}")
 
 
@@ -37,10 +38,12 @@ def sentence(fact: Fact, write: Callable[[Formula], Notation], is_conclusion: bo
         case Role.LET if fact.start and fact.start.args[0] in fact.new:
             return joined_up(words("let "), write(fact.start))
         case Role.LET if fact.start:
-            said = [c for c in conjuncts(fact.claim) if c.args[0] is not fact.start.args[0]]
-            free = [v for v in fact.new if all(c.args[0] is not v for c in said)]
-            where = _LIST(*typed(free), *map(write, said))
+            assumed = [c for c in conjuncts(fact.claim) if c.args[0] is not fact.start.args[0]]
+            free = [v for v in fact.new if all(c.args[0] is not v for c in assumed)]
+            where = _LIST(*typed(free), *map(write, assumed))
             return joined_up(words("take any "), write(fact.start), words(", with "), where)
+    if fact.claim.head is relations.all_of and len(write(fact.claim).text) > _WIDE:
+        return words("so each part holds")
     said = _membership(fact, write) if fact.pieces else write(fact.claim)
     if fact.closes and fact.claim.head is relations.Eq and not _is_pointwise(fact.claim.args[0]):
         said = joined_up(said, words(", as "), listed(fact.closes[0].new), words(" is arbitrary"))

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
+from math import lcm
 
 from gelfand.core.constructors import DirectSum, Tensor
+from gelfand.core.elements import identity
 from gelfand.proof.explain.book import ARITHMETIC, SPECIAL, Clause, sum_of_heads
 from gelfand.proof.explain.facts import (
     Fact,
+    Link,
     Role,
     at_most,
     equal,
@@ -25,16 +29,23 @@ from gelfand.proof.explain.syntax import (
     Kind,
     adjoint,
     applied,
+    composite,
     inner,
     made,
     mask,
     parts,
     replaced,
+    terms,
+    top,
+    total,
+    with_argument,
     zero,
 )
 from gelfand.proof.explain.tactics.goals import Goal
 from gelfand.proof.statements import relations
-from gelfand.theory import maps, metrics, subspaces, sums
+from gelfand.theory import maps, metrics, subspaces
+
+_FORMS = 20  # of a subspace, the nearest, in which a law is looked for
 
 
 def cite(goal: Goal) -> Iterator[Fact]:
@@ -65,8 +76,20 @@ def _by_law(goal: Goal, cost: int | None) -> Iterator[Fact]:
                 if clause.variables <= bound.keys():
                     stated = replaced(together(*clause.premises, clause.claim), bound)
                     if all(map(context.is_defined, parts(stated))):
+                        facts = _literally(facts, clause, bound)
                         step = replace(goal.so(*facts, law=clause.law), bound=bound)
                         yield step if facts else replace(step, role=Role.SILENT)
+
+
+def _literally(facts: list[Fact], clause: Clause, bound: Binding) -> list[Fact]:
+    """A premise in which a variable is an identity gets a line that shows it: p ∘ p = p ∘ 1."""
+    seen = {v: made(Kind.EXPLICIT, (f,), f.type) for v, f in bound.items() if f.head is identity}
+    shown = {replaced(p, bound): replaced(p, bound | seen) for p in clause.premises if seen}
+    return [
+        Fact(shown[claim], reasons=(fact,)) if claim and shown[claim] is not claim else fact
+        for fact in facts
+        for claim in [next((c for c in readings(fact.claim) if c in shown), None)]
+    ]
 
 
 def _is_a_reduction(clause: Clause, goal: Goal) -> bool:
@@ -117,7 +140,8 @@ def calculate(goal: Goal) -> Iterator[Fact]:
 
 def unfold(goal: Goal) -> Iterator[Fact]:
     """Prove what the goal is short for."""
-    if (claims := meaning(goal.claim)) and (facts := goal.prove_all(claims)):
+    claims = meaning(goal.claim)
+    if claims and (facts := goal.prove_all(claims, in_turn=claims[0].head is relations.Eq)):
         first, *others = [fact for fact in facts if fact.law or not is_evident(fact.claim)] or facts
         is_zero = goal.claim.head is relations.lies_in and goal.claim.args[1].head is Kind.BOTTOM
         if is_zero and first.claim in readings(claims[0]):
@@ -146,7 +170,8 @@ def evaluate_at_an_element(goal: Goal) -> Iterator[Fact]:
         or is_about_elements
         or sum_of_heads(goal.claim) & ~ARITHMETIC & ~mask(maps.inverse, metrics.pinv)
     ):
-        v, new = _general_argument(goal, a.domain)
+        # The products u ⊗ v span a tensor product.
+        v, new = context.symbols(a.domain, is_split=a.domain.head in (Tensor, DirectSum))
         yield from goal.for_all(
             Fact(together(), Role.LET, new=new), equal(applied(a, v), applied(b, v))
         )
@@ -167,9 +192,9 @@ def evaluate_the_form(goal: Goal) -> Iterator[Fact]:
             and f.domain is f.codomain
             and (mirror := goal.prove(equal(adjoint(f), f), cost=1))
         ):
-            v = goal.context.fresh(f.domain)
+            v, _, new = goal.context.general(top(f.domain))
             claim = at_most(zero(REALS), inner(v, applied(f, v)))
-            for fact in goal.for_all(Fact(together(), Role.LET, new=(v,)), claim):
+            for fact in goal.for_all(Fact(together(), Role.LET, new=new), claim):
                 yield goal.so(*fact.reasons, mirror, closes=fact.closes)
 
 
@@ -179,17 +204,6 @@ def _needs_pairing(goal: Goal) -> bool:
     return any(f.args and f.head not in SPECIAL and f.head is not Kind.LEAF for f in adjoints)
 
 
-def _general_argument(goal: Goal, space: Formula) -> tuple[Formula, tuple[Formula, ...]]:
-    """u ⊗ v for a tensor product, since those span it; (u, v) for a direct sum."""
-    if space.head not in (Tensor, DirectSum):
-        return (v := goal.context.fresh(space)), (v,)
-    new: list[Formula] = []
-    for part in space.args:
-        new.append(goal.context.fresh(part, new))
-    head = maps.tensor_element if space.head is Tensor else sums.sum_element
-    return made(head, (space, *new), space), tuple(new)
-
-
 def cancel_a_multiple(goal: Goal) -> Iterator[Fact]:
     """What equals a multiple of itself, other than itself, is zero."""
     if goal.claim.head is relations.Eq and goal.claim.args[1].is_zero:
@@ -197,4 +211,49 @@ def cancel_a_multiple(goal: Goal) -> Iterator[Fact]:
         if term.head is not Kind.SUM and not term.is_subspace:
             for form in calculator.forms(term):
                 if form.head is Kind.SUM and form.args == (term,):
-                    yield goal.so(calculator.along(term, form))
+                    yield goal.so(_whole(calculator.along(term, form)))
+
+
+def _whole(calculation: Fact) -> Fact:
+    """A calculation, multiplied through by its denominators."""
+    k = lcm(*(c.denominator for f in calculation.formulas for c in terms(f).values()))
+    start, *results = (total([(f, k)], f.space) for f in calculation.formulas)
+    chain = tuple(map(Link, results, (link.reasons for link in calculation.chain)))
+    return Fact(equal(start, results[-1]), start=start, chain=chain)
+
+
+def check_penrose(goal: Goal) -> Iterator[Fact]:
+    """G = X⁺: work out X ∘ G and G ∘ X once, and read the four conditions off them."""
+    context = goal.context
+    if goal.claim.head is not relations.Eq or not goal.depth or not context.laws.has("pinv_unique"):
+        return
+    for G, target in (goal.claim.args, goal.claim.args[::-1]):
+        if target.head is metrics.pinv and len(target.args) == 1 and target not in parts(G):
+            X, inner_context = target.args[0], context
+            conditions = [equal(composite(X, G, X), X), equal(composite(G, X, G), G)]
+            for product in (composite(X, G), composite(G, X)):
+                short = context.calculator.normal(product)
+                if short is not product and (fact := goal.prove(equal(product, short))):
+                    inner_context = inner_context.assuming(fact)
+                conditions.append(made(relations.self_adjoint, (product,)))
+            if facts := replace(goal, context=inner_context).prove_all(conditions, cost=1):
+                yield goal.so(*facts, law="pinv_unique")
+
+
+def simplify_the_subject(goal: Goal) -> Iterator[Fact]:
+    """A map has a property, because it equals a shorter one that has it."""
+    if len(goal.claim.args) == 1 and (links := goal.context.calculator.shrunk(goal.claim.args[0])):
+        f, short = goal.claim.args[0], links[-1].result
+        if facts := goal.prove_all([equal(f, short), made(goal.claim.head, (short,))]):
+            yield goal.so(*facts)
+
+
+def rewrite_a_side(goal: Goal) -> Iterator[Fact]:
+    """S ⊆ T is a law, once one of the two is written in another way."""
+    if goal.claim.head is relations.included and not meaning(goal.claim):
+        for k, side in enumerate(goal.claim.args):
+            for form in goal.context.calculator.forms(side)[1:_FORMS]:
+                claim = with_argument(goal.claim, k, form)
+                for fact in islice(cite(replace(goal, claim=claim)), 1):
+                    same = goal.context.calculator.along(side, form)
+                    yield goal.so(same, replace(fact, role=Role.STEP))

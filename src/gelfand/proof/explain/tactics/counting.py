@@ -31,7 +31,11 @@ from gelfand.proof.explain.tactics.goals import Goal
 from gelfand.proof.statements import relations
 from gelfand.theory import subspaces
 
-_SIGNS: dict[Head, tuple[int, ...]] = {relations.Eq: (1, -1), relations.Le: (1,)}
+_SIGNS: dict[Head, tuple[int, ...]] = {
+    relations.Eq: (1, -1),
+    relations.Le: (1,),
+    relations.Lt: (1,),
+}
 _GROWTH = (4, 4, 12)  # by how much a new subspace may outweigh the one that suggested it
 _PAIRS = 12  # of subspaces, between which an inclusion is looked for
 
@@ -165,6 +169,8 @@ def _sum_of(goal: Goal, facts: list[Fact]) -> list[Fact] | None:
 
     def slack(claim: Formula, sign: int) -> Terms:
         gap = goal.context.laws.expanded(difference(*claim.args[::-1])).result
+        if claim.head is relations.Lt and _counts(goal, claim):  # Dimensions are whole numbers.
+            gap = difference(gap, ONE)
         return {term: sign * c for term, c in terms(gap).items()}
 
     rows: list[tuple[Fact | None, Terms]] = [

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import TypeAlias
 
 from gelfand.proof.explain.context import Context
@@ -31,11 +32,16 @@ class Goal:
             replace(self, claim=claim, context=context or self.context, depth=self.depth - cost)
         )
 
-    def prove_all(self, claims: Iterable[Formula], cost: int = 0) -> list[Fact] | None:
-        """Several of them, or none."""
-        facts = []
+    def prove_all(
+        self, claims: Iterable[Formula], cost: int = 0, *, in_turn: bool = False
+    ) -> list[Fact] | None:
+        """Several of them, or none. With `in_turn`, each may use those before it."""
+        facts: list[Fact] = []
         for claim in claims:
-            if (fact := self.prove(claim, cost=cost)) is None:
+            fact = self.prove(claim, cost=cost)
+            if fact is None and in_turn and facts:
+                fact = self.prove(claim, reduce(Context.assuming, facts, self.context), cost)
+            if fact is None:
                 return None
             facts.append(fact)
         return facts

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from gelfand.proof.explain.context import Context
-from gelfand.proof.explain.facts import Fact, Role
+from gelfand.proof.explain.facts import Fact, Role, stated
 from gelfand.proof.explain.matching import Binding, variables
 from gelfand.proof.explain.reading import Name
 from gelfand.proof.explain.syntax import Formula, Kind, made, parts, replaced
@@ -23,18 +23,24 @@ def followed(
     outline, waiting = context.outline, []
     for step in outline:
         lemma = replaced(step, values)
-        unknown = variables(lemma)
         if _is_a_definition(lemma):
             values[step.args[0]] = name = _letter(lemma.args[0], context)
             context = context.assuming(Fact(replaced(step, values), Role.CHOICE, new=(name,)))
-        elif unknown:
+        elif variables(lemma):
             waiting.append(lemma)
-        elif all(map(context.is_defined, parts(lemma))):
-            if fact := prove(lemma, context.following([], lemma)):
-                role = Role.STEP if fact.role is Role.SILENT else fact.role
-                is_new = fact.role is not Role.HYPOTHESIS
-                context = context.assuming(replace(fact, role=role, is_suggested=is_new), lemma)
+        elif fact := _proof_of(lemma, context, prove):
+            context = context.assuming(fact, lemma)
     return context.following(waiting) if outline else context
+
+
+def _proof_of(
+    lemma: Formula, context: Context, prove: Callable[[Formula, Context], Fact | None]
+) -> Fact | None:
+    is_defined = all(map(context.is_defined, parts(lemma)))
+    fact = prove(lemma, context.following([], lemma)) if is_defined else None
+    if fact is None or fact.role is Role.HYPOTHESIS:
+        return fact
+    return replace(stated(fact, lemma), is_suggested=True)
 
 
 def _is_a_definition(lemma: Formula) -> bool:

@@ -11,7 +11,7 @@ from itertools import islice
 
 from gelfand.proof.explain.context import Context
 from gelfand.proof.explain.facts import Fact, Role, is_evident
-from gelfand.proof.explain.rewriting import Exhausted
+from gelfand.proof.explain.syllabus import Exhausted
 from gelfand.proof.explain.syntax import Formula, mask
 from gelfand.proof.explain.tactics import chasing, citing, counting, squares
 from gelfand.proof.explain.tactics.goals import Goal, Tactic
@@ -23,11 +23,14 @@ TACTICS: tuple[Tactic, ...] = (
     citing.cancel_a_multiple,
     counting.count_dimensions,
     chasing.give_an_inverse,
+    citing.simplify_the_subject,
     citing.unfold,
     chasing.chase,
+    citing.rewrite_a_side,
     chasing.give_a_witness,
     chasing.rewrite_a_member,
     squares.complete_the_square,
+    citing.check_penrose,
     citing.reduce_by_law,
     chasing.pair_with_an_element,
     citing.evaluate_at_an_element,

@@ -65,13 +65,10 @@ def complete_the_square(goal: Goal) -> Iterator[Fact]:
 def _roots(goal: Goal) -> Iterator[list[Formula]]:
     """What might be squared: first what the goal has under squares, then that less something."""
     context, space = goal.context, goal.claim.args[0].space
-    expanded = [
-        term for side in goal.claim.args for term in terms(context.laws.expanded(side).result)
-    ]
+    sides = [context.calculator.without_blocks(side) for side in goal.claim.args]
+    expanded = [term for side in sides for term in terms(context.laws.expanded(side).result)]
     if space is REALS:
-        written = [
-            arg for f in parts(*goal.claim.args) if f.head is metrics.inner for arg in f.args[:2]
-        ]
+        written = [arg for f in parts(*sides) if f.head is metrics.inner for arg in f.args[:2]]
         factors = [f for term in expanded for f in split(term)[1]]
         forms = [g for f in factors if f.head is metrics.inner for g in context.calculator.forms(f)]
         hidden = [
@@ -96,7 +93,8 @@ def _roots(goal: Goal) -> Iterator[list[Formula]]:
         others = (
             expressions(context, u.space, _WORDS[goal.effort - 1]) if u.type is not REALS else []
         )
-        yield from ([difference(u, v)] for v in others if v not in bases)
+        new = [v for v in others if v not in bases]
+        yield from ([total([(u, 1), (v, sign)], u.space)] for sign in (-1, 1) for v in new)
 
 
 def _point(v: Formula) -> Formula:
