@@ -152,7 +152,7 @@ def test_with_no_explanation_only_the_certificate_is_mentioned():
 
 
 def test_nothing_is_explained_until_it_is_read(monkeypatch):
-    def fail(*args):
+    def fail(*args, **options):
         raise ZeroDivisionError
 
     monkeypatch.setattr("gelfand.proof.proving.explain", fail)

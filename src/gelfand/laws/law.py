@@ -20,8 +20,8 @@ class Law(Printable):
     """`statement`, hypotheses included, holds in all dimensions. `summary` says it in words.
 
     A definition says what an operation means; any other law is explained from those before it. It
-    may be `known_as` something, such as "rank–nullity". Where its proof takes an idea, it goes `via`
-    some lemmas, each of which is explained in turn.
+    may be `known_as` something, such as "rank–nullity". Where its proof takes an idea, it goes
+    `via` some lemmas, each of which is explained in turn.
 
     >>> law = gf.laws["adjoint_comp"]
     >>> law

@@ -94,7 +94,12 @@ law(
     Eq(k, inverse(f)),
     given=[Eq(f @ k, W.identity())],
 )
-law("inverse_comp", "Inverting reverses composites.", Eq(inverse(g @ f), inverse(f) @ inverse(g)))
+law(
+    "inverse_comp",
+    "Inverting reverses composites.",
+    Eq(inverse(g @ f), inverse(f) @ inverse(g)),
+    via=[Eq(inverse(f) @ inverse(g) @ g @ f, V.identity())],
+)
 law("inverse_inverse", "Inverting twice gives the map back.", Eq(inverse(inverse(f)), f))
 define("mem_image", "The image holds the values.", lies_in(f(x), f.image))
 law(

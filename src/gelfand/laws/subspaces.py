@@ -100,17 +100,39 @@ law(
     given=[surjective(e)],
 )
 law(
+    "injective_of_ker_comp",
+    "After a surjection, a map that kills nothing more is injective.",
+    injective(f),
+    given=[surjective(e), Eq((f @ e).kernel, e.kernel)],
+)
+law(
+    "surjective_of_image_comp",
+    "Before an injection, a map that reaches no less is surjective.",
+    surjective(e),
+    given=[injective(f), Eq((f @ e).image, f.image)],
+)
+law(
     "image_add_le",
     "A sum of maps reaches no more than both together.",
     included((f + f2).image, f.image + f2.image),
 )
-law("le_sup", "A sum holds both of its subspaces.", included(S, S + T) & included(T, S + T))
-law("inf_le", "Both hold their intersection.", included(S & T, S) & included(S & T, T))
+law("image_comp", "A composite takes the first image on.", Eq((f @ e).image, image(f, e.image)))
 law("le_sup_left", "A subspace lies in its sum with another.", included(S, S + T))
 law("inf_le_left", "An intersection lies in each of its subspaces.", included(S & T, S))
+law(
+    "inf_of_le",
+    "A subspace of another is their intersection.",
+    Eq(S & T, S),
+    given=[included(S, T)],
+)
+law(
+    "image_sup",
+    "A map keeps sums of subspaces.",
+    Eq(image(back, S + T), image(back, S) + image(back, T)),
+)
 
 
-p = Hom(V, V).symbol("p")
+p, v = Hom(V, V).symbol("p"), V.symbol("v")
 law(
     "image_one_sub_of_idempotent",
     "1 − p projects onto what p kills.",
@@ -134,27 +156,62 @@ law(
     "A map that kills its kernel does not notice it.",
     Eq(f @ p, f),
     given=[Eq(p @ p, p), included(p.kernel, f.kernel)],
+    via=[lies_in(v - p(v), p.kernel), lies_in(v - p(v), f.kernel)],
+)
+q = Hom(V, V).symbol("q")
+law(
+    "comp_eq_zero_of_add_idempotent",
+    "If two projections add up to one, each kills the values of the other.",
+    Eq(p @ q, 0),
+    given=[Eq(p @ p, p), Eq(q @ q, q), Eq((p + q) @ (p + q), p + q)],
+    via=[Eq(p @ q + q @ p, 0), Eq(p @ q, -(p @ q @ p)), Eq(q @ p, -(p @ q @ p))],
 )
 define(
     "inclusion_injective",
     "A subspace is part of its space.",
     injective(S.inclusion) & Eq(S.inclusion.image, S),
 )
+law(
+    "image_restrict",
+    "A map restricted to S reaches f(S).",
+    Eq((back @ S.inclusion).image, image(back, S)),
+)
+law(
+    "ker_restrict",
+    "It kills what f kills of S.",
+    Eq(image(S.inclusion, (back @ S.inclusion).kernel), S & back.kernel),
+)
 define(
     "quotient_surjective",
     "A quotient identifies just what differs by a member of S.",
     surjective((W / S).projection) & Eq((W / S).projection.kernel, S),
 )
+mod_S = (W / S).projection
+law(
+    "image_quotient_sup",
+    "Modulo S it makes no difference to add S.",
+    Eq(image(mod_S, S + T), image(mod_S, T)),
+    via=[Eq(image(mod_S, S), 0), Eq(image(mod_S, S + T), image(mod_S, S) + image(mod_S, T))],
+)
+onto, iso, into = (V / f.kernel).projection, first_isomorphism(f), f.image.inclusion
 define(
     "first_isomorphism_factors",
     "Every map is a surjection, then an isomorphism, then an injection.",
-    Eq((V / f.kernel).projection >> first_isomorphism(f) >> f.image.inclusion, f),
+    Eq(onto >> iso >> into, f),
 )
 law(
     "first_isomorphism_invertible",
     "Every map is an isomorphism from V / ker f to its image.",
-    invertible(first_isomorphism(f)),
+    invertible(iso),
     known_as="first isomorphism theorem",
+    via=[
+        Eq(into @ iso @ onto, f),
+        Eq((iso @ onto).kernel, f.kernel),
+        Eq((iso @ onto).kernel, onto.kernel),
+        injective(iso),
+        Eq((into @ iso).image, f.image),
+        Eq((into @ iso).image, into.image),
+    ],
 )
 
 

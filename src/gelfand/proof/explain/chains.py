@@ -18,6 +18,8 @@ from gelfand.proof.explain.syntax import (
     Terms,
     difference,
     mask,
+    parts,
+    replaced,
     terms,
     total,
 )
@@ -120,11 +122,10 @@ class Calculator:
 
     def _normal_term(self, term: Formula) -> Formula:
         if term not in self._normal:
-            self._normal[term] = term
-            for count in _REACHES[:2]:
-                if (least := min(self._reach(term, count), key=_leading)) is not term:
-                    self._normal[term] = self.normal(least)
-                    break
+            forms = (min(self._reach(term, count), key=_leading) for count in _REACHES[:2])
+            least = next((form for form in forms if form is not term), term)
+            self._normal[term] = term  # in case it comes back
+            self._normal[term] = term if least is term else self.normal(least)
         return self._normal[term]
 
     def shrunk(self, f: Formula, allowed: Callable[[Fact], bool] = bool) -> list[Link]:
@@ -181,6 +182,23 @@ class Calculator:
             *(r for k in blocks + links for r in k.reasons),
         )
         return Link(f, tuple(dict.fromkeys(reasons)))
+
+    def _opened(self, f: Formula) -> list[Link]:
+        """`tidied` in steps: adjoints of sums, of self-adjoint composites, of others; products."""
+        chain: list[Link] = []
+        mirrors = [g for g in parts(f) if mask(g.head) & MIRRORS]
+        spread = {g: self.rewriter.laws.expanded(g) for g in mirrors if g.args[0].head is Kind.SUM}
+        if spread:
+            reasons = tuple(reason for link in spread.values() for reason in link.reasons)
+            chain.append(Link(replaced(f, {g: link.result for g, link in spread.items()}), reasons))
+        if mirrors:
+            chain += self.shrunk(_end(f, chain), _is_of_a_composite)
+            if links := self.shrunk(_end(f, chain), lambda reason: reason.law in TIDYING):
+                merged = [chain.pop()] if chain and chain[-1].is_routine else []
+                reasons = tuple(reason for link in merged + links for reason in link.reasons)
+                chain.append(Link(links[-1].result, reasons))
+        rest = self.tidied(_end(f, chain))
+        return chain + [rest] * bool(rest.reasons)
 
     def descent(self, f: Formula, effort: int, *, to_zero: bool) -> tuple[Formula, list[Move]]:
         """A lighter form of a sum that is multiplied out, and the moves that lead to it."""
@@ -282,12 +300,11 @@ class Calculator:
         return _joined(left, down, right, up)
 
     def _multiplied_out(self, left: Formula, right: Formula, effort: int) -> list[Link] | None:
-        expansions = [self.tidied(side) for side in (left, right)]
-        sides = [link.result for link in expansions]
+        halves = [self._opened(side) for side in (left, right)]
+        sides = list(map(_end, (left, right), halves))
         rest, moves = self.descent(difference(*sides), effort, to_zero=True)
         if not rest.is_zero:
             return None
-        halves = [[link] * bool(link.reasons) for link in expansions]
         while moves:
             # Of the moves that can be made, the first is made with all that have its reason.
             ready = [m for i, m in enumerate(moves) if _is_ready(m, moves[:i], sides)]
@@ -323,6 +340,10 @@ def _is_ready(move: Move, earlier: list[Move], sides: list[Formula]) -> bool:
 
 def _is_symmetry(reasons: tuple[Fact, ...]) -> bool:
     return reasons[0].claim.head is relations.self_adjoint
+
+
+def _is_of_a_composite(reason: Fact) -> bool:
+    return reason.claim.head is relations.self_adjoint and reason.claim.args[0].head is maps.compose
 
 
 def _length(rows: list[Link]) -> float:

@@ -264,11 +264,12 @@ class Context:
         )
         a, b = left.result, right.result
         reasons = tuple(dict.fromkeys([fact, *left.reasons, *right.reasons]))
-        if is_mirror or any(reason.law in TIDYING for reason in reasons[1:]):
+        if is_mirror or any(reason.law in ("adjoint_comp", "dual_comp") for reason in reasons):
             links = [Link(sides[0], left.reasons), Link(sides[1], (fact,)), right]
             self.learn(Fact(equal(a, b), start=a, chain=tuple(k for k in links if k.reasons)))
         elif reasons[1:]:
-            role = Role.SILENT if fact.role is Role.SILENT else Role.STEP
+            is_shown = fact.role is not Role.SILENT or any(r.law in TIDYING for r in reasons)
+            role = Role.STEP if is_shown else Role.SILENT
             self.learn(Fact(_balanced(a, b), role, reasons))
 
     def instances(

@@ -104,7 +104,7 @@ class Exercise:
         return cls(statement, reader, hypotheses, claim, book.places[law], outline)
 
     def without(self, quoted: Sequence[Fact]) -> Exercise:
-        """The same with no use of these laws or of later ones, along the outlines of their proofs."""
+        """The same with none of these laws or later ones, along the outlines of their proofs."""
         book = the_book()
         outline = [replaced(step, f.bound or {}) for f in quoted for step in book.outlines[f.law]]
         return replace(self, before=min(book.places[f.law] for f in quoted), outline=outline)
@@ -219,7 +219,9 @@ def _quoted(proof: Fact) -> list[Fact]:
     lines = sum(len(fact.chain) or 1 for fact in facts if fact.is_shown)
     if len({fact.law for fact in cited}) != 1:
         return []
-    if not (book.outlines[cited[0].law] or _is_a_renaming(cited[0])):
+    if not cited[0].reasons and any(fact.role is Role.HYPOTHESIS for fact in facts):
+        return []
+    if lines > 1 and not (book.outlines[cited[0].law] or _is_a_renaming(cited[0])):
         return []
     # A theorem with a name, or a law that only multiplies out, may well be used in a short proof.
     is_a_tool = cited[0].law in book.common_names or is_routine(cited[0].law)
@@ -244,9 +246,10 @@ def _routine(written: Statement, claim: Formula, context: Context) -> Fact | Non
 
 
 _ROUTINE = (
-    ((identity,), "id_comp"),
+    ((identity,), "identity"),
     ((maps.compose, maps.then, scalars.power), "comp_assoc"),
     ((metrics.inner,), "inner_comm"),
+    ((maps.apply,), "linearity"),
     ((maps.rank,), "rank_eq_dim_image"),
 )
 

@@ -43,7 +43,7 @@ def match(pattern: Formula, f: Formula, bound: Binding) -> Iterator[Binding]:
     head = pattern.head
     if head is Kind.VARIABLE:
         yield from _bind(pattern, f, bound)
-    elif head is subspaces.dim and not pattern.args[0].type:  # dim V does not tell which V is meant
+    elif _is_dimension_of_a_space(pattern):  # dim V does not tell which V is meant
         if variables(pattern) <= bound.keys() and replaced(pattern, bound) is f:
             yield bound
     elif head is Kind.SUM and f.type and not f.is_subspace:
@@ -109,8 +109,16 @@ def _match_word(
             yield from _match_word(rest, word[k:], found)
 
 
+def _is_dimension_of_a_space(pattern: Formula) -> bool:
+    is_dimension = pattern.head is subspaces.dim
+    return is_dimension and pattern.args[0].head is Kind.VARIABLE and not pattern.args[0].type
+
+
 def _specific_first(summands: Terms) -> list[tuple[Formula, Rational]]:
-    return sorted(summands.items(), key=lambda item: item[0].head is Kind.VARIABLE)
+    return sorted(
+        summands.items(),
+        key=lambda item: (item[0].head is Kind.VARIABLE, _is_dimension_of_a_space(item[0])),
+    )
 
 
 def _match_terms(

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from copy import copy
 from dataclasses import replace
 from itertools import product as choices
@@ -10,7 +12,7 @@ from math import prod
 
 from gelfand.proof.explain.book import ARITHMETIC, BLOCKS, PLAIN, Book, Clause, multiplies_blocks
 from gelfand.proof.explain.facts import Fact, Link, Role, together
-from gelfand.proof.explain.matching import match
+from gelfand.proof.explain.matching import match, variables
 from gelfand.proof.explain.syntax import (
     Formula,
     Head,
@@ -63,9 +65,10 @@ class Syllabus:
         ]
         """Those from which something may follow with no goal in mind."""
         self.concluding: dict[Head, list[Clause]] = defaultdict(list)
+        """By the relation that they claim, the most particular first."""
         for clause in sorted(
-            self.clauses, key=lambda c: -c.claim.weight
-        ):  # the most particular first
+            self.clauses, key=lambda c: (len(variables(c.claim)), -c.claim.weight)
+        ):
             self.concluding[clause.claim.head].append(clause)
         usable = set(self.clauses)
         self._rules = {
@@ -95,6 +98,15 @@ class Syllabus:
         self.work -= steps
         if self.work < 0:
             raise Exhausted
+
+    @contextmanager
+    def for_a_while(self, steps: float) -> Iterator[None]:
+        """Give up what is done inside after so many steps, and go on."""
+        spare = max(self.work - steps, 0)
+        self.work -= spare
+        with suppress(Exhausted):
+            yield
+        self.work += spare
 
     def cited(self, law: str) -> Fact:
         """A law as a reason, for a step that is its instance by construction."""
@@ -150,7 +162,7 @@ class Syllabus:
     def at_top(self, f: Formula) -> list[Link]:
         """What the laws make of a formula as a whole."""
         if f not in self._at_top:
-            found = self._at_top[f] = []
+            found = []
             for rule in self._rules.get(f.head, ()):
                 if not rule.needs & ~f.heads:
                     self.spend(f.weight / 10)
@@ -159,4 +171,5 @@ class Syllabus:
                             found.append(
                                 Link(new, (replace(self.cited(rule.clause.law), bound=bound),))
                             )
+            self._at_top[f] = found
         return self._at_top[f]

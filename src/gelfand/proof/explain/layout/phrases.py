@@ -56,7 +56,7 @@ def _membership(fact: Fact, write: Callable[[Formula], Notation]) -> Notation:
     pieces = list(map(write, fact.pieces))
     whole = _SUM(*pieces) if pieces[1:] else pieces[0]
     is_same = fact.pieces == fact.claim.args[:1] or v.text == whole.text
-    return joined_up(*[v, " = "] * (not is_same), whole, _IN, T)
+    return joined_up(whole if is_same else joined_up(v, " = ", whole), _IN, T)
 
 
 def _is_pointwise(f: Formula) -> bool:

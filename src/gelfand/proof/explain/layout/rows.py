@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import islice
 from typing import Any
 
 from gelfand.core.written import Written, arguments
 from gelfand.printing import notation
 from gelfand.printing.notation import Notation, joined_up, words
-from gelfand.proof.explain.facts import Fact, Link, Role, is_routine, is_statement
+from gelfand.proof.explain.facts import (
+    Fact,
+    Role,
+    is_evident,
+    is_statement,
+    readings,
+    together,
+)
+from gelfand.proof.explain.layout.calculations import Step, as_calculation, steps
 from gelfand.proof.explain.layout.lines import Line
 from gelfand.proof.explain.layout.naming import Names
 from gelfand.proof.explain.layout.phrases import sentence
@@ -19,7 +28,10 @@ from gelfand.proof.explain.syntax import Formula, parts
 from gelfand.proof.statements import relations
 from gelfand.proof.statements.relations import Statement
 
-_CALCULATION = (4, 7)  # rows, beyond which neighbouring steps with one reason, or two, are joined
+_RELATIONS: dict[bool, tuple[Callable[[Any, Any], Statement], Notation]] = {
+    False: (relations.Eq, Notation("= ", "= ")),
+    True: (relations.included, Notation("⊆ ", r"\subseteq ")),
+}
 
 
 @dataclass(eq=False)
@@ -47,6 +59,8 @@ class Blackboard:
         self._facts = list(proof.proof)
         self._placed: dict[Fact, Row | int] = {fact: k for k, fact in enumerate(hypotheses)}
         self._reader = reader
+        self._claims: dict[Formula, Fact] = {}
+        self._uses = Counter(reason for fact in self._facts for reason in fact.grounds)
         shown = [f for fact in self._facts if fact.is_shown for f in fact.formulas]
         self._names = Names(reader, shown, taken)
         self.writer = self._names.writer
@@ -78,6 +92,9 @@ class Blackboard:
         return self.writer(folded)
 
     def _statement(self, claim: Formula) -> Statement:
+        written = self._reader.written.get(claim)
+        if isinstance(written, Statement) and is_evident(claim):  # Its sides differ as written.
+            return written
         return self.writer.statement(claim, self._value)
 
     def _notation(self, f: Formula) -> Notation:
@@ -99,8 +116,21 @@ class Blackboard:
             for let in fact.closes:
                 self._place(let)
             self._introduce(f for f in parts(*fact.formulas) if f not in fact.new)
-            self._placed[fact] = self._calculation(fact) if fact.chain else self._sentence(fact)
+            shown = as_calculation(fact, self._uses)
+            is_last = fact is self._facts[-1]
+            self._placed[fact] = self._said(fact) or (
+                self._calculation(shown, is_last) if shown.chain else self._sentence(fact)
+            )
+            self._claims.setdefault(fact.claim, fact)
         return self._placed[fact]
+
+    def _said(self, fact: Fact) -> Row | int | None:
+        """The row that has said the same, of the same general elements."""
+        earlier = [self._claims[c] for c in islice(readings(fact.claim), 2) if c in self._claims]
+        lets = {f for f in fact.proof if f.role in (Role.LET, Role.CHOICE)}
+        is_new = fact.role is not Role.STEP or fact.pieces or fact is self._facts[-1]
+        same = [f for f in earlier if lets.issuperset(g for g in f.proof if g.new) and not is_new]
+        return self._placed[same[0]] if same else None
 
     def _introduce(self, symbols: Iterable[Formula]) -> None:
         """A symbol is chosen before a line speaks of it."""
@@ -113,12 +143,9 @@ class Blackboard:
     def _sentence(self, fact: Fact) -> Row:
         row = self._cite(_shown_reasons(fact), Row(laws=[fact.law] * bool(fact.law)))
         row.says = self._statement(fact.claim)
-        if fact.claim.head is relations.Eq and fact.claim.args[0] is fact.claim.args[1]:
-            row.says = self._value(fact.claim)
         cited = [c for c in row.cites if isinstance(c, Row)]
-        same = [c for c in self.rows if str(c.says) == str(row.says) and c.assumed == row.assumed]
-        if same and fact.role is Role.STEP and not fact.pieces:
-            return same[0]
+        if len(row.cites) == 1 and cited and not row.laws and str(cited[0].says) == str(row.says):
+            return cited[0]
         row.formula = sentence(fact, self._notation, bool(cited or fact.closes))
         if fact.role in (Role.LET, Role.CHOICE):
             row.assumed.append(row)
@@ -131,66 +158,30 @@ class Blackboard:
         self.rows.append(row)
         return row
 
-    def _calculation(self, fact: Fact) -> Row:
-        assert fact.start
-        chain = _condensed(list(fact.chain))
-        steps = self._with_definitions(fact.start, chain)
-        first, last = self._value(fact.start), self._value(chain[-1].result)
-        rows = [row for _, row, _ in steps]
-        values = [first, *(self.writer(f) for f, _, _ in steps[1:]), last]
-        marked = [self._names.bracketed(f, used) for f, _, used in steps]
-        if len(steps) == 1 and marked[0] is not steps[0][0] and fact is self._facts[-1]:
-            rows.insert(0, Row(laws=["comp_assoc"]))
-            values.insert(0, first)
-            marked.insert(0, marked[0])
-        for k, row in enumerate(rows):
-            row.claim = relations.Eq(values[k], values[k + 1])
-            result = self.writer(marked[k + 1]) if marked[k + 1 :] else last
-            row.formula = joined_up("= ", _notation_of(result))
-            row.left, row.first = (None, rows[0]) if k else (_notation_of(first), None)
+    def _calculation(self, fact: Fact, is_last: bool) -> Row:
+        found = steps(fact, self._names)
+        shown = [self._names.bracketed(step.start, step.replaced) for step in found]
+        if is_last and len(found) == 1 and shown[0] is not found[0].start:
+            # The whole proof is one step, so it is worth a line to show where.
+            found.insert(
+                0, Step(found[0].start, (Fact(together(), Role.SILENT, law="comp_assoc"),))
+            )
+            shown.insert(0, shown[0])
+        first, last = self._value(fact.formulas[0]), self._value(fact.formulas[-1])
+        values = [first, *(self.writer(step.start) for step in found[1:]), last]
+        results = [*map(self.writer, shown[1:]), last]
+        rows = [Row(cites=[self._definitions[f] for f in step.definitions]) for step in found]
+        for k, (step, row) in enumerate(zip(found, rows, strict=True)):
+            self._cite(step.reasons, row)
+            relation, sign = _RELATIONS[step.is_inclusion]
+            row.claim = relation(values[k], values[k + 1])
+            row.formula = joined_up(sign, _notation_of(results[k]))
+            row.first = rows[0] if k else None
             rows[0].assumed += [a for a in row.assumed if a not in rows[0].assumed]
-        rows[0].says = relations.Eq(first, last)
+        rows[0].left = _notation_of(first)
+        rows[0].says = _RELATIONS[any(step.is_inclusion for step in found)][0](first, last)
         self.rows += rows
         return rows[0]
-
-    def _with_definitions(
-        self, start: Formula, chain: list[Link]
-    ) -> list[tuple[Formula, Row, list[Formula]]]:
-        """Each formula of a calculation but the last, the row that leaves it, and the words that
-        this replaces. A name is spelled out before a step that looks inside it."""
-        names, steps = self._names, []
-
-        def definitions(f: Formula) -> list[Row | int]:
-            return [self._definitions[named] for named in names.within(f)]
-
-        before, is_spelled = start, False
-        for link, following in zip(chain, [*chain[1:], None], strict=True):
-            row = self._cite(link.reasons, Row())
-            if not is_spelled and self._looks_inside(before, link):
-                steps += [(names.folded(before), Row(cites=definitions(before)), [])] * bool(
-                    names.within(before)
-                )
-                is_spelled = True
-            steps.append(
-                (before if is_spelled else names.folded(before), row, link.replaces(before))
-            )
-            if is_spelled and following is None and names.within(link.result):
-                steps.append((link.result, Row(cites=definitions(link.result)), []))
-            elif not is_spelled:
-                lost = set(names.within(before)) ^ set(names.within(link.result))
-                row.cites += [self._definitions[named] for named in lost if link.is_routine]
-            before = link.result
-        return steps
-
-    def _looks_inside(self, before: Formula, link: Link) -> bool:
-        within = self._names.within
-        changed = [
-            named
-            for named in {*within(before), *within(link.result)}
-            if within(before).count(named) != within(link.result).count(named)
-        ]
-        spoken_of = {named for fact in link.reasons for named in within(fact.claim)}
-        return not link.is_routine and not spoken_of.issuperset(changed)
 
     def lines(self) -> list[Line]:
         """The rows, with numbers for those that are cited."""
@@ -214,32 +205,12 @@ def _notation_of(value: object) -> Notation:
 
 
 def _shown_reasons(fact: Fact) -> list[Fact]:
-    """A law's premises get lines of their own if they took some work, or if there are several. An
-    equation of one step that a membership repeats gets none."""
+    """A law's premises get lines of their own, unless one is a plain membership. An equation of
+    one step that a membership repeats gets none."""
     if fact.pieces:
         return [why for r in fact.reasons for why in (r.grounds if len(r.chain) == 1 else [r])]
     unseen = [r for r in fact.reasons if fact.law and r.role is Role.SILENT and r.claim.args]
-    worked = [r for r in unseen if r.reasons[1:] or unseen[1:] or r.claim.head is relations.Eq]
+    worked = [
+        r for r in unseen if r.reasons[1:] or unseen[1:] or r.claim.head is not relations.lies_in
+    ]
     return [replace(r, role=Role.STEP) if r in worked else r for r in fact.reasons]
-
-
-def _condensed(links: list[Link]) -> list[Link]:
-    """A long calculation without its heaviest rows."""
-    for most, longest in enumerate(_CALCULATION, 1):
-        while len(links) > longest:
-            joined = [Link(b.result, a.reasons + b.reasons) for a, b in pairwise(links)]
-            options = [
-                k
-                for k, link in enumerate(joined)
-                if _count_reasons(link) <= most or links[k].names == links[k + 1].names
-            ]
-            if not options:
-                break
-            k = max(options, key=lambda k: links[k].result.weight)
-            links[k : k + 2] = [joined[k]]
-    return links
-
-
-def _count_reasons(link: Link) -> int:
-    """All that only multiplies out is one reason."""
-    return len({"" if isinstance(name, str) and is_routine(name) else name for name in link.names})

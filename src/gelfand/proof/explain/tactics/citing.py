@@ -29,7 +29,6 @@ from gelfand.proof.explain.syntax import (
     Kind,
     adjoint,
     applied,
-    composite,
     inner,
     made,
     mask,
@@ -75,10 +74,18 @@ def _by_law(goal: Goal, cost: int | None) -> Iterator[Fact]:
             for bound, facts in _premises(goal, clause.premises, start, cost):
                 if clause.variables <= bound.keys():
                     stated = replaced(together(*clause.premises, clause.claim), bound)
-                    if all(map(context.is_defined, parts(stated))):
+                    if all(map(context.is_defined, parts(stated))) and not _is_twisted(
+                        stated, goal
+                    ):
                         facts = _literally(facts, clause, bound)
                         step = replace(goal.so(*facts, law=clause.law), bound=bound)
                         yield step if facts else replace(step, role=Role.SILENT)
+
+
+def _is_twisted(instance: Formula, goal: Goal) -> bool:
+    """Whether it makes a law fit by writing f as f††."""
+    twice = [f for f in parts(instance) if f.head is metrics.adjoint and f.args[0].head is f.head]
+    return not set(parts(goal.claim)).issuperset(twice)
 
 
 def _literally(facts: list[Fact], clause: Clause, bound: Binding) -> list[Fact]:
@@ -136,6 +143,15 @@ def calculate(goal: Goal) -> Iterator[Fact]:
             None,
             [goal.context.calculator.chain(goal.claim.args[0], goal.claim.args[1], goal.effort)],
         )
+
+
+def prove_one_half(goal: Goal) -> Iterator[Fact]:
+    """f : V → V is invertible if it is injective."""
+    f, law = goal.claim.args[0], "invertible_of_injective"
+    is_wanted = goal.claim.head is relations.invertible and f.is_map and f.domain is f.codomain
+    if is_wanted and goal.context.laws.has(law):
+        half = goal.prove(made(relations.injective, (f,)))
+        yield from [goal.so(half, law=law)] if half else []
 
 
 def unfold(goal: Goal) -> Iterator[Fact]:
@@ -222,24 +238,6 @@ def _whole(calculation: Fact) -> Fact:
     return Fact(equal(start, results[-1]), start=start, chain=chain)
 
 
-def check_penrose(goal: Goal) -> Iterator[Fact]:
-    """G = X⁺: work out X ∘ G and G ∘ X once, and read the four conditions off them."""
-    context = goal.context
-    if goal.claim.head is not relations.Eq or not goal.depth or not context.laws.has("pinv_unique"):
-        return
-    for G, target in (goal.claim.args, goal.claim.args[::-1]):
-        if target.head is metrics.pinv and len(target.args) == 1 and target not in parts(G):
-            X, inner_context = target.args[0], context
-            conditions = [equal(composite(X, G, X), X), equal(composite(G, X, G), G)]
-            for product in (composite(X, G), composite(G, X)):
-                short = context.calculator.normal(product)
-                if short is not product and (fact := goal.prove(equal(product, short))):
-                    inner_context = inner_context.assuming(fact)
-                conditions.append(made(relations.self_adjoint, (product,)))
-            if facts := replace(goal, context=inner_context).prove_all(conditions, cost=1):
-                yield goal.so(*facts, law="pinv_unique")
-
-
 def simplify_the_subject(goal: Goal) -> Iterator[Fact]:
     """A map has a property, because it equals a shorter one that has it."""
     if len(goal.claim.args) == 1 and (links := goal.context.calculator.shrunk(goal.claim.args[0])):
@@ -250,10 +248,11 @@ def simplify_the_subject(goal: Goal) -> Iterator[Fact]:
 
 def rewrite_a_side(goal: Goal) -> Iterator[Fact]:
     """S ⊆ T is a law, once one of the two is written in another way."""
-    if goal.claim.head is relations.included and not meaning(goal.claim):
+    is_wanted = goal.claim.head is relations.included and not meaning(goal.claim)
+    if is_wanted and goal.context.laws.has("le_trans"):
         for k, side in enumerate(goal.claim.args):
             for form in goal.context.calculator.forms(side)[1:_FORMS]:
                 claim = with_argument(goal.claim, k, form)
                 for fact in islice(cite(replace(goal, claim=claim)), 1):
                     same = goal.context.calculator.along(side, form)
-                    yield goal.so(same, replace(fact, role=Role.STEP))
+                    yield goal.so(*(same, fact)[:: 1 - 2 * k], law="le_trans")

@@ -51,11 +51,11 @@ def count_dimensions(goal: Goal) -> Iterator[Fact]:
     for more in _stages(goal):
         facts = {fact.claim: fact for fact in more if not is_evident(fact.claim)} | facts
         if (used := _sum_of(goal, list(facts.values()))) is not None:
-            yield (
-                used[0]
-                if len(used) == 1 and claim in readings(used[0].claim)
-                else goal.so(*map(_shown, used))
-            )
+            # An inequality that is an equation is said to be one.
+            equation = replace(goal, claim=equal(*claim.args))
+            best = equation if claim.head is relations.Le and _sum_of(equation, used) else goal
+            is_direct = len(used) == 1 and best.claim in readings(used[0].claim)
+            yield used[0] if is_direct else best.so(*map(_shown, used))
             return
 
 
@@ -89,7 +89,7 @@ def _stages(goal: Goal) -> Iterator[list[Fact]]:
     yield [
         Fact(equal(*map(dimension, c.args)), reasons=(fact,))
         for c, fact in context.known.items()
-        if c is fact.claim and fact.is_stated and c.head is relations.Eq and c.args[0].is_subspace
+        if fact.is_stated and _equates_subspaces(c, fact)
     ]
     own = [f for f in parts(goal.claim, *context.written) if f.is_subspace]
     spaces = dict.fromkeys(
@@ -135,6 +135,13 @@ def _stages(goal: Goal) -> Iterator[list[Fact]]:
                 if fact and context.laws.has("dim_sup_of_disjoint")
             ]
         )
+
+
+def _equates_subspaces(claim: Formula, fact: Fact) -> bool:
+    """Whether it says S = T, which S ⊆ 0 and V ⊆ T do."""
+    if claim.head is relations.included:
+        return is_evident(within(*claim.args[::-1]))
+    return claim is fact.claim and claim.head is relations.Eq and claim.args[0].is_subspace
 
 
 def _by_laws(goal: Goal, spaces: Iterable[Formula], growth: float) -> list[Fact]:

@@ -24,13 +24,13 @@ TACTICS: tuple[Tactic, ...] = (
     counting.count_dimensions,
     chasing.give_an_inverse,
     citing.simplify_the_subject,
+    citing.prove_one_half,
     citing.unfold,
     chasing.chase,
     citing.rewrite_a_side,
     chasing.give_a_witness,
     chasing.rewrite_a_member,
     squares.complete_the_square,
-    citing.check_penrose,
     citing.reduce_by_law,
     chasing.pair_with_an_element,
     citing.evaluate_at_an_element,
@@ -41,7 +41,7 @@ TACTICS: tuple[Tactic, ...] = (
 _PASSES = ((0, 1), (0, 2), (1, 1), (2, 1), (1, 2), (0, 3), (3, 2), (1, 3))  # depth and effort
 _QUICK = 3  # the place of the last of the quick passes
 _RIVALS = 2  # proofs that one tactic may offer
-_SECOND_THOUGHTS = 12_000  # work in search of a shorter proof, which takes about 0.1 s
+_SECOND_THOUGHTS = 5_000  # work in search of a shorter proof of a goal: about 0.05 s
 _SHORT = 6  # lines, with which no other tactic is tried
 
 
@@ -66,16 +66,17 @@ def _search(goal: Goal) -> Fact | None:
     depth, effort, best = context.proved.get(claim, (-1, -1, None))
     if (best and cost(best) <= _SHORT) or (depth >= goal.depth and effort >= goal.effort):
         return best
-    context.proved[claim] = goal.depth, goal.effort, best  # So no proof uses itself.
     context.laws.spend(5)
+    context.proved[claim] = goal.depth, goal.effort, best  # So no proof uses itself.
+    found = (fact for tactic in TACTICS for fact in islice(tactic(goal), _RIVALS))
     try:
-        for fact in (fact for tactic in TACTICS for fact in islice(tactic(goal), _RIVALS)):
-            best = fact if best is None or cost(fact) < cost(best) else best
-            if cost(best) <= _SHORT:
-                break
+        best = best or next(found, None)
     except Exhausted:
-        if best is None:
-            raise
+        context.proved[claim] = depth, effort, None
+        raise
+    with context.laws.for_a_while(_SECOND_THOUGHTS):
+        while best and cost(best) > _SHORT and (rival := next(found, None)):
+            best = min(best, rival, key=cost)
     context.proved[claim] = goal.depth, goal.effort, best
     return best
 
@@ -91,6 +92,6 @@ def proofs(claim: Formula, context: Context, passes: int = len(_PASSES)) -> list
             if (not found or effort == 1) and (
                 fact := _search(Goal(claim, context, depth, effort, _search))
             ):
-                context.laws.work = min(context.laws.work, _SECOND_THOUGHTS)
+                context.laws.work = min(context.laws.work, 3 * _SECOND_THOUGHTS)
                 found += [fact] * (fact not in found)
     return sorted(found, key=cost)
