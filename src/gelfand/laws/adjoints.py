@@ -16,6 +16,7 @@ from gelfand import (
     inner,
     inverse,
     invertible,
+    lies_in,
     norm,
     pair,
     positive_definite,
@@ -34,10 +35,23 @@ f, f2 = Hom(V, W).symbol("f"), Hom(V, W).symbol("f₂")
 e, h = Hom(U, V).symbol("e"), Hom(V, U).symbol("h")
 u, v, y, z = V.symbol("u"), V.symbol("v"), W.symbol("y"), W.symbol("z")
 a, b, c, d = Hom(V, V).symbol("a"), Hom(V, V).symbol("b"), R.symbol("c"), R.symbol("d")
-e2 = Hom(U, V).symbol("e₂")
+e2, x = Hom(U, V).symbol("e₂"), U.symbol("x")
 D, k = DirectSum(V, W), Hom(U, W).symbol("k")
 w, phi = V.symbol("w"), V.dual.symbol("φ")
 
+define("sq_nonneg", "The square of a number is not negative.", Le(0, c * c))
+define(
+    "mul_nonneg",
+    "A product of numbers that are not negative is not.",
+    Le(0, c * d),
+    given=[Le(0, c), Le(0, d)],
+)
+define(
+    "le_antisymm",
+    "Numbers are equal if neither is the larger.",
+    Eq(c, d),
+    given=[Le(c, d), Le(d, c)],
+)
 define("inner_comm", "An inner product is symmetric.", Eq(inner(u, v), inner(v, u)))
 define(
     "inner_linear",
@@ -46,6 +60,13 @@ define(
 )
 define("inner_self_nonneg", "A squared length is not negative.", Le(0, inner(v, v)))
 define("eq_zero_of_inner_self", "Only zero has length zero.", Eq(v, 0), given=[Eq(inner(v, v), 0)])
+law(
+    "eq_zero_of_inner_self_le",
+    "So no other vector has a squared length of at most zero.",
+    Eq(v, 0),
+    given=[Le(inner(v, v), 0)],
+    via=[Le(0, inner(v, v)), Eq(inner(v, v), 0)],
+)
 define("norm_sq", "The length is the root of ⟨v | v⟩.", Eq(norm(v) ** 2, inner(v, v)))
 define("norm_nonneg", "It is not negative.", Le(0, norm(v)))
 law(
@@ -71,6 +92,7 @@ law(
     "The hypotenuse is the longest side.",
     Le(inner(u, u), inner(w, w)),
     given=[Eq(inner(u, w - u), 0)],
+    via=[Eq(inner(w, w), inner(u, u) + inner(w - u, w - u))],
 )
 law(
     "norm_le_norm",
@@ -90,7 +112,6 @@ law(
     Le(inner(u, v) ** 2, inner(u, u) * inner(v, v)),
     known_as="Cauchy–Schwarz",
 )
-define("sq_nonneg", "The square of a number is not negative.", Le(0, c * c))
 define("flat_apply", "An inner product is a map V → V*.", Eq(flat(V)(u)(v), inner(u, v)))
 define(
     "sharp_comp_flat",
@@ -101,6 +122,12 @@ define(
     "flat_comp_sharp",
     "Each functional is an inner product with one vector.",
     Eq(flat(V) @ sharp(V), V.dual.identity()),
+)
+law(
+    "flat_invertible",
+    "So ♭ and ♯ are isomorphisms.",
+    invertible(flat(V)) & invertible(sharp(V)),
+    via=[Eq(sharp(V) @ flat(V), V.identity()), Eq(flat(V) @ sharp(V), V.dual.identity())],
 )
 law(
     "inner_sharp",
@@ -144,16 +171,20 @@ law(
     given=[Eq(adjoint(f)(y), 0)],
 )
 law(
+    "dual_comp_flat",
+    "Past ♭, a dual becomes an adjoint.",
+    Eq(f.dual @ flat(W), flat(V) @ adjoint(f)),
+)
+law(
     "adjoint_eq_sharp_dual_flat",
     "The adjoint is the dual, seen through both inner products.",
     Eq(adjoint(f), sharp(V) @ f.dual @ flat(W)),
 )
 law(
     "sharp_comp_dual",
-    "Past ♯, a dual becomes an adjoint.",
+    "Past ♯ too, a dual becomes an adjoint.",
     Eq(sharp(V) @ f.dual, adjoint(f) @ sharp(W)),
 )
-law("dual_comp_flat", "It does so past ♭ too.", Eq(f.dual @ flat(W), flat(V) @ adjoint(f)))
 
 law(
     "adjoint_as_map",
@@ -165,6 +196,10 @@ law(
     "The adjoint of an isomorphism is one.",
     invertible(adjoint(f)),
     given=[invertible(f)],
+    via=[
+        Eq(adjoint(inverse(f)) @ adjoint(f), W.identity()),
+        Eq(adjoint(f) @ adjoint(inverse(f)), V.identity()),
+    ],
 )
 law(
     "adjoint_inverse",
@@ -177,7 +212,12 @@ law(
     self_adjoint(inverse(a)),
     given=[self_adjoint(a)],
 )
-law("trace_adjoint", "A map and its adjoint have one trace.", Eq(trace(adjoint(a)), trace(a)))
+law(
+    "trace_adjoint",
+    "A map and its adjoint have one trace.",
+    Eq(trace(adjoint(a)), trace(a)),
+    via=[Eq(adjoint(a), sharp(V) @ a.dual @ flat(V))],
+)
 define(
     "inner_sum",
     "The inner product of a direct sum adds those of the summands.",
@@ -209,11 +249,17 @@ a1, b1, c1, d1 = (
     Hom(V, W).symbol("C"),
     Hom(W, W).symbol("D"),
 )
+block = pair(copair(a1, b1), copair(c1, d1))
+law(
+    "copair_pair",
+    "Blocks can be listed by rows or by columns.",
+    Eq(copair(pair(a1, c1), pair(b1, d1)), block),
+)
 law(
     "adjoint_block",
     "It transposes the blocks, and takes the adjoint of each.",
     Eq(
-        adjoint(pair(copair(a1, b1), copair(c1, d1))),
+        adjoint(block),
         pair(copair(adjoint(a1), adjoint(c1)), copair(adjoint(b1), adjoint(d1))),
     ),
 )
@@ -234,12 +280,14 @@ law(
     "A positive multiple of a semidefinite map is semidefinite.",
     Le(0, c * a),
     given=[Le(0, c), Le(0, a)],
+    via=[Le(0, inner(v, a(v))), Le(0, c * inner(v, a(v)))],
 )
-define(
-    "mul_nonneg",
-    "A product of numbers that are not negative is not.",
-    Le(0, c * d),
-    given=[Le(0, c), Le(0, d)],
+law(
+    "eq_zero_of_smul_inner_self_le",
+    "A positive multiple of a squared length is positive, but at zero.",
+    Eq(v, 0),
+    given=[Lt(0, c), Le(c * inner(v, v), 0)],
+    via=[Le(0, inner(v, v)), Le(0, c * inner(v, v)), Eq(c * inner(v, v), 0)],
 )
 law("gram_semidefinite", "f† ∘ f is semidefinite.", positive_semidefinite(adjoint(f) @ f))
 law("gram_semidefinite_right", "So is f ∘ f†.", positive_semidefinite(f @ adjoint(f)))
@@ -272,6 +320,7 @@ law(
     "With a definite map it has a definite sum.",
     positive_definite(a + b),
     given=[positive_semidefinite(a), positive_definite(b)],
+    via=[Le(inner(v, b(v)), 0), Le(0, inner(v, b(v))), Eq(inner(v, b(v)), 0), Eq(b(v), 0)],
 )
 law(
     "smul_id_definite",
@@ -285,21 +334,36 @@ law(
     Eq(f, 0),
     given=[Eq(adjoint(f) @ f, 0)],
 )
-law("ker_gram", "f† ∘ f has the kernel of f.", Eq((adjoint(f) @ f).kernel, f.kernel))
+law(
+    "ker_gram",
+    "f† ∘ f has the kernel of f.",
+    Eq((adjoint(f) @ f).kernel, f.kernel),
+    via=[Eq(inner(f(v), f(v)), inner(v, adjoint(f)(f(v))))],
+)
 law(
     "gram_cancel_apply",
     "In front of f, its adjoint cancels.",
     Eq(f(u), f(v)),
     given=[Eq(adjoint(f)(f(u)), adjoint(f)(f(v)))],
+    via=[lies_in(u - v, (adjoint(f) @ f).kernel), lies_in(u - v, f.kernel)],
 )
 law(
     "gram_cancel",
     "It cancels before maps too.",
     Eq(f @ e, f @ e2),
     given=[Eq(adjoint(f) @ f @ e, adjoint(f) @ f @ e2)],
+    via=[Eq(f(e(x)), f(e2(x)))],
 )
 law("rank_gram", "f† ∘ f has the rank of f.", Eq((adjoint(f) @ f).rank, f.rank))
-law("rank_adjoint", "The adjoint has the rank of its map.", Eq(adjoint(f).rank, f.rank))
+law(
+    "rank_adjoint",
+    "The adjoint has the rank of its map.",
+    Eq(adjoint(f).rank, f.rank),
+    via=[
+        Eq(adjoint(f), sharp(V) @ f.dual @ flat(W)),
+        Eq((sharp(V) @ f.dual @ flat(W)).rank, f.dual.rank),
+    ],
+)
 law(
     "ker_gram_right", "f ∘ f† has the kernel of f†.", Eq((f @ adjoint(f)).kernel, adjoint(f).kernel)
 )

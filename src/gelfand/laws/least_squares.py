@@ -16,6 +16,10 @@ from gelfand import (
     injective,
     inner,
     inverse,
+    invertible,
+    lies_in,
+    pair,
+    perp,
     pinv,
     positive_definite,
     projection,
@@ -68,12 +72,18 @@ law(
     "A solution of the normal equations minimizes the residual sum of squares.",
     Le(square(y - X(b)), square(y - X(d))),
     given=[normal_equations],
+    via=[
+        Eq(adjoint(X)(y - X(b)), 0),
+        Eq(inner(y - X(b), X(b) - X(d)), 0),
+        Eq(square(y - X(d)), square(y - X(b)) + square(X(b) - X(d))),
+    ],
 )
 law(
     "fitted_unique",
     "All solutions of the normal equations have the same fitted values.",
     Eq(X(b), P(y)),
     given=[normal_equations],
+    via=[Eq(adjoint(X)(y - X(b)), 0)],
 )
 law(
     "coefficients_unique",
@@ -82,8 +92,18 @@ law(
     given=[normal_equations],
 )
 law("hat_idempotent", "The hat matrix is idempotent.", Eq(H @ H, H))
-law("hat_self_adjoint", "The hat matrix is symmetric.", self_adjoint(H))
-law("hat_eq_projection", "The hat matrix is the projection onto the image.", Eq(H, P))
+law(
+    "hat_self_adjoint",
+    "The hat matrix is symmetric.",
+    self_adjoint(H),
+    via=[self_adjoint(inverse(gram)), Eq(adjoint(H), H)],
+)
+law(
+    "hat_eq_projection",
+    "The hat matrix is the projection onto the image.",
+    Eq(H, P),
+    via=[Eq(adjoint(X)(y - H(y)), 0), lies_in(y - H(y), perp(X.image))],
+)
 law(
     "residual_orthogonal",
     "The residual is orthogonal to every column.",
@@ -94,6 +114,7 @@ law(
     "The squares of the fitted values and of the residual add up.",
     Eq(square(y), square(P(y)) + square(M(y))),
     known_as="Pythagoras",
+    via=[Eq(y, P(y) + M(y)), lies_in(M(y), perp(X.image)), Eq(inner(P(y), M(y)), 0)],
 )
 law(
     "trace_one_sub_hat",
@@ -113,6 +134,10 @@ law(
         (adjoint(two) @ two)(two.domain.element(s, t)),
         two.domain.element(s * inner(u, u) + t * inner(u, v), s * inner(u, v) + t * inner(v, v)),
     ),
+    via=[
+        Eq(adjoint(two), pair(adjoint(as_map(u)), adjoint(as_map(v)))),
+        Eq(two(two.domain.element(s, t)), s * u + t * v),
+    ],
 )
 law(
     "gauss_markov",
@@ -126,12 +151,14 @@ law(
     "rss_nested",
     "A smaller model's residual sum of squares exceeds a larger one's by a square: the ANOVA.",
     Eq(square(y - small(y)), square(P(y) - small(y)) + square(M(y))),
+    via=[Eq(P @ small, small), Eq(inner(P(y) - small(y), M(y)), 0)],
 )
 law(
-    "projection_eq_of_adjoint_eq",
-    "The projection onto Im X sees just what X† does.",
-    Eq(P(u), P(v)),
-    given=[Eq(adjoint(X)(u), adjoint(X)(v))],
+    "eq_pinv_of_partial",
+    "In the normal equations of M ∘ Z, one M is enough.",
+    Eq(c, pinv(M @ Z)(y)),
+    given=[injective(M @ Z), Eq(adjoint(Z)(M(y - Z(c))), 0)],
+    via=[self_adjoint(M), Eq(M @ M, M), Eq(adjoint(M @ Z)(M(Z(c))), adjoint(M @ Z)(y))],
 )
 law(
     "frisch_waugh_lovell",
@@ -143,24 +170,45 @@ law(
         injective(M @ Z),
     ],
     known_as="Frisch–Waugh–Lovell",
+    via=[
+        Eq(adjoint(X)(X(b)), adjoint(X)(y - Z(c))),
+        Eq(X(b), P(y - Z(c))),
+        Eq(adjoint(Z)(M(y - Z(c))), 0),
+    ],
 )
 
 penalty = t * V.identity()
 ridge = (inverse(gram + penalty) @ adjoint(X))(y).named("r")
 law(
-    "ridge_definite",
+    "ridge_invertible",
     "A penalty makes the normal equations solvable at any rank.",
+    invertible(gram + penalty),
+    given=[Lt(0, t)],
+    via=[Le(t * square(b), 0)],
+)
+law(
+    "ridge_definite",
+    "Their map is then definite.",
     positive_definite(gram + penalty),
     given=[Lt(0, t)],
+)
+law(
+    "penalized_minimal",
+    "A solution of the penalized normal equations minimizes the penalized sum of squares.",
+    Le(square(y - X(d)) + t * square(d), square(y - X(b)) + t * square(b)),
+    given=[Lt(0, t), Eq(adjoint(X)(y - X(d)), t * d)],
+    via=[Eq(inner(y - X(d), X(d - b)), t * inner(d, d - b))],
 )
 law(
     "ridge_minimal",
     "Ridge regression minimizes the penalized sum of squares.",
     Le(square(y - X(ridge)) + t * square(ridge), square(y - X(b)) + t * square(b)),
     given=[Lt(0, t)],
+    via=[Eq((gram + penalty)(ridge), adjoint(X)(y)), Eq(adjoint(X)(y - X(ridge)), t * ridge)],
 )
 law(
     "ridge_push_through",
     "Ridge regression can be solved among the trials as well as among the parameters.",
     Eq(ridge, (adjoint(X) @ inverse(X @ adjoint(X) + t * W.identity()))(y)),
+    via=[Eq((gram + penalty) @ adjoint(X), adjoint(X) @ (X @ adjoint(X) + t * W.identity()))],
 )

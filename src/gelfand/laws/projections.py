@@ -4,6 +4,7 @@ from gelfand import (
     Eq,
     Euclidean,
     Hom,
+    Le,
     adjoint,
     included,
     inner,
@@ -39,6 +40,17 @@ law(
     Eq(inner(y, f(v)), 0),
     given=[lies_in(y, perp(f.image))],
 )
+law(
+    "mem_perp_image",
+    "What the adjoint kills is orthogonal to the image.",
+    lies_in(y, perp(f.image)),
+    given=[Eq(adjoint(f)(y), 0)],
+)
+law(
+    "perp_image",
+    "The complement of the image is the kernel of the adjoint.",
+    Eq(perp(f.image), adjoint(f).kernel),
+)
 law("inf_perp", "A subspace meets its complement in zero alone.", Eq(S & perp(S), 0))
 define("projection_mem", "The projection of y onto S lies in S.", lies_in(P(y), S))
 define("sub_projection_mem", "What it leaves of y is orthogonal to S.", lies_in(y - P(y), perp(S)))
@@ -56,23 +68,30 @@ law(
     given=[lies_in(y, perp(S))],
 )
 law("image_projection", "Its image is S.", Eq(P.image, S))
-law("ker_projection", "Its kernel is the complement.", Eq(P.kernel, perp(S)))
 law(
-    "perp_image",
-    "The complement of the image is the kernel of the adjoint.",
-    Eq(perp(f.image), adjoint(f).kernel),
+    "ker_projection",
+    "Its kernel is the complement.",
+    Eq(P.kernel, perp(S)),
+    via=[lies_in(y - P(y), perp(S))],
 )
 law(
     "projection_comp_self",
     "The projection onto an image leaves the map as it is.",
     Eq(projection(f.image) @ f, f),
+    via=[lies_in(f(v), f.image)],
 )
 law(
     "comp_projection_ker",
     "A map kills the projection onto its kernel.",
     Eq(f @ projection(f.kernel), 0),
+    via=[lies_in(projection(f.kernel)(v), f.kernel)],
 )
-law("projection_idempotent", "Projecting twice is projecting once.", Eq(P @ P, P))
+law(
+    "projection_idempotent",
+    "Projecting twice is projecting once.",
+    Eq(P @ P, P),
+    via=[lies_in(P(y), S)],
+)
 define("projection_self_adjoint", "An orthogonal projection is self-adjoint.", self_adjoint(P))
 law(
     "adjoint_comp_projection",
@@ -95,19 +114,21 @@ law(
     included(S, perp(perp(S))),
 )
 law(
+    "projection_add_projection_perp",
+    "A space is the sum of a subspace and its complement.",
+    Eq(P + Q, W.identity()),
+    via=[lies_in(y - P(y), perp(S)), lies_in(P(y), perp(perp(S))), Eq(Q(y), y - P(y))],
+)
+law(
     "projection_perp_apply",
     "What the projection leaves is the projection onto the complement.",
     Eq(Q(y), y - P(y)),
 )
 law(
-    "projection_add_projection_perp",
-    "A space is the sum of a subspace and its complement.",
-    Eq(P + Q, W.identity()),
-)
-law(
     "projection_comp_perp",
     "Each of the two projections kills the values of the other.",
     Eq(P @ Q, 0) & Eq(Q @ P, 0),
+    via=[lies_in(Q(y), perp(S)), lies_in(P(y), perp(perp(S)))],
 )
 law(
     "projection_perp_comp_self",
@@ -131,14 +152,25 @@ law(
     Eq(adjoint(g) @ projection(f.image), 0),
     given=[Eq(adjoint(g) @ f, 0)],
 )
-law("sup_perp", "A subspace and its complement make up the space.", Eq(S + perp(S), W))
-law("dim_add_dim_perp", "They have complementary dimensions.", Eq(S.dim + perp(S).dim, W.dim))
+law(
+    "sup_perp",
+    "A subspace and its complement make up the space.",
+    Eq(S + perp(S), W),
+    via=[lies_in(P(y), S), lies_in(y - P(y), perp(S))],
+)
+law(
+    "dim_add_dim_perp",
+    "They have complementary dimensions.",
+    Eq(S.dim + perp(S).dim, W.dim),
+    via=[Eq(S & perp(S), 0), Eq(S + perp(S), W), Eq((S + perp(S)).dim, S.dim + perp(S).dim)],
+)
 law("perp_perp", "The complement of the complement is the subspace.", Eq(perp(perp(S)), S))
 
 law(
     "perp_ker",
     "The complement of the kernel is the image of the adjoint.",
     Eq(perp(f.kernel), adjoint(f).image),
+    via=[Eq(perp(adjoint(f).image), f.kernel)],
 )
 law(
     "image_sup_ker_adjoint",
@@ -158,10 +190,36 @@ law(
     Eq(perp(S + T), perp(S) & perp(T)),
 )
 law(
+    "perp_inf",
+    "The complement of an intersection is the sum of the complements.",
+    Eq(perp(S & T), perp(S) + perp(T)),
+    via=[Eq(perp(perp(S) + perp(T)), S & T)],
+)
+law(
     "projection_comp_projection",
     "A projection leaves a smaller one as it is.",
     Eq(projection(T) @ P, P),
     given=[included(S, T)],
+    via=[lies_in(P(y), S), lies_in(P(y), T)],
+)
+law(
+    "projection_comp_of_orthogonal",
+    "It kills one onto an orthogonal subspace.",
+    Eq(P @ projection(T), 0),
+    given=[included(T, perp(S))],
+    via=[lies_in(projection(T)(y), T), lies_in(projection(T)(y), perp(S))],
+)
+law(
+    "projection_minimal",
+    "The projection of y is the nearest member of S.",
+    Le(inner(y - P(y), y - P(y)), inner(y - z, y - z)),
+    given=[lies_in(z, S)],
+    via=[
+        lies_in(P(y) - z, S),
+        Eq(inner(y - P(y), P(y) - z), 0),
+        Eq(inner(y - z, y - z), inner(y - P(y), y - P(y)) + inner(P(y) - z, P(y) - z)),
+    ],
+    known_as="best approximation",
 )
 law(
     "projection_unique",
@@ -174,6 +232,7 @@ law(
     "A self-adjoint idempotent is the projection onto its image.",
     Eq(projection(a.image), a),
     given=[self_adjoint(a), Eq(a @ a, a)],
+    via=[Eq(adjoint(a)(y - a(y)), 0)],
 )
 law(
     "inner_projection_projection_perp",
@@ -184,6 +243,7 @@ law(
     "trace_projection",
     "The trace of a projection is the dimension of its subspace.",
     Eq(trace(P), S.dim),
+    via=[Eq(P @ P, P), Eq(trace(P), P.rank)],
 )
 law(
     "projection_comp_of_le",

@@ -9,6 +9,7 @@ from gelfand import (
     injective,
     inner,
     inverse,
+    invertible,
     perp,
     pinv,
     projection,
@@ -38,6 +39,12 @@ law(
     "pinv_comp_gram",
     "The same holds from the other side.",
     Eq(pinv(X) @ X @ adjoint(X), adjoint(X)),
+)
+law(
+    "pinv_eq_adjoint_comp",
+    "X⁺ factors through X†, on either side.",
+    Eq(pinv(X), adjoint(X) @ adjoint(pinv(X)) @ pinv(X))
+    & Eq(pinv(X), pinv(X) @ adjoint(pinv(X)) @ adjoint(X)),
 )
 law(
     "comp_eq_comp_pinv",
@@ -71,18 +78,45 @@ law(
     Eq(X @ pinv(X), W.identity()),
     given=[surjective(X)],
 )
+law(
+    "pinv_of_injective",
+    "With more trials than parameters, and full rank, X⁺ is the usual formula.",
+    Eq(pinv(X), inverse(adjoint(X) @ X) @ adjoint(X)),
+    given=[injective(X)],
+    via=[invertible(adjoint(X) @ X), Eq(adjoint(X) @ X @ pinv(X), adjoint(X))],
+)
+law(
+    "pinv_of_surjective",
+    "With more parameters than trials, and full rank, X⁺ is the mirrored formula.",
+    Eq(pinv(X), adjoint(X) @ inverse(X @ adjoint(X))),
+    given=[surjective(X)],
+    via=[Eq(pinv(X) @ X @ adjoint(X), adjoint(X))],
+)
+law(
+    "eq_pinv_of_normal",
+    "At full rank only X⁺(y) solves the normal equations.",
+    Eq(b, pinv(X)(y)),
+    given=[injective(X), Eq(adjoint(X)(X(b)), adjoint(X)(y))],
+    via=[invertible(adjoint(X) @ X), Eq(adjoint(X)(X(b)), adjoint(X)(X(shortest)))],
+)
 law("image_pinv", "X⁺ has the image of X†.", Eq(pinv(X).image, adjoint(X).image))
 law(
     "comp_pinv_eq_projection",
     "X ∘ X⁺ projects onto the image.",
     Eq(X @ pinv(X), projection(X.image)),
+    via=[Eq(adjoint(X)(y - X(shortest)), 0)],
 )
 law(
     "pinv_comp_eq_projection",
     "X⁺ ∘ X projects away from the kernel.",
     Eq(pinv(X) @ X, projection(perp(X.kernel))),
 )
-law("trace_comp_pinv", "So its trace is the rank.", Eq(trace(X @ pinv(X)), X.rank))
+law(
+    "trace_comp_pinv",
+    "So its trace is the rank.",
+    Eq(trace(X @ pinv(X)), X.rank),
+    via=[Eq(X @ pinv(X), projection(X.image))],
+)
 law("pinv_pinv", "The pseudoinverse of X⁺ is X.", Eq(pinv(pinv(X)), X))
 law("pinv_adjoint", "Pseudoinverses and adjoints commute.", Eq(pinv(adjoint(X)), adjoint(pinv(X))))
 law(
@@ -97,33 +131,17 @@ law(
     Eq(pinv(X), inverse(X)),
 )
 law(
-    "pinv_of_injective",
-    "With more trials than parameters, and full rank, X⁺ is the usual formula.",
-    Eq(pinv(X), inverse(adjoint(X) @ X) @ adjoint(X)),
-    given=[injective(X)],
-)
-law(
     "pinv_comp_of_injective",
     "For independent columns, X⁺ recovers the parameters from the fitted values.",
     Eq(pinv(X)(X(b)), b),
     given=[injective(X)],
-)
-law(
-    "eq_pinv_of_normal",
-    "At full rank only X⁺(y) solves the normal equations.",
-    Eq(b, pinv(X)(y)),
-    given=[injective(X), Eq(adjoint(X)(X(b)), adjoint(X)(y))],
+    via=[Eq(pinv(X) @ X, V.identity())],
 )
 law(
     "ker_pinv",
     "X⁺ loses the residual, so y itself cannot be recovered.",
     Eq(pinv(X).kernel, perp(X.image)),
-)
-law(
-    "pinv_of_surjective",
-    "With more parameters than trials, and full rank, X⁺ is the mirrored formula.",
-    Eq(pinv(X), adjoint(X) @ inverse(X @ adjoint(X))),
-    given=[surjective(X)],
+    via=[Eq(pinv(X).kernel, adjoint(X).kernel)],
 )
 law(
     "solutions_of_surjective",
@@ -142,10 +160,16 @@ law(
     "The values of X⁺ are orthogonal to the kernel.",
     Eq(inner(pinv(X)(y), z), 0),
     given=[Eq(X(z), 0)],
+    via=[Eq(pinv(X), adjoint(X) @ adjoint(pinv(X)) @ pinv(X))],
 )
 law(
     "pinv_shortest",
     "Of all solutions, X⁺ picks the shortest.",
     Le(inner(shortest, shortest), inner(b, b)),
     given=[Eq(X(b), y)],
+    via=[
+        Eq(X(b - shortest), 0),
+        Eq(inner(shortest, b - shortest), 0),
+        Eq(inner(b, b), inner(shortest, shortest) + inner(b - shortest, b - shortest)),
+    ],
 )

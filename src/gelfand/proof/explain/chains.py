@@ -255,6 +255,7 @@ class Calculator:
         elif found[0] is None or len(found[0]) > 2:
             blocks = self._after(self.evaluated, left, right, effort)
             found = [blocks] if blocks else [*found, self._multiplied_out(left, right, effort)]
+            found += [] if blocks else [self._after(self._substituted, left, right, effort)]
             if not any(found):
                 found.append(self._after(self._unfolded, left, right, effort))
         rows = min(filter(None, found), key=_length, default=None)
@@ -276,6 +277,14 @@ class Calculator:
                 break
             chain.append(defining[0])
             f = defining[0].result
+        return chain
+
+    def _substituted(self, f: Formula) -> list[Link]:
+        """The formula with what a hypothesis says that a symbol is, in the place of that symbol."""
+        chain: list[Link] = []
+        for symbol, value, fact in self.rewriter.values:
+            if symbol in parts(_end(f, chain)):
+                chain.append(Link(replaced(_end(f, chain), {symbol: value}), (fact,)))
         return chain
 
     def _after(

@@ -75,13 +75,17 @@ class Context:
         self._unread: list[tuple[Formula, Fact]] = []
         self._inner: dict[object, Context] = {}
         self.newest: Fact | None = None
+        self.last_lemma: Fact | None = None
         self.outline: list[Formula] = []
         """Lemmas that are still to be proved. Their variables wait for general elements."""
         self._mention(*subjects, *(fact.claim for fact in hypotheses))
         self.written = dict(self.subjects)
-        for fact in [*hypotheses, *implied(self.subjects), *_declared(self.subjects)]:
-            self.learn(fact)
-        self._saturate()
+        # What follows from the hypotheses is better not assumed, so they go first.
+        for facts in (hypotheses, [*implied(self.written), *_declared(self.written)]):
+            for fact in facts:
+                self.learn(fact)
+            if facts or not self._met:
+                self._saturate()
 
     def assuming(self, fact: Fact, *subjects: Formula) -> Context:
         """A context with one more assumption, its `newest`. Each is made only once."""
@@ -100,6 +104,7 @@ class Context:
     def _extended(self, fact: Fact, subjects: Sequence[Formula]) -> Context:
         inner = copy(self)
         inner._inner, inner.newest = {}, fact
+        inner.last_lemma = fact if fact.is_suggested else self.last_lemma
         inner.known, inner.subjects, inner.proved = dict(self.known), dict(self.subjects), {}
         inner._by_relation = defaultdict(list, {h: list(c) for h, c in self._by_relation.items()})
         inner._stated = defaultdict(list, {h: list(c) for h, c in self._stated.items()})
@@ -109,6 +114,15 @@ class Context:
         inner.learn(fact)
         inner._saturate()
         return inner
+
+    def recalled(self, claim: Formula) -> Fact | None:
+        """The fact, if it is known or is seen at a glance."""
+        if claim not in self.known and claim.head is relations.lies_in:
+            v, S = claim.args
+            is_value = S.head is subspaces.image and not S.args[1:] and is_value_of(v, S.args[0])
+            if is_value and self.laws.has("mem_image"):
+                return Fact(claim, Role.SILENT, law="mem_image")
+        return Fact(claim, Role.SILENT) if is_evident(claim) else self.known.get(claim)
 
     def _mention(self, *formulas: Formula) -> None:
         for f in parts(*formulas):

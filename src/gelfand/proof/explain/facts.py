@@ -14,6 +14,7 @@ from gelfand.proof.explain.syntax import (
     Kind,
     adjoint,
     applied,
+    as_number,
     bottom,
     difference,
     image,
@@ -215,8 +216,13 @@ def is_evident(claim: Formula) -> bool:
     match claim.head, claim.args:
         case relations.all_of, claims:
             return all(map(is_evident, claims))
-        case relations.Eq | relations.Le, (a, b):
+        case relations.Eq, (a, b):
             return a is b
+        case relations.Le | relations.Lt, (a, b):
+            is_less = a.type is REALS and (as_number(difference(b, a)) or 0) > 0
+            return is_less or (a is b and claim.head is relations.Le)
+        case relations.invertible, (c,):
+            return bool(as_number(c))
         case relations.included, (small, large):
             return small is large or small.head is Kind.BOTTOM or large.head is subspaces.whole
         case relations.lies_in, (v, S):

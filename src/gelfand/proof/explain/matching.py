@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import TypeAlias
 
+from gelfand.core.elements import identity
 from gelfand.proof.explain.reading import is_euclidean
 from gelfand.proof.explain.syntax import (
     REALS,
@@ -142,7 +143,10 @@ def _match_product(pattern: Formula, f: Formula, bound: Binding) -> Iterator[Bin
         return
     for found in match(shape, vector, bound) if shape and vector else [bound]:
         ordered = sorted(wanted, key=lambda scalar: scalar.head is Kind.VARIABLE)
-        yield from _match_scalars(ordered, [number(c)] * (c != 1) + scalars, found)
+        is_seen = c != 1 or (
+            not scalars and vector is not None and vector.head is identity
+        )  # 1·1_V
+        yield from _match_scalars(ordered, [number(c)] * is_seen + scalars, found)
 
 
 def _match_scalars(

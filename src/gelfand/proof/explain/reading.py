@@ -30,6 +30,7 @@ from gelfand.proof.explain.syntax import (
     made,
     number,
     product,
+    terms,
     top,
     total,
     unit,
@@ -107,6 +108,12 @@ class Reader:
             if made_by(node) is not elements.named:
                 self.written.setdefault(found, node)
         return self._read[id(node)][1]
+
+    def summands(self, node: object) -> list[Formula]:
+        """The terms of a sum, from left to right."""
+        if made_by(node) in (arithmetic.add, arithmetic.subtract):
+            return [term for side in arguments(node) for term in self.summands(side)]
+        return list(terms(self(node))) if isinstance(node, Vector) else []
 
     def _formula(self, node: object) -> Formula:
         if isinstance(node, Statement):

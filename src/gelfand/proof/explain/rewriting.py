@@ -39,11 +39,15 @@ class Rewriter:
         self.laws, self._is_defined = laws, is_defined
         self._equals: dict[Formula, list[Link]] = defaultdict(list)
         self._scaled: list[tuple[list[Formula], Formula | None, Link]] = []
+        self.values: list[tuple[Formula, Formula, Fact]] = []
+        """The equations that give a symbol in terms of others."""
         self._moves: dict[Formula, list[Link]] = {}
         self._steps: dict[Formula, list[Link]] = {}
 
     def learn(self, left: Formula, right: Formula, fact: Fact) -> None:
         """Take in an equation, solved for each of its terms."""
+        if left.head is Kind.LEAF and right.args and fact.is_stated and left not in parts(right):
+            self.values.append((left, right, fact))
         if left.is_subspace:
             solved = [(left, right), (right, left)]
         else:
@@ -69,6 +73,7 @@ class Rewriter:
         twin = Rewriter(self.laws, is_defined)
         twin._equals.update({old: list(links) for old, links in self._equals.items()})
         twin._scaled += self._scaled
+        twin.values += self.values
         return twin
 
     def steps(self, f: Formula) -> list[Link]:

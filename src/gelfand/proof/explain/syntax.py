@@ -180,12 +180,12 @@ def kernel(f: Formula) -> Formula:
 
 def adjoint(f: Formula) -> Formula:
     """f†."""
-    return made(metrics.adjoint, (f,), hom(f.codomain, f.domain))
+    return formula(metrics.adjoint, (f,), hom(f.codomain, f.domain))
 
 
 def dual(f: Formula) -> Formula:
     """f*."""
-    return made(maps.dual_map, (f,), hom(hom(f.codomain, REALS), hom(f.domain, REALS)))
+    return formula(maps.dual_map, (f,), hom(hom(f.codomain, REALS), hom(f.domain, REALS)))
 
 
 def element(space: Formula, *components: Formula) -> Formula:
@@ -229,6 +229,11 @@ def difference(a: Formula, b: Formula) -> Formula:
 def number(c: Rational) -> Formula:
     """c ∈ ℝ."""
     return total([(ONE, c)], REALS)
+
+
+def as_number(f: Formula) -> Rational | None:
+    """c, if the formula is that number."""
+    return terms(f).get(ONE, 0) if f.type is REALS and terms(f).keys() <= {ONE} else None
 
 
 def split(f: Formula) -> tuple[Rational, list[Formula], Formula | None]:
@@ -340,10 +345,12 @@ def formula(
         return total(zip(args, label, strict=True), type)
     if type and head is Kind.PRODUCT:
         return product(args, type)
-    if head is Kind.RECIPROCAL and args[0].head is Kind.SUM and args[0].args == (ONE,):
-        return number(1 / Fraction(terms(args[0])[ONE]))
+    if head is Kind.RECIPROCAL and (c := as_number(args[0])):
+        return number(1 / Fraction(c))
     if type and head is subspaces.image and len(args) == 1 and args[0].is_zero:
         return bottom(type.args[0])
+    if type and head in (metrics.adjoint, maps.dual_map) and args[0].is_zero:
+        return zero(type)
     if is_symmetric(head):
         args = [*sorted(args[:2]), *args[2:]]
     return made(head, args, type, label)

@@ -121,8 +121,12 @@ class Writer:
         if f.is_zero:
             return self(f.space).zero()
         result = None
-        # Those to subtract come last, and a constant after what varies.
-        for term, c in sorted(terms(f).items(), key=lambda item: (item[1] < 0, item[0] is ONE)):
+        # In the user's order. Else those to subtract come last, and a constant after what varies.
+        seen = self._reader.summands(self._reader.written.get(f))
+        ordered = sorted(terms(f).items(), key=lambda item: (item[1] < 0, item[0] is ONE))
+        if set(seen) == set(f.args):
+            ordered.sort(key=lambda item: seen.index(item[0]))
+        for term, c in ordered:
             size = abs(c)
             part = as_scalar(size) if term is ONE else self._vector(term)
             if size != 1 and term is not ONE:

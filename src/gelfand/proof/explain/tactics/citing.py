@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from math import lcm
 
 from gelfand.core.constructors import DirectSum, Tensor
@@ -109,6 +109,8 @@ def _is_a_reduction(clause: Clause, goal: Goal) -> bool:
         return meaning(goal.claim) is None  # A kernel is asked about the whole sum.
     words, hints = goal.context.laws.vocabulary, mask(subspaces.dim, maps.dual_map)
     is_about_maps = clause.claim.head is relations.Eq and stated.is_map
+    if is_about_maps and clause.premises[0].args[0].is_subspace and not goal.claim.args[1].is_zero:
+        return False  # f = g is not shown from the image of f − g.
     if is_about_maps and not sum_of_heads(*goal.context.written) & hints:
         words &= ~mask(subspaces.dim)
     return not sum_of_heads(*clause.premises) & ~words
@@ -125,7 +127,7 @@ def _premises(
     if first is None:
         claims = [replaced(premise, bound) for premise in premises]
         if cost is None:
-            known = [goal.context.known.get(claim) for claim in claims]
+            known = [goal.context.recalled(claim) for claim in claims]
             facts = list(filter(None, known)) if all(known) else None
         else:
             facts = None if goal.claim in claims else goal.prove_all(claims, cost)
@@ -165,7 +167,7 @@ def unfold(goal: Goal) -> Iterator[Fact]:
         elif (
             not others
             and first.role is Role.STEP
-            and first.claim.head is relations.included
+            and first.claim.head in (relations.included, relations.Le)
             and first.claim in claims
         ):
             yield replace(first, claim=goal.claim)  # "ker f ⊆ 0, so f is injective" is said once.
@@ -234,8 +236,8 @@ def _whole(calculation: Fact) -> Fact:
     """A calculation, multiplied through by its denominators."""
     k = lcm(*(c.denominator for f in calculation.formulas for c in terms(f).values()))
     start, *results = (total([(f, k)], f.space) for f in calculation.formulas)
-    chain = tuple(map(Link, results, (link.reasons for link in calculation.chain)))
-    return Fact(equal(start, results[-1]), start=start, chain=chain)
+    links = tuple(map(Link, results, (link.reasons for link in calculation.chain)))
+    return Fact(equal(start, results[-1]), start=start, chain=links)
 
 
 def simplify_the_subject(goal: Goal) -> Iterator[Fact]:
@@ -253,6 +255,7 @@ def rewrite_a_side(goal: Goal) -> Iterator[Fact]:
         for k, side in enumerate(goal.claim.args):
             for form in goal.context.calculator.forms(side)[1:_FORMS]:
                 claim = with_argument(goal.claim, k, form)
-                for fact in islice(cite(replace(goal, claim=claim)), 1):
+                known = filter(None, [goal.context.known.get(claim)])
+                for fact in islice(chain(known, cite(replace(goal, claim=claim))), 1):
                     same = goal.context.calculator.along(side, form)
                     yield goal.so(*(same, fact)[:: 1 - 2 * k], law="le_trans")

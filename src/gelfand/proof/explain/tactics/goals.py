@@ -8,7 +8,7 @@ from functools import reduce
 from typing import TypeAlias
 
 from gelfand.proof.explain.context import Context
-from gelfand.proof.explain.facts import Fact, Role, is_evident
+from gelfand.proof.explain.facts import Fact, Role, is_evident, readings
 from gelfand.proof.explain.syntax import Formula
 from gelfand.proof.explain.tactics.outlines import followed
 
@@ -27,7 +27,7 @@ class Goal:
     def prove(self, claim: Formula, context: Context | None = None, cost: int = 0) -> Fact | None:
         """A smaller goal."""
         if self.depth < cost:
-            return None
+            return (context or self.context).recalled(claim)
         return self.search(
             replace(self, claim=claim, context=context or self.context, depth=self.depth - cost)
         )
@@ -59,7 +59,11 @@ class Goal:
         """The goal, from a claim about the general element that a LET brings in."""
         context = self.context.assuming(let, claim)
         let = context.newest or let
-        if fact := self.prove(claim, followed(context, self.prove, let.new)):
+        thorough = replace(self, depth=max(self.depth, 1), effort=max(self.effort, 2))
+        if fact := self.prove(claim, followed(context, thorough.prove, let.new)):
+            # The element may turn out to have been of no use.
+            direct = [f for f in fact.proof if f.claim in readings(self.claim)]
+            yield from (f for f in direct if not any(g.new for g in f.proof))
             is_general = fact.closes and not fact.law  # One "so" ends several lets.
             yield self.so(
                 *(fact.reasons if is_general else [fact]),

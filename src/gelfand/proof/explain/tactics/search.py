@@ -10,7 +10,7 @@ from contextlib import suppress
 from itertools import islice
 
 from gelfand.proof.explain.context import Context
-from gelfand.proof.explain.facts import Fact, Role, is_evident
+from gelfand.proof.explain.facts import Fact, Role
 from gelfand.proof.explain.syllabus import Exhausted
 from gelfand.proof.explain.syntax import Formula, mask
 from gelfand.proof.explain.tactics import chasing, citing, counting, squares
@@ -42,12 +42,18 @@ _PASSES = ((0, 1), (0, 2), (1, 1), (2, 1), (1, 2), (0, 3), (3, 2), (1, 3))  # de
 _QUICK = 3  # the place of the last of the quick passes
 _RIVALS = 2  # proofs that one tactic may offer
 _SECOND_THOUGHTS = 5_000  # work in search of a shorter proof of a goal: about 0.05 s
-_SHORT = 6  # lines, with which no other tactic is tried
+_SHORT = 5  # lines, with which no other tactic is tried
 
 
 def cost(proof: Fact) -> float:
-    """Its length, and more if it counts dimensions for a claim that has none."""
-    return proof.length + 2 * counts_needlessly(proof)
+    """Its length: more if it counts dimensions for no reason, and less if it follows an outline."""
+    lemmas = sum(fact.is_suggested for fact in proof.proof)
+    return proof.length + 2 * (counts_needlessly(proof) - lemmas)
+
+
+def _is_good(proof: Fact, context: Context) -> bool:
+    """Whether it is short, and goes where an outline points."""
+    return proof.length <= _SHORT and context.last_lemma in (None, *proof.proof)
 
 
 def counts_needlessly(proof: Fact) -> int:
@@ -59,12 +65,10 @@ def counts_needlessly(proof: Fact) -> int:
 
 def _search(goal: Goal) -> Fact | None:
     context, claim = goal.context, goal.claim
-    if claim in context.known:
-        return context.known[claim]
-    if is_evident(claim):
-        return Fact(claim, Role.SILENT)
+    if known := context.recalled(claim):
+        return known
     depth, effort, best = context.proved.get(claim, (-1, -1, None))
-    if (best and cost(best) <= _SHORT) or (depth >= goal.depth and effort >= goal.effort):
+    if (best and _is_good(best, context)) or (depth >= goal.depth and effort >= goal.effort):
         return best
     context.laws.spend(5)
     context.proved[claim] = goal.depth, goal.effort, best  # So no proof uses itself.
@@ -75,7 +79,7 @@ def _search(goal: Goal) -> Fact | None:
         context.proved[claim] = depth, effort, None
         raise
     with context.laws.for_a_while(_SECOND_THOUGHTS):
-        while best and cost(best) > _SHORT and (rival := next(found, None)):
+        while best and not _is_good(best, context) and (rival := next(found, None)):
             best = min(best, rival, key=cost)
     context.proved[claim] = goal.depth, goal.effort, best
     return best
@@ -87,7 +91,7 @@ def proofs(claim: Formula, context: Context, passes: int = len(_PASSES)) -> list
     found: list[Fact] = []
     with suppress(Exhausted):
         for k, (depth, effort) in enumerate(_PASSES[:passes]):
-            if found and (cost(found[-1]) <= _SHORT or k > _QUICK):
+            if found and (_is_good(found[-1], context) or k > _QUICK):
                 break
             if (not found or effort == 1) and (
                 fact := _search(Goal(claim, context, depth, effort, _search))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from gelfand.core.elements import identity
-from gelfand.proof.explain.facts import Fact, at_most, equal
+from gelfand.proof.explain.facts import Fact, at_most, equal, stated
 from gelfand.proof.explain.reading import is_euclidean
 from gelfand.proof.explain.syntax import (
     REALS,
@@ -58,7 +58,8 @@ def complete_the_square(goal: Goal) -> Iterator[Fact]:
             whole = total([(low, 1), *((summands[k], c) for k, c in found.items())], low.space)
             signs = [at_most(zero(low.space), summands[k]) for k in found]
             if goal.claim not in signs and (facts := goal.prove_all([equal(high, whole), *signs])):
-                yield goal.so(*facts)
+                equation = [] if high is whole else [stated(facts[0], equal(high, whole))]
+                yield goal.so(*equation, *facts[1:])
             return
 
 
@@ -87,6 +88,7 @@ def _roots(goal: Goal) -> Iterator[list[Formula]]:
     bases = sorted(set(found))[:_BASES]
     pairs = [(u, v) for u, v in combinations(bases, 2) if u.type is v.type]
     yield bases + sorted(set(hidden))[:_BASES]
+    yield [f for f in context.subjects if f.head is maps.apply and space is REALS][:_BASES]
     yield [difference(v, u) for u, v in pairs]
     yield [total([(u, 1), (v, 1)], u.space) for u, v in pairs]
     for u in bases:
