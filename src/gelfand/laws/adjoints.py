@@ -328,18 +328,7 @@ law(
     positive_definite(c * V.identity()),
     given=[Lt(0, c)],
 )
-law(
-    "eq_zero_of_gram_eq_zero",
-    "f† ∘ f vanishes only if f does.",
-    Eq(f, 0),
-    given=[Eq(adjoint(f) @ f, 0)],
-)
-law(
-    "ker_gram",
-    "f† ∘ f has the kernel of f.",
-    Eq((adjoint(f) @ f).kernel, f.kernel),
-    via=[Eq(inner(f(v), f(v)), inner(v, adjoint(f)(f(v))))],
-)
+law("ker_gram", "f† ∘ f has the kernel of f.", Eq((adjoint(f) @ f).kernel, f.kernel))
 law(
     "gram_cancel_apply",
     "In front of f, its adjoint cancels.",
@@ -352,7 +341,13 @@ law(
     "It cancels before maps too.",
     Eq(f @ e, f @ e2),
     given=[Eq(adjoint(f) @ f @ e, adjoint(f) @ f @ e2)],
-    via=[Eq(f(e(x)), f(e2(x)))],
+    via=[Eq(adjoint(f)(f(e(x))), adjoint(f)(f(e2(x)))), Eq(f(e(x)), f(e2(x)))],
+)
+law(
+    "eq_zero_of_gram_eq_zero",
+    "f† ∘ f vanishes only if f does.",
+    Eq(f, 0),
+    given=[Eq(adjoint(f) @ f, 0)],
 )
 law("rank_gram", "f† ∘ f has the rank of f.", Eq((adjoint(f) @ f).rank, f.rank))
 law(
@@ -368,7 +363,12 @@ law(
     "ker_gram_right", "f ∘ f† has the kernel of f†.", Eq((f @ adjoint(f)).kernel, adjoint(f).kernel)
 )
 law("image_gram", "f† ∘ f has the image of f†.", Eq((adjoint(f) @ f).image, adjoint(f).image))
-law("image_gram_right", "f ∘ f† has the image of f.", Eq((f @ adjoint(f)).image, f.image))
+law(
+    "image_gram_right",
+    "f ∘ f† has the image of f.",
+    Eq((f @ adjoint(f)).image, f.image),
+    via=[Eq((f @ adjoint(f)).rank, f.rank)],
+)
 law(
     "gram_invertible",
     "f† ∘ f is invertible if f is injective.",

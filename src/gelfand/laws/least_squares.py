@@ -151,14 +151,27 @@ law(
     "rss_nested",
     "A smaller model's residual sum of squares exceeds a larger one's by a square: the ANOVA.",
     Eq(square(y - small(y)), square(P(y) - small(y)) + square(M(y))),
-    via=[Eq(P @ small, small), Eq(inner(P(y) - small(y), M(y)), 0)],
+    via=[
+        lies_in(small(y), X.image),
+        lies_in(P(y) - small(y), X.image),
+        lies_in(M(y), perp(X.image)),
+        Eq(inner(P(y) - small(y), M(y)), 0),
+        Eq(y - small(y), (P(y) - small(y)) + M(y)),
+    ],
+)
+Q = Hom(W, W).symbol("Q")
+law(
+    "eq_pinv_of_projected",
+    "In the normal equations of projected columns, one projection is enough.",
+    Eq(c, pinv(Q @ Z)(y)),
+    given=[self_adjoint(Q), Eq(Q @ Q, Q), injective(Q @ Z), Eq(adjoint(Z)(Q(y - Z(c))), 0)],
 )
 law(
     "eq_pinv_of_partial",
-    "In the normal equations of M ∘ Z, one M is enough.",
+    "So it is for what X leaves unexplained of Z.",
     Eq(c, pinv(M @ Z)(y)),
     given=[injective(M @ Z), Eq(adjoint(Z)(M(y - Z(c))), 0)],
-    via=[self_adjoint(M), Eq(M @ M, M), Eq(adjoint(M @ Z)(M(Z(c))), adjoint(M @ Z)(y))],
+    via=[self_adjoint(M), Eq(M @ M, M)],
 )
 law(
     "frisch_waugh_lovell",
@@ -197,7 +210,10 @@ law(
     "A solution of the penalized normal equations minimizes the penalized sum of squares.",
     Le(square(y - X(d)) + t * square(d), square(y - X(b)) + t * square(b)),
     given=[Lt(0, t), Eq(adjoint(X)(y - X(d)), t * d)],
-    via=[Eq(inner(y - X(d), X(d - b)), t * inner(d, d - b))],
+    via=[
+        Eq(inner(y - X(d), X(d - b)), t * inner(d, d - b)),
+        Eq(square(y - X(b)), square(y - X(d)) + 2 * t * inner(d, d - b) + square(X(d - b))),
+    ],
 )
 law(
     "ridge_minimal",
@@ -210,5 +226,11 @@ law(
     "ridge_push_through",
     "Ridge regression can be solved among the trials as well as among the parameters.",
     Eq(ridge, (adjoint(X) @ inverse(X @ adjoint(X) + t * W.identity()))(y)),
-    via=[Eq((gram + penalty) @ adjoint(X), adjoint(X) @ (X @ adjoint(X) + t * W.identity()))],
+    via=[
+        Eq((gram + penalty) @ adjoint(X), adjoint(X) @ (X @ adjoint(X) + t * W.identity())),
+        Eq(
+            inverse(gram + penalty) @ adjoint(X),
+            adjoint(X) @ inverse(X @ adjoint(X) + t * W.identity()),
+        ),
+    ],
 )

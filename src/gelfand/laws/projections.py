@@ -114,6 +114,12 @@ law(
     included(S, perp(perp(S))),
 )
 law(
+    "le_perp_comm",
+    "Being orthogonal is symmetric.",
+    included(S, perp(T)),
+    given=[included(T, perp(S))],
+)
+law(
     "projection_add_projection_perp",
     "A space is the sum of a subspace and its complement.",
     Eq(P + Q, W.identity()),
@@ -129,6 +135,11 @@ law(
     "Each of the two projections kills the values of the other.",
     Eq(P @ Q, 0) & Eq(Q @ P, 0),
     via=[lies_in(Q(y), perp(S)), lies_in(P(y), perp(perp(S)))],
+)
+law(
+    "one_sub_projection",
+    "1 − P is self-adjoint and idempotent too.",
+    self_adjoint(W.identity() - P) & Eq((W.identity() - P) @ (W.identity() - P), W.identity() - P),
 )
 law(
     "projection_perp_comp_self",
@@ -156,7 +167,7 @@ law(
     "sup_perp",
     "A subspace and its complement make up the space.",
     Eq(S + perp(S), W),
-    via=[lies_in(P(y), S), lies_in(y - P(y), perp(S))],
+    via=[lies_in(P(y), W)],
 )
 law(
     "dim_add_dim_perp",

@@ -10,6 +10,7 @@ from gelfand import (
     inner,
     inverse,
     invertible,
+    lies_in,
     perp,
     pinv,
     projection,
@@ -83,7 +84,7 @@ law(
     "With more trials than parameters, and full rank, X⁺ is the usual formula.",
     Eq(pinv(X), inverse(adjoint(X) @ X) @ adjoint(X)),
     given=[injective(X)],
-    via=[invertible(adjoint(X) @ X), Eq(adjoint(X) @ X @ pinv(X), adjoint(X))],
+    via=[invertible(adjoint(X) @ X)],
 )
 law(
     "pinv_of_surjective",
@@ -160,7 +161,7 @@ law(
     "The values of X⁺ are orthogonal to the kernel.",
     Eq(inner(pinv(X)(y), z), 0),
     given=[Eq(X(z), 0)],
-    via=[Eq(pinv(X), adjoint(X) @ adjoint(pinv(X)) @ pinv(X))],
+    via=[lies_in(shortest, adjoint(X).image)],
 )
 law(
     "pinv_shortest",

@@ -30,6 +30,7 @@ MIRRORS = mask(metrics.adjoint, maps.dual_map)
 
 _STEP = 1.5  # what a step costs, where a letter weighs 4
 _LONGEST = 40  # replacements in one calculation, before they are grouped into lines
+_WIDE = 120  # the weight of a formula that counts as two lines
 _REACHES = (1, 10, 40, 150)  # forms of a term that are explored, as the effort grows
 
 
@@ -44,12 +45,17 @@ class Move(NamedTuple):
     def change(self) -> list[tuple[Formula, Rational]]:
         return [(self.term, -self.c), (self.link.result, self.c)]
 
+    def applied_to(self, f: Formula) -> Formula:
+        """A sum that has the term, afterwards."""
+        return self.link.result if f is self.term else total([(f, 1), *self.change], f.space)
+
 
 class Forms:
-    """The forms of one term that have been reached, the lightest explored first."""
+    """The forms of a term that have been reached, the lightest explored first. Each is multiplied
+    out, unless the term `is_folded`."""
 
-    def __init__(self, term: Formula, rewriter: Rewriter) -> None:
-        self._rewriter, self._space = rewriter, term.space
+    def __init__(self, term: Formula, rewriter: Rewriter, is_folded: bool) -> None:
+        self._rewriter, self._is_folded = rewriter, is_folded
         self.paths: dict[Formula, tuple[Move, ...]] = {term: ()}
         self._waiting: list[tuple[float, Formula]] = [(0, term)]
         self._explored = 0
@@ -59,21 +65,22 @@ class Forms:
         while self._waiting and self._explored < count:
             form = heapq.heappop(self._waiting)[1]
             self._explored += 1
-            self._rewriter.laws.spend(sum(len(self._rewriter.steps(term)) for term in terms(form)))
-            for term, c in terms(form).items():
-                for link in self._rewriter.steps(term):
-                    move = Move(c, term, link)
-                    new = (
-                        link.result
-                        if form is term
-                        else total([(form, 1), *move.change], self._space)
-                    )
-                    path = (*self.paths[form], move)
-                    if new not in self.paths:
-                        heapq.heappush(self._waiting, (new.weight + _STEP * len(path), new))
-                    if new not in self.paths or _trouble(path) < _trouble(self.paths[new]):
-                        self.paths[new] = path
+            for new, move in self._neighbours(form):
+                path = (*self.paths[form], move)
+                if new not in self.paths:
+                    heapq.heappush(self._waiting, (new.weight + _STEP * len(path), new))
+                if new not in self.paths or _trouble(path) < _trouble(self.paths[new]):
+                    self.paths[new] = path
         return self.paths
+
+    def _neighbours(self, form: Formula) -> list[tuple[Formula, Move]]:
+        if self._is_folded:
+            found = [(link.result, Move(1, form, link)) for link in self._rewriter.moves(form)]
+        else:
+            moves = [Move(c, t, k) for t, c in terms(form).items() for k in self._rewriter.steps(t)]
+            found = [(move.applied_to(form), move) for move in moves]
+        self._rewriter.laws.spend(len(found))
+        return found
 
 
 def _trouble(moves: Sequence[Move]) -> float:
@@ -95,13 +102,15 @@ class Calculator:
 
     def __init__(self, rewriter: Rewriter) -> None:
         self.rewriter = rewriter
-        self._forms: dict[Formula, Forms] = {}
+        self._forms: dict[tuple[Formula, bool], Forms] = {}
         self._normal: dict[Formula, Formula] = {}
 
-    def _reach(self, term: Formula, count: int) -> dict[Formula, tuple[Move, ...]]:
-        if term not in self._forms:
-            self._forms[term] = Forms(term, self.rewriter)
-        return self._forms[term].reach(count)
+    def _reach(
+        self, term: Formula, count: int, is_folded: bool = False
+    ) -> dict[Formula, tuple[Move, ...]]:
+        if (term, is_folded) not in self._forms:
+            self._forms[term, is_folded] = Forms(term, self.rewriter, is_folded)
+        return self._forms[term, is_folded].reach(count)
 
     def forms(self, term: Formula) -> list[Formula]:
         """What a term can soon be written as."""
@@ -111,7 +120,7 @@ class Calculator:
         """The calculation that led from a term to one of its forms."""
         links, now = [], term
         for move in self._reach(term, 0)[form]:
-            now = total([(now, 1), *move.change], term.space)
+            now = move.applied_to(now)
             links.append(Link(now, move.link.reasons))
         return Fact(equal(term, form), start=term, chain=tuple(links))
 
@@ -256,6 +265,8 @@ class Calculator:
             blocks = self._after(self.evaluated, left, right, effort)
             found = [blocks] if blocks else [*found, self._multiplied_out(left, right, effort)]
             found += [] if blocks else [self._after(self._substituted, left, right, effort)]
+            if _has_brackets(left, right) and not blocks:
+                found.append(self._met(left, right, min(effort, 2)))
             if not any(found):
                 found.append(self._after(self._unfolded, left, right, effort))
         rows = min(filter(None, found), key=_length, default=None)
@@ -300,7 +311,8 @@ class Calculator:
         return _joined(left, down + middle[1:], right, up)
 
     def _met(self, left: Formula, right: Formula, effort: int) -> list[Link] | None:
-        first, second = (self._reach(side, _REACHES[effort]) for side in (left, right))
+        """A calculation that multiplies nothing out, looked for from both ends."""
+        first, second = (self._reach(side, _REACHES[effort], True) for side in (left, right))
         common = [form for form in first if form in second]
         if not common:
             return None
@@ -341,6 +353,11 @@ def _end(start: Formula, chain: Sequence[Link]) -> Formula:
     return chain[-1].result if chain else start
 
 
+def _has_brackets(*sides: Formula) -> bool:
+    """Whether there is something in them to multiply out."""
+    return any(arg.head is Kind.SUM for f in parts(*sides) for arg in f.args)
+
+
 def _is_ready(move: Move, earlier: list[Move], sides: list[Formula]) -> bool:
     """Whether its term stands on one of the sides as the move expects it."""
     is_there = move.c in (terms(sides[0]).get(move.term), -terms(sides[1]).get(move.term, 0))
@@ -356,11 +373,9 @@ def _is_of_a_composite(reason: Fact) -> bool:
 
 
 def _length(rows: list[Link]) -> float:
-    """Steps with one reason can be made at once."""
-    return (
-        sum(1 for _ in groupby(row.names for row in rows))
-        + sum(row.result.weight for row in rows) / 200
-    )
+    """Steps with one reason count for less, and wide formulas for more."""
+    reasons = sum(1 for _ in groupby(row.names for row in rows))
+    return (reasons + len(rows)) / 2 + sum(row.result.weight for row in rows) / _WIDE
 
 
 def _size(f: Formula) -> float:

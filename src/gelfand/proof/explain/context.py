@@ -54,7 +54,8 @@ from gelfand.theory import maps, metrics, projections, subspaces
 
 _BELOW = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SHORT = 22  # the weight of five letters
-_ROUNDS = 3  # of drawing conclusions; a person sees no further without a goal in mind
+_ROUNDS = 3  # of drawing conclusions
+_FORESIGHT = 2  # laws in a row; a person sees no further without a goal in mind
 
 
 class Context:
@@ -73,6 +74,8 @@ class Context:
         self._stated: dict[Head, list[Formula]] = defaultdict(list)
         self._met: set[Formula] = set()  # the subjects that the laws have been asked about
         self._unread: list[tuple[Formula, Fact]] = []
+        self._tried: dict[Clause, tuple[int, ...]] = {}
+        self._distances: dict[Fact, int] = {}  # how many laws lead to a conclusion
         self._inner: dict[object, Context] = {}
         self.newest: Fact | None = None
         self.last_lemma: Fact | None = None
@@ -108,7 +111,7 @@ class Context:
         inner.known, inner.subjects, inner.proved = dict(self.known), dict(self.subjects), {}
         inner._by_relation = defaultdict(list, {h: list(c) for h, c in self._by_relation.items()})
         inner._stated = defaultdict(list, {h: list(c) for h, c in self._stated.items()})
-        inner._met, inner._unread = set(self._met), []
+        inner._met, inner._unread, inner._tried = set(self._met), [], dict(self._tried)
         inner.calculator = Calculator(self.calculator.rewriter.copy(inner.is_defined))
         inner._mention(fact.claim, *fact.new, *subjects)
         inner.learn(fact)
@@ -117,12 +120,20 @@ class Context:
 
     def recalled(self, claim: Formula) -> Fact | None:
         """The fact, if it is known or is seen at a glance."""
-        if claim not in self.known and claim.head is relations.lies_in:
-            v, S = claim.args
-            is_value = S.head is subspaces.image and not S.args[1:] and is_value_of(v, S.args[0])
-            if is_value and self.laws.has("mem_image"):
-                return Fact(claim, Role.SILENT, law="mem_image")
-        return Fact(claim, Role.SILENT) if is_evident(claim) else self.known.get(claim)
+        if is_evident(claim):
+            return Fact(claim, Role.SILENT)
+        is_value = claim.head is relations.lies_in and claim.args[1].head is subspaces.image
+        return (self._as_a_value(*claim.args) if is_value else None) or self.known.get(claim)
+
+    def _as_a_value(self, v: Formula, S: Formula) -> Fact | None:
+        """f(u) ∈ Im f, or f(u) ∈ f(T) for some u ∈ T."""
+        law = "apply_mem_image" if S.args[1:] else "mem_image"
+        for f, u in applications(v) if v.head is maps.apply and self.laws.has(law) else ():
+            if f is S.args[0] and not S.args[1:]:
+                return Fact(member(v, S), Role.SILENT, law=law)
+            if f is S.args[0] and (inside := self.recalled(member(u, S.args[1]))):
+                return Fact(member(v, S), reasons=(inside,), law=law)
+        return None
 
     def _mention(self, *formulas: Formula) -> None:
         for f in parts(*formulas):
@@ -242,11 +253,7 @@ class Context:
             unmet = [f for f in self.subjects if f not in self._met]
             self._met.update(unmet)
             for clause in self.laws.forward:
-                for fact in list(
-                    self.instances(clause, self.subjects if clause.premises else unmet)
-                ):
-                    self.learn(fact)
-                    self._mention(*(f for f in parts(fact.claim) if _is_notable(f)))
+                self._conclude(clause, self.subjects if clause.premises else unmet)
             if (len(self.known), len(self.subjects)) == before:
                 break
         # By now it is known which maps are self-adjoint.
@@ -262,6 +269,18 @@ class Context:
                     self._learn_tidied(fact, list(map(dual, claim.args)), is_mirror=True)
         self._unread.clear()
         self.calculator = Calculator(self.calculator.rewriter)
+
+    def _conclude(self, clause: Clause, subjects: Iterable[Formula]) -> None:
+        """Learn what a law says, unless nothing that it could use has been added since last time."""
+        usable = [len(self._by_relation[premise.head]) for premise in clause.premises]
+        if self._tried.get(clause) != (state := (*usable, len(self.subjects))):
+            self._tried[clause] = state
+            for fact in list(self.instances(clause, subjects)):
+                distance = 1 + max((self._distances.get(r, 0) for r in fact.reasons), default=-1)
+                if distance <= _FORESIGHT:
+                    self._distances[fact] = distance
+                    self.learn(fact)
+                    self._mention(*(f for f in parts(fact.claim) if _is_notable(f)))
 
     def _read_equations(self) -> list[tuple[Formula, Fact]]:
         """The new equations between vectors, each of which also counts multiplied out."""
@@ -280,11 +299,15 @@ class Context:
         reasons = tuple(dict.fromkeys([fact, *left.reasons, *right.reasons]))
         if is_mirror or any(reason.law in ("adjoint_comp", "dual_comp") for reason in reasons):
             links = [Link(sides[0], left.reasons), Link(sides[1], (fact,)), right]
-            self.learn(Fact(equal(a, b), start=a, chain=tuple(k for k in links if k.reasons)))
+            tidy = Fact(equal(a, b), start=a, chain=tuple(k for k in links if k.reasons))
         elif reasons[1:]:
             is_shown = fact.role is not Role.SILENT or any(r.law in TIDYING for r in reasons)
             role = Role.STEP if is_shown else Role.SILENT
-            self.learn(Fact(_balanced(a, b), role, reasons))
+            tidy = Fact(_balanced(a, b), role, reasons)
+        else:
+            return
+        self._distances[tidy] = self._distances.get(fact, 0)
+        self.learn(tidy)
 
     def instances(
         self, clause: Clause, subjects: Iterable[Formula], growth: float = 0

@@ -39,8 +39,7 @@ WORK = 150_000  # matches and replacements, which take a second or two
 MAX_PARTS = 400  # of a statement; a larger one fits no blackboard
 MAX_LINES = 20  # for each part of a conjunction
 MAX_WIDTH = 170  # characters in a line
-_DESCENTS = 2  # from a law to those that it was proved from
-_QUOTING = 4  # lines, up to which a proof with one law in it only quotes that law
+_QUOTING = (4, 1)  # lines, up to which a proof only quotes its one law: at first, and once more
 _REPROVED = 16  # lines, beyond which quoting a law is better than proving it again
 _CONVERSIONS = {"norm_le_norm", "norm_eq_norm"}  # laws that only put a claim in other words
 
@@ -64,8 +63,8 @@ def explain(
     with suppress(GelfandError, RecursionError):
         problem = Exercise.of(statement, law, lemmas)
         found = problem.explained()
-        for _ in range(0 if law else _DESCENTS):
-            if not found or not (quoted := _quoted(found.proof)):
+        for most in () if law else _QUOTING:
+            if not found or not (quoted := _quoted(found.proof, most)):
                 break
             problem = problem.without(quoted)
             deeper = problem.explained()
@@ -209,10 +208,10 @@ def context_of(
     return context
 
 
-def _quoted(proof: Fact) -> list[Fact]:
+def _quoted(proof: Fact, most: int) -> list[Fact]:
     """The law that does all the work of a proof, or that of each part of a conjunction."""
     if proof.claim.head is relations.all_of and not proof.law:
-        return [fact for part in proof.reasons for fact in _quoted(part)]
+        return [fact for part in proof.reasons for fact in _quoted(part, most)]
     book, facts = the_book(), list(proof.proof)
     cited = [f for f in facts if f.law and f.law not in book.definitions | _CONVERSIONS]
     cited = [f for f in cited if not is_routine(f.law)] or cited
@@ -226,7 +225,7 @@ def _quoted(proof: Fact) -> list[Fact]:
     # A theorem with a name, or a law that only multiplies out, may well be used in a short proof.
     is_a_tool = cited[0].law in book.common_names or is_routine(cited[0].law)
     is_restated = lines <= 1 or (lines == 2 and proof.claim.head is cited[0].claim.head)
-    return cited[:1] if is_restated or (lines <= _QUOTING and not is_a_tool) else []
+    return cited[:1] if lines <= most and (is_restated or not is_a_tool) else []
 
 
 def _is_a_renaming(instance: Fact) -> bool:

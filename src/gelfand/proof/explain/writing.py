@@ -46,7 +46,7 @@ class Writer:
         """What is called by a name wherever it is a letter or an argument."""
         used = reader.operations
         self._composes_rightwards = maps.then in used and maps.compose not in used
-        self._has_norms, self._has_powers = metrics.norm in used, scalars.power in used
+        self._has_norms, self.has_powers = metrics.norm in used, scalars.power in used
 
     def value(self, f: Formula) -> Any:
         """A vector or a subspace, by its name if it has one."""
@@ -160,7 +160,7 @@ class Writer:
         ]
 
     def _word(self, word: Sequence[Formula]) -> Any:
-        factors = self._powers(word, 2 if self._has_powers else 4)
+        factors = self._powers(word, 2 if self.has_powers else 4)
         if self._composes_rightwards:
             return reduce(lambda f, g: as_written(maps.then, f, g), factors[::-1])
         return reduce(lambda g, f: as_written(maps.compose, g, f), factors)

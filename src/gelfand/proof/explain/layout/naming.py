@@ -76,7 +76,8 @@ class Names:
         """The formula with brackets round the first of some words that is part of a longer one."""
         for word in words:
             longer = [g for g in parts(f) if g.head is maps.compose and g is not word]
-            if word.head is maps.compose and word not in self._letters:
+            is_power = self.writer.has_powers and len(set(word.args)) == 1
+            if word.head is maps.compose and word not in self._letters and not is_power:
                 letter = self._letter(as_written(_BRACKETED, self.writer(word)), word)
                 if any(_holds(g, word) for g in longer):
                     return _substituted(f, word, letter)

@@ -15,6 +15,7 @@ from gelfand.proof.explain.facts import (
     Fact,
     Role,
     is_evident,
+    is_routine,
     is_statement,
     readings,
     together,
@@ -205,12 +206,16 @@ def _notation_of(value: object) -> Notation:
 
 
 def _shown_reasons(fact: Fact) -> list[Fact]:
-    """A law's premises get lines of their own, unless one is a plain membership. An equation of
-    one step that a membership repeats gets none."""
+    """A law's premises get lines of their own, but for a plain membership. An equation of one plain
+    step gets none if a membership repeats it."""
     if fact.pieces:
-        return [why for r in fact.reasons for why in (r.grounds if len(r.chain) == 1 else [r])]
-    unseen = [r for r in fact.reasons if fact.law and r.role is Role.SILENT and r.claim.args]
-    worked = [
-        r for r in unseen if r.reasons[1:] or unseen[1:] or r.claim.head is not relations.lies_in
-    ]
-    return [replace(r, role=Role.STEP) if r in worked else r for r in fact.reasons]
+        return [why for r in fact.reasons for why in (r.grounds if _is_plain(r) else [r])]
+    unseen = [r for r in fact.reasons if r.role is Role.SILENT and not is_evident(r.claim)]
+    is_plain = len(unseen) == 1 and unseen[0].claim.head is relations.lies_in
+    shown = unseen if fact.law and not (is_plain and len(unseen[0].reasons) < 2) else []
+    return [replace(r, role=Role.STEP) if r in shown else r for r in fact.reasons]
+
+
+def _is_plain(fact: Fact) -> bool:
+    laws = [reason.law for reason in fact.grounds if reason.role is Role.SILENT]
+    return len(fact.chain) == 1 and all(map(is_routine, laws))

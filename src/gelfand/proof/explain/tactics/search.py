@@ -31,11 +31,11 @@ TACTICS: tuple[Tactic, ...] = (
     chasing.give_a_witness,
     chasing.rewrite_a_member,
     squares.complete_the_square,
-    citing.reduce_by_law,
     chasing.pair_with_an_element,
+    chasing.use_an_inclusion,
+    citing.reduce_by_law,
     citing.evaluate_at_an_element,
     citing.evaluate_the_form,
-    chasing.use_an_inclusion,
 )
 
 _PASSES = ((0, 1), (0, 2), (1, 1), (2, 1), (1, 2), (0, 3), (3, 2), (1, 3))  # depth and effort
