@@ -153,6 +153,7 @@ law(
     Eq(square(y - small(y)), square(P(y) - small(y)) + square(M(y))),
     via=[
         lies_in(small(y), X.image),
+        lies_in(-small(y), X.image),
         lies_in(P(y) - small(y), X.image),
         lies_in(M(y), perp(X.image)),
         Eq(inner(P(y) - small(y), M(y)), 0),

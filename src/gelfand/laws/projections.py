@@ -47,6 +47,12 @@ law(
     given=[Eq(adjoint(f)(y), 0)],
 )
 law(
+    "image_le_perp_image",
+    "If f† kills g, their images are orthogonal.",
+    included(g.image, perp(f.image)),
+    given=[Eq(adjoint(f) @ g, 0)],
+)
+law(
     "perp_image",
     "The complement of the image is the kernel of the adjoint.",
     Eq(perp(f.image), adjoint(f).kernel),
@@ -152,18 +158,6 @@ law(
     Eq(adjoint(f) @ projection(perp(f.image)), 0),
 )
 law(
-    "projection_comp_eq_zero",
-    "It kills a map whose image is orthogonal.",
-    Eq(projection(f.image) @ g, 0),
-    given=[Eq(adjoint(f) @ g, 0)],
-)
-law(
-    "comp_projection_eq_zero",
-    "A map that kills f kills it.",
-    Eq(adjoint(g) @ projection(f.image), 0),
-    given=[Eq(adjoint(g) @ f, 0)],
-)
-law(
     "sup_perp",
     "A subspace and its complement make up the space.",
     Eq(S + perp(S), W),
@@ -216,9 +210,9 @@ law(
 law(
     "projection_comp_of_orthogonal",
     "It kills one onto an orthogonal subspace.",
-    Eq(P @ projection(T), 0),
+    Eq(P @ projection(T), 0) & Eq(projection(T) @ P, 0),
     given=[included(T, perp(S))],
-    via=[lies_in(projection(T)(y), T), lies_in(projection(T)(y), perp(S))],
+    via=[included(S, perp(T)), lies_in(projection(T)(y), perp(S)), lies_in(P(y), perp(T))],
 )
 law(
     "projection_minimal",

@@ -194,7 +194,8 @@ class Context:
         """Name what makes v a member of an image or a sum, unless it was written that way."""
         is_hidden = S.head is subspaces.image and (S.args[1:] or not is_value_of(v, S.args[0]))
         is_new = fact.is_stated and fact.start is not member(v, S) and not fact.pieces
-        if is_new and (is_hidden or S.head is subspaces.subspace_sum):
+        is_split = fact.law == "mem_sup" or any(member(v, T) in self.known for T in S.args)
+        if is_new and (is_hidden or (S.head is subspaces.subspace_sum and not is_split)):
             element, claims, new = self.general(S, v)
             self._mention(*new)
             self.learn(Fact(together(equal(v, element), *claims), Role.CHOICE, (fact,), new=new))
@@ -271,7 +272,7 @@ class Context:
         self.calculator = Calculator(self.calculator.rewriter)
 
     def _conclude(self, clause: Clause, subjects: Iterable[Formula]) -> None:
-        """Learn what a law says, unless nothing that it could use has been added since last time."""
+        """Learn what a law says, if there is anything new for it to use."""
         usable = [len(self._by_relation[premise.head]) for premise in clause.premises]
         if self._tried.get(clause) != (state := (*usable, len(self.subjects))):
             self._tried[clause] = state

@@ -12,13 +12,14 @@ from math import prod
 
 from gelfand.proof.explain.book import ARITHMETIC, BLOCKS, PLAIN, Book, Clause, multiplies_blocks
 from gelfand.proof.explain.facts import Fact, Link, Role, together
-from gelfand.proof.explain.matching import match, variables
+from gelfand.proof.explain.matching import match
 from gelfand.proof.explain.syntax import (
     Formula,
     Head,
     Kind,
     formula,
     mask,
+    parts,
     product,
     replaced,
     split,
@@ -33,6 +34,10 @@ _MAX_TERMS = 200  # in a product that is multiplied out; no blackboard holds mor
 
 class Exhausted(Exception):
     """The search has taken all the steps that it may."""
+
+
+def _particularity(clause: Clause) -> int:
+    return sum(f.head is not Kind.VARIABLE for f in parts(clause.claim))
 
 
 class Syllabus:
@@ -66,9 +71,7 @@ class Syllabus:
         """Those from which something may follow with no goal in mind."""
         self.concluding: dict[Head, list[Clause]] = defaultdict(list)
         """By the relation that they claim, the most particular first."""
-        for clause in sorted(
-            self.clauses, key=lambda c: (len(variables(c.claim)), -c.claim.weight)
-        ):
+        for clause in sorted(self.clauses, key=_particularity, reverse=True):
             self.concluding[clause.claim.head].append(clause)
         usable = set(self.clauses)
         self._rules = {

@@ -36,7 +36,8 @@ def as_calculation(fact: Fact, uses: Counter[Fact]) -> Fact:
         first = next(r for r in fact.reasons if start in r.claim.args)
         middle = next(S for S in first.claim.args if S is not start)
         rest = tuple(r for r in fact.reasons if r is not first)
-        fact = replace(fact, start=start, chain=(Link(middle, (first,)), Link(end, rest)))
+        if middle is not end:
+            fact = replace(fact, start=start, chain=(Link(middle, (first,)), Link(end, rest)))
     links = zip(fact.formulas, fact.chain, strict=False)
     return replace(fact, chain=tuple(new for pair in links for new in _spliced(*pair, uses)))
 
