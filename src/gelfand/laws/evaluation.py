@@ -3,6 +3,7 @@
 from sympy import Symbol
 
 from gelfand import (
+    DirectSum,
     Eq,
     Functor,
     Hom,
@@ -11,6 +12,7 @@ from gelfand import (
     R,
     Space,
     affine,
+    columns,
     design,
     design_transform,
     entrywise,
@@ -35,7 +37,7 @@ law, define = topic.law, topic.define
 U, V, W = Space("U"), Space("V"), Space("W")
 n = Symbol("n", integer=True, nonnegative=True)
 f, g, h = Hom(V, W).symbol("f"), Hom(W, U).symbol("g"), Hom(V, U).symbol("h")
-f2 = Hom(V, W).symbol("f₂")
+f2, phi = Hom(V, W).symbol("f₂"), V.dual.symbol("φ")
 a, b, w, c = V.symbol("a"), V.symbol("b"), W.symbol("w"), R.symbol("c")
 xs, zs = (V**n).symbol("x"), (V**n).symbol("z")
 G, Delta = gelfand_transform(V, W), power_functor(V, W, n)
@@ -61,15 +63,16 @@ law(
     given=[Lt(0, W.dim)],
 )
 law(
-    "gelfand_invertible_scalars",
-    "For W = ℝ, G is an isomorphism V ≅ V**.",
-    invertible(gelfand_transform(V, R)),
-)
-law(
     "gelfand_surjective",
     "G is onto if W has dimension 1.",
     surjective(G),
     given=[Eq(W.dim, 1)],
+    via=[injective(G), Eq(G.rank, V.dim), Eq(G.rank, V.dim * W.dim * W.dim)],
+)
+law(
+    "gelfand_invertible_scalars",
+    "For W = ℝ, G is an isomorphism V ≅ V**.",
+    invertible(gelfand_transform(V, R)),
 )
 law(
     "dim_le_one_of_gelfand_surjective",
@@ -79,6 +82,27 @@ law(
 )
 
 define(
+    "columns_linear",
+    "Sequences add and scale entry by entry, as their columns show.",
+    Eq(columns(c * xs + zs), c * columns(xs) + columns(zs)),
+)
+law(
+    "columns_ext",
+    "The columns determine the sequence.",
+    Eq(xs, zs),
+    given=[Eq(columns(xs), columns(zs))],
+)
+define(
+    "columns_entrywise",
+    "To read ψ off fⁿ(x) is to read ψ ∘ f off x.",
+    Eq(columns(entrywise(f, n)(xs)), columns(xs) @ f.dual),
+)
+define(
+    "columns_repeat",
+    "To read φ off δ(a) is to repeat φ(a).",
+    Eq(columns(repeat(V, n)(a))(phi), repeat(R, n)(phi(a))),
+)
+define(
     "entrywise_apply",
     "fⁿ applies f to each entry.",
     Eq(entrywise(f, 2)(sequence([a, b])), sequence([f(a), f(b)])),
@@ -87,17 +111,30 @@ law(
     "entrywise_linear",
     "It depends linearly on f.",
     Eq(entrywise(c * f + f2, n), c * entrywise(f, n) + entrywise(f2, n)),
+    via=[
+        Eq(
+            columns(entrywise(c * f + f2, n)(xs)),
+            columns((c * entrywise(f, n) + entrywise(f2, n))(xs)),
+        )
+    ],
 )
-law("entrywise_id", "The n-th power keeps identities.", Functor.power(n).identity_law(V).statement)
+law(
+    "entrywise_id",
+    "The n-th power keeps identities.",
+    Functor.power(n).identity_law(V).statement,
+    via=[Eq(columns(entrywise(V.identity(), n)(xs)), columns(xs))],
+)
 law(
     "entrywise_comp",
     "The n-th power keeps composites.",
     Functor.power(n).composition_law(f, g).statement,
+    via=[Eq(columns(entrywise(f >> g, n)(xs)), columns((entrywise(f, n) >> entrywise(g, n))(xs)))],
 )
 law(
     "repeat_naturality",
     "Repeating a vector n times is natural.",
     Eq(f >> repeat(W, n), repeat(V, n) >> entrywise(f, n)),
+    via=[Eq(columns(repeat(W, n)(f(a))), columns(entrywise(f, n)(repeat(V, n)(a))))],
 )
 define(
     "power_functor_eq_entrywise",
@@ -138,6 +175,7 @@ law(
     "design_entrywise",
     "Transforming the inputs by h reparametrizes the model.",
     Eq(design(entrywise(h, n)(xs), W), precompose(h, W) >> design(xs, W)),
+    via=[Eq((U**n).symbol("z"), entrywise(h, n)(xs))],
 )
 law(
     "design_naturality",
@@ -148,6 +186,13 @@ law(
     "design_repeat",
     "Repeating one input shows f at that input and nothing else, however large n is.",
     Eq(design(repeat(V, n)(a), W), hat(a, W) >> repeat(W, n)),
+)
+lifted = DirectSum(R, V)
+one, into = lifted.injection(0)(1), lifted.injection(1)
+define(
+    "with_intercept_eq",
+    "An intercept puts a 1 before each input.",
+    Eq(with_intercept(xs), repeat(lifted, n)(one) + entrywise(into, n)(xs)),
 )
 law(
     "design_with_intercept",

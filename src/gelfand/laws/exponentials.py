@@ -1,6 +1,7 @@
 """The exponential [V, W], its special case V*, and its left adjoint, the tensor product."""
 
 from gelfand import (
+    DirectSum,
     Eq,
     Functor,
     Hom,
@@ -83,6 +84,10 @@ law(
     "The dual of an isomorphism is one.",
     invertible(f.dual),
     given=[invertible(f)],
+    via=[
+        Eq(inverse(f).dual @ f.dual, W.dual.identity()),
+        Eq(f.dual @ inverse(f).dual, V.dual.identity()),
+    ],
 )
 law("dual_inverse", "Duals and inverses commute.", Eq(inverse(f).dual, inverse(f.dual)))
 
@@ -99,20 +104,9 @@ law(
     given=[lies_in(psi, f.image.annihilator)],
 )
 law(
-    "dim_add_dim_annihilator",
-    "A subspace and its annihilator have complementary dimensions.",
-    Eq(S.dim + S.annihilator.dim, W.dim),
-)
-law(
     "ker_dual",
     "The dual kills the functionals that vanish on the image.",
     Eq(f.dual.kernel, f.image.annihilator),
-)
-law("rank_dual", "Row rank is column rank.", Eq(f.dual.rank, f.rank))
-law(
-    "image_dual",
-    "The dual reaches the functionals that vanish on the kernel.",
-    Eq(f.dual.image, f.kernel.annihilator),
 )
 law(
     "dual_injective_of_surjective",
@@ -120,12 +114,30 @@ law(
     injective(f.dual),
     given=[surjective(f)],
 )
-
 law(
     "dual_surjective_of_injective",
     "The dual of an injection is surjective.",
     surjective(f.dual),
     given=[injective(f)],
+)
+restriction = S.inclusion.dual
+law(
+    "dim_add_dim_annihilator",
+    "A subspace and its annihilator have complementary dimensions.",
+    Eq(S.dim + S.annihilator.dim, W.dim),
+    via=[
+        injective(S.inclusion),
+        surjective(restriction),
+        Eq(restriction.rank, S.dim),
+        Eq(restriction.kernel, S.annihilator),
+        Eq(restriction.rank + restriction.kernel.dim, W.dim),
+    ],
+)
+law("rank_dual", "Row rank is column rank.", Eq(f.dual.rank, f.rank))
+law(
+    "image_dual",
+    "The dual reaches the functionals that vanish on the kernel.",
+    Eq(f.dual.image, f.kernel.annihilator),
 )
 law("eq_zero_of_dual_eq_zero", "Only zero has the dual zero.", Eq(f, 0), given=[Eq(f.dual, 0)])
 law(
@@ -140,12 +152,32 @@ law(
     Eq((S + T).annihilator, S.annihilator & T.annihilator),
 )
 law(
+    "annihilator_sup_le",
+    "What vanishes on either vanishes on their intersection.",
+    included(S.annihilator + T.annihilator, (S & T).annihilator),
+)
+law(
+    "annihilator_inf",
+    "What vanishes on an intersection is a sum of what vanishes on each.",
+    Eq((S & T).annihilator, S.annihilator + T.annihilator),
+    via=[
+        included(S.annihilator + T.annihilator, (S & T).annihilator),
+        Eq((S.annihilator & T.annihilator).dim, (S + T).annihilator.dim),
+        Eq((S & T).annihilator.dim, (S.annihilator + T.annihilator).dim),
+    ],
+)
+chi = X.dual.symbol("χ")
+duals = DirectSum(W.dual, X.dual)
+as_functional = isomorphism(duals, DirectSum(W, X).dual)
+define(
+    "dual_sum_apply",
+    "Two functionals make one on the direct sum: their copair.",
+    Eq(as_functional(duals.element(psi, chi)), copair(psi, chi)),
+)
+law(
     "dual_pair",
     "The dual of a pair is the copair of the duals.",
-    Eq(
-        pair(f, k).dual @ isomorphism(copair(f.dual, k.dual).domain, pair(f, k).codomain.dual),
-        copair(f.dual, k.dual),
-    ),
+    Eq(pair(f, k).dual @ as_functional, copair(f.dual, k.dual)),
 )
 law("trace_dual", "A map and its dual have one trace.", Eq(trace(b.dual), trace(b)))
 

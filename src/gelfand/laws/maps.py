@@ -24,7 +24,8 @@ e, f, f2 = Hom(U, V).symbol("e"), Hom(V, W).symbol("f"), Hom(V, W).symbol("f₂"
 g, k = Hom(W, X).symbol("g"), Hom(W, V).symbol("k")
 a, b = Hom(V, V).symbol("a"), Hom(V, V).symbol("b")
 x, y, z, c, d = V.symbol("x"), V.symbol("y"), V.symbol("z"), R.symbol("c"), R.symbol("d")
-g2, e2 = Hom(W, X).symbol("g₂"), Hom(U, V).symbol("e₂")
+g2, e2, u = Hom(W, X).symbol("g₂"), Hom(U, V).symbol("e₂"), U.symbol("u")
+line, line2 = Hom(R, V).symbol("l"), Hom(R, V).symbol("l₂")
 
 define(
     "vector_space",
@@ -68,11 +69,23 @@ law(
     Eq((f @ as_map(x))(c), c * f(x)),
 )
 law(
+    "eq_of_apply_one",
+    "A map from ℝ is known by its value at 1.",
+    Eq(line, line2),
+    given=[Eq(line(1), line2(1))],
+)
+law(
     "as_map_linear",
     "That map depends linearly on the element.",
     Eq(as_map(c * x + y), c * as_map(x) + as_map(y)),
+    via=[Eq(as_map(c * x + y)(1), (c * as_map(x) + as_map(y))(1))],
 )
-law("as_map_map", "A value is a composite.", Eq(f @ as_map(x), as_map(f(x))))
+law(
+    "as_map_map",
+    "A value is a composite.",
+    Eq(f @ as_map(x), as_map(f(x))),
+    via=[Eq((f @ as_map(x))(1), as_map(f(x))(1))],
+)
 define("mul_div_cancel", "Division undoes multiplication.", Eq(c * (1 / c), 1))
 law(
     "eq_zero_of_smul_eq_zero",
@@ -150,6 +163,7 @@ law(
     "An injective map cancels on the left.",
     Eq(e, e2),
     given=[injective(f), Eq(f @ e, f @ e2)],
+    via=[Eq(f(e(u)), f(e2(u)))],
 )
 law(
     "surjective_cancel",

@@ -9,7 +9,9 @@ from gelfand import (
     image,
     included,
     injective,
+    inverse,
     invertible,
+    lies_in,
     surjective,
     trace,
 )
@@ -20,7 +22,7 @@ law, define = topic.law, topic.define
 
 U, V, W = Space("U"), Space("V"), Space("W")
 e, f, f2 = Hom(U, V).symbol("e"), Hom(V, W).symbol("f"), Hom(V, W).symbol("f₂")
-h = Hom(W, V).symbol("h")
+h, w = Hom(W, V).symbol("h"), W.symbol("w")
 a, b = Hom(V, V).symbol("a"), Hom(V, V).symbol("b")
 S, T = (
     Hom(Space(f"X{k}"), W).symbol(name.lower()).image.named(name) for k, name in enumerate("ST")
@@ -39,6 +41,12 @@ law(
     Eq(S.dim + (W / S).dim, W.dim),
 )
 law("eq_zero_of_dim", "Only the zero subspace has dimension zero.", Eq(S, 0), given=[Le(S.dim, 0)])
+law(
+    "dim_le",
+    "A subspace is no larger than its space.",
+    Le(S.dim, W.dim),
+    via=[Eq(S.dim + (W / S).dim, W.dim)],
+)
 law(
     "rank_add_dim_ker",
     "Rank and nullity add up to the dimension.",
@@ -68,49 +76,54 @@ law(
     "An injective map keeps the dimension of each subspace.",
     Eq(image(h, S).dim, S.dim),
     given=[injective(h)],
-    via=[injective(h @ S.inclusion), Eq((h @ S.inclusion).image, image(h, S))],
+    via=[injective(h @ S.inclusion), Eq((h @ S.inclusion).rank, S.dim)],
 )
 on_S = h @ S.inclusion
 law(
     "dim_image_add_dim_inf",
     "A map loses of a subspace what it kills there.",
     Eq(image(h, S).dim + (S & h.kernel).dim, S.dim),
-    via=[
-        Eq(on_S.rank + on_S.kernel.dim, S.dim),
-        Eq(on_S.rank, image(h, S).dim),
-        Eq(image(S.inclusion, on_S.kernel), S & h.kernel),
-        Eq(on_S.kernel.dim, (S & h.kernel).dim),
-    ],
+    via=[Eq((S & h.kernel).dim, on_S.kernel.dim), Eq(on_S.rank + on_S.kernel.dim, S.dim)],
 )
 law(
     "rank_comp_add_dim_inf",
     "So a second map loses what it kills of the first one's image.",
     Eq((f @ e).rank + (e.image & f.kernel).dim, e.rank),
-    via=[Eq((f @ e).image, image(f, e.image))],
+    via=[Eq(image(f, e.image).dim + (e.image & f.kernel).dim, e.rank)],
 )
-mod_S = (W / S).projection
+mod_S, mod_T = (W / S).projection, (W / T).projection
 law(
     "dim_image_quotient",
-    "Modulo S, a subspace loses what it shares with S.",
-    Eq(image(mod_S, T).dim + (S & T).dim, T.dim),
-    via=[
-        Eq(image(mod_S, T).dim + (T & mod_S.kernel).dim, T.dim),
-        Eq((T & mod_S.kernel).dim, (S & T).dim),
-    ],
+    "Modulo T, a subspace loses what it shares with T.",
+    Eq(image(mod_T, S).dim + (S & T).dim, S.dim),
+    via=[Eq(image(mod_T, S).dim + (S & mod_T.kernel).dim, S.dim)],
+)
+law(
+    "dim_image_quotient_of_le",
+    "One that holds T loses all of T.",
+    Eq(image(mod_T, S).dim + T.dim, S.dim),
+    given=[included(T, S)],
+    via=[Eq(S & T, T), Eq(image(mod_T, S).dim + (S & T).dim, S.dim)],
 )
 law(
     "dim_mono",
     "A subspace of another is no larger.",
     Le(S.dim, T.dim),
     given=[included(S, T)],
-    via=[Eq(S & T, S), Eq(image(mod_S, T).dim + (S & T).dim, T.dim)],
+    via=[Eq(image(mod_S, T).dim + S.dim, T.dim)],
 )
 law(
     "le_of_dim_le",
     "If it is no smaller either, it is all of it.",
     included(T, S),
     given=[included(S, T), Le(T.dim, S.dim)],
-    via=[Eq(image(mod_S, T).dim + (S & T).dim, T.dim), Eq(image(mod_S, T), 0)],
+    via=[
+        Eq(image(mod_S, T).dim + S.dim, T.dim),
+        Eq(image(mod_S, T).dim, 0),
+        Eq(image(mod_S, T), 0),
+        lies_in(mod_S(w), image(mod_S, T)),
+        lies_in(w, mod_S.kernel),
+    ],
 )
 law(
     "eq_of_le_of_dim_eq",
@@ -123,12 +136,7 @@ law(
     "What two subspaces share is counted twice.",
     Eq((S + T).dim + (S & T).dim, S.dim + T.dim),
     known_as="Grassmann's formula",
-    via=[
-        Eq(image(mod_S, S + T), image(mod_S, T)),
-        Eq(S & (S + T), S),
-        Eq(image(mod_S, T).dim + (S & T).dim, T.dim),
-        Eq(image(mod_S, S + T).dim + (S & (S + T)).dim, (S + T).dim),
-    ],
+    via=[Eq(image(mod_T, S + T).dim + T.dim, (S + T).dim)],
 )
 law(
     "dim_sup_le",
@@ -141,20 +149,32 @@ law(
     Eq((S + T).dim, S.dim + T.dim),
     given=[Eq(S & T, 0)],
 )
-law("dim_le", "A subspace is no larger than its space.", Le(S.dim, W.dim))
-law("surjective_of_rank", "Only a surjective map has.", surjective(f), given=[Le(W.dim, f.rank)])
+law(
+    "surjective_of_rank",
+    "Only a surjective map has the rank of its codomain.",
+    surjective(f),
+    given=[Le(W.dim, f.rank)],
+)
 law(
     "injective_of_rank",
     "Only an injective map has the rank of its domain.",
     injective(f),
     given=[Le(V.dim, f.rank)],
+    via=[Eq(f.kernel.dim, 0), Eq(f.kernel, 0)],
 )
-law("eq_zero_of_rank", "Only zero has rank zero.", Eq(f, 0), given=[Eq(f.rank, 0)])
+law(
+    "eq_zero_of_rank",
+    "Only zero has rank zero.",
+    Eq(f, 0),
+    given=[Eq(f.rank, 0)],
+    via=[Eq(f.image, 0)],
+)
 law(
     "rank_comp_of_injective",
     "An injective map afterwards keeps the rank.",
     Eq((f @ e).rank, e.rank),
     given=[injective(f)],
+    via=[Eq(image(f, e.image).dim, e.rank)],
 )
 law(
     "rank_comp_of_surjective",
@@ -174,25 +194,37 @@ law(
     "A composite loses no more than its two maps do.",
     Le(f.rank + e.rank, (f @ e).rank + V.dim),
     known_as="Sylvester's inequality",
+    via=[
+        Eq((f @ e).rank + (e.image & f.kernel).dim, e.rank),
+        Le((e.image & f.kernel).dim, f.kernel.dim),
+    ],
 )
 law(
     "invertible_of_injective",
     "An injective map of a space to itself is invertible.",
     invertible(a),
     given=[injective(a)],
+    via=[Eq(a.rank, V.dim)],
 )
-law("invertible_of_surjective", "So is a surjective one.", invertible(a), given=[surjective(a)])
+law(
+    "invertible_of_surjective",
+    "So is a surjective one.",
+    invertible(a),
+    given=[surjective(a)],
+    via=[Eq(a.rank, V.dim), injective(a)],
+)
+law(
+    "invertible_of_comp_eq_id",
+    "So is a map with an inverse on one side.",
+    invertible(a),
+    given=[Eq(a @ b, V.identity())],
+)
 law(
     "comp_eq_id_comm",
     "On one space, a left inverse is a right inverse.",
     Eq(b @ a, V.identity()),
     given=[Eq(a @ b, V.identity())],
-)
-law(
-    "invertible_of_comp_eq_id",
-    "So a map with an inverse on one side is invertible.",
-    invertible(a),
-    given=[Eq(a @ b, V.identity())],
+    via=[invertible(a), Eq(b, inverse(a))],
 )
 onto = first_isomorphism(a) @ (V / a.kernel).projection
 into, r = a.image.inclusion, onto.space.symbol("r")

@@ -117,6 +117,11 @@ law(
     included((f + f2).image, f.image + f2.image),
 )
 law("image_comp", "A composite takes the first image on.", Eq((f @ e).image, image(f, e.image)))
+law(
+    "image_ker_comp",
+    "The first map takes the kernel of a composite to what the second kills of its image.",
+    Eq(image(e, (f @ e).kernel), e.image & f.kernel),
+)
 law("le_sup_left", "A subspace lies in its sum with another.", included(S, S + T))
 law("inf_le_left", "An intersection lies in each of its subspaces.", included(S & T, S))
 law(
@@ -126,9 +131,19 @@ law(
     given=[included(S, T)],
 )
 law(
+    "image_mono",
+    "A map keeps inclusions.",
+    included(image(back, S), image(back, T)),
+    given=[included(S, T)],
+)
+law(
     "image_sup",
     "A map keeps sums of subspaces.",
     Eq(image(back, S + T), image(back, S) + image(back, T)),
+    via=[
+        included(image(back, S), image(back, S + T)),
+        included(image(back, T), image(back, S + T)),
+    ],
 )
 
 
@@ -144,6 +159,12 @@ law(
     "A projection splits its space.",
     Eq(p.image + p.kernel, V),
     given=[Eq(p @ p, p)],
+)
+law(
+    "idempotent_apply_of_mem",
+    "A projection fixes its image.",
+    Eq(p(v), v),
+    given=[Eq(p @ p, p), lies_in(v, p.image)],
 )
 law(
     "idempotent_comp_of_le",
@@ -166,6 +187,38 @@ law(
     given=[Eq(p @ p, p), Eq(q @ q, q), Eq((p + q) @ (p + q), p + q)],
     via=[Eq(p @ q + q @ p, 0), Eq(p @ q, -(p @ q @ p)), Eq(q @ p, -(p @ q @ p))],
 )
+projections, commuting = [Eq(p @ p, p), Eq(q @ q, q)], Eq(p @ q, q @ p)
+law(
+    "image_comp_le_inf",
+    "A composite of commuting maps reaches only what both do.",
+    included((p @ q).image, p.image & q.image),
+    given=[commuting],
+)
+law(
+    "inf_le_image_comp",
+    "A composite of projections reaches all that both do.",
+    included(p.image & q.image, (p @ q).image),
+    given=projections,
+)
+law(
+    "ker_comp_le_sup",
+    "If they commute, it kills no more than the sum of their kernels.",
+    included((p @ q).kernel, p.kernel + q.kernel),
+    given=[*projections, commuting],
+)
+a = Hom(V, V).symbol("a")
+law(
+    "image_inf_ker_of_ker_sq",
+    "If a map kills no more the second time, its image and kernel meet in zero.",
+    Eq(a.image & a.kernel, 0),
+    given=[Eq((a @ a).kernel, a.kernel)],
+)
+law(
+    "image_sup_ker_of_image_sq",
+    "If it reaches no less, they span the space.",
+    Eq(a.image + a.kernel, V),
+    given=[Eq((a @ a).image, a.image)],
+)
 define(
     "inclusion_injective",
     "A subspace is part of its space.",
@@ -173,13 +226,14 @@ define(
 )
 law(
     "image_restrict",
-    "A map restricted to S reaches f(S).",
+    "A map restricted to S reaches h(S).",
     Eq((back @ S.inclusion).image, image(back, S)),
 )
 law(
     "ker_restrict",
-    "It kills what f kills of S.",
+    "It kills what h kills of S.",
     Eq(image(S.inclusion, (back @ S.inclusion).kernel), S & back.kernel),
+    via=[Eq(image(S.inclusion, (back @ S.inclusion).kernel), S.inclusion.image & back.kernel)],
 )
 define(
     "quotient_surjective",
@@ -188,10 +242,16 @@ define(
 )
 mod_S = (W / S).projection
 law(
+    "quotient_apply_of_mem",
+    "Modulo S, its members are zero.",
+    Eq(mod_S(y), 0),
+    given=[lies_in(y, S)],
+    via=[Eq(mod_S.kernel, S)],
+)
+law(
     "image_quotient_sup",
     "Modulo S it makes no difference to add S.",
     Eq(image(mod_S, S + T), image(mod_S, T)),
-    via=[Eq(image(mod_S, S), 0), Eq(image(mod_S, S + T), image(mod_S, S) + image(mod_S, T))],
 )
 onto, iso, into = (V / f.kernel).projection, first_isomorphism(f), f.image.inclusion
 define(
@@ -202,15 +262,18 @@ define(
 law(
     "first_isomorphism_invertible",
     "Every map is an isomorphism from V / ker f to its image.",
-    invertible(iso),
+    invertible(iso.named("f̄")),
     known_as="first isomorphism theorem",
     via=[
         Eq(into @ iso @ onto, f),
-        Eq((iso @ onto).kernel, f.kernel),
+        Eq((iso @ onto).kernel, (into @ iso @ onto).kernel),
         Eq((iso @ onto).kernel, onto.kernel),
+        surjective(onto),
         injective(iso),
-        Eq((into @ iso).image, f.image),
+        Eq((into @ iso).image, (into @ iso @ onto).image),
         Eq((into @ iso).image, into.image),
+        injective(into),
+        surjective(iso),
     ],
 )
 

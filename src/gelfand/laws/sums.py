@@ -26,7 +26,8 @@ V, W, X, Y = Space("V"), Space("W"), Space("X"), Space("Y")
 D = DirectSum(V, W)
 i0, i1, p0, p1 = D.injection(0), D.injection(1), D.projection(0), D.projection(1)
 f, f2, g = Hom(X, V).symbol("f"), Hom(X, V).symbol("f₂"), Hom(X, W).symbol("g")
-h, h2, k = Hom(V, Y).symbol("h"), Hom(V, Y).symbol("h₂"), Hom(W, Y).symbol("k")
+h, h2 = Hom(V, Y).symbol("h"), Hom(V, Y).symbol("h₂")
+k, k2 = Hom(W, Y).symbol("k"), Hom(W, Y).symbol("k₂")
 into, out, e = Hom(X, D).symbol("m"), Hom(D, Y).symbol("l"), Hom(Y, X).symbol("e")
 x, v, v2, w = X.symbol("x"), V.symbol("v"), V.symbol("v₂"), W.symbol("w")
 into2, out2, z, z2 = Hom(X, D).symbol("m₂"), Hom(D, Y).symbol("l₂"), D.symbol("z"), D.symbol("z₂")
@@ -55,7 +56,12 @@ law(
     Eq(z, z2),
     given=[Eq(p0(z), p0(z2)), Eq(p1(z), p1(z2))],
 )
-law("element_eq", "An element is the sum of its components.", Eq(D.element(v, w), i0(v) + i1(w)))
+law(
+    "element_eq",
+    "An element is the sum of its components.",
+    Eq(D.element(v, w), i0(v) + i1(w)),
+    via=[Eq(D.element(v, w), i0(p0(D.element(v, w))) + i1(p1(D.element(v, w))))],
+)
 law(
     "pair_ext",
     "Maps into a sum are compared row by row.",
@@ -83,7 +89,12 @@ law(
     Eq(into, pair(f, g)),
     given=[Eq(p0 @ into, f), Eq(p1 @ into, g)],
 )
-law("pair_comp", "A map before a pair goes inside it.", Eq(pair(f, g) @ e, pair(f @ e, g @ e)))
+law(
+    "pair_comp",
+    "A map before a pair goes inside it.",
+    Eq(pair(f, g) @ e, pair(f @ e, g @ e)),
+    via=[Eq(p0 @ pair(f, g) @ e, f @ e), Eq(p1 @ pair(f, g) @ e, g @ e)],
+)
 law("pair_apply", "A pair applies both maps.", Eq(pair(f, g)(x), D.element(f(x), g(x))))
 law(
     "pair_as_map",
@@ -117,12 +128,22 @@ law(
     "comp_copair",
     "A map after a copair goes inside it.",
     Eq(e @ copair(h, k), copair(e @ h, e @ k)),
+    via=[Eq(e @ copair(h, k) @ i0, e @ h), Eq(e @ copair(h, k) @ i1, e @ k)],
 )
 law("copair_apply", "A copair adds the two images.", Eq(copair(h, k)(D.element(v, w)), h(v) + k(w)))
 law(
     "copair_comp_pair",
     "A row of maps times a column of maps is a sum of composites.",
     Eq(copair(h, k) @ pair(f, g), h @ f + k @ g),
+)
+law(
+    "copair_add",
+    "Rows add entry by entry.",
+    Eq(copair(h, k) + copair(h2, k2), copair(h + h2, k + k2)),
+    via=[
+        Eq((copair(h, k) + copair(h2, k2)) @ i0, h + h2),
+        Eq((copair(h, k) + copair(h2, k2)) @ i1, k + k2),
+    ],
 )
 a1, a2 = Hom(V, V).symbol("A"), Hom(V, V).symbol("A₂")
 b1, b2 = Hom(W, V).symbol("B"), Hom(W, V).symbol("B₂")
@@ -133,6 +154,12 @@ law(
     "block_apply",
     "A block map acts as a matrix does on a column.",
     Eq(block(D.element(v, w)), D.element(a1(v) + b1(w), c1(v) + d1(w))),
+)
+law(
+    "copair_comp_block",
+    "A row times a block map is a row.",
+    Eq(copair(h, k) @ block, copair(h @ a1 + k @ c1, h @ b1 + k @ d1)),
+    via=[Eq(copair(h, k) @ block, copair(h @ a1, h @ b1) + copair(k @ c1, k @ d1))],
 )
 law(
     "block_comp",
@@ -164,11 +191,17 @@ define(
     Eq(cotupled([h, h2])(sequence([v, v2])), h(v) + h2(v2)),
 )
 
-define("lift_eq", "The lift of v is (1, v).", Eq(lift(v), DirectSum(R, V).element(R.vector(1), v)))
+lifted = DirectSum(R, V)
+define("lift_eq", "The lift of v is (1, v).", Eq(lift(v), lifted.element(R.vector(1), v)))
 define(
     "affine_eq",
     "An affine map has its constant as the first column.",
     Eq(affine(h, b), copair(as_map(b), h)),
+)
+law(
+    "affine_parts",
+    "Its restrictions are its constant and its linear part.",
+    Eq(affine(h, b)(lifted.injection(0)(1)), b) & Eq(affine(h, b) @ lifted.injection(1), h),
 )
 law(
     "affine_apply_lift",
