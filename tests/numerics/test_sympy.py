@@ -32,11 +32,20 @@ def test_bits_of_a_float():
     assert internals.bits_of(sympy.Float("0.1", precision=200)) == 200
 
 
-def test_a_contradiction_is_told_from_other_errors():
-    with pytest.raises(ValueError) as caught:
+def test_a_failure_of_sympy_is_told_from_one_of_ours():
+    with pytest.raises(gf.Undecided), guarded:
         sympy.Symbol("a", positive=True, negative=True)
-    assert internals.is_misjudgement(caught.value)
-    assert not internals.is_misjudgement(ValueError())
+    with pytest.raises(ValueError, match="ours"), guarded:
+        raise ValueError("ours")
+
+
+def test_a_zero_times_pi_is_not_taken_for_an_algebraic_number():
+    zero = sympy.sqrt(3 + 2 * sympy.sqrt(2)) - sympy.sqrt(2) - 1
+    plane = gf.Space("P", 2)
+    assert (
+        gf.prove(gf.Eq(gf.linear_map(plane, plane, [[sympy.pi * zero, 1], [1, 0]]), 0)).status
+        == "refuted"
+    )
 
 
 def test_sympy_honours_the_hooks_of_a_vector():

@@ -11,9 +11,10 @@ from __future__ import annotations
 
 from contextlib import ContextDecorator
 from threading import RLock
+from traceback import walk_tb
+from types import TracebackType
 
 from gelfand.errors import GelfandError, Undecided
-from gelfand.numerics.symbols.internals import is_misjudgement
 
 
 class _Guard(ContextDecorator):
@@ -22,11 +23,15 @@ class _Guard(ContextDecorator):
     def __enter__(self) -> None:
         self._lock.acquire()
 
-    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+    def __exit__(
+        self, kind: object, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
         self._lock.release()
-        if error is None or isinstance(error, GelfandError):
+        if not isinstance(error, Exception) or isinstance(error, GelfandError):
             return
-        if isinstance(error, ArithmeticError | MemoryError) or is_misjudgement(error):
+        *_, (frame, _) = walk_tb(trace)
+        is_theirs = frame.f_globals.get("__name__", "").startswith(("sympy.", "mpmath."))
+        if is_theirs or isinstance(error, ArithmeticError | MemoryError):
             raise Undecided(
                 f"SymPy failed on these entries ({type(error).__name__}), as it can on a constant "
                 "whose terms nearly cancel. Simplify that constant, or put a symbol in its place."

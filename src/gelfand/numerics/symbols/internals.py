@@ -5,7 +5,7 @@ Two facts are read from the arguments with which `pickle` would make an object a
 
 from __future__ import annotations
 
-from gelfand.lazy import Expr, sympy
+from gelfand.lazy import Expr
 
 
 def declared_assumptions(symbol: Expr) -> dict[str, bool]:
@@ -16,13 +16,3 @@ def declared_assumptions(symbol: Expr) -> dict[str, bool]:
 def bits_of(number: Expr) -> int:
     """The precision of a SymPy float."""
     return int(number.__getnewargs_ex__()[1]["precision"])
-
-
-def is_misjudgement(error: BaseException) -> bool:
-    """Whether SymPy has deduced both a fact and its opposite, or has compared a value that its
-    floats made complex or NaN."""
-    if isinstance(error, TypeError):
-        return str(error).startswith(("Invalid comparison of non-real", "Invalid NaN comparison"))
-    return isinstance(error, ValueError) and isinstance(
-        error, sympy.core.facts.InconsistentAssumptions
-    )

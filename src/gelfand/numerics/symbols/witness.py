@@ -168,7 +168,11 @@ def _vanishes(expr: Expr) -> bool | None:
 
 
 def _is_algebraic_zero(expr: Expr) -> bool:
-    if not expr.is_number or expr.atoms(sympy.Function) or not expr.is_algebraic:
+    if (
+        not expr.is_number
+        or expr.atoms(sympy.Function, sympy.NumberSymbol)
+        or not expr.is_algebraic
+    ):
         return False
     x = sympy.Dummy()
     return bool(sympy.minimal_polynomial(expr, x) == x)

@@ -106,6 +106,11 @@ class Clause:
         return sum_of_heads(self.claim)
 
     @cached_property
+    def particularity(self) -> int:
+        """How many parts of its claim are more than a variable."""
+        return sum(f.head is not Kind.VARIABLE for f in parts(self.claim))
+
+    @cached_property
     def triggers(self) -> list[Formula]:
         """What it is about: its outermost subspaces, special maps and their values; and where no
         rule would find them, the maps that it is a law of, such as an inclusion."""

@@ -19,7 +19,6 @@ from gelfand.proof.explain.syntax import (
     Kind,
     formula,
     mask,
-    parts,
     product,
     replaced,
     split,
@@ -34,10 +33,6 @@ _MAX_TERMS = 200  # in a product that is multiplied out; no blackboard holds mor
 
 class Exhausted(Exception):
     """The search has taken all the steps that it may."""
-
-
-def _particularity(clause: Clause) -> int:
-    return sum(f.head is not Kind.VARIABLE for f in parts(clause.claim))
 
 
 class Syllabus:
@@ -62,16 +57,16 @@ class Syllabus:
         if self.vocabulary & (musical := mask(metrics.flat, metrics.sharp)):
             self.vocabulary |= musical
         self.may_count = may_count
-        self.clauses = [
-            c for c in book.clauses if c.place < before and not c.heads & ~self.vocabulary
-        ]
+        earlier = [c for c in book.clauses if c.place < before and not c.heads & ~self.vocabulary]
+        self.clauses = sorted(earlier, key=lambda clause: clause.particularity, reverse=True)
+        """The most particular first."""
         self.forward = [
             c for c in self.clauses if (c.premises or c.triggers) and not c.is_about_dimensions
         ]
         """Those from which something may follow with no goal in mind."""
         self.concluding: dict[Head, list[Clause]] = defaultdict(list)
-        """By the relation that they claim, the most particular first."""
-        for clause in sorted(self.clauses, key=_particularity, reverse=True):
+        """By the relation that they claim."""
+        for clause in self.clauses:
             self.concluding[clause.claim.head].append(clause)
         usable = set(self.clauses)
         self._rules = {
