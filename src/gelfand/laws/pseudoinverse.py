@@ -6,6 +6,7 @@ from gelfand import (
     Hom,
     Le,
     adjoint,
+    included,
     injective,
     inner,
     inverse,
@@ -23,9 +24,10 @@ from gelfand.laws.law import Topic
 topic = Topic("The pseudoinverse")
 law, define = topic.law, topic.define
 
-V, W = Euclidean("V"), Euclidean("W")
+U, V, W = Euclidean("U"), Euclidean("V"), Euclidean("W")
+Y, Z, A = Hom(U, W).symbol("Y"), Hom(U, V).symbol("Z"), Hom(V, V).symbol("A")
 X, G = Hom(V, W).symbol("X"), Hom(W, V).symbol("G")
-b, z, y = V.symbol("b"), V.symbol("z"), W.symbol("y")
+u, b, z, y = U.symbol("u"), V.symbol("b"), V.symbol("z"), W.symbol("y")
 shortest = pinv(X)(y)
 
 define("comp_pinv_comp", "X⁺ undoes X as far as X can tell.", Eq(X @ pinv(X) @ X, X))
@@ -111,6 +113,39 @@ law(
     "pinv_comp_eq_projection",
     "X⁺ ∘ X projects away from the kernel.",
     Eq(pinv(X) @ X, projection(perp(X.kernel))),
+)
+law(
+    "comp_pinv_comp_of_le",
+    "X ∘ X⁺ leaves alone what lands in the image of X.",
+    Eq(X @ pinv(X) @ Y, Y),
+    given=[included(Y.image, X.image)],
+    via=[lies_in(Y(u), X.image)],
+)
+law(
+    "image_le_of_comp_pinv_comp",
+    "It leaves nothing else alone.",
+    included(Y.image, X.image),
+    given=[Eq(X @ pinv(X) @ Y, Y)],
+)
+law(
+    "pinv_comp_comp_of_le",
+    "X⁺ ∘ X does so for the image of X†.",
+    Eq(pinv(X) @ X @ Z, Z),
+    given=[included(Z.image, adjoint(X).image)],
+    via=[lies_in(Z(u), adjoint(X).image)],
+)
+law(
+    "image_le_of_pinv_comp_comp",
+    "And for nothing else.",
+    included(Z.image, adjoint(X).image),
+    given=[Eq(pinv(X) @ X @ Z, Z)],
+)
+law(
+    "pinv_comm",
+    "A map with the image of its adjoint commutes with its pseudoinverse.",
+    Eq(A @ pinv(A), pinv(A) @ A),
+    given=[Eq(A.image, adjoint(A).image)],
+    via=[Eq(A @ pinv(A), projection(A.image)), Eq(pinv(A) @ A, projection(adjoint(A).image))],
 )
 law(
     "trace_comp_pinv",

@@ -172,6 +172,8 @@ class Book:
         self.rules: dict[Head, list[Rule]] = defaultdict(list)
         self.definitions = {law.name for law in laws if law.is_definition}
         self.common_names = {law.name: law.known_as for law in laws if law.known_as}
+        self.conditional: dict[Head, list[Clause]] = defaultdict(list)
+        """The equations that hold for the members of some subspaces."""
         self.outlines: dict[str, list[Formula]] = {}
         self.unfolding: set[str] = set()
         self.linear: dict[tuple[Head, int], Clause] = {}
@@ -192,7 +194,12 @@ class Book:
             if clause.claim.head is relations.self_adjoint
             else clause.claim
         )
-        if clause.premises or claim.head is not relations.Eq or is_evident(claim):
+        if claim.head is not relations.Eq or is_evident(claim):
+            return
+        if clause.premises:
+            is_about_members = all(p.head is relations.lies_in for p in clause.premises)
+            if is_about_members and claim.args[0].head in (maps.apply, metrics.inner):
+                self.conditional[claim.args[0].head].append(clause)
             return
         if (k := _linear_argument(*claim.args)) is not None:
             for place in (0, 1) if is_symmetric(claim.args[0].head) else (k,):

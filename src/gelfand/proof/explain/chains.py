@@ -168,7 +168,7 @@ class Calculator:
 
     @cached_property
     def _blocks(self) -> Rewriter:
-        return Rewriter(self.rewriter.laws.of_blocks(), bool)
+        return Rewriter(self.rewriter.laws.of_blocks(), self.rewriter.knowledge)
 
     def tidied(self, f: Formula, *, is_unfolded: bool = False, is_mirror: bool = False) -> Link:
         """A formula multiplied out, with each adjoint or dual on a single letter. It may also have

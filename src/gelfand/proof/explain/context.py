@@ -67,7 +67,7 @@ class Context:
         self.laws = laws
         self.known: dict[Formula, Fact] = {}
         self.subjects: dict[Formula, None] = {}
-        self.calculator = Calculator(Rewriter(laws, self.is_defined))
+        self.calculator = Calculator(Rewriter(laws, self))
         self.proved: dict[Formula, tuple[int, int, Fact | None]] = {}
         """How hard each goal was tried here, and its shortest proof."""
         self._by_relation: dict[Head, list[Formula]] = defaultdict(list)
@@ -112,7 +112,7 @@ class Context:
         inner._by_relation = defaultdict(list, {h: list(c) for h, c in self._by_relation.items()})
         inner._stated = defaultdict(list, {h: list(c) for h, c in self._stated.items()})
         inner._met, inner._unread, inner._tried = set(self._met), [], dict(self._tried)
-        inner.calculator = Calculator(self.calculator.rewriter.copy(inner.is_defined))
+        inner.calculator = Calculator(self.calculator.rewriter.copy(inner))
         inner._mention(fact.claim, *fact.new, *subjects)
         inner.learn(fact)
         inner._saturate()
@@ -269,7 +269,7 @@ class Context:
                 elif self.laws.vocabulary & mask(maps.dual_map):
                     self._learn_tidied(fact, list(map(dual, claim.args)), is_mirror=True)
         self._unread.clear()
-        self.calculator = Calculator(self.calculator.rewriter)
+        self.calculator = Calculator(self.calculator.rewriter.copy(self))
 
     def _conclude(self, clause: Clause, subjects: Iterable[Formula]) -> None:
         """Learn what a law says, if there is anything new for it to use."""
@@ -332,7 +332,7 @@ class Context:
             and len(vectors) < 2
             and not any(v.is_map or v.is_subspace or v.type is REALS for v in vectors)
         ):
-            for bound, facts in self._from_facts(clause.premises, {}):
+            for bound, facts in self.satisfied(clause.premises, {}):
                 if any(fact.role is not Role.SILENT for fact in facts):
                     # A vector that no premise mentions is each symbol in turn.
                     symbols = [f for f in self.subjects if f.head is Kind.LEAF]
@@ -346,7 +346,7 @@ class Context:
             for f in [f for f in subjects if f.head is trigger.head]:
                 self.laws.spend()
                 for start in match(trigger, f, {}):
-                    for bound, facts in self._from_facts(
+                    for bound, facts in self.satisfied(
                         clause.premises, start, trigger.head in SPECIAL
                     ):
                         # What a let assumes suggests no new subspace.
@@ -354,23 +354,26 @@ class Context:
                         if clause.variables <= bound.keys():
                             yield bound, facts, 0 if is_local and f.is_subspace else f.weight
 
-    def _from_facts(
+    def satisfied(
         self, premises: Sequence[Formula], bound: Binding, may_calculate: bool = False
     ) -> Iterator[tuple[Binding, list[Fact]]]:
+        """The ways in which what is known satisfies some premises."""
         if not premises:
             yield bound, []
             return
         first: Iterable[tuple[Binding, Fact]]
         if variables(premises[0]) <= bound.keys():
             claim = replaced(premises[0], bound)
-            fact = self.known.get(claim)
+            fact = (
+                self.recalled(claim) if claim.head is relations.lies_in else self.known.get(claim)
+            )
             if fact is None and may_calculate and claim.head is relations.self_adjoint:
                 fact = self.calculator.chain(adjoint(claim.args[0]), claim.args[0], 0)
             first = [(bound, fact)] if fact else []
         else:
             first = self.matches(premises[0], bound)
         for found, fact in first:
-            for whole, facts in self._from_facts(premises[1:], found, may_calculate):
+            for whole, facts in self.satisfied(premises[1:], found, may_calculate):
                 yield whole, [fact, *facts]
 
 

@@ -35,7 +35,7 @@ from gelfand.proof.statements.relations import Statement
 from gelfand.theory import maps, metrics, subspaces
 from gelfand.walk import postorder
 
-WORK = 150_000  # matches and replacements, which take a second or two
+WORK = 220_000  # matches and replacements, which take two or three seconds
 MAX_PARTS = 400  # of a statement; a larger one fits no blackboard
 MAX_LINES = 20  # for each part of a conjunction
 MAX_WIDTH = 170  # characters in a line

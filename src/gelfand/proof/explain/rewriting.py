@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
+from typing import Protocol
 
 from gelfand.core import scalars
 from gelfand.core.elements import identity
 from gelfand.linear import spectral
-from gelfand.proof.explain.facts import Fact, Link
+from gelfand.proof.explain.facts import Fact, Link, Role
+from gelfand.proof.explain.matching import Binding, match
 from gelfand.proof.explain.syllabus import Syllabus
 from gelfand.proof.explain.syntax import (
     ONE,
@@ -32,11 +35,20 @@ from gelfand.theory import maps, metrics, sums
 _GROWTH = 40  # the weight that one step may add: ten letters
 
 
+class Known(Protocol):
+    """What a step may ask of its context."""
+
+    def is_defined(self, f: Formula) -> bool: ...
+    def satisfied(
+        self, premises: Sequence[Formula], bound: Binding
+    ) -> Iterator[tuple[Binding, list[Fact]]]: ...
+
+
 class Rewriter:
     """The laws together with the equations that are known, which have no variables."""
 
-    def __init__(self, laws: Syllabus, is_defined: Callable[[Formula], bool]) -> None:
-        self.laws, self._is_defined = laws, is_defined
+    def __init__(self, laws: Syllabus, knowledge: Known) -> None:
+        self.laws, self.knowledge = laws, knowledge
         self._equals: dict[Formula, list[Link]] = defaultdict(list)
         self._scaled: list[tuple[list[Formula], Formula | None, Link]] = []
         self.values: list[tuple[Formula, Formula, Fact]] = []
@@ -68,9 +80,9 @@ class Rewriter:
         self._moves.clear()
         self._steps.clear()
 
-    def copy(self, is_defined: Callable[[Formula], bool]) -> Rewriter:
+    def copy(self, knowledge: Known) -> Rewriter:
         """One that can learn more."""
-        twin = Rewriter(self.laws, is_defined)
+        twin = Rewriter(self.laws, knowledge)
         twin._equals.update({old: list(links) for old, links in self._equals.items()})
         twin._scaled += self._scaled
         twin.values += self.values
@@ -102,8 +114,16 @@ class Rewriter:
         if f.head is not identity and f is not ONE:
             yield from self._equals.get(f, ())
         for link in self.laws.at_top(f):
-            if not link.result.heads & _ASSUMING or all(map(self._is_defined, parts(link.result))):
+            if not link.result.heads & _ASSUMING or all(
+                map(self.knowledge.is_defined, parts(link.result))
+            ):
                 yield link
+
+        for clause in self.laws.conditional.get(f.head, ()):
+            for start in match(clause.claim.args[0], f, {}):
+                for bound, facts in self.knowledge.satisfied(clause.premises, start):
+                    instance = replace(clause.at(bound, facts), role=Role.SILENT)
+                    yield Link(instance.claim.args[1], (instance,))
 
     def _in_parts(self, f: Formula) -> Iterator[Link]:
         if f.head is maps.compose or f.head is maps.apply:

@@ -72,6 +72,7 @@ class Syllabus:
         self._rules = {
             h: [r for r in rules if r.clause in usable] for h, rules in book.rules.items()
         }
+        self.conditional = {h: [c for c in cs if c in usable] for h, cs in book.conditional.items()}
         self._linear = {key: c.law for key, c in book.linear.items() if c.place < before}
         self._cited: dict[str, Fact] = {}
         self._expanded: dict[Formula, Link] = {}
@@ -84,7 +85,7 @@ class Syllabus:
             head: sorted(filter(multiplies_blocks, rules), key=lambda rule: -rule.left.weight)
             for head, rules in self._rules.items()
         }
-        narrow._at_top = {}
+        narrow._at_top, narrow.conditional = {}, {}
         return narrow
 
     def is_about_blocks(self, reason: Fact) -> bool:

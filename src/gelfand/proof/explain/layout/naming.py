@@ -28,6 +28,7 @@ _WORTH_A_NAME = 30  # characters that a name must save
 _SHORT = 7  # characters of a map that is as quickly read as its name
 _LETTERS: dict[Head, str] = {
     projections.projection: "PQR",
+    projections.oblique_projection: "PQR",
     maps.inverse: "GHK",
     metrics.pinv: "GHK",
 }

@@ -119,12 +119,12 @@ def _is_a_reduction(clause: Clause, goal: Goal) -> bool:
 def _premises(
     goal: Goal, premises: Sequence[Formula], bound: Binding, cost: int | None
 ) -> Iterator[tuple[Binding, list[Fact]]]:
-    """A premise that still has variables must be known, and so gives them values."""
+    """One premise that still has variables must be known, and so gives them values."""
     if not premises:
         yield bound, []
         return
-    first = next((p for p in premises if not variables(p) <= bound.keys()), None)
-    if first is None:
+    unbound = [p for p in premises if not variables(p) <= bound.keys()]
+    if not unbound:
         claims = [replaced(premise, bound) for premise in premises]
         if cost is None:
             known = [goal.context.recalled(claim) for claim in claims]
@@ -133,9 +133,10 @@ def _premises(
             facts = None if goal.claim in claims else goal.prove_all(claims, cost)
         yield from [(bound, facts)] if facts is not None else []
         return
-    for found, fact in goal.context.matches(first, bound):
-        for whole, facts in _premises(goal, [p for p in premises if p is not first], found, cost):
-            yield whole, [fact, *facts]
+    for first in unbound:
+        rest = [p for p in premises if p is not first]
+        for found, fact in goal.context.matches(first, bound):
+            yield from ((b, [fact, *facts]) for b, facts in _premises(goal, rest, found, cost))
 
 
 def calculate(goal: Goal) -> Iterator[Fact]:
@@ -185,6 +186,7 @@ def evaluate_at_an_element(goal: Goal) -> Iterator[Fact]:
     )
     if a.is_map and (
         goal.depth > 1
+        or context.outline
         or is_about_elements
         or sum_of_heads(goal.claim) & ~ARITHMETIC & ~mask(maps.inverse, metrics.pinv)
     ):

@@ -41,7 +41,8 @@ TACTICS: tuple[Tactic, ...] = (
 _PASSES = ((0, 1), (0, 2), (1, 1), (2, 1), (1, 2), (0, 3), (3, 2), (1, 3))  # depth and effort
 _QUICK = 3  # the place of the last of the quick passes
 _RIVALS = 2  # proofs that one tactic may offer
-_SECOND_THOUGHTS = 5_000  # work in search of a shorter proof of a goal: about 0.05 s
+_SECOND_THOUGHTS = 5_000.0  # work in search of a shorter proof of a goal: about 0.05 s
+_SHARE = 0.4  # of the work that is left, the most that one tactic may take
 _SHORT = 5  # lines, with which no other tactic is tried
 
 
@@ -72,15 +73,17 @@ def _search(goal: Goal) -> Fact | None:
         return best
     context.laws.spend(5)
     context.proved[claim] = goal.depth, goal.effort, best  # So no proof uses itself.
-    found = (fact for tactic in TACTICS for fact in islice(tactic(goal), _RIVALS))
-    try:
-        best = best or next(found, None)
-    except Exhausted:
-        context.proved[claim] = depth, effort, None
-        raise
-    with context.laws.for_a_while(_SECOND_THOUGHTS):
-        while best and not _is_good(best, context) and (rival := next(found, None)):
-            best = min(best, rival, key=cost)
+    laws, spare = context.laws, _SECOND_THOUGHTS
+    for tactic in (citing.evaluate_at_an_element, *TACTICS) if context.outline else TACTICS:
+        if best and (_is_good(best, context) or spare <= 0):
+            break
+        left, had_one = laws.work, best is not None
+        with laws.for_a_while(spare if had_one else _SHARE * laws.work):
+            for fact in islice(tactic(goal), _RIVALS):
+                best = min(best or fact, fact, key=cost)
+                if _is_good(best, context):
+                    break
+        spare -= (left - laws.work) * had_one
     context.proved[claim] = goal.depth, goal.effort, best
     return best
 
