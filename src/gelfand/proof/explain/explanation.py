@@ -213,6 +213,8 @@ def _quoted(proof: Fact, most: int) -> list[Fact]:
     if proof.claim.head is relations.all_of and not proof.law:
         return [fact for part in proof.reasons for fact in _quoted(part, most)]
     book, facts = the_book(), list(proof.proof)
+    if proof.law and book.outlines[proof.law] and _is_a_renaming(proof) and most > 1:
+        return [proof]
     cited = [f for f in facts if f.law and f.law not in book.definitions | _CONVERSIONS]
     cited = [f for f in cited if not is_routine(f.law)] or cited
     lines = sum(len(fact.chain) or 1 for fact in facts if fact.is_shown)
