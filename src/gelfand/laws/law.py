@@ -9,7 +9,7 @@ from functools import partial
 from gelfand.printing import notation
 from gelfand.printing.notation import Notation, Printable, Template
 from gelfand.proof.explain.explanation import explain
-from gelfand.proof.explain.layout.lines import Steps
+from gelfand.proof.explain.layout.lines import Lines
 from gelfand.proof.proving import prove
 from gelfand.proof.statements.relations import Statement, implies
 from gelfand.proof.verdicts import Verdict
@@ -40,7 +40,7 @@ class Law(Printable):
     def prove(self) -> Verdict:
         """A fresh proof, with its steps and its certificate."""
         verdict = prove(self.statement)
-        return replace(verdict, steps=Steps(partial(explain, self.statement, self.name)))
+        return replace(verdict, steps=Lines(partial(explain, self.statement, self.name)))
 
     def describe(self) -> Notation:
         titled = Template("{0}: {1}", r"{0} \colon \quad {1}")

@@ -150,7 +150,15 @@ small = projection((X @ K).image).named("P₀")
 law(
     "rss_nested",
     "A smaller model's residual sum of squares exceeds a larger one's by a square: the ANOVA.",
-    Eq(square(y - small(y)), square(P(y) - small(y)) + square(M(y))), via=[lies_in(small(y), X.image), lies_in(P(y) - small(y), X.image), lies_in(M(y), perp(X.image)), Eq(inner(P(y) - small(y), M(y)), 0), Eq(y - small(y), (P(y) - small(y)) + M(y))])
+    Eq(square(y - small(y)), square(P(y) - small(y)) + square(M(y))),
+    via=[
+        lies_in(small(y), X.image),
+        lies_in(P(y) - small(y), X.image),
+        lies_in(M(y), perp(X.image)),
+        Eq(inner(P(y) - small(y), M(y)), 0),
+        Eq(y - small(y), (P(y) - small(y)) + M(y)),
+    ],
+)
 Q = Hom(W, W).symbol("Q")
 law(
     "eq_pinv_of_projected",

@@ -35,7 +35,12 @@ define(
     given=[lies_in(y, S), lies_in(z, S)],
 )
 define("smul_mem", "It holds their multiples.", lies_in(c * y, S), given=[lies_in(y, S)])
-law("sub_mem", "So it holds their differences.", lies_in(y - z, S), given=[lies_in(y, S), lies_in(z, S)])
+law(
+    "sub_mem",
+    "So it holds their differences.",
+    lies_in(y - z, S),
+    given=[lies_in(y, S), lies_in(z, S)],
+)
 define(
     "mem_sup",
     "A sum of subspaces holds the sums of their members.",

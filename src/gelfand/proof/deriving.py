@@ -9,7 +9,7 @@ from functools import partial
 
 from gelfand.errors import InvalidData
 from gelfand.proof.explain.context import implied
-from gelfand.proof.explain.layout.lines import Line, Steps
+from gelfand.proof.explain.layout.lines import Line, Lines
 from gelfand.proof.explain.reading import Reader
 from gelfand.proof.explain.syntax import parts
 from gelfand.proof.explain.writing import Writer
@@ -87,4 +87,4 @@ def _concluded(
     with suppress(InvalidData):  # a line that writes a new inverse is no hint
         certificate = prove(lines[-1], hypotheses, hints=lines[:-1]).certificate
     statement = implies(hypotheses, lines[-1])
-    return Verdict("proved", statement, assumed, Steps(partial(list, steps)), certificate)
+    return Verdict("proved", statement, assumed, Lines(partial(list, steps)), certificate)

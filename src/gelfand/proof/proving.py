@@ -18,7 +18,7 @@ from gelfand.numerics.symbols.witness import in_words
 from gelfand.printing import notation
 from gelfand.printing.notation import Notation, Template
 from gelfand.proof.explain.explanation import explain
-from gelfand.proof.explain.layout.lines import Steps
+from gelfand.proof.explain.layout.lines import Lines
 from gelfand.proof.kernel.theory import Fact, Promise
 from gelfand.proof.kernel.translation import Problem
 from gelfand.proof.outline.formulas import Formulas
@@ -157,7 +157,7 @@ class _Attempt:
             return self._verdict("unknown")
         certificate = Certificate(self.statement, self.hints, proof)
         verdict = self._verdict("proved", cited)
-        steps = Steps(partial(explain, self.written, lemmas=self.lemmas))
+        steps = Lines(partial(explain, self.written, lemmas=self.lemmas))
         return replace(verdict, steps=steps, certificate=certificate)
 
     def _verdict(
@@ -181,7 +181,7 @@ class _Attempt:
             self.notes.append(floats.NOTE)
         notes = tuple(self.notes) if status != "refuted" else ()
         return Verdict(
-            status, self.written, tuple(assumptions), Steps(), None, counterexample, notes
+            status, self.written, tuple(assumptions), Lines(), None, counterexample, notes
         )
 
     def _implied(self, problem: Problem, used: list[Any] | None) -> Iterable[Assumption]:

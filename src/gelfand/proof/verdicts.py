@@ -17,7 +17,7 @@ from gelfand.core.written import Written, arguments, made_by
 from gelfand.errors import require_made
 from gelfand.printing import notation, tables
 from gelfand.printing.notation import Notation, Printable, joined_up, words
-from gelfand.proof.explain.layout.lines import Steps
+from gelfand.proof.explain.layout.lines import Lines
 from gelfand.proof.outline.narration import Outline
 from gelfand.proof.statements import relations
 from gelfand.proof.statements.certificates import Certificate
@@ -62,7 +62,7 @@ class Verdict(Printable):
     status: Literal["proved", "refuted", "unknown"]
     statement: Statement
     assumptions: tuple[Assumption, ...]
-    steps: Steps
+    steps: Lines
     certificate: Certificate | None = None
     counterexample: dict[Any, object] | None = None
     notes: tuple[str, ...] = ()
@@ -70,7 +70,7 @@ class Verdict(Printable):
     """From `derive`, the index of the first statement that does not follow."""
 
     def __post_init__(self) -> None:
-        require_made(self.steps, Steps, "prove(claim)")
+        require_made(self.steps, Lines, "prove(claim)")
 
     @property
     def conditions(self) -> list[Any]:

@@ -35,7 +35,7 @@ from gelfand.theory import maps, metrics, sums
 _GROWTH = 40  # the weight that one step may add: ten letters
 
 
-class Known(Protocol):
+class Premises(Protocol):
     """What a step may ask of its context."""
 
     def is_defined(self, f: Formula) -> bool: ...
@@ -47,7 +47,7 @@ class Known(Protocol):
 class Rewriter:
     """The laws together with the equations that are known, which have no variables."""
 
-    def __init__(self, laws: Syllabus, knowledge: Known) -> None:
+    def __init__(self, laws: Syllabus, knowledge: Premises) -> None:
         self.laws, self.knowledge = laws, knowledge
         self._equals: dict[Formula, list[Link]] = defaultdict(list)
         self._scaled: list[tuple[list[Formula], Formula | None, Link]] = []
@@ -80,7 +80,7 @@ class Rewriter:
         self._moves.clear()
         self._steps.clear()
 
-    def copy(self, knowledge: Known) -> Rewriter:
+    def copy(self, knowledge: Premises) -> Rewriter:
         """One that can learn more."""
         twin = Rewriter(self.laws, knowledge)
         twin._equals.update({old: list(links) for old, links in self._equals.items()})

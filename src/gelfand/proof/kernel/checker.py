@@ -17,7 +17,7 @@ from gelfand.errors import InvalidData, TooLarge
 from gelfand.proof.kernel.calculus import half
 from gelfand.proof.kernel.components import Expansion
 from gelfand.proof.kernel.products import Morphism, cut
-from gelfand.proof.kernel.tensors import MAX_WORK, Rational, Tensor, combination, number
+from gelfand.proof.kernel.tensors import MAX_WORK, Polynomial, Rational, combination, number
 from gelfand.proof.kernel.theory import Fact, is_number
 from gelfand.proof.kernel.translation import Problem
 from gelfand.terms.nodes import Labels
@@ -78,7 +78,7 @@ class Checker:
         self.facts: list[Fact] = []
         self.used: set[int] = set()
 
-    def tensor(self, data: object) -> Tensor:
+    def tensor(self, data: object) -> Polynomial:
         """Read a tensor, checking its types."""
         p, (written, terms) = self.problem, _list(data)
         legs, parts = _indices(written, len(p.legs)), []
@@ -96,21 +96,21 @@ class Checker:
         self.problem.spend(1 + len(fact.tensor.terms))
         return fact
 
-    def _zero(self, cited: object) -> Tensor:
+    def _zero(self, cited: object) -> Polynomial:
         fact = self._fact(cited)
         _require(not fact.positive, "an inequality is cited as an equation")
         return fact.tensor
 
-    def _positive(self, cited: object) -> Tensor:
+    def _positive(self, cited: object) -> Polynomial:
         """A semidefinite tensor. One that is zero will do."""
         t = self._fact(cited).tensor
         half(t)
         return t
 
-    def _equation(self, cited: object, expected: Tensor) -> None:
+    def _equation(self, cited: object, expected: Polynomial) -> None:
         _require(self._zero(cited) == expected, "a premise is not the equation that is needed")
 
-    def _bound(self, cited: object, expected: Tensor) -> None:
+    def _bound(self, cited: object, expected: Polynomial) -> None:
         _require(self._positive(cited) == expected, "a premise is not the bound that is needed")
 
     def substitute(self, legs: object, uses: object) -> Fact:
@@ -159,7 +159,7 @@ class Checker:
         self._equation(zero, p.then(a, b, half(a)) - p.then(b, a, half(a)))
         return Fact(True, p.then(a, b, half(a)))
 
-    def _operator(self, evidence: object) -> Tensor:
+    def _operator(self, evidence: object) -> Polynomial:
         """A map that is diagonalizable with no negative eigenvalue.
 
         The evidence is that it is semidefinite, or [r, r m ≥ 0, m ≥ 0, n, m n = 1] for a metric m.
@@ -190,7 +190,7 @@ class Checker:
         self._bound(bound, then(p, p, half(p)) - then(q, q, half(q)))
         return Fact(True, p - q)
 
-    def _idempotent(self, data: object, cited: object) -> Tensor:
+    def _idempotent(self, data: object, cited: object) -> Polynomial:
         e = self.tensor(data)
         self._equation(cited, self.problem.then(e, e, half(e)) - e)
         return e

@@ -16,7 +16,7 @@ from gelfand.errors import Undecided
 from gelfand.lazy import Expr, sympy
 from gelfand.numerics.symbols import witness
 from gelfand.proof.kernel.diagrams import Diagram, canonical
-from gelfand.proof.kernel.tensors import Labelled, Rational, Tensor, combination
+from gelfand.proof.kernel.tensors import Labelled, Polynomial, Rational, combination
 from gelfand.proof.kernel.theory import Theory
 from gelfand.terms.legs import Union, shape
 from gelfand.terms.nodes import Labels
@@ -33,15 +33,15 @@ class Expansion:
         own.boxes, own.numbers = list(own.boxes), dict(own.numbers)
         own.injections, own.work = dict(own.injections), work
         self._legs, self._work = legs, work
-        self._resolutions: dict[int, Tensor] = {}
-        self._boxes: dict[int, Tensor] = {}
+        self._resolutions: dict[int, Polynomial] = {}
+        self._boxes: dict[int, Polynomial] = {}
 
     @property
     def spent(self) -> int:
         """The work done so far."""
         return self._work - self._theory.work
 
-    def _resolution(self, leg: int) -> Tensor:
+    def _resolution(self, leg: int) -> Polynomial:
         """The identity of a leg, as a sum over its summands."""
         theory = self._theory
         if leg not in self._resolutions:
@@ -55,12 +55,12 @@ class Expansion:
             self._resolutions[leg] = found
         return self._resolutions[leg]
 
-    def _resolved(self, t: Tensor, count: int | None = None) -> Tensor:
+    def _resolved(self, t: Polynomial, count: int | None = None) -> Polynomial:
         """t with a resolution on each of its first `count` legs: by default, all but the last."""
         legs = t.legs[:-1] if count is None else t.legs[:count]
         return self._theory.weigh(t, 0, [self._resolution(leg) for leg in legs])
 
-    def _unit(self, leg: int, i: int) -> Tensor:
+    def _unit(self, leg: int, i: int) -> Polynomial:
         """Basis vector i of a leg."""
         theory, whole = self._theory, self._theory.legs[leg]
         if not isinstance(whole, Union):
@@ -70,11 +70,11 @@ class Expansion:
         inner = np.unravel_index(i - whole.offsets[k], shape(whole.summands[k]))
         return theory.then(self._point(injection.legs[:-1], inner), injection, len(inner))
 
-    def _point(self, legs: Labels, index: Sequence[int | np.intp]) -> Tensor:
+    def _point(self, legs: Labels, index: Sequence[int | np.intp]) -> Polynomial:
         units = [(self._unit(leg, int(index[k])), (k,)) for k, leg in enumerate(legs)]
         return self._theory.contract(units, span(0, len(legs)))
 
-    def _box(self, number: int) -> Tensor:
+    def _box(self, number: int) -> Polynomial:
         theory, box = self._theory, self._theory.boxes[number]
         if number not in self._boxes:
             t = theory.tensor_of(number)
@@ -87,7 +87,7 @@ class Expansion:
             self._boxes[number] = t
         return self._boxes[number]
 
-    def expand(self, t: Tensor) -> Tensor:
+    def expand(self, t: Polynomial) -> Polynomial:
         """The same tensor, written in components."""
         parts = []
         for (factors, output), c in t.terms.items():
@@ -96,7 +96,7 @@ class Expansion:
             parts.append((c, self._theory.contract(expanded, output, wires)))
         return self._resolved(combination(parts, t.legs), len(t.legs))
 
-    def vanishes(self, t: Tensor) -> bool:
+    def vanishes(self, t: Polynomial) -> bool:
         """Whether every component is zero. SymPy simplifies coefficients such as sin² + cos²."""
         groups: dict[Diagram, list[tuple[Rational, list[Expr]]]] = {}
         for (factors, output), c in self.expand(t).terms.items():

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from gelfand.proof.kernel.calculus import Calculus
 from gelfand.proof.kernel.diagrams import Diagram, Factor, canonical
-from gelfand.proof.kernel.tensors import Rational, Tensor
+from gelfand.proof.kernel.tensors import Polynomial, Rational
 from gelfand.terms.nodes import Labels
 from gelfand.terms.wiring import Partition, span
 
@@ -18,13 +18,13 @@ from gelfand.terms.wiring import Partition, span
 class Morphism(NamedTuple):
     """A tensor whose first `split` legs are inputs, with a metric on each side or None."""
 
-    of: Tensor
+    of: Polynomial
     split: int
-    before: Tensor | None = None
-    after: Tensor | None = None
+    before: Polynomial | None = None
+    after: Polynomial | None = None
 
 
-def monic(t: Tensor) -> tuple[Rational, Tensor]:
+def monic(t: Polynomial) -> tuple[Rational, Polynomial]:
     """c and u with t = c·u, where u is the same for all non-zero multiples of t."""
     c = t.terms[max(t.terms)] if t.terms else 1
     return c, t.times(1 / Fraction(c))
@@ -37,7 +37,7 @@ def _connections(diagram: Diagram) -> Partition:
     return joined
 
 
-def cut(t: Tensor, group: Labels) -> tuple[Tensor, Tensor] | None:
+def cut(t: Polynomial, group: Labels) -> tuple[Polynomial, Polynomial] | None:
     """t as (a tensor on the legs in `group`, free of scalars) ⊗ (one on the rest), if it is so."""
     others = [k for k in range(len(t.legs)) if k not in group]
     table: dict[Diagram, dict[Diagram, Rational]] = {}
@@ -51,11 +51,11 @@ def cut(t: Tensor, group: Labels) -> tuple[Tensor, Tensor] | None:
             sides[bool(labels) and joined.find(labels[0]) in roots].append((box, labels))
         row = table.setdefault(canonical(sides[0], tuple(output[k] for k in others)), {})
         row[canonical(sides[1], tuple(output[k] for k in group))] = c
-    rows = {d: monic(Tensor(tuple(t.legs[k] for k in group), row)) for d, row in table.items()}
+    rows = {d: monic(Polynomial(tuple(t.legs[k] for k in group), row)) for d, row in table.items()}
     units = {unit for _, unit in rows.values()}
     if len(units) != 1:
         return None
-    return units.pop(), Tensor(tuple(t.legs[k] for k in others), {d: rows[d][0] for d in rows})
+    return units.pop(), Polynomial(tuple(t.legs[k] for k in others), {d: rows[d][0] for d in rows})
 
 
 def _groups(f: Morphism) -> list[Labels]:
@@ -73,7 +73,7 @@ def _groups(f: Morphism) -> list[Labels]:
     return [tuple(group) for group in groups.values()]
 
 
-def _cut_metric(metric: Tensor | None, own: list[int]) -> tuple[Tensor | None, ...] | None:
+def _cut_metric(metric: Polynomial | None, own: list[int]) -> tuple[Polynomial | None, ...] | None:
     if metric is None or not own:
         return None, metric
     if 2 * len(own) == len(metric.legs):
@@ -104,7 +104,7 @@ def tensor_factors(calculus: Calculus, f: Morphism) -> list[tuple[Morphism, Labe
         found.append((halves[0], tuple(positions[k] for k in group)))
         f, positions = halves[1], tuple(p for k, p in enumerate(positions) if k not in group)
 
-    def plain(metric: Tensor | None) -> Tensor | None:
+    def plain(metric: Polynomial | None) -> Polynomial | None:
         """A metric matters only up to scale, and None stands for the identity."""
         if metric is None:
             return None

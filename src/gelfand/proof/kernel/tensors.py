@@ -1,6 +1,6 @@
 """Tensors: rational linear combinations of diagrams, over a signature of legs and boxes.
 
-`Signature.contract` is the one product. It knows three laws: wires straighten, a loop is worth
+`Generators.contract` is the one product. It knows three laws: wires straighten, a loop is worth
 its dimension, and the injections into a direct sum are orthonormal.
 """
 
@@ -29,8 +29,8 @@ _MAX_BITS = 100_000  # of one coefficient
 
 
 @dataclass(frozen=True)
-class Tensor:
-    """Σ c·diagram. `legs` are numbers of legs in the signature."""
+class Polynomial:
+    """A tensor, as Σ c·diagram. `legs` are numbers of legs among the generators."""
 
     legs: Labels
     terms: Mapping[Diagram, Rational]
@@ -38,13 +38,13 @@ class Tensor:
     def __hash__(self) -> int:
         return hash((self.legs, frozenset(self.terms.items())))
 
-    def __add__(self, other: Tensor) -> Tensor:
+    def __add__(self, other: Polynomial) -> Polynomial:
         return combination([(1, self), (1, other)], self.legs)
 
-    def __sub__(self, other: Tensor) -> Tensor:
+    def __sub__(self, other: Polynomial) -> Polynomial:
         return combination([(1, self), (-1, other)], self.legs)
 
-    def times(self, c: Rational) -> Tensor:
+    def times(self, c: Rational) -> Polynomial:
         """A rational multiple."""
         return combination([(c, self)], self.legs)
 
@@ -53,21 +53,21 @@ class Tensor:
         return {box for factors, _ in self.terms for box, _ in factors}
 
 
-def number(c: Rational) -> Tensor:
+def number(c: Rational) -> Polynomial:
     """A rational number, as a tensor with no legs."""
-    return Tensor((), {EMPTY: c} if c else {})
+    return Polynomial((), {EMPTY: c} if c else {})
 
 
-def _collected(legs: Labels, terms: Iterable[tuple[Diagram, Rational]]) -> Tensor:
+def _collected(legs: Labels, terms: Iterable[tuple[Diagram, Rational]]) -> Polynomial:
     total: dict[Diagram, Rational] = {}
     for diagram, c in terms:
         total[diagram] = total.get(diagram, 0) + c
     if any(max(abs(c.numerator), c.denominator).bit_length() > _MAX_BITS for c in total.values()):
         raise TooLarge(f"a coefficient has more than {_MAX_BITS:,} binary digits")
-    return Tensor(legs, {d: int(c) if c.denominator == 1 else c for d, c in total.items() if c})
+    return Polynomial(legs, {d: int(c) if c.denominator == 1 else c for d, c in total.items() if c})
 
 
-def combination(summands: Sequence[tuple[Rational, Tensor]], legs: Labels) -> Tensor:
+def combination(summands: Sequence[tuple[Rational, Polynomial]], legs: Labels) -> Polynomial:
     """Σ cᵢ tᵢ."""
     if any(t.legs != legs for _, t in summands):
         raise TypeError("the summands have different legs")
@@ -89,15 +89,15 @@ class Box(NamedTuple):
     about: Any
 
 
-Labelled: TypeAlias = tuple[Tensor, Labels]
+Labelled: TypeAlias = tuple[Polynomial, Labels]
 
 
-class Signature:
+class Generators:
     """Legs and boxes, each numbered in the order of its first mention."""
 
     def __init__(self, work: int = MAX_WORK) -> None:
         self.legs: list[Leg] = []
-        self.dims: list[Tensor] = []
+        self.dims: list[Polynomial] = []
         self.boxes: list[Box] = []
         self.numbers: dict[Hashable, int] = {}
         self.injections: dict[int, int] = {}  # the summand of each box that is an injection
@@ -109,7 +109,7 @@ class Signature:
         if self.work < 0:
             raise TooLarge("expanding these expressions takes more steps than the limit allows")
 
-    def box(self, key: Hashable, box: Box) -> tuple[Tensor, bool]:
+    def box(self, key: Hashable, box: Box) -> tuple[Polynomial, bool]:
         """The box that `key` identifies, as a tensor, and whether it is new."""
         new = (box.kind, key) not in self.numbers
         if new:
@@ -117,11 +117,11 @@ class Signature:
             self.boxes.append(box)
         return self.tensor_of(self.numbers[box.kind, key]), new
 
-    def tensor_of(self, box: int) -> Tensor:
+    def tensor_of(self, box: int) -> Polynomial:
         """The box with this number, as a tensor."""
         legs = self.boxes[box].legs
         labels = span(0, len(legs))
-        return Tensor(legs, {} if self._empty(legs) else {(((box, labels),), labels): 1})
+        return Polynomial(legs, {} if self._empty(legs) else {(((box, labels),), labels): 1})
 
     def _empty(self, legs: Iterable[int]) -> bool:
         return not all(self.dims[leg].terms for leg in legs)
@@ -132,7 +132,7 @@ class Signature:
         output: Labels,
         wires: Mapping[int, int] | None = None,
         limit: int = _MAX_TERMS,
-    ) -> Tensor:
+    ) -> Polynomial:
         """The product, summed over all labels but `output`. `wires` has the legs of bare ones."""
         legs, last = dict(wires or {}), {}
         for k, (tensor, labels) in enumerate(factors):
@@ -143,7 +143,7 @@ class Signature:
                 if legs.setdefault(label, leg) != leg:
                     raise TypeError("a wire joins different spaces")
         if self._empty(legs.values()) or not all(tensor.terms for tensor, _ in factors):
-            return Tensor(tuple([legs[i] for i in output]), {})
+            return Polynomial(tuple([legs[i] for i in output]), {})
         last.update(dict.fromkeys(output, len(factors)))
         # Sums are multiplied two at a time, so that like terms are collected on the way.
         pending: list[Labelled] = []
@@ -165,7 +165,7 @@ class Signature:
         legs: Mapping[int, int],
         loops: Sequence[int],
         limit: int,
-    ) -> Tensor:
+    ) -> Polynomial:
         outer = [labels for _, labels in factors]
         mentioned = {i: legs[i] for labels in (*outer, loops) for i in labels}
         found: list[tuple[Diagram, Rational]] = []

@@ -18,7 +18,7 @@ from gelfand.numerics.float64 import nearness
 from gelfand.proof.kernel.calculus import Calculus, half
 from gelfand.proof.kernel.diagrams import EMPTY
 from gelfand.proof.kernel.products import Morphism, monic, tensor_factors
-from gelfand.proof.kernel.tensors import MAX_WORK, Box, Tensor, number
+from gelfand.proof.kernel.tensors import MAX_WORK, Box, Polynomial, number
 from gelfand.terms.legs import Leg, Legs, Union
 from gelfand.terms.nodes import Labels
 from gelfand.terms.wiring import span
@@ -38,7 +38,7 @@ class Fact(NamedTuple):
     """`tensor` is zero or, with `positive`, semidefinite. `source` is a hypothesis or a promise."""
 
     positive: bool
-    tensor: Tensor
+    tensor: Polynomial
     law: str = ""
     source: int | Promise | None = None
 
@@ -50,12 +50,17 @@ class Theory(Calculus):
         super().__init__(work)
         self.facts: list[Fact] = []
         self.promises: dict[Hashable, Promise] = {}
-        self.inverses: dict[Morphism, Tensor] = {}
+        self.inverses: dict[Morphism, Polynomial] = {}
         self._known: set[Hashable] = set()
         self._legs: dict[Leg, int] = {}
 
     def state(
-        self, t: Tensor, law: str, source: int | Promise | None = None, *, positive: bool = False
+        self,
+        t: Polynomial,
+        law: str,
+        source: int | Promise | None = None,
+        *,
+        positive: bool = False,
     ) -> None:
         """Add a fact, unless it is there."""
         if t.terms and (positive, t) not in self._known:
@@ -84,7 +89,7 @@ class Theory(Calculus):
                     self.summands(self._legs[leg])
         return tuple([self._legs[leg] for leg in legs])
 
-    def injection(self, leg: int, k: int) -> Tensor:
+    def injection(self, leg: int, k: int) -> Polynomial:
         """The map from summand k into a leg. A leg that is no `Union` is a sum of copies of ℝ."""
         whole = self.legs[leg]
         inputs = self.leg_numbers(whole.summands[k]) if isinstance(whole, Union) else ()
@@ -92,7 +97,7 @@ class Theory(Calculus):
         self.injections[self.numbers["injection", (leg, k)]] = k
         return t
 
-    def summands(self, leg: int) -> list[Tensor] | None:
+    def summands(self, leg: int) -> list[Polynomial] | None:
         """All the injections into a leg, unless there are too many."""
         whole = self.legs[leg]
         count = len(whole.summands) if isinstance(whole, Union) else whole.dim
@@ -100,7 +105,7 @@ class Theory(Calculus):
             return None
         return [self.injection(leg, k) for k in range(count)]
 
-    def pinv(self, f: Morphism) -> Tensor:
+    def pinv(self, f: Morphism) -> Polynomial:
         """The Moore–Penrose inverse: the tensor product of those of the factors of f."""
         if f not in self.inverses:
             legs, count = f.of.legs, len(f.of.legs)
@@ -113,7 +118,7 @@ class Theory(Calculus):
             self.inverses[f] = self.contract(factors, output, dict(enumerate(legs)))
         return self.inverses[f]
 
-    def _pinv(self, f: Morphism, others: Labels) -> Tensor:
+    def _pinv(self, f: Morphism, others: Labels) -> Polynomial:
         """That of one factor, with Penrose's four equations. `others` are the remaining legs."""
         c, a = monic(f.of)
         inputs, outputs = a.legs[: f.split], a.legs[f.split :]
@@ -144,11 +149,11 @@ class Theory(Calculus):
             self.state(self.asymmetry(g), "pinv_adjoint")
         return g.times(1 / Fraction(c))
 
-    def _lowered(self, t: Tensor, metric: Tensor | None) -> Tensor:
+    def _lowered(self, t: Polynomial, metric: Polynomial | None) -> Polynomial:
         """The bilinear form of a map. It is symmetric when the map is self-adjoint."""
         return self.then(t, metric, half(t)) if metric else t
 
-    def state_root(self, of: Tensor, metric: Tensor | None, promise: Promise) -> Tensor:
+    def state_root(self, of: Polynomial, metric: Polynomial | None, promise: Promise) -> Polynomial:
         """The positive root of a map that is promised to be semidefinite."""
         count = half(of)
         r, _ = self.box((of, metric), Box("root", of.legs, count, (of, metric)))
@@ -157,18 +162,18 @@ class Theory(Calculus):
             self.state(self._lowered(t, metric), law, promise, positive=True)
         return r
 
-    def _state_nonzero(self, s: Tensor, source: Promise | None) -> Tensor:
+    def _state_nonzero(self, s: Polynomial, source: Promise | None) -> Polynomial:
         inverse = self.pinv(Morphism(s, 0))
         self.state(self.then(s, inverse, 0) - number(1), "inverse_comp_self", source)
         return inverse
 
-    def unknown(self, x: float) -> Tensor:
+    def unknown(self, x: float) -> Polynomial:
         """The number that a float stands for. Floats of one size stand for one."""
         if not x:
             return number(0)
         return self.box(abs(x), Box("float", (), 0, abs(x)))[0].times(1 if x > 0 else -1)
 
-    def _near(self, x: float) -> Tensor:
+    def _near(self, x: float) -> Polynomial:
         """The same, with the facts that it is near x."""
         size, centre, radius = self.unknown(abs(x)), Fraction(abs(x)), Fraction(nearness(x))
         self.state(number(centre + radius) - size, "near", positive=True)
@@ -178,7 +183,7 @@ class Theory(Calculus):
             self._state_nonzero(size, None)
         return self.unknown(x)
 
-    def scalar(self, x: float | Fraction | Expr) -> Tensor:
+    def scalar(self, x: float | Fraction | Expr) -> Polynomial:
         """A real number or SymPy expression, as a polynomial in its irreducible parts."""
         if isinstance(x, float):
             return self._near(x)
@@ -206,7 +211,7 @@ class Theory(Calculus):
             self._describe_scalar(x, atom)
         return atom
 
-    def _describe_scalar(self, x: Expr, atom: Tensor) -> None:
+    def _describe_scalar(self, x: Expr, atom: Polynomial) -> None:
         """What holds of an expression for all values. log(t) is not even real for all."""
         if not holds(x, "real"):
             self.promise("real", x, x)
@@ -228,6 +233,6 @@ def _turned(positions: Labels, split: int) -> Labels:
     return (*(k for k in positions if k >= split), *(k for k in positions if k < split))
 
 
-def is_number(t: Tensor) -> bool:
+def is_number(t: Polynomial) -> bool:
     """Whether a scalar is a rational number."""
     return all(diagram == EMPTY for diagram in t.terms)

@@ -27,7 +27,7 @@ from gelfand.proof.kernel.data import (
     is_symmetric,
 )
 from gelfand.proof.kernel.products import Morphism
-from gelfand.proof.kernel.tensors import MAX_WORK, Box, Tensor, combination, number
+from gelfand.proof.kernel.tensors import MAX_WORK, Box, Polynomial, combination, number
 from gelfand.proof.kernel.theory import Fact, Theory
 from gelfand.terms import nodes, wiring
 from gelfand.terms.legs import Union, size
@@ -62,8 +62,8 @@ class Problem(Theory):
     ) -> None:
         super().__init__(work)
         self._arbitrary = set[Term](arbitrary)
-        self.values: dict[Term, Tensor] = {}
-        self.sums: dict[Tensor, int] = {}  # the sums that were written, as hints to the search
+        self.values: dict[Term, Polynomial] = {}
+        self.sums: dict[Polynomial, int] = {}  # the sums that were written, as hints to the search
         self._flat: dict[Term, nodes.Network] = {}
         for k, conditions in enumerate(given):
             for c in conditions:
@@ -81,7 +81,7 @@ class Problem(Theory):
                 "so it would assume more. Write pinv in the hint, or add to `given`."
             )
 
-    def _difference(self, c: Condition) -> Tensor:
+    def _difference(self, c: Condition) -> Polynomial:
         """left − right, or zero for a condition on data that is seen to hold."""
         t = self.value(c.left) - self.value(c.right)
         return t.times(0) if t.terms and self._evaluated(c) else t
@@ -89,7 +89,7 @@ class Problem(Theory):
     def _evaluated(self, c: Condition) -> bool | None:
         return evaluated(*c) if self._arbitrary.isdisjoint((c.left, c.right)) else None
 
-    def value(self, term: Term) -> Tensor:
+    def value(self, term: Term) -> Polynomial:
         """A term as a tensor."""
         for node in postorder(term, self._children):
             if node not in self.values:
@@ -106,10 +106,10 @@ class Problem(Theory):
             term = self._flat[term]
         return nodes.children(term)
 
-    def _optional(self, term: Term | None) -> Tensor | None:
+    def _optional(self, term: Term | None) -> Polynomial | None:
         return None if term is None else self.values[term]
 
-    def _translate(self, term: Term) -> Tensor:
+    def _translate(self, term: Term) -> Polynomial:
         legs, values = self.leg_numbers(term.legs), self.values
         if _is_computed(term):
             return self._data(realize(term))
@@ -153,7 +153,7 @@ class Problem(Theory):
             case _:
                 assert_never(term)
 
-    def _block(self, leg: int, k: int, part: Tensor) -> Tensor:
+    def _block(self, leg: int, k: int, part: Polynomial) -> Polynomial:
         whole, injection = self.legs[leg], self.injection(leg, k)
         if not isinstance(whole, Union) and type(whole.dim) is not int:
             promise = self.promise("entry", (leg, k), whole.dim - k)
@@ -161,7 +161,7 @@ class Problem(Theory):
         count = len(injection.legs) - 1
         return self.then(self.transpose(injection, count), part, count)
 
-    def _network(self, net: nodes.Network) -> Tensor:
+    def _network(self, net: nodes.Network) -> Polynomial:
         wires = dict(enumerate(self.leg_numbers(net.wires)))
         factors = [(self.values[t], labels) for t, labels in net.factors]
         try:
@@ -169,14 +169,14 @@ class Problem(Theory):
         except TooLarge:
             return self.contract([(self._named(t), own) for t, own in factors], net.output, wires)
 
-    def _named(self, t: Tensor) -> Tensor:
+    def _named(self, t: Polynomial) -> Polynomial:
         if len(t.terms) < 2:
             return t
         name, _ = self.box(t, Box("sum", t.legs, len(t.legs) // 2, t))
         self.state(name - t, "definition")
         return name
 
-    def _inverse(self, term: Inverse) -> Tensor:
+    def _inverse(self, term: Inverse) -> Polynomial:
         """A pseudo-inverse, or one promised to invert between the images of two idempotents."""
         f, split = self.values[term.of], term.split
         if term.units is None:
@@ -196,7 +196,7 @@ class Problem(Theory):
         self.state(self.then(g, f, split) - after, "inverse_comp_self", promise)
         return g
 
-    def _solver(self, term: Solver, legs: Labels) -> Tensor:
+    def _solver(self, term: Solver, legs: Labels) -> Polynomial:
         f = Morphism(self.values[term.of], term.split, None, self._optional(term.metric))
         count = len(legs) - f.split
         g, _ = self.box(f, Box("inverse", legs, count, f))
@@ -204,7 +204,7 @@ class Problem(Theory):
         self.state(self.then(g, f.of, f.split) - onto, "least_squares")
         return g
 
-    def _definite(self, term: Definite) -> Tensor:
+    def _definite(self, term: Definite) -> Polynomial:
         """The form is definite on the image of u, so u ; form ; uᵀ has the same kernel as u."""
         form, unit = self.values[term.of], self.values[term.unit]
         count = half(form)
@@ -215,7 +215,7 @@ class Problem(Theory):
         self.state(self.then(onto, unit, count) - unit, "metric_definite", promise)
         return form
 
-    def _data(self, data: nodes.Data) -> Tensor:
+    def _data(self, data: nodes.Data) -> Polynomial:
         legs, array, count = self.leg_numbers(data.legs), data.array, len(data.legs) // 2
         for condition in sorted(data.conditions, key=str):
             s = self.scalar(condition)
@@ -234,7 +234,7 @@ class Problem(Theory):
         entry = self.unknown if is_approximate(data) else self.scalar
         entries = np.fromiter(map(entry, array.ravel().tolist()), object).reshape(array.shape)
         if not any(entry.terms for entry in entries.flat):
-            return Tensor(legs, {})
+            return Polynomial(legs, {})
         for leg in legs:
             self.summands(leg)
         if legs[:count] == legs[count:]:  # A multiple of the identity needs no box.
@@ -247,7 +247,7 @@ class Problem(Theory):
             self._describe(data, t)
         return t
 
-    def _describe(self, data: nodes.Data, t: Tensor) -> None:
+    def _describe(self, data: nodes.Data, t: Polynomial) -> None:
         """What computing shows of a map: symmetry, sign and inverse."""
         count = len(t.legs) // 2
         if size(data.legs) > MAX_ROWS**2:
@@ -268,7 +268,7 @@ class Problem(Theory):
                     gap = self.then(a, b, count) - self.identity(t.legs[:count])
                     self.state(gap, "computation")
 
-    def _describe_floats(self, data: nodes.Data, t: Tensor) -> None:
+    def _describe_floats(self, data: nodes.Data, t: Polynomial) -> None:
         """A map that is injective wherever its entries lie has its pseudo-inverse as a left
         inverse. One whose transpose is has it as a right inverse."""
         for split in range(len(t.legs) + 1) if len(t.legs) == 1 else range(1, len(t.legs)):

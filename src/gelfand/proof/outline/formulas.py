@@ -13,7 +13,7 @@ from gelfand.printing import notation
 from gelfand.printing.notation import ROOT, Level, Notation, Template, postfix
 from gelfand.proof.kernel.diagrams import Diagram, pieces
 from gelfand.proof.kernel.products import cut
-from gelfand.proof.kernel.tensors import Rational, Tensor
+from gelfand.proof.kernel.tensors import Polynomial, Rational
 from gelfand.proof.kernel.translation import Problem
 from gelfand.proof.search.alphabet import Alphabet, Letter
 from gelfand.proof.statements.relations import Statement, parts_of
@@ -156,7 +156,7 @@ class Formulas:
         is_trace = self.alphabet.letters[cycles[0][0]].source
         return notation.call("tr")(inside) if is_trace else inside
 
-    def _monomial(self, t: Tensor, split: int) -> Notation:
+    def _monomial(self, t: Polynomial, split: int) -> Notation:
         ((_, w, scalars),) = self.alphabet.read(t, split)
         factors = []
         for name, count in Counter(scalars).items():
@@ -173,7 +173,7 @@ class Formulas:
 
     def _diagram(self, diagram: Diagram, legs: tuple[int, ...], split: int) -> Notation:
         """One diagram: a product of maps, or several that run side by side."""
-        t, joined = Tensor(legs, {diagram: 1}), Partition()
+        t, joined = Polynomial(legs, {diagram: 1}), Partition()
         for _, labels in pieces(*diagram)[0][0]:
             joined.join(*labels)
         roots = [joined.find(k) for k in diagram[1]]
@@ -183,14 +183,14 @@ class Formulas:
             return _BESIDE(self.tensor(halves[1], inputs), self.tensor(halves[0], 1))
         return self._monomial(t, split)
 
-    def tensor(self, t: Tensor, split: int | None = None) -> Notation:
+    def tensor(self, t: Polynomial, split: int | None = None) -> Notation:
         """A tensor as a map from its first `split` legs, composed from right to left."""
         split = self.alphabet.best_split(t) if split is None else split
         terms = sorted(t.terms.items(), key=lambda item: (len(item[0][0]), item[1] < 0))
         shown = [(c, self._diagram(diagram, t.legs, split)) for diagram, c in terms[:_MAX_TERMS]]
         return _sum([*shown, (1, _DOTS)] if terms[_MAX_TERMS:] else shown)
 
-    def square(self, s: Tensor, inputs: int, weights: Sequence[Tensor]) -> Notation:
+    def square(self, s: Polynomial, inputs: int, weights: Sequence[Polynomial]) -> Notation:
         """s† q s up to a positive factor, where q is the tensor product of the weights."""
         s = s.times(1 / min((abs(Fraction(c)) for c in s.terms.values()), default=Fraction(1)))
         qs = [self.tensor(weight, len(weight.legs) // 2) for weight in weights]

@@ -11,7 +11,7 @@ from gelfand.printing import notation
 from gelfand.printing.notation import Notation, Printable, joined_up, words
 from gelfand.proof.kernel.checker import RULES, Checker
 from gelfand.proof.kernel.products import Morphism
-from gelfand.proof.kernel.tensors import MAX_WORK, Tensor, number
+from gelfand.proof.kernel.tensors import MAX_WORK, Polynomial, number
 from gelfand.proof.kernel.theory import Fact
 from gelfand.proof.outline.formulas import Formulas
 from gelfand.proof.statements.certificates import Certificate, task_of
@@ -100,16 +100,18 @@ class _Narrator:
             yield from self._argument(branch)
             del self.facts[start:], self.names[start:]
 
-    def _claim(self, left: Tensor, right: Tensor, positive: bool) -> tuple[Notation, str, Notation]:
+    def _claim(
+        self, left: Polynomial, right: Polynomial, positive: bool
+    ) -> tuple[Notation, str, Notation]:
         """Two sides, read as maps between the same spaces."""
-        both, write = Tensor(left.legs, {**left.terms, **right.terms}), self.formulas.tensor
+        both, write = Polynomial(left.legs, {**left.terms, **right.terms}), self.formulas.tensor
         split = len(both.legs) // 2 if positive else self.formulas.alphabet.best_split(both)
         return write(left, split), "≥" if positive else "=", write(right, split)
 
     def _rearranged(self, fact: Fact) -> tuple[Notation, str, Notation]:
         """t = 0 or t ≥ 0, with the negative terms taken to the right."""
         t = fact.tensor
-        left = Tensor(t.legs, {diagram: c for diagram, c in t.terms.items() if c > 0})
+        left = Polynomial(t.legs, {diagram: c for diagram, c in t.terms.items() if c > 0})
         return self._claim(left, left - t, fact.positive)
 
     def _square(self, s: object, inputs: int, weights: list[int]) -> tuple[Notation, str, Notation]:
@@ -118,5 +120,5 @@ class _Narrator:
         return self.formulas.square(self.checker.tensor(s), inputs, qs), "≥", _ZERO
 
 
-def _content(fact: Fact) -> tuple[bool, Tensor]:
+def _content(fact: Fact) -> tuple[bool, Polynomial]:
     return fact.positive, fact.tensor

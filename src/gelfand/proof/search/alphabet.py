@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeAlias
 
 from gelfand.errors import TooLarge
 from gelfand.proof.kernel.diagrams import Diagram, Factor, canonical, pieces
-from gelfand.proof.kernel.tensors import Labelled, Rational, Tensor, combination
+from gelfand.proof.kernel.tensors import Labelled, Polynomial, Rational, combination
 from gelfand.proof.kernel.theory import Theory
 from gelfand.proof.search import sweep
 from gelfand.terms.nodes import Labels
@@ -39,7 +39,7 @@ _PER_WEIGHT, _MAX_WEIGHT = 2**14, 60
 class Letter(NamedTuple):
     """A map from the object `source` to the object `target`."""
 
-    tensor: Tensor
+    tensor: Polynomial
     source: Object
     target: Object
     plain: bool  # one box that is no injection, with nothing beside it
@@ -97,7 +97,7 @@ class Alphabet:
     def __init__(self, theory: Theory) -> None:
         self.theory = theory
         self.letters: dict[str, Letter] = {}
-        self._scalars: dict[str, Tensor] = {}
+        self._scalars: dict[str, Polynomial] = {}
         self.cycles: dict[str, list[str]] = {}  # the words of which a scalar is the trace
         self._flip: dict[int, str] = {}
         self._slices: dict[tuple[Diagram, Labels, int], str] = {}
@@ -129,7 +129,7 @@ class Alphabet:
         if key not in self._slices:
             start = _LEAVING if split == 0 else _ENTERING if split == len(legs) else _PLAIN
             self._slices[key] = name = chr(start + len(self.letters))
-            t = Tensor(legs, {diagram: 1})
+            t = Polynomial(legs, {diagram: 1})
             self.letters[name] = Letter(t, legs[:split], legs[split:], plain)
         return self._slices[key]
 
@@ -198,14 +198,14 @@ class Alphabet:
                 # A root is heavy, so that its square is rewritten.
                 weight = _MAX_WEIGHT if boxes[box].kind == "root" and not labels else len(factors)
                 self.cycles[self._name(diagram, weight + bool(labels))].extend([w] * bool(w))
-            self._scalars[self._closed[diagram]] = Tensor((), {diagram: 1})
+            self._scalars[self._closed[diagram]] = Polynomial((), {diagram: 1})
         name = self._closed[diagram]
         known = self.cycles[name]
         if spelling and not any(spelling in 2 * w or self.flip(spelling) in 2 * w for w in known):
             known.append(spelling)
         return name
 
-    def scalar(self, name: str) -> Tensor:
+    def scalar(self, name: str) -> Polynomial:
         """A scalar letter as a tensor."""
         if name not in self._scalars:
             w = self.cycles[name][0]
@@ -215,7 +215,7 @@ class Alphabet:
     def _cut(self, factors: Sequence[Factor], output: Labels, split: int) -> list[sweep.Slice]:
         return sweep.slices(self.theory.boxes, factors, output[:split], output[split:])
 
-    def read(self, t: Tensor, split: int) -> Poly:
+    def read(self, t: Polynomial, split: int) -> Poly:
         """A tensor as a polynomial from its first `split` legs to the others."""
         parts = []
         for diagram, c in t.terms.items():
@@ -225,7 +225,7 @@ class Alphabet:
             parts.append((c, word(w, commuted(map(self._scalar, closed)))))
         return total(parts)
 
-    def best_split(self, t: Tensor) -> int:
+    def best_split(self, t: Polynomial) -> int:
         """The number of inputs under which a tensor reads most simply."""
         count, boxes = len(t.legs), self.theory.boxes
         if count <= 2 and all(len(boxes[b].legs) <= 2 for d in t.terms for b, _ in d[0]):
@@ -238,7 +238,7 @@ class Alphabet:
 
         return min(range(count), key=cost, default=0)
 
-    def _loop(self, w: str, source: Object) -> Tensor:
+    def _loop(self, w: str, source: Object) -> Polynomial:
         ends = span(0, len(source))
         factors, last = self._chain(w, ends, len(ends))
         rename = dict(zip(last, ends, strict=True))
@@ -279,7 +279,7 @@ class Alphabet:
             start, fresh = end, fresh + len(end)
         return factors, start
 
-    def paths(self, scalars: str, *words: tuple[str, Object]) -> tuple[Tensor, list[Labels]]:
+    def paths(self, scalars: str, *words: tuple[str, Object]) -> tuple[Polynomial, list[Labels]]:
         """Words side by side, each from its source, and the positions of each one's two ends."""
         factors: list[Labelled] = [(self.scalar(s), ()) for s in scalars]
         output: list[int] = []
@@ -296,7 +296,7 @@ class Alphabet:
                 output += labels
         return self.theory.contract(factors, tuple(output), wires), positions
 
-    def write(self, p: Poly, source: Object, target: Object) -> Tensor:
+    def write(self, p: Poly, source: Object, target: Object) -> Polynomial:
         """A polynomial as a tensor."""
         parts = [(c, self.paths(s, (w, source))[0]) for (_, w, s), c in p.items()]
         return combination(parts, source + target)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 
-from gelfand.proof.kernel.tensors import Tensor
+from gelfand.proof.kernel.tensors import Polynomial
 from gelfand.terms.nodes import Labels
 from gelfand.walk import postorder
 
@@ -25,7 +25,7 @@ class Inference:
         return self._arguments() if callable(self._arguments) else self._arguments
 
 
-def substitute(legs: Labels, uses: Sequence[tuple[Inference | None, Tensor]]) -> Inference:
+def substitute(legs: Labels, uses: Sequence[tuple[Inference | None, Polynomial]]) -> Inference:
     """The sum of equations in their contexts. An equation with no step is true as it stands."""
     return Inference("substitute", [legs, [use for use in uses if use[0] is not None]])
 
@@ -42,7 +42,7 @@ def serialized(value: object, cite: Callable[[Inference], int] = id) -> object:
     """Arguments as the lists and integers that the checker reads."""
     if isinstance(value, Inference):
         return cite(value)
-    if isinstance(value, Tensor):
+    if isinstance(value, Polynomial):
         terms = [
             [serialized(c), [[box, list(labels)] for box, labels in factors], list(output)]
             for (factors, output), c in value.terms.items()

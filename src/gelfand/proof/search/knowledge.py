@@ -12,7 +12,7 @@ from typing import NamedTuple
 from gelfand.proof.kernel.calculus import half
 from gelfand.proof.kernel.diagrams import Diagram
 from gelfand.proof.kernel.products import Morphism, cut
-from gelfand.proof.kernel.tensors import Tensor, number
+from gelfand.proof.kernel.tensors import Polynomial, number
 from gelfand.proof.kernel.theory import Fact, is_number
 from gelfand.proof.kernel.translation import Condition, Problem
 from gelfand.proof.search.alphabet import ONE, Alphabet, Object, Poly, minus, times, word
@@ -60,7 +60,7 @@ class PolyMap(NamedTuple):
 class Bound(NamedTuple):
     """A semidefinite map from `space` to itself."""
 
-    tensor: Tensor
+    tensor: Polynomial
     poly: Poly
     space: Object
     step: Inference
@@ -69,7 +69,7 @@ class Bound(NamedTuple):
 class Known(NamedTuple):
     """A tensor that is zero or semidefinite, as `step` shows."""
 
-    tensor: Tensor
+    tensor: Polynomial
     step: Inference
     positive: bool = False
     whiskered: bool = False  # its bare wires were put there by the search
@@ -87,9 +87,9 @@ class Knowledge:
     def __init__(
         self,
         problem: Problem,
-        definitions: list[tuple[Tensor, int]],
+        definitions: list[tuple[Polynomial, int]],
         lemmas: Sequence[Condition],
-        cases: Sequence[Tensor],
+        cases: Sequence[Polynomial],
     ) -> None:
         self.problem, self.definitions, self.round = problem, definitions, OPENING
         # The problem's goals come first. The lemmas after them are tried too, and used if proved.
@@ -103,7 +103,7 @@ class Knowledge:
         self.known: list[Known] = []
         self.written: list[Equation] = []  # the equations as they came, before any rewriting
         self.bounds: list[Bound] = []
-        self.zeros: dict[Tensor, Inference] = {}
+        self.zeros: dict[Polynomial, Inference] = {}
         self._loaded = 0
         self._seen: set[Hashable] = set()
         self._dimensions: list[Known] = []  # that they are not negative: kept until it may matter
@@ -159,7 +159,7 @@ class Knowledge:
             else:
                 self.add(known)
 
-    def define(self, t: Tensor, split: int = 0) -> None:
+    def define(self, t: Polynomial, split: int = 0) -> None:
         """Bring in the pseudo-inverse of a map."""
         if (t, split) not in self.definitions:
             self.definitions.append((t, split))
@@ -185,15 +185,15 @@ class Knowledge:
             self.written.append(equation)
             self.system.learn(equation)
 
-    def add_zero(self, t: Tensor, step: Inference, split: int | None = None) -> None:
+    def add_zero(self, t: Polynomial, step: Inference, split: int | None = None) -> None:
         """Take in t = 0, as a map from its first `split` legs."""
         self.add(Known(t, step), split)
 
-    def add_bound(self, t: Tensor, step: Inference) -> None:
+    def add_bound(self, t: Polynomial, step: Inference) -> None:
         """Take in t ≥ 0."""
         self.add(Known(t, step, positive=True))
 
-    def bare_wires(self, known: Known) -> Iterator[tuple[Labels, Tensor]]:
+    def bare_wires(self, known: Known) -> Iterator[tuple[Labels, Polynomial]]:
         """The ends of each wire that runs beside the rest of a fact, and that rest."""
         t, count = known.tensor, len(known.tensor.legs)
         _, output = next(iter(t.terms))
@@ -203,7 +203,7 @@ class Knowledge:
                 if halves and halves[0] == self.problem.identity(t.legs[i : i + 1]):
                     yield (i, j), halves[1]
 
-    def reciprocal(self, s: Tensor) -> tuple[Tensor, Inference] | None:
+    def reciprocal(self, s: Polynomial) -> tuple[Polynomial, Inference] | None:
         """The inverse of a scalar that is known not to be zero, and the proof of that."""
         inverse = self.problem.inverses.get(Morphism(s, 0))
         step = inverse and self.zero(self.problem.then(s, inverse, 0) - number(1))
@@ -218,7 +218,7 @@ class Knowledge:
                 return Known(rest, Inference("peel", [known.step, ends, nonzero]), known.positive)
         return None
 
-    def arrow(self, t: Tensor, split: int | None = None) -> PolyMap:
+    def arrow(self, t: Polynomial, split: int | None = None) -> PolyMap:
         """A tensor as a typed polynomial."""
         split = self.alphabet.best_split(t) if split is None else split
         return PolyMap(self.alphabet.read(t, split), t.legs[:split], t.legs[split:])
@@ -228,7 +228,7 @@ class Knowledge:
         source = self.alphabet.letters[w[0]].source if source is None else source
         return PolyMap(word(w), source, self.alphabet.target(w, source))
 
-    def tensor(self, f: PolyMap) -> Tensor:
+    def tensor(self, f: PolyMap) -> Polynomial:
         """A typed polynomial as a tensor."""
         return self.alphabet.write(*f)
 
@@ -272,7 +272,7 @@ class Knowledge:
                 f, g = box.about, self.problem.tensor_of(k)
                 yield self.arrow(f.of, f.split), self.arrow(g, box.split)
 
-    def rewrite(self, t: Tensor, split: int | None = None) -> tuple[PolyMap, Inference]:
+    def rewrite(self, t: Polynomial, split: int | None = None) -> tuple[PolyMap, Inference]:
         """The normal form of a tensor, and the proof that the difference is zero."""
         f, uses = self.arrow(t, split), list[RuleUse]()
         rest = self.system.normal(f.poly, f.source, uses)
@@ -280,7 +280,7 @@ class Knowledge:
         assert step is not None
         return f._replace(poly=rest), step
 
-    def zero(self, t: Tensor, split: int | None = None) -> Inference | None:
+    def zero(self, t: Polynomial, split: int | None = None) -> Inference | None:
         """A proof that a tensor is zero by the rules so far."""
         rest, step = self.rewrite(t, split)
         if not rest.poly or t in self.zeros:
@@ -290,9 +290,9 @@ class Knowledge:
         left, step = self.rewrite_connected(t)
         return None if left.terms else step
 
-    def rewrite_connected(self, t: Tensor) -> tuple[Tensor, Inference]:
+    def rewrite_connected(self, t: Polynomial) -> tuple[Polynomial, Inference]:
         """Like `rewrite`, but on each connected part of each diagram by itself."""
-        problem, uses = self.problem, list[tuple[Inference | None, Tensor]]()
+        problem, uses = self.problem, list[tuple[Inference | None, Polynomial]]()
         pending, seen = list(t.terms), set[Diagram]()
         while pending:
             diagram = pending.pop()
@@ -311,7 +311,9 @@ class Knowledge:
                     break
         return t, substitute(t.legs, uses)
 
-    def _connected_parts(self, diagram: Diagram, legs: Labels) -> Iterator[tuple[Tensor, Tensor]]:
+    def _connected_parts(
+        self, diagram: Diagram, legs: Labels
+    ) -> Iterator[tuple[Polynomial, Polynomial]]:
         """Each connected part with the scalars, and the context that makes it the diagram."""
         (factors, output), joined = diagram, Partition()
         for _, labels in factors:

@@ -25,7 +25,7 @@ from functools import partial
 from itertools import count, islice
 from typing import NamedTuple
 
-from gelfand.proof.kernel.tensors import Rational, Tensor
+from gelfand.proof.kernel.tensors import Polynomial, Rational
 from gelfand.proof.search.alphabet import (
     CLOSED,
     THROUGH_UNIT,
@@ -225,7 +225,7 @@ class System:
         step = equation.step and Inference("substitute", arguments)
         return Equation(self.alphabet.close(equation.poly, source), UNIT, UNIT, step)
 
-    def _context(self, use: RuleUse, source: Object) -> Tensor:
+    def _context(self, use: RuleUse, source: Object) -> Polynomial:
         """What the checker contracts the rule's tensor with, to get this use of it."""
         rule, alphabet = use.equation, self.alphabet
         if rule.is_scalar:

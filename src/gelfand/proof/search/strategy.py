@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeAlias
 from gelfand.errors import TooLarge
 from gelfand.proof.kernel.calculus import half
 from gelfand.proof.kernel.products import Morphism
-from gelfand.proof.kernel.tensors import MAX_WORK, Tensor, number
+from gelfand.proof.kernel.tensors import MAX_WORK, Polynomial, number
 from gelfand.proof.kernel.theory import Fact
 from gelfand.proof.kernel.translation import Condition, Problem
 from gelfand.proof.search import schedule
@@ -22,7 +22,7 @@ from gelfand.proof.search.knowledge import ROUNDS, SECOND, Knowledge
 from gelfand.proof.search.tactics import coordinates, inverses, wires
 from gelfand.terms.legs import Leg
 
-Cases: TypeAlias = tuple[Tensor, ...]  # the scalars that a branch takes to be zero
+Cases: TypeAlias = tuple[Polynomial, ...]  # the scalars that a branch takes to be zero
 
 _MAX_CASES = 3  # nested, and each doubles the search
 _PASSES = 3  # through the tactics in one round, since a late one may help an early one
@@ -54,7 +54,7 @@ class Branch:
         self.k, self._effort = k, effort
         self.rounds = list(ROUNDS)  # those still to be played
         self.is_solved = False
-        self.split: Tensor | None = None  # the scalar on which it has been split
+        self.split: Polynomial | None = None  # the scalar on which it has been split
 
     @contextmanager
     def _share(self, work: int) -> Iterator[None]:
@@ -127,7 +127,7 @@ class Search:
     ) -> None:
         self.problem, self._lemmas = problem, lemmas
         self._work, self._effort = work * effort, effort
-        self._definitions: list[tuple[Tensor, int]] = []
+        self._definitions: list[tuple[Polynomial, int]] = []
         self._branches: dict[Cases, Branch] = {}
 
     def _solve(self, cases: Cases, rounds: int) -> bool:

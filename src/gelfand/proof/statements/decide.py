@@ -13,7 +13,7 @@ import numpy as np
 from gelfand.core.constructors import A, B
 from gelfand.core.vectors import Vector
 from gelfand.errors import GelfandError, TooLarge
-from gelfand.proof.kernel.tensors import Tensor
+from gelfand.proof.kernel.tensors import Polynomial
 from gelfand.proof.kernel.translation import Condition, Problem
 from gelfand.proof.refute import floats
 from gelfand.proof.refute.instances import Instances, admits
@@ -59,7 +59,7 @@ def _differ(a: Vector[Any], b: Vector[Any], values: dict[Any, Any]) -> bool:
         return False
 
 
-def _differs_freely(problem: Problem, t: Tensor) -> bool:
+def _differs_freely(problem: Problem, t: Polynomial) -> bool:
     """Whether a polynomial in symbols alone is seen not to vanish on their first coordinates.
 
     The other entries are zero, so this is an exact instance at any size and length. It is

@@ -69,7 +69,7 @@ def table(lines: Sequence[Line]) -> Notation:
     return Notation("\n".join(text), rf"\begin{{array}}{{rll}} {latex} \end{{array}}")
 
 
-class Steps(Printable, Sequence[Line]):
+class Lines(Printable, Sequence[Line]):
     """The lines of a proof, which are looked for when they are first read.
 
     >>> x = gf.Space("V").symbol("x")

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from gelfand.errors import TooLarge
 from gelfand.proof.kernel.components import Expansion
-from gelfand.proof.kernel.tensors import Tensor, combination
+from gelfand.proof.kernel.tensors import Polynomial, combination
 from gelfand.proof.search.alphabet import ONE, Letter, times, total, word
 from gelfand.proof.search.inferences import Inference, substitute
 from gelfand.proof.search.knowledge import Knowledge
@@ -35,7 +35,7 @@ def _direct_sums(k: Knowledge) -> list[int]:
     return [i for i, leg in enumerate(k.problem.legs) if isinstance(leg, Union)]
 
 
-def _by_components(k: Knowledge, t: Tensor) -> Inference | None:
+def _by_components(k: Knowledge, t: Polynomial) -> Inference | None:
     """A proof that t = 0: along the legs whose summands it mentions, then along all small ones."""
     problem, boxes = k.problem, [k.problem.boxes[box] for box in t.boxes()]
     mentioned = {leg for box in boxes if box.kind == "data" for leg in box.legs}
@@ -52,7 +52,7 @@ def _by_components(k: Knowledge, t: Tensor) -> Inference | None:
     return None
 
 
-def by_rules_and_components(k: Knowledge, t: Tensor) -> Inference | None:
+def by_rules_and_components(k: Knowledge, t: Polynomial) -> Inference | None:
     """A proof that a tensor, or what the rules leave of it, is zero entry by entry."""
     rest, step = k.rewrite(t)
     options = [(t, substitute(t.legs, [])), (k.tensor(rest), step)]
@@ -108,7 +108,7 @@ def relate_data(k: Knowledge) -> None:
     words = [("", space) for space in dict.fromkeys(letters[a].source for a in names)]
     words += [(w, letters[w[0]].source) for w in (*names, *k.alphabet.composites(names))]
     legs = sorted({leg for a in names for leg in letters[a].tensor.legs}) + _direct_sums(k)
-    bases: dict[tuple[Labels, int], list[tuple[Tensor, Tensor]]] = {}
+    bases: dict[tuple[Labels, int], list[tuple[Polynomial, Polynomial]]] = {}
     with _expansion(k, legs) as expansion:
         for w, source in words:
             if k.system.reduce(word(w), source) == word(w):
@@ -118,7 +118,9 @@ def relate_data(k: Knowledge) -> None:
                     k.add_zero(relation, Inference("compute", [relation, legs]), len(source))
 
 
-def _dependence(t: Tensor, entries: Tensor, basis: list[tuple[Tensor, Tensor]]) -> Tensor | None:
+def _dependence(
+    t: Polynomial, entries: Polynomial, basis: list[tuple[Polynomial, Polynomial]]
+) -> Polynomial | None:
     """One step of elimination: a combination with no entries, or None and a longer basis."""
     for earlier, theirs in basis:
         pivot = max(theirs.terms)

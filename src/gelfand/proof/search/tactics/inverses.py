@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from gelfand.proof.kernel.diagrams import pieces
-from gelfand.proof.kernel.tensors import Tensor
+from gelfand.proof.kernel.tensors import Polynomial
 from gelfand.proof.kernel.theory import is_number
 from gelfand.proof.search.knowledge import Knowledge
 
@@ -24,18 +24,18 @@ def invert_factors(k: Knowledge) -> None:
                     k.define(k.tensor(factor), len(factor.source))
 
 
-def _obstacles(k: Knowledge, only_dimensions: bool) -> Iterator[Tensor]:
+def _obstacles(k: Knowledge, only_dimensions: bool) -> Iterator[Polynomial]:
     """Scalars by which one would like to divide, the likeliest first."""
     problem = k.problem
 
-    def dimensions(least_legs: int) -> Iterator[Tensor]:
+    def dimensions(least_legs: int) -> Iterator[Polynomial]:
         for f in (f for f in k.known if len(f.tensor.legs) >= least_legs):
             yield from (problem.dims[f.tensor.legs[ends[0]]] for ends, _ in k.bare_wires(f))
 
     yield from dimensions(3)  # of a wire beside a vector or a map
     for equation in (known for known in k.known if not known.positive):
         common = set.intersection(*(set(pieces(*d)[1]) for d in equation.tensor.terms))
-        factors = [Tensor((), {d: 1}) for d in sorted(common)]
+        factors = [Polynomial((), {d: 1}) for d in sorted(common)]
         yield from (s for s in factors if s in problem.dims or not only_dimensions)
     if not only_dimensions:
         yield from dimensions(2)
@@ -44,7 +44,7 @@ def _obstacles(k: Knowledge, only_dimensions: bool) -> Iterator[Tensor]:
         yield from (problem.square(k.tensor(v), 0, []) for v in vectors)
 
 
-def split_on_scalar(k: Knowledge, *, only_dimensions: bool) -> Tensor | None:
+def split_on_scalar(k: Knowledge, *, only_dimensions: bool) -> Polynomial | None:
     """A scalar s that may or may not be zero, with s⁺ named for the cases s = 0 and s s⁺ = 1."""
     boxes = k.problem.boxes
     for s in dict.fromkeys(_obstacles(k, only_dimensions)):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from gelfand.proof.kernel.calculus import half
 from gelfand.proof.kernel.products import Morphism, cut
-from gelfand.proof.kernel.tensors import Tensor
+from gelfand.proof.kernel.tensors import Polynomial
 from gelfand.proof.search.alphabet import minus, times
 from gelfand.proof.search.inferences import Inference
 from gelfand.proof.search.knowledge import FIRST, Knowledge
@@ -22,7 +22,7 @@ _FEW, _SOME = 4, 8  # how many maps are tried where each costs a sum of squares,
 class Positive(NamedTuple):
     """A map with a basis of eigenvectors and no negative eigenvalue, and what shows it."""
 
-    tensor: Tensor
+    tensor: Polynomial
     evidence: Inference | list[object]
 
 
@@ -37,7 +37,7 @@ def prove_inequalities(k: Knowledge) -> None:
             k.close(i, step, positive=True)
 
 
-def _semidefinite(k: Knowledge, t: Tensor, size: int, squarings: int = 0) -> Inference | None:
+def _semidefinite(k: Knowledge, t: Polynomial, size: int, squarings: int = 0) -> Inference | None:
     """A proof that t ≥ 0. Squaring is tried first for scalars, and last for maps."""
     for bound in k.bounds:
         if bound.tensor == t:
@@ -52,7 +52,7 @@ def _semidefinite(k: Knowledge, t: Tensor, size: int, squarings: int = 0) -> Inf
     return step or (_by_squaring(k, t, size, squarings) if squarings and f.source else None)
 
 
-def _by_factors(k: Knowledge, t: Tensor, size: int) -> Inference | None:
+def _by_factors(k: Knowledge, t: Polynomial, size: int) -> Inference | None:
     """a ⊗ b ≥ 0 when a ≥ 0 and b ≥ 0."""
     count = half(t)
     for n, sign in product(range(1, count), (1, -1)):
@@ -64,15 +64,15 @@ def _by_factors(k: Knowledge, t: Tensor, size: int) -> Inference | None:
     return None
 
 
-def _by_squaring(k: Knowledge, t: Tensor, size: int, squarings: int) -> Inference | None:
+def _by_squaring(k: Knowledge, t: Polynomial, size: int, squarings: int) -> Inference | None:
     """p ≥ q from p² ≥ q², where p is the part of t that has roots and positive coefficients."""
     problem, count = k.problem, half(t)
     rest, step = k.rewrite(t, count)
     reduced = k.tensor(rest)
     rooted = {d for d in reduced.terms if any(problem.boxes[b].kind == "root" for b, _ in d[0])}
-    p = Tensor(t.legs, {d: c for d, c in reduced.terms.items() if c > 0 and d in rooted})
+    p = Polynomial(t.legs, {d: c for d, c in reduced.terms.items() if c > 0 and d in rooted})
     if not p.terms and rooted:
-        p = Tensor(t.legs, {d: c for d, c in reduced.terms.items() if c > 0})
+        p = Polynomial(t.legs, {d: c for d, c in reduced.terms.items() if c > 0})
     q = p - reduced
     symmetric = rooted and p.terms and q.terms and k.zero(problem.asymmetry(q), count)
     positive = symmetric and _semidefinite(k, p, size)
@@ -120,7 +120,7 @@ def compare_inverted(k: Knowledge) -> None:
                     break
 
 
-def _positive(k: Knowledge, t: Tensor, metric: Tensor | None, size: int) -> Positive | None:
+def _positive(k: Knowledge, t: Polynomial, metric: Polynomial | None, size: int) -> Positive | None:
     if metric is None:
         step = _semidefinite(k, t, size)
         return Positive(t, step) if step else None
@@ -133,7 +133,7 @@ def _positive(k: Knowledge, t: Tensor, metric: Tensor | None, size: int) -> Posi
     return None
 
 
-def _inverses(k: Knowledge, metric: Tensor) -> Iterator[Tensor]:
+def _inverses(k: Knowledge, metric: Polynomial) -> Iterator[Polynomial]:
     problem = k.problem
     if inverse := problem.inverses.get(Morphism(metric, half(metric))):
         yield inverse
@@ -142,14 +142,14 @@ def _inverses(k: Knowledge, metric: Tensor) -> Iterator[Tensor]:
             yield problem.tensor_of(number)
 
 
-def _intertwine(k: Knowledge, p: Positive, q: Positive, b: Tensor) -> None:
+def _intertwine(k: Knowledge, p: Positive, q: Positive, b: Polynomial) -> None:
     then, m, n = k.problem.then, half(p.tensor), half(q.tensor)
     pb, bq = then(p.tensor, b, m), then(b, q.tensor, n)
     if zero := k.zero(then(p.tensor, pb, m) - then(bq, q.tensor, n), m):
         k.add_zero(pb - bq, Inference("roots", [p.evidence, q.evidence, b, zero]), m)
 
 
-def _equations_with_root(k: Knowledge, r: Tensor) -> Iterator[tuple[Tensor, Tensor]]:
+def _equations_with_root(k: Knowledge, r: Polynomial) -> Iterator[tuple[Polynomial, Polynomial]]:
     """The equations between maps that the goals ask for, and that have a root on one side."""
     (root,) = r.terms
     for goal, (left, right) in zip(k.goals, k.sides, strict=True):

@@ -10,7 +10,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
-from gelfand.proof.kernel.tensors import Rational, Tensor
+from gelfand.proof.kernel.tensors import Polynomial, Rational
 from gelfand.proof.search.alphabet import ONE, UNIT, Poly, minus, scaled, times, total, word
 from gelfand.proof.search.inferences import Inference
 from gelfand.proof.search.knowledge import LAST, SECOND, Knowledge, PolyMap, up_to_scale
@@ -136,7 +136,7 @@ def _searched(
             yield from ([term, other] for other in matches(total([(1, f.poly), (-c, value)])))
 
 
-def _idempotent(k: Knowledge, f: Ranked) -> tuple[Tensor, Inference] | None:
+def _idempotent(k: Knowledge, f: Ranked) -> tuple[Polynomial, Inference] | None:
     count = len(f.map.source)
     e = k.alphabet.write(times(f.map.poly, f.inverse.poly), f.map.source, f.map.source)
     step = k.zero(k.problem.then(e, e, count) - e, count)

@@ -20,7 +20,7 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from gelfand.proof.kernel.calculus import half
-from gelfand.proof.kernel.tensors import Tensor, combination
+from gelfand.proof.kernel.tensors import Polynomial, combination
 from gelfand.proof.search.alphabet import ONE, UNIT, Monomial, Object, Poly, times, total, word
 from gelfand.proof.search.inferences import Inference
 from gelfand.proof.search.knowledge import FIRST, Bound, Knowledge, Known, PolyMap, up_to_scale
@@ -247,7 +247,7 @@ class Squares:
             for s in (chosen if n < _MAX_MULTIPLIERS and len(bound.poly) <= 2 else units)
         ]
 
-    def _arguments(self, square: Squared) -> tuple[Tensor, int, list[Bound]]:
+    def _arguments(self, square: Squared) -> tuple[Polynomial, int, list[Bound]]:
         """The map, the number of its free legs and the weights, as the checker takes them."""
         k, form, problem = self.k, square.form, self.k.problem
         s, split = k.tensor(square.s), len(square.s.source)
@@ -268,13 +268,13 @@ class Squares:
         t = self.k.problem.square(s, count, [b.tensor for b in weights])
         return Known(t, Inference("square", [s, count, [b.step for b in weights]]), True)
 
-    def _sum(self, t: Tensor, parts: Sequence[tuple[Fraction, Known]]) -> Inference | None:
+    def _sum(self, t: Polynomial, parts: Sequence[tuple[Fraction, Known]]) -> Inference | None:
         """That t ≥ 0, if it is this sum of squares."""
         rest = t - combination([(c, part.tensor) for c, part in parts], t.legs)
         zero = self.k.zero(rest, half(t))
         return zero and Inference("add", [zero, [(c, part.step) for c, part in parts]])
 
-    def semidefinite(self, t: Tensor, traces: bool) -> Inference | None:
+    def semidefinite(self, t: Polynomial, traces: bool) -> Inference | None:
         """A proof that a tensor is a sum of squares."""
         k, system = self.k, self.k.system
         f = k.normal(k.arrow(t, half(t)))

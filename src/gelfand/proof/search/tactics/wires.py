@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gelfand.proof.kernel.tensors import Tensor
+from gelfand.proof.kernel.tensors import Polynomial
 from gelfand.proof.kernel.theory import is_number
 from gelfand.proof.search.alphabet import ONE, minus, word
 from gelfand.proof.search.inferences import Inference, substitute
@@ -86,7 +86,7 @@ def cancel_wires(k: Knowledge) -> None:
             k.add(peeled)
 
 
-def by_zero_leg(k: Knowledge, t: Tensor) -> Inference | None:
+def by_zero_leg(k: Knowledge, t: Polynomial) -> Inference | None:
     """A proof that a tensor is zero, because one of its legs is."""
     problem, count = k.problem, len(t.legs)
     for i, leg in enumerate(t.legs):
