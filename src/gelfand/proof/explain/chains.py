@@ -373,7 +373,7 @@ def _is_of_a_composite(reason: Fact) -> bool:
 
 
 def _length(rows: list[Link]) -> float:
-    """Lines with one reason count for less, and wide formulas for more."""
+    """Steps with one reason count for less, and wide formulas for more."""
     reasons = sum(1 for _ in groupby(row.names for row in rows))
     return (reasons + len(rows)) / 2 + sum(row.result.weight for row in rows) / _WIDE
 
