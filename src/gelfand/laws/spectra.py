@@ -12,7 +12,9 @@ from gelfand import (
     adjoint,
     inner,
     pinv,
+    pinv_sqrt,
     positive_semidefinite,
+    projection,
     self_adjoint,
     sqrt,
     trace,
@@ -25,7 +27,7 @@ law, define = topic.law, topic.define
 K, V, W = Euclidean("K"), Euclidean("V"), Euclidean("W")
 A, B, D = Hom(V, V).symbol("A"), Hom(V, V).symbol("B"), Hom(K, K).symbol("D")
 Q, U, X = Hom(K, V).symbol("Q"), Hom(K, W).symbol("U"), Hom(V, W).symbol("X")
-C = Hom(V, K).symbol("C")
+C, Y = Hom(V, K).symbol("C"), Hom(K, W).symbol("Y")
 u, v, s, t = V.symbol("u"), V.symbol("v"), R.symbol("λ"), R.symbol("μ")
 eigenvector = Eq(A(u), s * u)
 orthonormal_Q, orthonormal_U = Eq(adjoint(Q) @ Q, K.identity()), Eq(adjoint(U) @ U, K.identity())
@@ -70,6 +72,63 @@ law(
 
 define("sqrt_comp_sqrt", "The root of a semidefinite map squares to it.", Eq(sqrt(A) @ sqrt(A), A))
 define("sqrt_semidefinite", "It is semidefinite.", positive_semidefinite(sqrt(A)))
+S, E = Hom(W, W).symbol("S"), Hom(V, W).symbol("E")
+gap = Eq(E, S @ X - X @ A)
+semidefinite = [positive_semidefinite(S), positive_semidefinite(A)]
+law(
+    "inner_comp_left",
+    "A map crosses the inner product of maps as its adjoint.",
+    Eq(inner(U @ C, X), inner(C, adjoint(U) @ X)),
+)
+law(
+    "inner_comp_right",
+    "So it does on the other side.",
+    Eq(inner(Y @ C, X), inner(Y, X @ adjoint(C))),
+)
+law(
+    "inner_sqrt_comp",
+    "A semidefinite map is a square, on either side of another.",
+    Eq(inner(X, S @ X), inner(sqrt(S) @ X, sqrt(S) @ X))
+    & Eq(inner(X, X @ A), inner(X @ sqrt(A), X @ sqrt(A))),
+)
+law(
+    "eq_zero_of_inner_self_add",
+    "A sum of squares is zero only if each is.",
+    Eq(u, 0),
+    given=[Eq(inner(u, u) + inner(v, v), 0)],
+    via=[Le(inner(u, u), inner(u, u) + inner(v, v)), Le(inner(u, u), 0)],
+)
+law(
+    "sylvester_semidefinite",
+    "Semidefinite maps on the two sides of X cannot cancel each other.",
+    Eq(S @ X, 0) & Eq(X @ A, 0),
+    given=[*semidefinite, Eq(S @ X + X @ A, 0)],
+    via=[
+        Eq(inner(sqrt(S) @ X, sqrt(S) @ X) + inner(X @ sqrt(A), X @ sqrt(A)), 0),
+        Eq(sqrt(S) @ X, 0),
+    ],
+)
+law(
+    "intertwines_of_commutator",
+    "For self-adjoint maps, E = S ∘ X − X ∘ A is zero if S and A kill it.",
+    Eq(S @ X, X @ A),
+    given=[Eq(S @ E, 0), Eq(E @ A, 0), gap, self_adjoint(S), self_adjoint(A)],
+    via=[Eq(inner(E, X @ A), 0), Eq(inner(E, E), 0), Eq(E, 0)],
+)
+law(
+    "intertwines_of_sq",
+    "A map that intertwines the squares of semidefinite maps intertwines the maps.",
+    Eq(S @ X, X @ A),
+    given=[*semidefinite, Eq(S @ S @ X, X @ A @ A)],
+    via=[gap, Eq(S @ E + E @ A, 0), Eq(S @ E, 0), Eq(E @ A, 0)],
+)
+law(
+    "eq_of_sq_eq",
+    "So semidefinite maps with one square are equal.",
+    Eq(A, B),
+    given=[positive_semidefinite(A), positive_semidefinite(B), Eq(A @ A, B @ B)],
+    via=[Eq(A @ (A - B) + (A - B) @ B, 0), Eq(A @ (A - B), 0), Eq((A - B) @ B, 0)],
+)
 law(
     "sqrt_unique",
     "A map has only one semidefinite root.",
@@ -81,6 +140,24 @@ law(
     "The root commutes with whatever the map commutes with.",
     Eq(sqrt(A) @ B, B @ sqrt(A)),
     given=[Eq(A @ B, B @ A)],
+    via=[Eq(sqrt(A) @ sqrt(A) @ B, B @ sqrt(A) @ sqrt(A))],
+)
+law(
+    "image_sqrt",
+    "It has the image of the map.",
+    Eq(sqrt(A).image, A.image),
+    via=[Eq(sqrt(A) @ adjoint(sqrt(A)), A)],
+)
+define(
+    "pinv_sqrt_eq",
+    "The inverse root is the pseudoinverse of the root.",
+    Eq(pinv_sqrt(A), pinv(sqrt(A))),
+)
+law(
+    "pinv_sqrt_comp_sqrt",
+    "It undoes the root on the image.",
+    Eq(pinv(sqrt(A)) @ sqrt(A), projection(A.image)),
+    via=[Eq(adjoint(sqrt(A)).image, A.image)],
 )
 
 law(
@@ -102,22 +179,47 @@ law(
     given=svd,
 )
 law(
+    "pinv_isometry_comp",
+    "Orthonormal axes come out of a pseudoinverse as their adjoint.",
+    Eq(pinv(U @ C), pinv(C) @ adjoint(U)),
+    given=[orthonormal_U],
+)
+law(
+    "pinv_comp_coisometry",
+    "So they do on the other side.",
+    Eq(pinv(Y @ adjoint(Q)), Q @ pinv(Y)),
+    given=[orthonormal_Q],
+)
+law(
     "pinv_of_svd",
     "Least squares inverts the singular values, and never forms X† ∘ X.",
     Eq(pinv(X), Q @ pinv(D) @ adjoint(U)),
     given=svd,
+    via=[Eq(pinv(U @ D @ adjoint(Q)), Q @ pinv(U @ D)), Eq(pinv(U @ D), pinv(D) @ adjoint(U))],
 )
 kept = (U @ adjoint(U) @ X).named("T")
+law(
+    "truncation_orthogonal",
+    "A map into the span of some axes U cannot tell X from its truncation T to them.",
+    Eq(inner(U @ C, kept), inner(U @ C, X)),
+    given=[orthonormal_U],
+)
 law(
     "truncation_minimal",
     "Of all maps into the span of some axes U, the truncation T comes closest to X.",
     Le(inner(X - kept, X - kept), inner(X - U @ C, X - U @ C)),
     given=[orthonormal_U],
     known_as="Eckart–Young, for given axes",
+    via=[
+        Eq(inner(kept, kept), inner(kept, X)),
+        Eq(inner(U @ C, kept), inner(U @ C, X)),
+        Eq(inner(X - kept, kept - U @ C), 0),
+    ],
 )
 law(
     "truncation_error",
     "A truncation's error is the squares that it drops, so the best axes keep the most.",
     Eq(inner(X - kept, X - kept), inner(X, X) - inner(kept, kept)),
     given=[orthonormal_U],
+    via=[Eq(inner(kept, kept), inner(kept, X))],
 )
