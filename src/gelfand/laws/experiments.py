@@ -70,7 +70,7 @@ law(
     "The estimation space holds all that could be observed with no noise.",
     lies_in(run(f), signal),
 )
-define(
+law(
     "columns_apply",
     "The data matrix reads a variable φ off each input.",
     Eq(columns(xs)(phi), entrywise(phi, n)(xs)),

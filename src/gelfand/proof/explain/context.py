@@ -260,7 +260,8 @@ class Context:
         # By now it is known which maps are self-adjoint.
         for claim, fact in equations + self._read_equations():
             if (
-                claim.args[0].is_map
+                fact.is_stated
+                and claim.args[0].is_map
                 and claim.args[0].codomain is not REALS
                 and not _is_symmetry(claim)
             ):
@@ -319,6 +320,7 @@ class Context:
             fact = clause.at(bound, premises)
             new = [f for f in parts(fact.claim) if f not in self.subjects and _is_notable(f)]
             is_near = clause.is_about_dimensions or _speaks_of(fact.claim, self.subjects, met)
+            is_near &= bool(growth) or not any(f.heads & _PROLIFIC for f in new)
             if is_near and all(f.weight <= met + growth and self.is_defined(f) for f in new):
                 yield fact
 
@@ -378,6 +380,7 @@ class Context:
 
 
 _ALWAYS_DEFINED = (metrics.pinv, projections.projection)
+_PROLIFIC = mask(*_ALWAYS_DEFINED)  # each new one would set off all their laws again
 
 
 def _balanced(a: Formula, b: Formula) -> Formula:
