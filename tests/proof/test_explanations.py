@@ -175,3 +175,36 @@ def test_a_refutation_shows_matrices_and_both_sides():
         rows = re.search(rf"{f.notation.text} = (\[.*\])\n +(\[.*\])", shown).groups()
         matrix = [[float(entry) for entry in row[1:-1].split()] for row in rows]
         assert matrix == f.subs(verdict.counterexample).to_numpy().tolist()
+
+
+def test_an_inverse_is_shown_to_exist_before_it_is_written():
+    lines = str(prove(Eq(T @ S, V.identity()), given=Eq(S @ T, V.identity())).steps).splitlines()
+    first = next(k for k, line in enumerate(lines) if "⁻¹" in line)
+    assert any("S is invertible" in line for line in lines[:first])
+
+
+def test_a_hint_that_is_a_lemma_is_a_line_of_the_proof():
+    p, one = gf.Hom(V, V).symbol("p"), V.identity()
+    lemma = Eq(p @ (one - p), 0)
+    verdict = prove(included((one - p).image, p.kernel), Eq(p @ p, p), hints=[lemma])
+    assert "p ∘ (1_V − p) = " in str(verdict.steps[0])
+
+
+def test_a_step_inside_a_composite_is_put_in_brackets():
+    f, r = gf.Hom(V, W).symbol("f"), gf.Hom(W, V).symbol("r")
+    steps = prove(Eq(f @ r @ f @ r, f @ r), given=Eq(r @ f, V.identity())).steps
+    assert "f ∘ (r ∘ f) ∘ r" in str(steps)
+
+
+def test_a_strict_inequality_of_dimensions_is_counted():
+    f = gf.Hom(V, W).symbol("f")
+    steps = prove(gf.Lt(0, f.kernel.dim), given=gf.Lt(W.dim, V.dim)).steps
+    assert any("rank_add_dim_ker" in line.reasons for line in steps)
+
+
+def test_blocks_are_multiplied_as_matrices():
+    def block(corner):
+        return gf.pair(gf.copair(V.identity(), corner), gf.copair(0 * S, V.identity()))
+
+    steps = prove(Eq(block(S) @ block(T), block(S + T))).steps
+    assert [line.reasons for line in steps] == [("block_comp",)]

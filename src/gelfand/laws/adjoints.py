@@ -316,11 +316,18 @@ law(
     given=[positive_semidefinite(a), Eq(inner(v, a(v)), 0)],
 )
 law(
+    "apply_eq_zero_of_add",
+    "A sum of semidefinite maps kills only what each of them does.",
+    Eq(b(v), 0),
+    given=[positive_semidefinite(a), positive_semidefinite(b), Eq((a + b)(v), 0)],
+    via=[Le(inner(v, b(v)), 0), Le(0, inner(v, b(v))), Eq(inner(v, b(v)), 0)],
+)
+law(
     "add_definite",
     "With a definite map it has a definite sum.",
     positive_definite(a + b),
     given=[positive_semidefinite(a), positive_definite(b)],
-    via=[Le(inner(v, b(v)), 0), Le(0, inner(v, b(v))), Eq(inner(v, b(v)), 0), Eq(b(v), 0)],
+    via=[Eq(b(v), 0)],
 )
 law(
     "smul_id_definite",

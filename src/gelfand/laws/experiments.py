@@ -97,7 +97,7 @@ law(
     "annihilator_span",
     "The variables that vanish on the span are those whose column is zero.",
     Eq(spanned.annihilator, columns(xs).kernel),
-    via=[included(spanned, phi.kernel)],
+    via=[Eq(entrywise(phi, n)(xs), 0), included(spanned, phi.kernel)],
 )
 law(
     "dim_span_inputs",

@@ -24,6 +24,7 @@ from gelfand import (
     tensor,
     trace,
     uncurry,
+    whole,
 )
 from gelfand.laws.law import Topic
 
@@ -103,6 +104,7 @@ law(
     Eq(psi(f(v)), 0),
     given=[lies_in(psi, f.image.annihilator)],
 )
+law("annihilator_whole", "Only zero vanishes everywhere.", Eq(whole(W).annihilator, 0))
 law(
     "ker_dual",
     "The dual kills the functionals that vanish on the image.",

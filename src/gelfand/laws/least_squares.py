@@ -86,6 +86,20 @@ law(
     via=[Eq(adjoint(X)(y - X(b)), 0)],
 )
 law(
+    "fitted_eq_fitted",
+    "So any two of them agree there.",
+    Eq(X(b), X(d)),
+    given=[normal_equations, Eq(gram(d), adjoint(X)(y))],
+    via=[Eq(gram(b), gram(d))],
+)
+law(
+    "fitted_eq_pinv",
+    "X⁺(y) is one of them.",
+    Eq(X(b), X(pinv(X)(y))),
+    given=[normal_equations],
+    via=[Eq(gram(pinv(X)(y)), adjoint(X)(y))],
+)
+law(
     "coefficients_unique",
     "At full rank the normal equations have only one solution.",
     Eq(b, beta),
@@ -197,7 +211,7 @@ law(
     "A penalty makes the normal equations solvable at any rank.",
     invertible(gram + penalty),
     given=[Lt(0, t)],
-    via=[Le(t * square(b), 0)],
+    via=[Eq(t * square(b) + square(X(b)), 0), Le(t * square(b), 0)],
 )
 law(
     "ridge_definite",

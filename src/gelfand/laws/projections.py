@@ -13,6 +13,7 @@ from gelfand import (
     projection,
     self_adjoint,
     trace,
+    whole,
 )
 from gelfand.laws.law import Topic
 
@@ -58,6 +59,7 @@ law(
     Eq(perp(f.image), adjoint(f).kernel),
 )
 law("inf_perp", "A subspace meets its complement in zero alone.", Eq(S & perp(S), 0))
+law("perp_whole", "Only zero is orthogonal to everything.", Eq(perp(whole(W)), 0))
 define("projection_mem", "The projection of y onto S lies in S.", lies_in(P(y), S))
 define("sub_projection_mem", "What it leaves of y is orthogonal to S.", lies_in(y - P(y), perp(S)))
 define(
@@ -206,6 +208,13 @@ law(
     Eq(projection(T) @ P, P),
     given=[included(S, T)],
     via=[lies_in(P(y), S), lies_in(P(y), T)],
+)
+law(
+    "projection_tower",
+    "So, by adjoints, a smaller one does not notice a larger.",
+    Eq(P @ projection(T), P),
+    given=[included(S, T)],
+    via=[Eq(projection(T) @ P, P)],
 )
 law(
     "projection_comp_of_orthogonal",

@@ -83,7 +83,12 @@ law(
     "dim_image_add_dim_inf",
     "A map loses of a subspace what it kills there.",
     Eq(image(h, S).dim + (S & h.kernel).dim, S.dim),
-    via=[Eq((S & h.kernel).dim, on_S.kernel.dim), Eq(on_S.rank + on_S.kernel.dim, S.dim)],
+    via=[
+        injective(S.inclusion),
+        Eq(image(S.inclusion, on_S.kernel).dim, on_S.kernel.dim),
+        Eq((S & h.kernel).dim, on_S.kernel.dim),
+        Eq(on_S.rank + on_S.kernel.dim, S.dim),
+    ],
 )
 law(
     "rank_comp_add_dim_inf",
@@ -189,6 +194,17 @@ law(
 )
 law("rank_comp_le_right", "It has at most that of its first.", Le((f @ e).rank, e.rank))
 law("rank_add_le", "Rank is subadditive.", Le((f + f2).rank, f.rank + f2.rank))
+lost = (f @ e).kernel
+law(
+    "dim_ker_comp_le",
+    "A composite kills no more than its two maps together.",
+    Le(lost.dim, e.kernel.dim + f.kernel.dim),
+    via=[
+        Eq(image(e, lost).dim + (lost & e.kernel).dim, lost.dim),
+        included(image(e, lost), f.kernel),
+        included(lost & e.kernel, e.kernel),
+    ],
+)
 law(
     "rank_comp_ge",
     "A composite loses no more than its two maps do.",

@@ -128,8 +128,18 @@ law(
     "The first map takes the kernel of a composite to what the second kills of its image.",
     Eq(image(e, (f @ e).kernel), e.image & f.kernel),
 )
-law("le_sup_left", "A subspace lies in its sum with another.", included(S, S + T))
-law("inf_le_left", "An intersection lies in each of its subspaces.", included(S & T, S))
+law(
+    "le_sup_left",
+    "A subspace lies in its sum with another.",
+    included(S, S + T),
+    known_as="inclusion in a sum",
+)
+law(
+    "inf_le_left",
+    "An intersection lies in each of its subspaces.",
+    included(S & T, S),
+    known_as="inclusion of an intersection",
+)
 law(
     "inf_of_le",
     "A subspace of another is their intersection.",

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
-from itertools import count
+from dataclasses import replace
+from itertools import count, takewhile
 
 from gelfand.core import scalars
 from gelfand.core.constructors import DirectSum, Hom
@@ -37,6 +38,7 @@ from gelfand.proof.explain.syntax import (
     Kind,
     adjoint,
     applied,
+    composite,
     dual,
     element,
     letters,
@@ -149,19 +151,36 @@ class Context:
         names = (letter + str(k or "").translate(_BELOW) for k in count() for letter in letters)
         return made(Kind.LEAF, type=space, label=Name(next(n for n in names if n not in used)))
 
-    def is_defined(self, f: Formula) -> bool:
-        """Whether writing it assumes nothing new."""
-        if f in self.written or f.head not in SPECIAL or f.head in _ALWAYS_DEFINED:
-            return True
-        if f.head in (maps.inverse, Kind.RECIPROCAL):
-            return self._is_invertible(f.args[0])
-        return at_most(zero(f.args[0].space), f.args[0]) in self.known
+    def existence(self, f: Formula) -> list[Fact] | None:
+        """Why the inverses and roots in a formula exist, or None if one is not known to. What the
+        statement writes needs no reason."""
+        reasons: list[Fact] = []
+        for part in parts(f) if f.heads & _ASSUMING else ():
+            if mask(part.head) & _ASSUMING and part not in self.written:
+                if part.head in (maps.inverse, Kind.RECIPROCAL):
+                    found = self._invertibility(part.args[0])
+                else:
+                    sign = self.known.get(at_most(zero(part.args[0].space), part.args[0]))
+                    found = [sign] if sign else None
+                if found is None:
+                    return None
+                reasons += [fact for fact in found if fact.role is not Role.IMPLIED]
+        return reasons
 
-    def _is_invertible(self, f: Formula) -> bool:
-        if f.head is identity or made(relations.invertible, (f,)) in self.known:
-            return True
-        keeping = (maps.inverse, metrics.adjoint, maps.dual_map, maps.compose, Kind.PRODUCT)
-        return f.head in keeping and all(map(self._is_invertible, f.args))
+    def _invertibility(self, f: Formula) -> list[Fact] | None:
+        """The facts that make a map invertible: its own, or those of its factors."""
+        if fact := self.known.get(made(relations.invertible, (f,))):
+            return [fact]
+        if f.head in (identity, maps.inverse):
+            return []
+        ways = [f.args] * (f.head in (metrics.adjoint, maps.dual_map, Kind.PRODUCT))
+        if f.head is maps.compose:
+            ways = [(composite(*f.args[:k]), composite(*f.args[k:])) for k in range(1, len(f.args))]
+        for factors in ways:
+            found = list(takewhile(lambda x: x is not None, map(self._invertibility, factors)))
+            if len(found) == len(factors):
+                return [fact for facts in found for fact in facts or ()]
+        return None
 
     def learn(self, fact: Fact, claim: Formula | None = None) -> None:
         """Take in a fact, or one of the claims that it is short for."""
@@ -321,8 +340,14 @@ class Context:
             new = [f for f in parts(fact.claim) if f not in self.subjects and _is_notable(f)]
             is_near = clause.is_about_dimensions or _speaks_of(fact.claim, self.subjects, met)
             is_near &= bool(growth) or not any(f.heads & _PROLIFIC for f in new)
-            if is_near and all(f.weight <= met + growth and self.is_defined(f) for f in new):
-                yield fact
+            if is_near and all(f.weight <= met + growth for f in new):
+                yield from self.justified(fact)
+
+    def justified(self, fact: Fact, *unseen: Formula) -> Iterator[Fact]:
+        """A step, citing also why what it writes exists; or nothing, if that is not known."""
+        if (reasons := self.existence(together(fact.claim, *unseen))) is not None:
+            more = [r for r in dict.fromkeys(reasons) if r not in fact.reasons]
+            yield replace(fact, reasons=(*fact.reasons, *more)) if more else fact
 
     def _bindings(
         self, clause: Clause, subjects: Iterable[Formula]
@@ -379,8 +404,8 @@ class Context:
                 yield whole, [fact, *facts]
 
 
-_ALWAYS_DEFINED = (metrics.pinv, projections.projection)
-_PROLIFIC = mask(*_ALWAYS_DEFINED)  # each new one would set off all their laws again
+_PROLIFIC = mask(metrics.pinv, projections.projection)  # Each new one sets off their laws again.
+_ASSUMING = mask(*SPECIAL) & ~_PROLIFIC
 
 
 def _balanced(a: Formula, b: Formula) -> Formula:

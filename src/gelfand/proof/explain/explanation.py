@@ -106,7 +106,8 @@ class Exercise:
         """The same with none of these laws or later ones, along the outlines of their proofs."""
         book = the_book()
         outline = [replaced(step, f.bound or {}) for f in quoted for step in book.outlines[f.law]]
-        return replace(self, before=min(book.places[f.law] for f in quoted), outline=outline)
+        before = min(book.places[f.law] for f in quoted)
+        return replace(self, before=before, outline=outline + self.outline)
 
     def explained(self) -> Explanation | None:
         """The best proof that is found."""
@@ -169,13 +170,13 @@ class Exercise:
         A line about all elements cannot follow from lines about one, so it is checked from the
         hypotheses. If it is the last, that has been done.
         """
-        hypotheses = self.statement.given
+        hypotheses, reader = self.statement.given, self.reader.copy()
         for row in board.rows:
             if row.claim is None or (row.closes and row is board.rows[-1]):
                 continue
             cited = [*range(len(hypotheses)), *row.assumed] if row.closes else row.cites
             given = [hypotheses[c] if isinstance(c, int) else c.says for c in cited]
-            own = {fact.claim for fact in implied(parts(self.reader(row.claim)))}
+            own = {fact.claim for fact in implied(parts(reader(row.claim)))}
             given += [board.writer.statement(c, board.writer) for c in assumed if c not in own]
             if not follows(relations.implies([s for s in given if s is not None], row.claim)):
                 return False
@@ -227,6 +228,7 @@ def _quoted(proof: Fact, most: int) -> list[Fact]:
     # A theorem with a name, or a law that only multiplies out, may well be used in a short proof.
     is_a_tool = cited[0].law in book.common_names or is_routine(cited[0].law)
     is_restated = lines <= 1 or (lines == 2 and proof.claim.head is cited[0].claim.head)
+    most = _QUOTING[0] if book.outlines[cited[0].law] else most
     return cited[:1] if lines <= most and (is_restated or not is_a_tool) else []
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -86,6 +87,12 @@ class Reader:
         self.names: dict[Formula, Written] = {}
         self._uses: Counter[int] = Counter()
         self.operations: set[Head] = set()
+
+    def copy(self) -> Reader:
+        """One that can read on, and leaves this one as it is."""
+        twin = copy(self)
+        twin.__dict__.update({name: copy(value) for name, value in vars(self).items()})
+        return twin
 
     def statement(self, statement: Statement) -> tuple[list[Formula], Formula]:
         """Its hypotheses and its claim."""

@@ -8,9 +8,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Protocol
 
-from gelfand.core import scalars
 from gelfand.core.elements import identity
-from gelfand.linear import spectral
 from gelfand.proof.explain.facts import Fact, Link, Role
 from gelfand.proof.explain.matching import Binding, match
 from gelfand.proof.explain.syllabus import Syllabus
@@ -38,7 +36,7 @@ _GROWTH = 40  # the weight that one step may add: ten letters
 class Premises(Protocol):
     """What a step may ask of its context."""
 
-    def is_defined(self, f: Formula) -> bool: ...
+    def existence(self, f: Formula) -> list[Fact] | None: ...
     def satisfied(
         self, premises: Sequence[Formula], bound: Binding
     ) -> Iterator[tuple[Binding, list[Fact]]]: ...
@@ -114,11 +112,8 @@ class Rewriter:
         if f.head is not identity and f is not ONE:
             yield from self._equals.get(f, ())
         for link in self.laws.at_top(f):
-            if not link.result.heads & _ASSUMING or all(
-                map(self.knowledge.is_defined, parts(link.result))
-            ):
-                yield link
-
+            if (why := self.knowledge.existence(link.result)) is not None:
+                yield Link(link.result, (*link.reasons, *why))
         for clause in self.laws.conditional.get(f.head, ()):
             for start in match(clause.claim.args[0], f, {}):
                 for bound, facts in self.knowledge.satisfied(clause.premises, start):
@@ -206,6 +201,3 @@ class Rewriter:
                 and f.head not in (metrics.adjoint, maps.dual_map)
             ):
                 yield from (with_argument(f, k, each) for each in self._placed(arg, old, new))
-
-
-_ASSUMING = mask(maps.inverse, Kind.RECIPROCAL, spectral.sqrt, spectral.pinv_sqrt, scalars.root)

@@ -59,27 +59,29 @@ def reduce_by_law(goal: Goal) -> Iterator[Fact]:
 
 
 def _by_law(goal: Goal, cost: int | None) -> Iterator[Fact]:
-    context, claims = goal.context, list(readings(goal.claim))
-    claims += (
-        list(readings(equal(*goal.claim.args))) if goal.claim.head is relations.included else []
-    )
-    absent = ~(sum_of_heads(goal.claim) | ARITHMETIC | mask(subspaces.dim))
-    for clause in (
-        c for head in dict.fromkeys(c.head for c in claims) for c in context.laws.concluding[head]
-    ):
-        if clause.heads & absent or (cost and not _is_a_reduction(clause, goal)):
+    for clause, start in _matching_laws(goal):
+        if cost and not _is_a_reduction(clause, goal):
             continue
-        context.laws.spend()
-        for start in (start for claim in claims for start in match(clause.claim, claim, {})):
-            for bound, facts in _premises(goal, clause.premises, start, cost):
-                if clause.variables <= bound.keys():
-                    stated = replaced(together(*clause.premises, clause.claim), bound)
-                    if all(map(context.is_defined, parts(stated))) and not _is_twisted(
-                        stated, goal
-                    ):
-                        facts = _literally(facts, clause, bound)
-                        step = replace(goal.so(*facts, law=clause.law), bound=bound)
-                        yield step if facts else replace(step, role=Role.SILENT)
+        for bound, facts in _premises(goal, clause.premises, start, cost):
+            if clause.variables <= bound.keys():
+                instance = replaced(together(*clause.premises, clause.claim), bound)
+                step = goal.so(*_literally(facts, clause, bound), law=clause.law)
+                step = replace(step, bound=bound, role=Role.STEP if facts else Role.SILENT)
+                if not _is_twisted(instance, goal):
+                    yield from goal.context.justified(step, instance)
+
+
+def _matching_laws(goal: Goal) -> Iterator[tuple[Clause, Binding]]:
+    """The laws that claim the goal, or for an inclusion, that its sides are equal."""
+    laws, claims = goal.context.laws, list(readings(goal.claim))
+    if goal.claim.head is relations.included:
+        claims += readings(equal(*goal.claim.args))
+    absent = ~(sum_of_heads(goal.claim) | ARITHMETIC | mask(subspaces.dim))
+    for relation in dict.fromkeys(claim.head for claim in claims):
+        for clause in laws.concluding[relation]:
+            if not clause.heads & absent:
+                laws.spend()
+                yield from ((clause, b) for c in claims for b in match(clause.claim, c, {}))
 
 
 def _is_twisted(instance: Formula, goal: Goal) -> bool:

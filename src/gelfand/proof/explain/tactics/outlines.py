@@ -36,7 +36,7 @@ def followed(
 def _proof_of(
     lemma: Formula, context: Context, prove: Callable[[Formula, Context], Fact | None]
 ) -> Fact | None:
-    is_defined = all(map(context.is_defined, parts(lemma)))
+    is_defined = context.existence(lemma) is not None
     fact = prove(lemma, context.following([], lemma)) if is_defined else None
     if fact is None or fact.role is Role.HYPOTHESIS:
         return fact

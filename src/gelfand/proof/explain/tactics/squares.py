@@ -81,7 +81,7 @@ def _roots(goal: Goal) -> Iterator[list[Formula]]:
     else:
         words = [letters(split(term)[2] or term) for term in expanded]
         found = [composite(*word[:k]) for word in words for k in range(1, len(word))]
-        hidden = [unit(space.args[0])]
+        hidden = [unit(space.args[0]), difference(*sides[::-1])]
         found += [
             term for term in expanded if term.head is identity or term.head is maps.compose
         ] * (hidden[0] in expanded)
