@@ -12,7 +12,7 @@ from harness import Row
 import gelfand as gf
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from proof import course, exercises, second_course, theorems, third_course
+from proof import course, exercises, fourth_course, second_course, theorems, third_course
 
 
 def measured(cases):
@@ -49,7 +49,8 @@ def rows():
 
 def explanations():
     """How long the steps take, beyond the verdict, and how many statements get none."""
-    statements = [s for held in (course, second_course, third_course) for s in held.TRUE.values()]
+    courses = (course, second_course, third_course, fourth_course)
+    statements = [s for held in courses for s in held.TRUE.values()]
     prove = {"course statements": [partial(gf.prove, s) for s in statements]}
     prove["laws other than definitions"] = [law.prove for law in gf.laws if not law.is_definition]
     assert gf.laws["pythagoras"].prove().explained  # reads the catalogue

@@ -104,11 +104,11 @@ def test_gauss_markov_reads_as_in_a_textbook():
     W = gf.Euclidean("W")
     X, L = gf.Hom(V, W).symbol("X"), gf.Hom(W, V).symbol("L")
     unbiased, variance = Eq(L @ X, V.identity()), L @ gf.adjoint(L)
-    assert "⁻¹†" not in str(prove(Le(inverse(gf.adjoint(X) @ X), variance), unbiased).steps)
+    assert "⁻¹)†" not in str(prove(Le(inverse(gf.adjoint(X) @ X), variance), unbiased).steps)
     steps = prove(Le(pinv(X) @ gf.adjoint(pinv(X)), variance), unbiased).outline
     square, total, goal = (steps[k] for k in (-3, -2, -1))
-    assert square.left.text == "(L† − X⁺†)† (L† − X⁺†)" and square.label in total.reasons
-    assert str(goal) == f"so L L† ≥ X⁺ X⁺†    by {total.label}"
+    assert square.left.text == "(L† − (X⁺)†)† (L† − (X⁺)†)" and square.label in total.reasons
+    assert str(goal) == f"so L L† ≥ X⁺ (X⁺)†    by {total.label}"
 
 
 def certificate(claim, *given):

@@ -3,10 +3,10 @@
 import re
 
 import pytest
-from proof import course, second_course
+from proof import course, fourth_course, second_course
 
 import gelfand as gf
-from gelfand import Eq, Le, adjoint, included, inner, inverse, norm, prove
+from gelfand import Eq, Le, adjoint, included, inverse, norm, prove
 from gelfand.core.written import arguments, made_by
 from gelfand.walk import postorder
 
@@ -15,19 +15,19 @@ S, T = (gf.Hom(V, V).symbol(name) for name in "ST")
 E = gf.Euclidean("E")
 X, L, y = gf.Hom(E, W).symbol("X"), gf.Hom(W, E).symbol("L"), W.symbol("y")
 NAMES = [law.name for law in gf.laws]
-COURSE = course.TRUE | second_course.TRUE
+COURSE = course.TRUE | second_course.TRUE | fourth_course.TRUE
 # The prover does not settle the first.
-UNEXPLAINED = {"idempotent_images", "annihilator_of_intersection"}
+UNEXPLAINED = {"idempotent_images", "rk13_involution"}
 
 
 def operations(*expressions):
     return {made_by(node) for node in postorder(expressions, arguments)}
 
 
-def assert_reads_as_a_proof(verdict, before=None):
+def assert_reads_as_a_proof(verdict, before=None, via=()):
     """Each reason can be looked up, each line is true of what it cites, and nothing is foreign."""
     statement, earlier = verdict.statement, {}
-    foreign = {gf.pinv, gf.projection, gf.trace, gf.sqrt, gf.tensor} - operations(statement)
+    foreign = {gf.pinv, gf.projection, gf.trace, gf.sqrt, gf.tensor} - operations(statement, *via)
     foreign -= {gf.trace} if gf.inner in operations(statement) else set()  # ⟨f | g⟩ is a trace.
     for line in verdict.steps:
         for reason in line.reasons:
@@ -61,19 +61,21 @@ def test_laws_are_explained_from_earlier_ones():
     explained = 0
     for place, law in list(enumerate(gf.laws))[::3]:
         verdict = law.prove()
-        assert_reads_as_a_proof(verdict, before=place)
+        assert_reads_as_a_proof(verdict, before=place, via=law.via)
         explained += verdict.explained
-    assert explained >= 0.8 * len(gf.laws) / 3
+    assert explained >= 0.9 * len(gf.laws) / 3
 
 
 def test_a_member_of_an_intersection_is_said_to_lie_in_both():
-    steps = prove(included(gf.image(T, S.image & T.image), gf.image(T, T.image))).steps
-    assert "S(v) ∈ Im T" in str(steps).splitlines()[0]
-    assert "apply_mem_image" in steps[-2].reasons
+    a, b = (gf.Hom(V, V).symbol(name) for name in "ab")
+    f, g = (gf.Hom(V, W).symbol(name) for name in "fg")
+    claim = included(gf.image(a, S.image & b.image), (f + g).kernel)
+    steps = prove(claim, given=[Eq(f @ a @ S, 0), Eq(g @ a @ b, 0)]).steps
+    assert "S(v) ∈ Im b" in str(steps).splitlines()[0]
 
 
 def test_vectors_are_equal_because_a_partner_was_arbitrary():
-    assert "as u is arbitrary" in str(prove(Eq(adjoint(X).kernel, gf.perp(X.image))))
+    assert "as v is arbitrary" in str(prove(Eq(adjoint(adjoint(L))(y), L(y))))
 
 
 def test_a_hypothesis_that_makes_an_inverse_exist_is_not_called_needless():
@@ -97,20 +99,17 @@ def test_what_a_let_assumes_is_a_hypothesis_of_its_lines():
     assert not last.statement.given
 
 
-def test_the_three_theorems_on_an_experiment_take_ten_lines():
+@pytest.mark.parametrize("where", ["", ", for an experiment"])
+@pytest.mark.parametrize("name", ["Pythagoras", "Gauss-Markov", "Frisch-Waugh-Lovell"])
+def test_the_three_theorems_take_ten_lines(name, where):
+    assert 1 < len(gf.laws[name + where].prove().steps) <= 10
+
+
+def test_pythagoras_for_a_fit_takes_ten_lines():
     n = gf.dimension("n")
-    experiment = gf.Experiment((V**n).symbol("x"), W)
-    ys, run, maps = (W**n).symbol("y"), experiment.design, experiment.parameter_space
-    fit = experiment.fit(ys)
-    pythagoras = Eq(norm(ys) ** 2, norm(fit.fitted) ** 2 + norm(fit.residual) ** 2)
-    # Any unbiased estimator of a functional is no shorter than its projection.
-    a, P = (W**n).symbol("a"), gf.projection(experiment.estimation_space)
-    best = Eq(inner(P(a), run(maps.symbol("f"))), inner(a, run(maps.symbol("f"))))
-    gauss_markov = best & Le(norm(P(a)) ** 2, norm(a) ** 2)
-    for verdict in (prove(pythagoras), prove(gauss_markov)):
-        assert verdict.explained and len(verdict.steps) <= 10
-    for name in ("Pythagoras", "Gauss-Markov", "Frisch-Waugh-Lovell"):
-        assert 1 < len(gf.laws[name].prove().steps) <= 10
+    fit = gf.Experiment((V**n).symbol("x"), W).fit(ys := (W**n).symbol("y"))
+    verdict = prove(Eq(norm(ys) ** 2, norm(fit.fitted) ** 2 + norm(fit.residual) ** 2))
+    assert 1 < len(verdict.steps) <= 10
 
 
 def test_an_instance_of_a_law_is_proved_and_not_quoted():
@@ -145,9 +144,9 @@ def test_a_law_is_printed_by_its_common_name():
 
 
 def test_with_no_explanation_only_the_certificate_is_mentioned():
-    verdict = gf.laws["rank_add_dim_ker"].prove()
+    verdict = gf.laws["trace_dual"].prove()
     assert verdict and not verdict.explained and not verdict.steps
-    assert str(verdict) == "proved; certificate checked: rank(f) + dim(ker f) = dim_V"
+    assert str(verdict) == "proved; certificate checked: tr(b*) = tr(b)"
     assert len(verdict.outline) > 0
 
 

@@ -22,7 +22,8 @@ _INTRODUCTION = """\
 
 `gf.laws` holds these {count} laws. The prover proves each one for all dimensions, and the tests
 also run each on random exact and float instances. A definition says what an operation means, and
-`law.prove()` explains any other law from those before it. A common name finds a law too, as in
+`law.prove()` explains any other law from those before it, but for a few that need a basis or a
+distinction of cases. A common name finds a law too, as in
 `gf.laws["rank-nullity"]`.
 
 ```pycon

@@ -101,7 +101,7 @@ def _simplest(f: Formula, context: Context) -> Formula:
     args = [_simplest(arg, context) if arg.type else arg for arg in f.args]
     f = formula(f.head, args, f.type, f.label)
     if f.is_subspace:
-        return _least_subspace(min(context.calculator.forms(f)), context)
+        return min(_least_subspace(S, context) for S in {f, min(context.calculator.forms(f))})
     expanded = context.laws.expanded(f).result
     lighter = context.calculator.descent(expanded, 1, to_zero=False)[0]
     return min(f, lighter, context.calculator.normal(lighter))

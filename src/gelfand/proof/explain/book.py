@@ -12,7 +12,7 @@ from typing import NamedTuple, Protocol
 from gelfand.core import scalars, upward
 from gelfand.core.elements import identity
 from gelfand.linear import spectral
-from gelfand.proof.explain.facts import Fact, Role, is_evident, meaning, together
+from gelfand.proof.explain.facts import Fact, Role, is_evident, meaning, readings, together
 from gelfand.proof.explain.matching import Binding, variables
 from gelfand.proof.explain.reading import Reader
 from gelfand.proof.explain.syntax import (
@@ -186,6 +186,13 @@ class Book:
             premises = tuple(part for premise in given for part in conjuncts(premise))
             for part in conjuncts(claim):
                 self._add(Clause(law.name, place, law.is_definition, premises, part))
+
+    def states(self, fact: Fact) -> bool:
+        """Whether a fact is a law with no premises, with values in the place of its variables."""
+        clauses = (c for c in self.clauses if c.law == fact.law and not c.premises)
+        values = fact.bound or {}
+        is_bare = bool(values) and not fact.reasons
+        return is_bare and any(fact.claim in readings(replaced(c.claim, values)) for c in clauses)
 
     def _add(self, clause: Clause) -> None:
         self.clauses.append(clause)

@@ -39,7 +39,8 @@ WORK = 220_000  # matches and replacements, which take two or three seconds
 MAX_PARTS = 400  # of a statement; a larger one fits no blackboard
 MAX_LINES = 20  # for each part of a conjunction
 MAX_WIDTH = 170  # characters in a line
-_QUOTING = (4, 1)  # lines, up to which a proof only quotes its one law: at first, and once more
+_DESCENTS = 2  # from a law to those that it was proved from
+_QUOTING = 4  # lines, up to which a proof with one law in it only quotes that law
 _REPROVED = 16  # lines, beyond which quoting a law is better than proving it again
 _CONVERSIONS = {"norm_le_norm", "norm_eq_norm"}  # laws that only put a claim in other words
 
@@ -63,8 +64,8 @@ def explain(
     with suppress(GelfandError, RecursionError):
         problem = Exercise.of(statement, law, lemmas)
         found = problem.explained()
-        for most in () if law else _QUOTING:
-            if not found or not (quoted := _quoted(found.proof, most)):
+        for k in range(0 if law else _DESCENTS):
+            if not found or not (quoted := _quoted(found.proof, is_first=not k)):
                 break
             problem = problem.without(quoted)
             deeper = problem.explained()
@@ -172,7 +173,7 @@ class Exercise:
         """
         hypotheses, reader = self.statement.given, self.reader.copy()
         for row in board.rows:
-            if row.claim is None or (row.closes and row is board.rows[-1]):
+            if row.claim is None or row.is_a_law or (row.closes and row is board.rows[-1]):
                 continue
             cited = [*range(len(hypotheses)), *row.assumed] if row.closes else row.cites
             given = [hypotheses[c] if isinstance(c, int) else c.says for c in cited]
@@ -209,27 +210,25 @@ def context_of(
     return context
 
 
-def _quoted(proof: Fact, most: int) -> list[Fact]:
+def _quoted(proof: Fact, is_first: bool) -> list[Fact]:
     """The law that does all the work of a proof, or that of each part of a conjunction."""
     if proof.claim.head is relations.all_of and not proof.law:
-        return [fact for part in proof.reasons for fact in _quoted(part, most)]
+        return [fact for part in proof.reasons for fact in _quoted(part, is_first)]
     book, facts = the_book(), list(proof.proof)
-    if proof.law and book.outlines[proof.law] and _is_a_renaming(proof) and most > 1:
+    if is_first and proof.law and book.outlines[proof.law] and _is_a_renaming(proof):
         return [proof]
     cited = [f for f in facts if f.law and f.law not in book.definitions | _CONVERSIONS]
     cited = [f for f in cited if not is_routine(f.law)] or cited
-    lines = sum(len(fact.chain) or 1 for fact in facts if fact.is_shown)
     if len({fact.law for fact in cited}) != 1:
         return []
-    if not cited[0].reasons and any(fact.role is Role.HYPOTHESIS for fact in facts):
-        return []
-    if lines > 1 and not (book.outlines[cited[0].law] or _is_a_renaming(cited[0])):
-        return []
-    # A theorem with a name, or a law that only multiplies out, may well be used in a short proof.
-    is_a_tool = cited[0].law in book.common_names or is_routine(cited[0].law)
-    is_restated = lines <= 1 or (lines == 2 and proof.claim.head is cited[0].claim.head)
-    most = _QUOTING[0] if book.outlines[cited[0].law] else most
-    return cited[:1] if lines <= most and (is_restated or not is_a_tool) else []
+    law, lines = cited[0], sum(len(fact.chain) or 1 for fact in facts if fact.is_shown)
+    if not law.reasons and any(fact.role is Role.HYPOTHESIS for fact in facts):
+        return []  # The hypotheses do some of the work.
+    if law.law in book.common_names or is_routine(law.law):  # A tool may well be used just once.
+        is_restated = lines == 1 or (lines == 2 and proof.claim.head is law.claim.head)
+        return [law] * (is_restated and _is_a_renaming(law))
+    hides_an_idea = bool(book.outlines[law.law]) or (is_first and _is_a_renaming(law))
+    return [law] * (lines <= (_QUOTING if hides_an_idea else 1))
 
 
 def _is_a_renaming(instance: Fact) -> bool:

@@ -11,6 +11,7 @@ from typing import Any
 from gelfand.core.written import Written, arguments
 from gelfand.printing import notation
 from gelfand.printing.notation import Notation, joined_up, words
+from gelfand.proof.explain.book import the_book
 from gelfand.proof.explain.facts import (
     Fact,
     Role,
@@ -48,6 +49,7 @@ class Row:
     says: Statement | None = None  # to those who cite it, if that is more than its claim
     assumed: list[Row] = field(default_factory=list)  # the lets and choices that it rests on
     closes: bool = False
+    is_a_law: bool = False  # with values for its variables, and so in need of no check
 
 
 class Blackboard:
@@ -151,7 +153,7 @@ class Blackboard:
         if fact.role in (Role.LET, Role.CHOICE):
             row.assumed.append(row)
         elif fact.role is not Role.IMPLIED:
-            row.claim = row.says
+            row.claim, row.is_a_law = row.says, the_book().states(fact)
         if fact.closes:
             lets = [self._placed[let] for let in fact.closes]
             row.assumed = [a for a in row.assumed if set(lets).isdisjoint(a.assumed)]

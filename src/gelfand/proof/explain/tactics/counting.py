@@ -91,10 +91,10 @@ def _stages(goal: Goal) -> Iterator[list[Fact]]:
         for c, fact in context.known.items()
         if fact.is_stated and _equates_subspaces(c, fact)
     ]
-    own = [f for f in parts(goal.claim, *context.written) if f.is_subspace]
-    spaces = dict.fromkeys(
-        own + [image(f) for f in context.written if f.is_map and f.head is not identity]
-    )
+    lemmas = [fact.claim for fact in context.known.values() if fact.is_suggested]
+    written = list(parts(goal.claim, *context.written, *lemmas))
+    own = [f for f in written if f.is_subspace]
+    spaces = dict.fromkeys(own + [image(f) for f in written if f.is_map and f.head is not identity])
     for growth in _GROWTH[: goal.effort + 1]:
         found = _by_laws(goal, spaces, growth)
         spaces |= dict.fromkeys(f for fact in found for f in parts(fact.claim) if f.is_subspace)
