@@ -76,6 +76,12 @@ law(
     given=[Eq(norm(u), norm(y))],
 )
 law(
+    "inner_self_of_sub",
+    "The square of a difference has a cross term.",
+    Eq(inner(w, w), inner(u, u) - 2 * inner(u, v) + inner(v, v)),
+    given=[Eq(w, u - v)],
+)
+law(
     "inner_self_add",
     "At a right angle, squared lengths add.",
     Eq(inner(w, w), inner(u, u) + inner(v, v)),
@@ -113,6 +119,12 @@ law(
     known_as="Cauchy–Schwarz",
 )
 define("flat_apply", "An inner product is a map V → V*.", Eq(flat(V)(u)(v), inner(u, v)))
+law(
+    "flat_invertible",
+    "It is an isomorphism.",
+    invertible(flat(V)),
+    via=[Eq(inner(v, v), 0), injective(flat(V))],
+)
 define(
     "sharp_comp_flat",
     "An inner product identifies V with V*.",
@@ -124,9 +136,9 @@ define(
     Eq(flat(V) @ sharp(V), V.dual.identity()),
 )
 law(
-    "flat_invertible",
-    "So ♭ and ♯ are isomorphisms.",
-    invertible(flat(V)) & invertible(sharp(V)),
+    "sharp_invertible",
+    "So ♯ is an isomorphism too.",
+    invertible(sharp(V)),
     via=[Eq(sharp(V) @ flat(V), V.identity()), Eq(flat(V) @ sharp(V), V.dual.identity())],
 )
 law(
@@ -186,10 +198,12 @@ law(
     Eq(sharp(V) @ f.dual, adjoint(f) @ sharp(W)),
 )
 
+define("inner_scalars", "The inner product of numbers is their product.", Eq(inner(c, d), c * d))
 law(
     "adjoint_as_map",
     "The adjoint of a vector takes inner products with it.",
     Eq(adjoint(as_map(u))(v), inner(u, v)),
+    via=[Eq(inner(adjoint(as_map(u))(v), R.vector(1)), inner(u, v))],
 )
 law(
     "adjoint_invertible",
@@ -222,6 +236,16 @@ define(
     "inner_sum",
     "The inner product of a direct sum adds those of the summands.",
     Eq(inner(D.element(u, y), D.element(v, z)), inner(u, v) + inner(y, z)),
+)
+law(
+    "inner_injection",
+    "Against a summand, only its own component counts.",
+    Eq(inner(D.injection(0)(v), D.element(u, y)), inner(v, u))
+    & Eq(inner(D.injection(1)(z), D.element(u, y)), inner(z, y)),
+    via=[
+        Eq(D.injection(0)(v), D.element(v, W.zero())),
+        Eq(D.injection(1)(z), D.element(V.zero(), z)),
+    ],
 )
 law(
     "adjoint_injection",

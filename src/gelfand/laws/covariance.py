@@ -157,11 +157,6 @@ law(
 )
 
 k, line = Hom(R, R).symbol("k"), Hom(R, W).symbol("k")
-define(
-    "inner_scalars",
-    "The inner product of numbers is their product.",
-    Eq(inner(c, sigma), c * sigma),
-)
 law(
     "trace_scalar", "A map of ℝ is its trace.", Eq(trace(k), k(1)), via=[Eq(k, k(1) * R.identity())]
 )
@@ -237,6 +232,7 @@ law(
     "A projection P of errors of covariance σ² has the covariance σ² P.",
     Eq(covariance(P @ y) @ flat(W), sigma * sigma * P),
     given=[spherical, Eq(P @ P, P), self_adjoint(P)],
+    via=[Eq(covariance(y) @ flat(W), sigma * sigma * W.identity())],
 )
 law(
     "expectation_projected_square",

@@ -54,14 +54,14 @@ law(
     given=[surjective(curried)],
 )
 define(
-    "hom_equiv_tensor",
-    "The exponential [V, W] is isomorphic to W ⊗ V*.",
-    Eq(as_hom @ as_tensor, Hom(V, W).identity()),
-)
-define(
     "hom_equiv_tensor_apply",
     "As a map, w ⊗ φ takes v to φ(v) w.",
     Eq(as_hom(Tensor(W, V.dual).element(w, phi))(v), phi(v) * w),
+)
+law(
+    "hom_equiv_tensor",
+    "The exponential [V, W] is isomorphic to W ⊗ V*.",
+    Eq(as_hom @ as_tensor, Hom(V, W).identity()),
 )
 define("postcompose_apply", "[U, f] composes with f afterwards.", Eq(postcompose(U, f)(h), f @ h))
 define("precompose_apply", "[f, X] composes with f beforehand.", Eq(precompose(f, X)(g), g @ f))
@@ -164,8 +164,9 @@ law(
     Eq((S & T).annihilator, S.annihilator + T.annihilator),
     via=[
         included(S.annihilator + T.annihilator, (S & T).annihilator),
-        Eq((S.annihilator & T.annihilator).dim, (S + T).annihilator.dim),
-        Eq((S & T).annihilator.dim, (S.annihilator + T.annihilator).dim),
+        Eq((S.annihilator & T.annihilator).dim, W.dim - (S + T).dim),
+        Eq((S.annihilator + T.annihilator).dim, W.dim + (S + T).dim - S.dim - T.dim),
+        Eq((S.annihilator + T.annihilator).dim, (S & T).annihilator.dim),
     ],
 )
 chi = X.dual.symbol("χ")
@@ -193,6 +194,16 @@ define(
     & Eq(
         Tensor(U, V).element(u, c * v + v2),
         c * Tensor(U, V).element(u, v) + Tensor(U, V).element(u, v2),
+    ),
+)
+define(
+    "dual_tensor_apply",
+    "Two functionals make one on the tensor product: their product.",
+    Eq(
+        isomorphism(Tensor(V.dual, W.dual), Tensor(V, W).dual)(
+            Tensor(V.dual, W.dual).element(phi, psi)
+        )(Tensor(V, W).element(v, w)),
+        phi(v) * psi(w),
     ),
 )
 define(

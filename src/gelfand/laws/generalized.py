@@ -75,7 +75,7 @@ law(
     "For any factor C of Σ⁻¹, it is ordinary least squares on the data that C transforms.",
     Eq(G, pinv(Z) @ C),
     given=[Eq(adjoint(C) @ C, inverse(Sigma))],
-    via=[Eq(pinv(Z), pinv(adjoint(Z) @ Z) @ adjoint(Z)), Eq(adjoint(Z) @ Z, information)],
+    via=[Eq(adjoint(Z) @ Z, information), Eq(pinv(Z), pinv(adjoint(Z) @ Z) @ adjoint(Z))],
 )
 law(
     "gls_eq_ols_whitened",

@@ -59,6 +59,7 @@ law(
     normal_equations,
     given=[Eq(P(y - X(b)), 0)],
 )
+
 law(
     "rss_add",
     "The residual sum of squares is quadratic, and its derivative is −2 X†(y − X b).",
@@ -66,6 +67,10 @@ law(
         square(y - X(b + d)),
         square(y - X(b)) - 2 * inner(adjoint(X)(y - X(b)), d) + square(X(d)),
     ),
+    via=[
+        Eq(y - X(b + d), (y - X(b)) - X(d)),
+        Eq(square(y - X(b + d)), square(y - X(b)) - 2 * inner(y - X(b), X(d)) + square(X(d))),
+    ],
 )
 law(
     "rss_minimal",

@@ -171,6 +171,11 @@ law(
     Eq(g, g2),
     given=[surjective(f), Eq(g @ f, g2 @ f)],
 )
+define(
+    "trace_id",
+    "The trace of the identity is the dimension. Only the trace has this and the next two.",
+    Eq(trace(V.identity()), V.dim),
+)
 define("trace_linear", "The trace is linear.", Eq(trace(c * a + b), c * trace(a) + trace(b)))
 define("trace_comp_comm", "The trace is cyclic.", Eq(trace(k @ f), trace(f @ k)))
 law(

@@ -16,6 +16,7 @@ from gelfand import (
     whole,
 )
 from gelfand.laws.law import Topic
+from gelfand.theory.subspaces import bottom
 
 topic = Topic("Projections")
 law, define = topic.law, topic.define
@@ -60,6 +61,7 @@ law(
 )
 law("inf_perp", "A subspace meets its complement in zero alone.", Eq(S & perp(S), 0))
 law("perp_whole", "Only zero is orthogonal to everything.", Eq(perp(whole(W)), 0))
+law("perp_bottom", "Everything is orthogonal to zero.", Eq(perp(bottom(W)), W))
 define("projection_mem", "The projection of y onto S lies in S.", lies_in(P(y), S))
 define("sub_projection_mem", "What it leaves of y is orthogonal to S.", lies_in(y - P(y), perp(S)))
 define(
@@ -100,21 +102,22 @@ law(
     Eq(P @ P, P),
     via=[lies_in(P(y), S)],
 )
-define("projection_self_adjoint", "An orthogonal projection is self-adjoint.", self_adjoint(P))
 law(
-    "adjoint_comp_projection",
-    "The adjoint of f does not notice the projection onto Im f.",
-    Eq(adjoint(f) @ projection(f.image), adjoint(f)),
+    "inner_projection_projection",
+    "On one side it is as good as on both.",
+    Eq(inner(P(y), P(z)), inner(y, P(z))),
+    via=[Eq(inner(y - P(y), P(z)), 0)],
 )
 law(
     "inner_projection_left",
     "A projection moves to the other side of an inner product.",
     Eq(inner(P(y), z), inner(y, P(z))),
 )
+law("projection_self_adjoint", "An orthogonal projection is self-adjoint.", self_adjoint(P))
 law(
-    "inner_projection_projection",
-    "On one side it is as good as on both.",
-    Eq(inner(P(y), P(z)), inner(y, P(z))),
+    "adjoint_comp_projection",
+    "The adjoint of f does not notice the projection onto Im f.",
+    Eq(adjoint(f) @ projection(f.image), adjoint(f)),
 )
 law(
     "le_perp_perp",

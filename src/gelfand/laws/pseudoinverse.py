@@ -28,6 +28,7 @@ U, V, W = Euclidean("U"), Euclidean("V"), Euclidean("W")
 Y, Z, A = Hom(U, W).symbol("Y"), Hom(U, V).symbol("Z"), Hom(V, V).symbol("A")
 X, G = Hom(V, W).symbol("X"), Hom(W, V).symbol("G")
 u, b, z, y = U.symbol("u"), V.symbol("b"), V.symbol("z"), W.symbol("y")
+Xt, Gt = adjoint(X), adjoint(pinv(X))
 shortest = pinv(X)(y)
 
 define("comp_pinv_comp", "X⁺ undoes X as far as X can tell.", Eq(X @ pinv(X) @ X, X))
@@ -42,12 +43,10 @@ law(
     "pinv_comp_gram",
     "The same holds from the other side.",
     Eq(pinv(X) @ X @ adjoint(X), adjoint(X)),
-)
-law(
-    "pinv_eq_adjoint_comp",
-    "X⁺ factors through X†, on either side.",
-    Eq(pinv(X), adjoint(X) @ adjoint(pinv(X)) @ pinv(X))
-    & Eq(pinv(X), pinv(X) @ adjoint(pinv(X)) @ adjoint(X)),
+    via=[
+        Eq(pinv(X) @ X @ adjoint(X), adjoint(pinv(X) @ X) @ adjoint(X)),
+        Eq(adjoint(pinv(X) @ X) @ adjoint(X), adjoint(X @ pinv(X) @ X)),
+    ],
 )
 law(
     "comp_eq_comp_pinv",
@@ -67,6 +66,26 @@ law(
     Eq(G, pinv(X)),
     given=[Eq(X @ G @ X, X), Eq(G @ X @ G, G), self_adjoint(X @ G), self_adjoint(G @ X)],
     known_as="Penrose's theorem",
+)
+law(
+    "pinv_adjoint",
+    "Pseudoinverses and adjoints commute.",
+    Eq(pinv(adjoint(X)), adjoint(pinv(X))),
+    via=[
+        Eq(Xt @ Gt @ Xt, adjoint(X @ pinv(X) @ X)),
+        Eq(Gt @ Xt @ Gt, adjoint(pinv(X) @ X @ pinv(X))),
+        Eq(Xt @ Gt, pinv(X) @ X),
+        Eq(Gt @ Xt, X @ pinv(X)),
+        self_adjoint(Xt @ Gt),
+        self_adjoint(Gt @ Xt),
+    ],
+)
+law("pinv_pinv", "The pseudoinverse of X⁺ is X.", Eq(pinv(pinv(X)), X))
+law(
+    "pinv_eq_adjoint_comp",
+    "X⁺ factors through X†, on either side.",
+    Eq(pinv(X), adjoint(X) @ adjoint(pinv(X)) @ pinv(X))
+    & Eq(pinv(X), pinv(X) @ adjoint(pinv(X)) @ adjoint(X)),
 )
 
 law(
@@ -113,6 +132,7 @@ law(
     "pinv_comp_eq_projection",
     "X⁺ ∘ X projects away from the kernel.",
     Eq(pinv(X) @ X, projection(perp(X.kernel))),
+    via=[Eq(Xt @ Gt, pinv(X) @ X), Eq(Xt @ pinv(Xt), projection(Xt.image))],
 )
 law(
     "comp_pinv_comp_of_le",
@@ -153,8 +173,6 @@ law(
     Eq(trace(X @ pinv(X)), X.rank),
     via=[Eq(X @ pinv(X), projection(X.image))],
 )
-law("pinv_pinv", "The pseudoinverse of X⁺ is X.", Eq(pinv(pinv(X)), X))
-law("pinv_adjoint", "Pseudoinverses and adjoints commute.", Eq(pinv(adjoint(X)), adjoint(pinv(X))))
 law(
     "pinv_eq_pinv_gram",
     "X⁺ solves the normal equations at any rank.",

@@ -131,6 +131,7 @@ law(
     via=[Eq(e @ copair(h, k) @ i0, e @ h), Eq(e @ copair(h, k) @ i1, e @ k)],
 )
 law("copair_apply", "A copair adds the two images.", Eq(copair(h, k)(D.element(v, w)), h(v) + k(w)))
+law("copair_zero", "A row of zeros is zero.", Eq(copair(h.space.zero(), k.space.zero()), 0))
 law(
     "copair_comp_pair",
     "A row of maps times a column of maps is a sum of composites.",

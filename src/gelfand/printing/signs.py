@@ -87,7 +87,8 @@ ABSOLUTE = Template("|{0}|", r"\left|{0}\right|")
 
 def multiple(c: Notation, v: Notation) -> Notation:
     """c v, with a dot where two numerals would run together, as in 2·1_V."""
-    return (_TIMES if c.text[-1] in digits and v.text[0] in digits else _MULTIPLE)(c, v)
+    are_numerals = c.text[-1] in digits and v.within(Level.COMPOSITE).text[0] in digits
+    return (_TIMES if are_numerals else _MULTIPLE)(c, v)
 
 
 def identity(space: Notation) -> Notation:

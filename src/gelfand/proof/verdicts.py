@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from gelfand.core import elements
@@ -92,7 +92,8 @@ class Verdict(Printable):
 
     def _assumed(self) -> Iterator[Notation]:
         """Each assumption once. No hypothesis is called needless if the steps cite it, or if it
-        may be why a term is defined, as the injectivity of X is for (X† X)⁻¹."""
+        may be why a term is defined, as the injectivity of X is for (X† X)⁻¹. Steps use what is
+        implied without citing it."""
         cited = {reason for line in self.steps for reason in line.reasons}
         implied = {a.formula.text for a in self.assumptions if a.implied}
         stated = {a.formula.text for a in self.assumptions if not a.implied}
@@ -101,7 +102,7 @@ class Verdict(Printable):
                 is_used = f"[{k}]" in cited or a.formula.text in implied or implied - stated
                 yield joined_up(words(f"[{k}] "), a.formula if is_used else a.describe())
             elif a.formula.text not in stated:
-                yield a.describe()
+                yield (replace(a, needed=None) if self.explained else a).describe()
 
     def describe(self) -> Notation:
         opening = "proved; certificate checked" if self and not self.explained else self.status
