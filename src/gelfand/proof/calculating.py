@@ -11,9 +11,9 @@ from gelfand.core.vectors import Vector
 from gelfand.core.written import arguments
 from gelfand.errors import SpaceMismatch, TooLarge
 from gelfand.proof.explain.book import the_book
-from gelfand.proof.explain.context import Context
-from gelfand.proof.explain.explanation import MAX_PARTS, context_of
+from gelfand.proof.explain.explanation import MAX_PARTS
 from gelfand.proof.explain.facts import Fact, Role, within
+from gelfand.proof.explain.knowledge.context import Context, context_of
 from gelfand.proof.explain.reading import Reader
 from gelfand.proof.explain.syllabus import Exhausted
 from gelfand.proof.explain.syntax import Formula, bottom, formula, top

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from gelfand.errors import InvalidData
-from gelfand.proof.explain.context import implied
+from gelfand.proof.explain.knowledge.existence import implied
 from gelfand.proof.explain.layout.lines import Line, Lines
 from gelfand.proof.explain.reading import Reader
 from gelfand.proof.explain.syntax import parts

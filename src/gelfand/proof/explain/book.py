@@ -37,34 +37,19 @@ ARITHMETIC = mask(
     Kind.LEAF, Kind.VARIABLE, Kind.SUM, Kind.PRODUCT, maps.compose, maps.apply, identity
 )
 
-SUBSPACE_WORDS: tuple[Head, ...] = (
-    subspaces.image,
-    subspaces.kernel,
-    subspaces.whole,
-    Kind.BOTTOM,
-    subspaces.dim,
-)
-SUBSPACE_WORDS += (subspaces.subspace_sum, subspaces.intersection)
+_SUBSPACES = mask(subspaces.image, subspaces.kernel, subspaces.whole, Kind.BOTTOM, subspaces.dim)
+_LATTICE = mask(subspaces.subspace_sum, subspaces.intersection)
+_GEOMETRY = mask(metrics.inner, metrics.adjoint, projections.perp)
+_ELEMENTS = mask(sums.injection, sums.component, sums.sum_element, maps.tensor_element)
 
-PLAIN = ARITHMETIC | mask(
-    *SUBSPACE_WORDS,
-    metrics.inner,
-    metrics.adjoint,
-    projections.perp,
-    sums.injection,
-    sums.sum_element,
-    maps.tensor_element,
-    sums.component,
-)
+PLAIN = ARITHMETIC | _SUBSPACES | _LATTICE | _GEOMETRY | _ELEMENTS
 """What any proof may speak of, where the spaces have it."""
 
-SPECIAL: tuple[Head, ...] = (
-    maps.inverse,
-    metrics.pinv,
-    projections.projection,
-    projections.oblique_projection,
-)
-SPECIAL += (spectral.sqrt, spectral.pinv_sqrt, scalars.root, Kind.RECIPROCAL)
+_INVERSES = (maps.inverse, metrics.pinv, Kind.RECIPROCAL)
+_PROJECTIONS = (projections.projection, projections.oblique_projection)
+_ROOTS = (spectral.sqrt, spectral.pinv_sqrt, scalars.root)
+
+SPECIAL: tuple[Head, ...] = (*_INVERSES, *_PROJECTIONS, *_ROOTS)
 """The operations that are known by equations about their results, and not by a formula."""
 
 BLOCKS = mask(sums.pair, sums.copair, sums.sum_element)
@@ -141,7 +126,8 @@ def _outermost(f: Formula) -> Iterator[Formula]:
     if f.is_subspace or f.head in SPECIAL:
         yield f
     elif f.head is not Kind.LEAF:
-        yield from [f] * (f.head is maps.apply and f.args[0].head in SPECIAL)
+        if f.head is maps.apply and f.args[0].head in SPECIAL:
+            yield f
         for arg in f.args:
             yield from _outermost(arg)
 
@@ -176,6 +162,7 @@ class Book:
         """The equations that hold for the members of some subspaces."""
         self.outlines: dict[str, list[Formula]] = {}
         self.unfolding: set[str] = set()
+        """The definitions that say what an operation is, for all arguments."""
         self.linear: dict[tuple[Head, int], Clause] = {}
         """The law that an operation is linear in an argument."""
         for place, law in enumerate(laws):
@@ -196,11 +183,9 @@ class Book:
 
     def _add(self, clause: Clause) -> None:
         self.clauses.append(clause)
-        claim = (
-            (meaning(clause.claim) or [clause.claim])[0]
-            if clause.claim.head is relations.self_adjoint
-            else clause.claim
-        )
+        claim = clause.claim
+        if claim.head is relations.self_adjoint:
+            claim = (meaning(claim) or [claim])[0]
         if claim.head is not relations.Eq or is_evident(claim):
             return
         if clause.premises:
@@ -208,26 +193,19 @@ class Book:
             if is_about_members and claim.args[0].head in (maps.apply, metrics.inner):
                 self.conditional[claim.args[0].head].append(clause)
             return
-        if (k := _linear_argument(*claim.args)) is not None:
+        k = _linear_argument(*claim.args)
+        if k is not None:
             for place in (0, 1) if is_symmetric(claim.args[0].head) else (k,):
                 self.linear.setdefault((claim.args[0].head, place), clause)
             return
         left, right = claim.args
-        if (
-            clause.is_definition
-            and not mask(left.head) & (PLAIN | right.heads)
-            and all(arg.head is Kind.VARIABLE or not arg.type for arg in left.args)
-        ):
+        is_general = all(arg.head is Kind.VARIABLE or not arg.type for arg in left.args)
+        if clause.is_definition and is_general and not mask(left.head) & (PLAIN | right.heads):
             self.unfolding.add(clause.law)
-        for left, right in (claim.args, claim.args[::-1]):
-            # A side that is all arithmetic would match everything.
-            if (
-                left.heads & ~ARITHMETIC
-                and left.head is not Kind.SUM
-                and clause.variables <= variables(left)
-            ):
-                rule = Rule(left, right, clause, left.heads & ~ARITHMETIC, left is claim.args[0])
-                self.rules[left.head].append(rule)
+        for old, new in ((left, right), (right, left)):
+            needs = old.heads & ~ARITHMETIC  # A side that is all arithmetic would match everything.
+            if needs and old.head is not Kind.SUM and clause.variables <= variables(old):
+                self.rules[old.head].append(Rule(old, new, clause, needs, is_forward=old is left))
 
 
 def conjuncts(claim: Formula) -> list[Formula]:

@@ -17,32 +17,40 @@ from gelfand.core.elements import identity
 from gelfand.core.written import arguments, made_by
 from gelfand.errors import GelfandError
 from gelfand.printing.notation import joined_up, words
-from gelfand.proof.explain.book import conjuncts, sum_of_heads, the_book
-from gelfand.proof.explain.context import Context, implied
-from gelfand.proof.explain.facts import Fact, Role, is_evident, is_routine, stated
+from gelfand.proof.explain.book import conjuncts, the_book
+from gelfand.proof.explain.facts import Fact, Role, is_evident, stated
+from gelfand.proof.explain.knowledge.context import Context, context_of
+from gelfand.proof.explain.knowledge.existence import implied
 from gelfand.proof.explain.layout.lines import Line
 from gelfand.proof.explain.layout.rows import Blackboard
 from gelfand.proof.explain.matching import variables
-from gelfand.proof.explain.reading import Name, Reader
-from gelfand.proof.explain.syllabus import Exhausted, Syllabus
-from gelfand.proof.explain.syntax import Formula, Kind, mask, parts, replaced
+from gelfand.proof.explain.quoting import quoted_laws
+from gelfand.proof.explain.reading import Reader
+from gelfand.proof.explain.syllabus import Exhausted
+from gelfand.proof.explain.syntax import Formula, Kind, parts, replaced
 from gelfand.proof.explain.tactics.factoring import with_tools
 from gelfand.proof.explain.tactics.outlines import followed
 from gelfand.proof.explain.tactics.search import cost, counts_needlessly, proofs
 from gelfand.proof.statements import relations
 from gelfand.proof.statements.decide import follows
 from gelfand.proof.statements.relations import Statement
-from gelfand.theory import maps, metrics, subspaces
+from gelfand.theory import maps, metrics
 from gelfand.walk import postorder
 
-WORK = 220_000  # matches and replacements, which take two or three seconds
 MAX_PARTS = 400  # of a statement; a larger one fits no blackboard
-MAX_LINES = 20  # for each part of a conjunction
+MAX_LINES = 20  # for each part of a conjunction: one blackboard
 MAX_WIDTH = 170  # characters in a line
 _DESCENTS = 2  # from a law to those that it was proved from
-_QUOTING = 4  # lines, up to which a proof with one law in it only quotes that law
 _REPROVED = 16  # lines, beyond which quoting a law is better than proving it again
-_CONVERSIONS = {"norm_le_norm", "norm_eq_norm"}  # laws that only put a claim in other words
+
+# The laws that go without saying, each with the operations that call for it.
+_ROUTINE = (
+    ((identity,), "identity"),
+    ((maps.compose, maps.then, scalars.power), "comp_assoc"),
+    ((metrics.inner,), "inner_comm"),
+    ((maps.apply,), "linearity"),
+    ((maps.rank,), "rank_eq_dim_image"),
+)
 
 
 class Explanation(NamedTuple):
@@ -62,18 +70,25 @@ def explain(
     if sum(1 for _ in postorder(statement, arguments)) > MAX_PARTS:
         return []
     with suppress(GelfandError, RecursionError):
-        problem = Exercise.of(statement, law, lemmas)
-        found = problem.explained()
-        for k in range(0 if law else _DESCENTS):
-            if not found or not (quoted := _quoted(found.proof, is_first=not k)):
-                break
-            problem = problem.without(quoted)
-            deeper = problem.explained()
-            if not deeper or len(deeper.lines) > _REPROVED * len(quoted):
-                break
-            found = deeper
-        return found.lines if found else []
+        exercise = Exercise.of(statement, law, lemmas)
+        found = exercise.explained()
+        if found:
+            return found.lines if law else _without_quoting(exercise, found).lines
     return []
+
+
+def _without_quoting(exercise: Exercise, found: Explanation) -> Explanation:
+    """A proof in which the law that did all the work is proved too, if that is short enough."""
+    for k in range(_DESCENTS):
+        quoted = quoted_laws(found.proof, is_first=k == 0)
+        if not quoted:
+            break
+        exercise = exercise.without(quoted)
+        deeper = exercise.explained()
+        if not deeper or len(deeper.lines) > _REPROVED * len(quoted):
+            break
+        found = deeper
+    return found
 
 
 @dataclass(frozen=True)
@@ -143,24 +158,28 @@ class Exercise:
             context.laws.work = budget
             return found
 
+        def shortest(claim: Formula, context: Context) -> Fact | None:
+            return next(iter(search(claim, context)), None)
+
         def parts_in_turn(context: Context) -> Iterator[Fact]:
             facts = []
             for claim in conjuncts(self.claim):
-                if not (found := search(claim, context)):
+                found = shortest(claim, context)
+                if found is None:
                     return
-                facts.append(stated(found[0], claim))
-                context = context.assuming(replace(facts[-1], is_suggested=True))
-                facts[-1] = context.newest or facts[-1]
+                context = context.assuming(replace(stated(found, claim), is_suggested=True))
+                assert context.newest
+                facts.append(context.newest)
             yield Fact(self.claim, reasons=tuple(facts))
 
-        yield from filter(None, [_routine(self.statement.claim, self.claim, context)])
-        context = followed(context, lambda *goal: next(iter(search(*goal)), None))
-        yield from (
-            search(self.claim, context)
-            if self.claim.head is not relations.all_of
-            else parts_in_turn(context)
-        )
-        budget /= 2
+        if routine := _routine(self.statement.claim, self.claim, context):
+            yield routine
+        context = followed(context, shortest)
+        if self.claim.head is relations.all_of:
+            yield from parts_in_turn(context)
+        else:
+            yield from search(self.claim, context)
+        budget /= 2  # for a second attempt
         if richer := with_tools(context, self.hypotheses):
             yield from search(self.claim, richer)
 
@@ -184,60 +203,6 @@ class Exercise:
         return True
 
 
-def context_of(
-    reader: Reader,
-    hypotheses: Sequence[Fact],
-    subjects: Sequence[Formula],
-    before: int,
-    outline: Sequence[Formula] = (),
-    may_count: bool = True,
-) -> Context:
-    """What is known at the start, from the laws before some place."""
-    vocabulary = sum_of_heads(*subjects, *outline, *(fact.claim for fact in hypotheses))
-    if any(fact.claim.head is relations.invertible for fact in hypotheses):
-        vocabulary |= mask(maps.inverse, Kind.RECIPROCAL)
-    if vocabulary & mask(maps.dual_map):
-        vocabulary |= mask(subspaces.annihilator)
-    if any(f.head is metrics.inner and f.args[0].is_map for f in reader.written):
-        vocabulary |= mask(maps.trace)
-    names = {f.label.text for f in reader.written if isinstance(f.label, Name)}
-    names |= {arguments(named)[1] for named in reader.names.values()}
-    laws = Syllabus(
-        the_book(), before, vocabulary, WORK if may_count else WORK / 2, names, may_count
-    )
-    context = Context(laws, hypotheses, subjects)
-    context.outline = list(outline)
-    return context
-
-
-def _quoted(proof: Fact, is_first: bool) -> list[Fact]:
-    """The law that does all the work of a proof, or that of each part of a conjunction."""
-    if proof.claim.head is relations.all_of and not proof.law:
-        return [fact for part in proof.reasons for fact in _quoted(part, is_first)]
-    book, facts = the_book(), list(proof.proof)
-    if is_first and proof.law and book.outlines[proof.law] and _is_a_renaming(proof):
-        return [proof]
-    cited = [f for f in facts if f.law and f.law not in book.definitions | _CONVERSIONS]
-    cited = [f for f in cited if not is_routine(f.law)] or cited
-    if len({fact.law for fact in cited}) != 1:
-        return []
-    law, lines = cited[0], sum(len(fact.chain) or 1 for fact in facts if fact.is_shown)
-    if not law.reasons and any(fact.role is Role.HYPOTHESIS for fact in facts):
-        return []  # The hypotheses do some of the work.
-    if law.law in book.common_names or is_routine(law.law):  # A tool may well be used just once.
-        is_restated = lines == 1 or (lines == 2 and proof.claim.head is law.claim.head)
-        return [law] * (is_restated and _is_a_renaming(law))
-    hides_an_idea = bool(book.outlines[law.law]) or (is_first and _is_a_renaming(law))
-    return [law] * (lines <= (_QUOTING if hides_an_idea else 1))
-
-
-def _is_a_renaming(instance: Fact) -> bool:
-    """Whether a law is used as it stands. A general subspace is an image or a kernel."""
-    values = [f for v, f in (instance.bound or {}).items() if v.type]
-    bare = [f.args[0] if f.head in (subspaces.image, subspaces.kernel) else f for f in values]
-    return len(set(values)) == len(values) and all(f.head is Kind.LEAF for f in bare)
-
-
 def _routine(written: Statement, claim: Formula, context: Context) -> Fact | None:
     """An equation whose sides differ only by what goes without saying."""
     if claim.head is not relations.Eq or not is_evident(claim):
@@ -245,15 +210,6 @@ def _routine(written: Statement, claim: Formula, context: Context) -> Fact | Non
     used = {made_by(node) for node in postorder(written, arguments)}
     laws = [law for operations, law in _ROUTINE if used & set(operations) and context.laws.has(law)]
     return Fact(claim, reasons=tuple(map(context.laws.cited, laws[:2] or ["vector_space"])))
-
-
-_ROUTINE = (
-    ((identity,), "identity"),
-    ((maps.compose, maps.then, scalars.power), "comp_assoc"),
-    ((metrics.inner,), "inner_comm"),
-    ((maps.apply,), "linearity"),
-    ((maps.rank,), "rank_eq_dim_image"),
-)
 
 
 def _fits(lines: Sequence[Line], claim: Formula) -> bool:

@@ -27,6 +27,8 @@ from gelfand.proof.statements import relations
 from gelfand.theory import subspaces, sums
 from gelfand.walk import postorder
 
+_LINE = 60  # the weight of a formula that fills a line
+
 
 class Role(Enum):
     """How a fact came to be known, which decides how it is shown."""
@@ -110,17 +112,14 @@ class Fact:
         """The lines of its proof, where a long one counts for more."""
         paid = postorder(self, lambda fact: () if fact.is_suggested else fact.closes + fact.grounds)
         shown = [fact for fact in paid if fact.is_shown and not fact.is_suggested]
-        return sum(
-            1 + f.weight / _LINE for fact in shown for f in fact.formulas[bool(fact.chain) :]
-        )
+        rows = [f for fact in shown for f in (fact.formulas[1:] if fact.chain else fact.formulas)]
+        return sum(1 + f.weight / _LINE for f in rows)
 
     @property
     def proof(self) -> Iterator[Fact]:
         """All that it rests on, and then itself."""
         return postorder(self, lambda fact: (*fact.closes, *fact.grounds))
 
-
-_LINE = 60  # the weight of a formula that fills a line
 
 TIDYING = {"adjoint_comp", "adjoint_id", "adjoint_adjoint", "dual_comp", "dual_id"}
 """The laws that bring an adjoint or a dual down to single letters."""
@@ -247,11 +246,10 @@ def readings(claim: Formula) -> Iterator[Formula]:
 
 def stated(proof: Fact, claim: Formula) -> Fact:
     """A proof whose last line is a claim that it gives at once."""
-    is_turned = (
-        proof.claim.head is claim.head is relations.Eq and proof.claim.args == claim.args[::-1]
-    )
+    are_equations = proof.claim.head is claim.head is relations.Eq
+    is_turned = are_equations and proof.claim.args == claim.args[::-1]
     if proof.role is Role.SILENT or (proof.role is Role.STEP and is_turned):
         return replace(proof, claim=claim, role=Role.STEP)
-    return (
-        proof if proof.role is Role.STEP and proof.claim is claim else Fact(claim, reasons=(proof,))
-    )
+    if proof.role is Role.STEP and proof.claim is claim:
+        return proof
+    return Fact(claim, reasons=(proof,))

@@ -34,8 +34,8 @@ Binding: TypeAlias = dict[Formula, Formula]
 @lru_cache(maxsize=2**13)  # more than the laws have parts
 def variables(pattern: Formula) -> frozenset[Formula]:
     """Those of a pattern, with those of its types."""
-    inside = [*pattern.args, *filter(None, [pattern.type])]
-    own = [pattern] * (pattern.head is Kind.VARIABLE)
+    inside = [*pattern.args, pattern.type] if pattern.type else pattern.args
+    own = [pattern] if pattern.head is Kind.VARIABLE else []
     return frozenset(own).union(*map(variables, inside))
 
 
@@ -100,8 +100,9 @@ def _match_word(
     patterns: Sequence[Formula], word: Sequence[Formula], bound: Binding
 ) -> Iterator[Binding]:
     """A variable stands for one letter or for several."""
+    if not patterns and not word:
+        yield bound
     if not patterns or len(word) < len(patterns):
-        yield from [bound] * (not patterns and not word)
         return
     first, rest = patterns[0], patterns[1:]
     longest = len(word) - len(rest) if first.head is Kind.VARIABLE else 1
@@ -126,11 +127,13 @@ def _match_terms(
     patterns: list[tuple[Formula, Rational]], summands: Terms, space: Formula, bound: Binding
 ) -> Iterator[Binding]:
     """A variable may take a coefficient with it, and the last one takes all that is left."""
+    if not patterns and not summands:
+        yield bound
     if not patterns or not summands:
-        yield from [bound] * (not patterns and not summands)
         return
     (pattern, c), rest = patterns[0], patterns[1:]
-    for taken in [{term: d} for term, d in summands.items()] if rest else [summands]:
+    choices = [{term: d} for term, d in summands.items()] if rest else [summands]
+    for taken in choices:
         part = total([(term, Fraction(d) / c) for term, d in taken.items()], space)
         left = {term: d for term, d in summands.items() if term not in taken}
         for found in match(pattern, part, bound):
@@ -141,12 +144,12 @@ def _match_product(pattern: Formula, f: Formula, bound: Binding) -> Iterator[Bin
     (_, wanted, shape), (c, scalars, vector) = split(pattern), split(f)
     if (shape is None) != (vector is None):
         return
+    is_identity = not scalars and vector is not None and vector.head is identity  # It is 1·1_V.
+    if c != 1 or is_identity:
+        scalars = [number(c), *scalars]
+    ordered = sorted(wanted, key=lambda scalar: scalar.head is Kind.VARIABLE)
     for found in match(shape, vector, bound) if shape and vector else [bound]:
-        ordered = sorted(wanted, key=lambda scalar: scalar.head is Kind.VARIABLE)
-        is_seen = c != 1 or (
-            not scalars and vector is not None and vector.head is identity
-        )  # 1·1_V
-        yield from _match_scalars(ordered, [number(c)] * is_seen + scalars, found)
+        yield from _match_scalars(ordered, scalars, found)
 
 
 def _match_scalars(

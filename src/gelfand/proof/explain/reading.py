@@ -44,6 +44,7 @@ from gelfand.theory.subspaces import Subspace
 from gelfand.walk import postorder
 
 _LONGEST_POWER = 12  # beyond it fᵏ is not written out, and so is one letter
+_CONSTRUCTORS = (Hom, Tensor, Power, DirectSum, Scalars)  # the spaces whose parts laws speak of
 
 
 @dataclass(frozen=True)
@@ -152,18 +153,10 @@ class Reader:
                 return bottom(kind.args[0])
             if operation is elements.named:
                 return self._named(space, kind)
-            return (
-                formula(operation, self._arguments(space), kind)
-                if operation
-                else self._given(space, kind)
-            )
-        if isinstance(operation, Constructor) and operation.function in (
-            Hom,
-            Tensor,
-            Power,
-            DirectSum,
-            Scalars,
-        ):
+            if operation:
+                return formula(operation, self._arguments(space), kind)
+            return self._given(space, kind)
+        if isinstance(operation, Constructor) and operation.function in _CONSTRUCTORS:
             return made(operation.function, self._arguments(space))
         if operation and not isinstance(operation, Constructor):
             return made(operation, self._arguments(space))
@@ -181,17 +174,21 @@ class Reader:
 
     def _named(self, node: Written, type: Formula) -> Formula:
         value, name = arguments(node)
-        generator = arguments(value) if made_by(value) is subspaces.image else (None,)
-        # The image of a symbol that nothing else mentions is any subspace.
-        if (
-            made_by(*generator[:1]) is elements.symbol
-            and not generator[1:]
-            and self._uses[id(value)] == self._uses[id(generator[0])] == 1
-        ):
-            self.written[found := made(self._leaf, type=type, label=Name(name))] = node
+        if self._is_any_subspace(value):
+            found = made(self._leaf, type=type, label=Name(name))
+            self.written[found] = node
         else:
-            self.names.setdefault(found := self(value), node)
+            found = self(value)
+            self.names.setdefault(found, node)
         return found
+
+    def _is_any_subspace(self, value: object) -> bool:
+        """Whether it is the image of a symbol that nothing else mentions."""
+        if made_by(value) is not subspaces.image:
+            return False
+        f, *source = arguments(value)
+        is_private = self._uses[id(value)] == self._uses[id(f)] == 1
+        return made_by(f) is elements.symbol and not source and is_private
 
     def _in(self, space: Formula, value: object) -> Formula:
         """An operand, where 0 belongs to every space."""
@@ -224,13 +221,13 @@ class Reader:
             case maps.then:
                 return composite(self(args[1]), self(args[0]))
             case maps.apply:
-                return applied(f := self(args[0]), self._in(f.domain, args[1]))
+                f = self(args[0])
+                return applied(f, self._in(f.domain, args[1]))
             case maps.rank:
                 return dimension(image(self(args[0])))
             case metrics.inner:
-                known = next(
-                    self(arg.space) for arg in (*args, R.zero()) if isinstance(arg, Vector)
-                )
+                vectors = [arg for arg in args if isinstance(arg, Vector)]
+                known = self(vectors[0].space if vectors else R)
                 sides = [self._in(known, arg) for arg in args[:2]]
                 return formula(metrics.inner, [*sides, *self._arguments(v)[2:]], REALS)
         return formula(made_by(v), self._arguments(v), space)
@@ -250,9 +247,8 @@ class Reader:
             return product(map(self._number, x.args), REALS)
         if x.is_Pow and x.exp.is_Integer and abs(x.exp) <= _LONGEST_POWER:
             return _power(self._number(x.base), int(x.exp))
-        found = self._dimensions.get(x) or made(
-            self._leaf if x.is_Symbol else Kind.LEAF, (), REALS, x
-        )
+        head = self._leaf if x.is_Symbol else Kind.LEAF
+        found = self._dimensions.get(x) or made(head, (), REALS, x)
         self.written.setdefault(found, x)
         return found
 
@@ -271,7 +267,9 @@ class Reader:
 
 
 def _as_subspace(f: Formula, ambient: Formula) -> Formula:
-    return f if f.is_subspace else bottom(ambient) if f.is_zero else top(ambient)
+    if f.is_subspace:
+        return f
+    return bottom(ambient) if f.is_zero else top(ambient)
 
 
 def _reciprocal(c: Formula) -> Formula:

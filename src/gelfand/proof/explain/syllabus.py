@@ -54,7 +54,8 @@ class Syllabus:
                 left = clause.claim.args[0]
                 if left.heads & ~PLAIN and not left.heads & ~self.vocabulary:
                     self.vocabulary |= clause.heads
-        if self.vocabulary & (musical := mask(metrics.flat, metrics.sharp)):
+        musical = mask(metrics.flat, metrics.sharp)
+        if self.vocabulary & musical:
             self.vocabulary |= musical
         self.may_count = may_count
         earlier = [c for c in book.clauses if c.place < before and not c.heads & ~self.vocabulary]
@@ -115,10 +116,6 @@ class Syllabus:
         """Whether a law comes early enough."""
         return self.book.places[law] < self.before
 
-    def unfolds(self, reason: Fact) -> bool:
-        """Whether a law says what an operation is, for all arguments."""
-        return reason.law in self.book.unfolding
-
     def is_linear(self, f: Formula, k: int) -> bool:
         """Whether a formula is linear in its k-th argument."""
         return bool(mask(f.head) & ARITHMETIC) or (f.head, k) in self._linear
@@ -144,12 +141,15 @@ class Syllabus:
         pieces = []
         self.spend(prod(map(len, summands)))
         for choice in choices(*summands):
-            scalars, c = [], prod([c for _, c in choice])
+            scalars: list[Formula] = []
+            c = prod([c for _, c in choice])
             for k, (term, _) in zip(places, choice, strict=True):
                 _, own, vector = split(term)
-                is_apart = vector is not None and f.head is not Kind.PRODUCT
-                scalars += own * is_apart
-                args[k] = vector if vector and is_apart else term
+                if vector and f.head is not Kind.PRODUCT:
+                    scalars += own
+                    args[k] = vector
+                else:
+                    args[k] = term
             pieces.append((product([*scalars, formula(f.head, args, f.type, f.label)], f.space), c))
         result = total(pieces, f.space)
         if result is not f:
@@ -166,9 +166,9 @@ class Syllabus:
                 if not rule.needs & ~f.heads:
                     self.spend(f.weight / 10)
                     for bound in match(rule.left, f, {}):
-                        if (new := replaced(rule.right, bound)) is not f:
-                            found.append(
-                                Link(new, (replace(self.cited(rule.clause.law), bound=bound),))
-                            )
+                        new = replaced(rule.right, bound)
+                        if new is not f:
+                            instance = replace(self.cited(rule.clause.law), bound=bound)
+                            found.append(Link(new, (instance,)))
             self._at_top[f] = found
         return self._at_top[f]

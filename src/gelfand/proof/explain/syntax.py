@@ -39,7 +39,8 @@ class Kind(Enum):
     SUBSPACES = auto()  # the type of the subspaces of a space
 
 
-_BITS: dict[Head, int] = defaultdict(map((1).__lshift__, count()).__next__)
+_PLACES = count()
+_BITS: dict[Head, int] = defaultdict(lambda: 1 << next(_PLACES))  # a new bit for each new head
 
 
 def mask(*heads: Head) -> int:
@@ -58,7 +59,8 @@ class Formula:
         self.head, self.args, self.type, self.label = head, args, type, label
         self.heads = _BITS[head]
         for arg in args:
-            self.heads |= arg.heads if arg.type or not type else 0
+            if arg.type or not type:  # A vector does not speak of how its spaces are built.
+                self.heads |= arg.heads
         self.weight = _weight(self)
         name = getattr(head, "id", None) or getattr(head, "name", "")
         self.order: tuple[object, ...] = (self.weight, name, str(label), *[a.order for a in args])
@@ -97,12 +99,8 @@ class Formula:
 def _weight(f: Formula) -> float:
     """How long it looks. A letter weighs 4, and the marks on it little."""
     inside = sum([arg.weight for arg in f.args if arg.type])
-    is_compound = bool(inside) and f.args[0].head in (
-        maps.compose,
-        Kind.SUM,
-        Kind.PRODUCT,
-        identity,
-    )
+    arithmetic = (maps.compose, Kind.SUM, Kind.PRODUCT, identity)
+    is_compound = bool(inside) and f.args[0].head in arithmetic
     match f.head:
         case Kind.SUM:
             return inside + len(f.args)
@@ -127,7 +125,8 @@ def made(
 ) -> Formula:
     """The one formula with these parts, as they stand."""
     key = (head, tuple(args), type, label)
-    if (found := _MADE.get(key)) is None:
+    found = _MADE.get(key)
+    if found is None:
         found = _MADE[key] = Formula(*key)
     return found
 
@@ -253,11 +252,13 @@ def product(factors: Iterable[Formula], space: Formula, c: Rational = 1) -> Form
         if factor.is_zero:
             return zero(space)
         d, own, vector = split(factor)
-        c, scalars, vectors = c * d, scalars + own, [vector] if vector else vectors
+        c, scalars = c * d, scalars + own
+        if vector:
+            vectors = [vector]
     for length in {s for s in scalars if s.head is metrics.norm and len(s.args) == 1}:
         while scalars.count(length) > 1:
             scalars.remove(length)
-            scalars[scalars.index(length)] = inner(*2 * length.args)
+            scalars[scalars.index(length)] = inner(length.args[0], length.args[0])
     parts = sorted(scalars) + vectors
     bare = parts[0] if len(parts) == 1 else made(Kind.PRODUCT, parts, space)
     return bare if c == 1 else total([(bare, c)], space)
@@ -265,7 +266,9 @@ def product(factors: Iterable[Formula], space: Formula, c: Rational = 1) -> Form
 
 def letters(f: Formula) -> tuple[Formula, ...]:
     """The maps whose composite it is, the last to act first."""
-    return f.args if f.head is maps.compose else () if f.head is identity else (f,)
+    if f.head is identity:
+        return ()
+    return f.args if f.head is maps.compose else (f,)
 
 
 def composite(*factors: Formula) -> Formula:
@@ -281,9 +284,8 @@ def composite(*factors: Formula) -> Formula:
             d, own, bare = split(factor)
             c, scalars, factor = c * d, scalars + own, bare or factor
         word += letters(factor)
-    whole = (
-        made(maps.compose, word, space) if word[1:] else word[0] if word else unit(space.args[0])
-    )
+    word = word or [unit(space.args[0])]
+    whole = word[0] if len(word) == 1 else made(maps.compose, word, space)
     return product([*scalars, whole], space, c) if scalars or c != 1 else whole
 
 
@@ -299,11 +301,8 @@ def applied(f: Formula, x: Formula) -> Formula:
     elif v.head is maps.apply:
         g, v = composite(g, v.args[0]), v.args[1]
     value = v if g.head is identity else made(maps.apply, (g, v), space)
-    return (
-        product([*outer, *scalars, value], space, c * d)
-        if outer or scalars or c * d != 1
-        else value
-    )
+    scalars, c = outer + scalars, c * d
+    return product([*scalars, value], space, c) if scalars or c != 1 else value
 
 
 def dimension(space: Formula) -> Formula:
@@ -345,7 +344,8 @@ def formula(
         return total(zip(args, label, strict=True), type)
     if type and head is Kind.PRODUCT:
         return product(args, type)
-    if head is Kind.RECIPROCAL and (c := as_number(args[0])):
+    c = as_number(args[0]) if head is Kind.RECIPROCAL else None
+    if c:
         return number(1 / Fraction(c))
     if type and head is subspaces.image and len(args) == 1 and args[0].is_zero:
         return bottom(type.args[0])

@@ -15,16 +15,7 @@ from gelfand.core.vectors import Vector
 from gelfand.core.written import Written
 from gelfand.linear import sequences
 from gelfand.proof.explain.reading import Given, Name, Reader
-from gelfand.proof.explain.syntax import (
-    ONE,
-    REALS,
-    Formula,
-    Head,
-    Kind,
-    letters,
-    product,
-    terms,
-)
+from gelfand.proof.explain.syntax import ONE, REALS, Formula, Head, Kind, letters, product, terms
 from gelfand.proof.statements import relations
 from gelfand.proof.statements.relations import Statement
 from gelfand.theory import gelfand, maps, metrics, subspaces, sums
@@ -50,7 +41,7 @@ class Writer:
 
     def value(self, f: Formula) -> Any:
         """A vector or a subspace, by its name if it has one."""
-        return self.names[f] if f in self.names else self(f) if f.is_subspace else self._vector(f)
+        return self._operand(f) if f in self.names or f.is_subspace else self._vector(f)
 
     def __call__(self, f: Formula) -> Any:
         if f.head not in ARITHMETIC and f in self.names:
@@ -79,7 +70,8 @@ class Writer:
             case maps.apply:
                 word, x = letters(f.args[0]), self(f.args[1])
                 # f(g(v)) is easier to read than (f ∘ g)(v), but more brackets are not.
-                for g in [self._word(word)] if len(word) > 2 else map(self, reversed(word)):
+                in_turn = [self._word(word)] if len(word) > 2 else map(self, reversed(word))
+                for g in in_turn:
                     x = as_written(maps.apply, g, x)
                 return x
             case subspaces.dim if f.args[0].head is subspaces.image and len(f.args[0].args) == 1:
@@ -102,20 +94,17 @@ class Writer:
 
     def _count(self, f: Formula) -> Any:
         found = self(f)
-        return (
-            found.as_entry() if isinstance(found, Vector) and found.term.facts.concrete else found
-        )
+        is_number = isinstance(found, Vector) and found.term.facts.concrete
+        return found.as_entry() if is_number else found
 
     def _leaf(self, f: Formula) -> Any:
         if isinstance(f.label, Given):
             return f.label.value
-        if isinstance(f.label, Name):
-            return (
-                self(f.space).symbol(f.label.text)
-                if f.type and not f.is_subspace
-                else self._reader.written[f]
-            )
-        return f.label
+        if not isinstance(f.label, Name):
+            return f.label
+        if f.type and not f.is_subspace:
+            return self(f.space).symbol(f.label.text)
+        return self._reader.written[f]
 
     def _sum(self, f: Formula) -> Any:
         if f.is_zero:
@@ -144,23 +133,22 @@ class Writer:
     def _product(self, f: Formula) -> Any:
         below = [arg.args[0] for arg in f.args if arg.head is Kind.RECIPROCAL]
         above = self._powers([arg for arg in f.args if arg.head is not Kind.RECIPROCAL], 2)
-        result = reduce(
-            lambda v, c: as_written(arithmetic.scale, c, v), above[::-1] or [as_scalar(1)]
-        )
-        return (
-            as_written(arithmetic.divide, result, self(product(below, REALS))) if below else result
-        )
+        factors = above[::-1] or [as_scalar(1)]
+        result = reduce(lambda v, c: as_written(arithmetic.scale, c, v), factors)
+        if below:
+            return as_written(arithmetic.divide, result, self(product(below, REALS)))
+        return result
 
     def _powers(self, factors: Sequence[Formula], shortest: int) -> list[Any]:
-        runs = [(self._vector(factor), len(list(run))) for factor, run in groupby(factors)]
-        return [
-            power
-            for base, k in runs
-            for power in ([as_written(scalars.power, base, k)] if k >= shortest else [base] * k)
-        ]
+        """The factors, with a power for each run that is long enough."""
+        found = []
+        for factor, run in groupby(factors):
+            base, k = self._vector(factor), len(list(run))
+            found += [as_written(scalars.power, base, k)] if k >= shortest else [base] * k
+        return found
 
     def _word(self, word: Sequence[Formula]) -> Any:
-        factors = self._powers(word, 2 if self.has_powers else 4)
+        factors = self._powers(word, shortest=2 if self.has_powers else 4)
         if self._composes_rightwards:
             return reduce(lambda f, g: as_written(maps.then, f, g), factors[::-1])
         return reduce(lambda g, f: as_written(maps.compose, g, f), factors)

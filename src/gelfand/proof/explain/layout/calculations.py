@@ -62,24 +62,20 @@ def steps(fact: Fact, names: Names) -> list[Step]:
     found: list[Step] = []
     before, is_spelled = fact.formulas[0], False
     is_inclusion = fact.claim.head is relations.included
-    for link in list(fact.chain) if is_inclusion else _condensed(list(fact.chain)):
+    links = fact.chain if is_inclusion else _condensed(list(fact.chain))
+    for link in links:
         if not is_spelled and _looks_inside(before, link, names):
             is_spelled = True
             if inside := names.within(before):
                 found.append(Step(names.folded(before), definitions=inside))
         lost = [named for named in names.within(before) if named not in names.within(link.result)]
-        found.append(
-            Step(
-                before if is_spelled else names.folded(before),
-                link.reasons,
-                lost if link.is_routine and not is_spelled else (),
-                link.replaces(before),
-                is_inclusion and any(_is_an_inclusion(why, before, link) for why in link.reasons),
-            )
-        )
+        start = before if is_spelled else names.folded(before)
+        definitions = lost if link.is_routine and not is_spelled else []
+        grows = is_inclusion and any(_is_an_inclusion(why, before, link) for why in link.reasons)
+        found.append(Step(start, link.reasons, definitions, link.replaces(before), grows))
         before = link.result
-    if is_spelled and (inside := names.within(before)):
-        found.append(Step(before, definitions=inside))
+    if is_spelled and names.within(before):
+        found.append(Step(before, definitions=names.within(before)))
     return found
 
 

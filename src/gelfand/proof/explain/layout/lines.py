@@ -46,12 +46,9 @@ class Line(Printable):
         if self.left is None:
             return [(label, indented if self.goes_on else self.formula, reason)]
         whole = joined_up(self.left, " ", self.formula)
-        is_wide = len(whole.text) > _ALIGNED
-        return (
-            [(label, self.left, blank), (blank, indented, reason)]
-            if is_wide
-            else [(label, whole, reason)]
-        )
+        if len(whole.text) > _ALIGNED:
+            return [(label, self.left, blank), (blank, indented, reason)]
+        return [(label, whole, reason)]
 
     def describe(self) -> Notation:
         return table([self])
@@ -61,7 +58,8 @@ def table(lines: Sequence[Line]) -> Notation:
     """Lines in three columns: labels, formulas and reasons."""
     rows = [row for line in lines for row in line._rows()]
     margin = max([len(label.text) + 1 for label, _, _ in rows if label.text], default=0)
-    width = max([n for _, f, why in rows if why.text and (n := len(f.text)) <= _ALIGNED], default=0)
+    widths = [len(formula.text) for _, formula, reason in rows if reason.text]
+    width = max([n for n in widths if n <= _ALIGNED], default=0)
     text = (
         f"{a.text:{margin or ''}}{b.text:{width or ''}}    {c.text}".rstrip() for a, b, c in rows
     )

@@ -48,9 +48,10 @@ class Names:
         for f in parts(*shown, *reader.names):
             if f in reader.names and (f in uses or any(_holds(g, f) for g in uses)):
                 self._define(f, reader.names[f])
-            elif f.head in _LETTERS and (free := [c for c in _LETTERS[f.head] if c not in taken]):
+            elif f.head in _LETTERS:
+                free = [c for c in _LETTERS[f.head] if c not in taken]
                 size = len(self.writer(f).notation.text)
-                if size > _SHORT and (size - 1) * (uses[f] - 1) > _WORTH_A_NAME:
+                if free and size > _SHORT and (size - 1) * (uses[f] - 1) > _WORTH_A_NAME:
                     self._define(f, elements.named(self.writer(f), free[0]))
                     taken.add(free[0])
 
@@ -88,13 +89,14 @@ class Names:
 def _occurrences(f: Formula) -> Iterator[Formula]:
     yield f
     for arg in f.args:
-        yield from _occurrences(arg) if arg.type else ()
+        if arg.type:
+            yield from _occurrences(arg)
 
 
 def _holds(f: Formula, part: Formula) -> bool:
-    return (
-        part.head in ARITHMETIC and _substituted(f, part, made(Kind.LEAF, type=part.type)) is not f
-    )
+    """Whether a sum, a composite or a value occurs in a formula, perhaps inside a longer one."""
+    letter = made(Kind.LEAF, type=part.type)
+    return part.head in ARITHMETIC and _substituted(f, part, letter) is not f
 
 
 def _substituted(f: Formula, old: Formula, new: Formula) -> Formula:

@@ -30,6 +30,7 @@ from gelfand.proof.explain.syntax import Formula, parts
 from gelfand.proof.statements import relations
 from gelfand.proof.statements.relations import Statement
 
+# The relation and the sign of a step, by whether it is an inclusion.
 _RELATIONS: dict[bool, tuple[Callable[[Any, Any], Statement], Notation]] = {
     False: (relations.Eq, Notation("= ", "= ")),
     True: (relations.included, Notation("⊆ ", r"\subseteq ")),
@@ -107,9 +108,11 @@ class Blackboard:
         for fact in reasons:
             if fact.role is Role.SILENT:
                 self._cite(fact.reasons, row)
-                row.laws += [fact.law] * bool(fact.law)
+                if fact.law:
+                    row.laws.append(fact.law)
             else:
-                row.cites.append(cited := self._place(fact))
+                cited = self._place(fact)
+                row.cites.append(cited)
                 if isinstance(cited, Row):
                     row.assumed += [a for a in cited.assumed if a not in row.assumed]
         return row
@@ -139,12 +142,12 @@ class Blackboard:
         """A symbol is chosen before a line speaks of it."""
         for symbol in symbols:
             sources = [fact for fact in self._facts if symbol in fact.new]
-            if self._placed.keys().isdisjoint(sources):
-                for choice in [fact for fact in sources[:1] if fact.role is Role.CHOICE]:
-                    self._place(choice)
+            is_chosen = bool(sources) and sources[0].role is Role.CHOICE
+            if is_chosen and self._placed.keys().isdisjoint(sources):
+                self._place(sources[0])
 
     def _sentence(self, fact: Fact) -> Row:
-        row = self._cite(_shown_reasons(fact), Row(laws=[fact.law] * bool(fact.law)))
+        row = self._cite(_shown_reasons(fact), Row(laws=[fact.law] if fact.law else []))
         row.says = self._statement(fact.claim)
         cited = [c for c in row.cites if isinstance(c, Row)]
         if len(row.cites) == 1 and cited and not row.laws and str(cited[0].says) == str(row.says):
@@ -166,9 +169,8 @@ class Blackboard:
         shown = [self._names.bracketed(step.start, step.replaced) for step in found]
         if is_last and len(found) == 1 and shown[0] is not found[0].start:
             # The whole proof is one step, so it is worth a line to show where.
-            found.insert(
-                0, Step(found[0].start, (Fact(together(), Role.SILENT, law="comp_assoc"),))
-            )
+            bracketing = Fact(together(), Role.SILENT, law="comp_assoc")
+            found.insert(0, Step(found[0].start, (bracketing,)))
             shown.insert(0, shown[0])
         first, last = self._value(fact.formulas[0]), self._value(fact.formulas[-1])
         values = [first, *(self.writer(step.start) for step in found[1:]), last]
@@ -182,7 +184,8 @@ class Blackboard:
             row.first = rows[0] if k else None
             rows[0].assumed += [a for a in row.assumed if a not in rows[0].assumed]
         rows[0].left = _notation_of(first)
-        rows[0].says = _RELATIONS[any(step.is_inclusion for step in found)][0](first, last)
+        relation, _ = _RELATIONS[any(step.is_inclusion for step in found)]
+        rows[0].says = relation(first, last)
         self.rows += rows
         return rows[0]
 

@@ -34,7 +34,8 @@ def combination(target: Row, rows: Sequence[Row]) -> dict[int, Rational] | None:
                 c = -Fraction(row[pivot]) / other[pivot]
                 row, made_of = _plus(row, c, other), _plus(made_of, c, its_parts)
         if row:
-            basis.append((pivot := next(iter(row)), row, made_of))
+            pivot = next(iter(row))
+            basis.append((pivot, row, made_of))
             c = Fraction(rest.get(pivot, 0)) / row[pivot]
             rest, found = _plus(rest, -c, row), _plus(found, c, made_of)
     return None if rest else {k: found[k] for k in range(len(rows)) if k in found}

@@ -31,12 +31,10 @@ from gelfand.proof.explain.tactics.goals import Goal
 from gelfand.proof.statements import relations
 from gelfand.theory import subspaces
 
-_SIGNS: dict[Head, tuple[int, ...]] = {
-    relations.Eq: (1, -1),
-    relations.Le: (1,),
-    relations.Lt: (1,),
-}
+# a = b gives b − a ≥ 0 with either sign, and an inequality with one.
+_SIGNS: dict[Head, list[int]] = {relations.Eq: [1, -1], relations.Le: [1], relations.Lt: [1]}
 _GROWTH = (4, 4, 12)  # by how much a new subspace may outweigh the one that suggested it
+_TRIFLE = 0.1  # the cost of what takes no line, so that nothing needless is added
 _PAIRS = 12  # of subspaces, between which an inclusion is looked for
 
 
@@ -81,11 +79,8 @@ def _stages(goal: Goal) -> Iterator[list[Fact]]:
     """More and more facts: about the subspaces at hand, about those that these mention, and from
     inclusions that have to be proved."""
     context = goal.context
-    yield [
-        f
-        for c, f in context.known.items()
-        if c is f.claim and c.head in _SIGNS and c.args[0].type is REALS
-    ]
+    known = [fact for claim, fact in context.known.items() if claim is fact.claim]
+    yield [f for f in known if f.claim.head in _SIGNS and f.claim.args[0].type is REALS]
     yield [
         Fact(equal(*map(dimension, c.args)), reasons=(fact,))
         for c, fact in context.known.items()
@@ -100,41 +95,31 @@ def _stages(goal: Goal) -> Iterator[list[Fact]]:
         spaces |= dict.fromkeys(f for fact in found for f in parts(fact.claim) if f.is_subspace)
         yield found + list(_simplified(goal, spaces))
     if goal.depth and context.laws.has("dim_mono"):
-        alike = [(S, T) for S, T in combinations(own, 2) if S.type is T.type][: goal.effort + 1]
-        sums = [subspace(subspaces.subspace_sum, S.space, S, T) for S, T in alike]
-        spaces |= dict.fromkeys([*sums, *(top(S.space) for S in spaces)])
-        pairs = [(S, T) for S, T in permutations(list(spaces), 2) if S.type is T.type]
-        pairs.sort(
-            key=lambda pair: (
-                sum(S not in own + sums for S in pair),
-                pair[0].weight + pair[1].weight,
-            )
-        )
-        claims = [within(S, T) for S, T in pairs[: _PAIRS * goal.effort]]
-        claims += [
-            equal(subspace(subspaces.intersection, S.space, S, T), bottom(S.space))
-            for S, T in alike
-        ]
-        proved = [(claim, goal.prove(claim, cost=goal.depth)) for claim in claims]
-        yield (
-            _by_laws(goal, sums, 0)
-            + [
-                Fact(at_most(*map(dimension, claim.args)), reasons=(fact,), law="dim_mono")
-                for claim, fact in proved
-                if fact and claim.head is relations.included
-            ]
-            + [
-                Fact(
-                    equal(
-                        dimension(total_), total([(dimension(S), 1) for S in total_.args], REALS)
-                    ),
-                    reasons=(fact,),
-                    law="dim_sup_of_disjoint",
-                )
-                for total_, (_, fact) in zip(sums, proved[len(proved) - len(sums) :], strict=True)
-                if fact and context.laws.has("dim_sup_of_disjoint")
-            ]
-        )
+        yield _by_comparing(goal, own, list(spaces))
+
+
+def _by_comparing(goal: Goal, own: list[Formula], spaces: list[Formula]) -> list[Fact]:
+    """What follows from S ⊆ T or S ∩ T = 0, where that can be proved. The problem's `own`
+    subspaces and their sums are compared first."""
+    alike = [(S, T) for S, T in combinations(own, 2) if S.type is T.type][: goal.effort + 1]
+    sums = [subspace(subspaces.subspace_sum, S.space, S, T) for S, T in alike]
+    spaces = list(dict.fromkeys([*spaces, *sums, *(top(S.space) for S in spaces)]))
+
+    def remoteness(pair: tuple[Formula, Formula]) -> tuple[int, float]:
+        return sum(S not in own + sums for S in pair), pair[0].weight + pair[1].weight
+
+    pairs = sorted([(S, T) for S, T in permutations(spaces, 2) if S.type is T.type], key=remoteness)
+    found = []
+    for S, T in pairs[: _PAIRS * goal.effort]:
+        if fact := goal.prove(within(S, T), cost=goal.depth):
+            found.append(Fact(at_most(dimension(S), dimension(T)), reasons=(fact,), law="dim_mono"))
+    for (S, T), both in zip(alike, sums, strict=True):
+        common = subspace(subspaces.intersection, S.space, S, T)
+        fact = goal.prove(equal(common, bottom(S.space)), cost=goal.depth)
+        if fact and goal.context.laws.has("dim_sup_of_disjoint"):
+            claim = equal(dimension(both), total([(dimension(S), 1), (dimension(T), 1)], REALS))
+            found.append(Fact(claim, reasons=(fact,), law="dim_sup_of_disjoint"))
+    return _by_laws(goal, sums, 0) + found
 
 
 def _equates_subspaces(claim: Formula, fact: Fact) -> bool:
@@ -159,16 +144,18 @@ def _by_laws(goal: Goal, spaces: Iterable[Formula], growth: float) -> list[Fact]
 
 def _simplified(goal: Goal, spaces: Iterable[Formula]) -> Iterator[Fact]:
     """dim S = dim T, where S simplifies to T."""
+    calculator = goal.context.calculator
     for S in spaces:
-        if chain := goal.context.calculator.shrunk(dimension(S)):
-            yield from filter(
-                None, [goal.context.calculator.chain(dimension(S), chain[-1].result, 0)]
-            )
+        links = calculator.shrunk(dimension(S))
+        fact = calculator.chain(dimension(S), links[-1].result, 0) if links else None
+        if fact:
+            yield fact
 
 
 def _cost(fact: Fact, claim: Formula) -> float:
     """Its lines. An equation serves both halves of an equation, so each bears half."""
-    return (_shown(fact).length + 0.2) / (2 if fact.claim.head is claim.head is relations.Eq else 1)
+    lines = _shown(fact).length + 2 * _TRIFLE
+    return lines / 2 if fact.claim.head is claim.head is relations.Eq else lines
 
 
 def _sum_of(goal: Goal, facts: list[Fact]) -> list[Fact] | None:
@@ -190,7 +177,7 @@ def _sum_of(goal: Goal, facts: list[Fact]) -> list[Fact] | None:
     # Each half of an equation gets the other's facts for nothing, so the first is done again.
     for sign in (*_SIGNS[goal.claim.head], *_SIGNS[goal.claim.head][:-1]):
         free = [None, *used.get(-sign, ())]
-        costs = [0.1 if f is None or f in free else _cost(f, goal.claim) for f, _ in rows]
+        costs = [_TRIFLE if f is None or f in free else _cost(f, goal.claim) for f, _ in rows]
         found = positive_combination(slack(goal.claim, sign), [row for _, row in rows], costs)
         if found is None:
             return None

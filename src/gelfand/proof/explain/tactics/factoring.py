@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from gelfand.proof.explain.context import Context
 from gelfand.proof.explain.facts import Fact, Role, equal, meaning, together
+from gelfand.proof.explain.knowledge.context import Context
 from gelfand.proof.explain.syntax import (
     ONE,
     REALS,
@@ -31,15 +31,16 @@ def with_tools(context: Context, hypotheses: Sequence[Fact]) -> Context | None:
                 reasons = (fact, *map(context.laws.cited, undone))
                 richer = richer.assuming(Fact(together(*undone.values()), reasons=reasons))
             elif factor := _factor(richer, *claim.args):
-                richer = richer.assuming(Fact(factor[1], Role.CHOICE, (fact,), new=factor[:1]))
+                h, equation = factor
+                richer = richer.assuming(Fact(equation, Role.CHOICE, (fact,), new=(h,)))
     return None if richer is context else richer
 
 
 def _undone(f: Formula) -> dict[str, Formula]:
+    """The equations of an inverse, by their laws."""
     if not f.is_map:
-        return {
-            "mul_div_cancel": equal(product([f, made(Kind.RECIPROCAL, (f,), REALS)], REALS), ONE)
-        }
+        reciprocal = made(Kind.RECIPROCAL, (f,), REALS)
+        return {"mul_div_cancel": equal(product([f, reciprocal], REALS), ONE)}
     back = made(maps.inverse, (f,), hom(f.codomain, f.domain))
     return {
         "inverse_comp_self": equal(composite(back, f), unit(f.domain)),
@@ -48,9 +49,9 @@ def _undone(f: Formula) -> dict[str, Formula]:
 
 
 def _parts(claim: Formula) -> Iterator[Formula]:
-    if claim.head is relations.invertible or (
-        claim.head is relations.included and not meaning(claim)
-    ):
+    """The invertibilities and the plain inclusions that a claim is short for."""
+    is_inclusion = claim.head is relations.included and not meaning(claim)
+    if is_inclusion or claim.head is relations.invertible:
         yield claim
     else:
         for part in meaning(claim) or ():
@@ -59,11 +60,8 @@ def _parts(claim: Formula) -> Iterator[Formula]:
 
 def _factor(context: Context, small: Formula, large: Formula) -> tuple[Formula, Formula] | None:
     """Im f ⊆ Im g gives f = g ∘ h, and ker g ⊆ ker f gives f = h ∘ g."""
-    if (
-        large.head is subspaces.image
-        and small.head in (subspaces.image, subspaces.whole)
-        and len(small.args + large.args) == 2
-    ):
+    are_images = large.head is subspaces.image and small.head in (subspaces.image, subspaces.whole)
+    if are_images and len(small.args) == len(large.args) == 1:
         f, g = small.args[0] if small.head is subspaces.image else unit(small.space), large.args[0]
         h = context.fresh(hom(f.domain, g.domain))
         return h, equal(composite(g, h), f)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from typing import TypeAlias
 
-from gelfand.proof.explain.context import Context
 from gelfand.proof.explain.facts import Fact, Role, is_evident, readings
+from gelfand.proof.explain.knowledge.context import Context
 from gelfand.proof.explain.syntax import Formula
 from gelfand.proof.explain.tactics.outlines import followed
 
@@ -25,12 +25,11 @@ class Goal:
     search: Callable[[Goal], Fact | None]
 
     def prove(self, claim: Formula, context: Context | None = None, cost: int = 0) -> Fact | None:
-        """A smaller goal."""
+        """A smaller goal, at the cost of some depth. With too little left it must be known."""
+        context = context or self.context
         if self.depth < cost:
-            return (context or self.context).recalled(claim)
-        return self.search(
-            replace(self, claim=claim, context=context or self.context, depth=self.depth - cost)
-        )
+            return context.recalled(claim)
+        return self.search(replace(self, claim=claim, context=context, depth=self.depth - cost))
 
     def prove_all(
         self, claims: Iterable[Formula], cost: int = 0, *, in_turn: bool = False
@@ -48,12 +47,8 @@ class Goal:
 
     def so(self, *reasons: Fact, law: str = "", closes: tuple[Fact, ...] = ()) -> Fact:
         """The goal, as the conclusion from these facts."""
-        kept = tuple(
-            dict.fromkeys(
-                fact for fact in reasons if fact.law or fact.grounds or not is_evident(fact.claim)
-            )
-        )
-        return Fact(self.claim, Role.STEP, kept, law, closes=closes)
+        kept = [fact for fact in reasons if fact.law or fact.grounds or not is_evident(fact.claim)]
+        return Fact(self.claim, Role.STEP, tuple(dict.fromkeys(kept)), law, closes=closes)
 
     def for_all(self, let: Fact, claim: Formula) -> Iterator[Fact]:
         """The goal, from a claim about the general element that a LET brings in."""
@@ -64,11 +59,10 @@ class Goal:
             # The element may turn out to have been of no use.
             direct = [f for f in fact.proof if f.claim in readings(self.claim)]
             yield from (f for f in direct if not any(g.new for g in f.proof))
-            is_general = fact.closes and not fact.law  # One "so" ends several lets.
-            yield self.so(
-                *(fact.reasons if is_general else [fact]),
-                closes=(let, *fact.closes * bool(is_general)),
-            )
+            if fact.closes and not fact.law:  # One "so" ends several lets.
+                yield self.so(*fact.reasons, closes=(let, *fact.closes))
+            else:
+                yield self.so(fact, closes=(let,))
 
 
 Tactic: TypeAlias = Callable[[Goal], Iterator[Fact]]

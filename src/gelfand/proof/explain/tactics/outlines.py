@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from gelfand.proof.explain.context import Context
 from gelfand.proof.explain.facts import Fact, Role, stated
+from gelfand.proof.explain.knowledge.context import Context
 from gelfand.proof.explain.matching import Binding, variables
 from gelfand.proof.explain.reading import Name
 from gelfand.proof.explain.syntax import Formula, Kind, made, parts, replaced
@@ -58,12 +58,12 @@ def _letter(variable: Formula, context: Context) -> Formula:
 
 def _assigned(outline: Sequence[Formula], elements: Sequence[Formula]) -> Binding:
     """Each element is the first variable of its space, of those that no equation names."""
-    named = {
-        step.args[0] for step in outline if step.head is relations.Eq and not step.args[1].is_zero
-    }
+    equations = [step.args for step in outline if step.head is relations.Eq]
+    named = {left for left, right in equations if not right.is_zero}
     free = [f for f in parts(*outline) if f.head is Kind.VARIABLE and f not in named]
     values: Binding = {}
     for element in elements:
         fitting = [v for v in free if v.type is element.type and v not in values]
-        values |= dict.fromkeys(fitting[:1], element)
+        if fitting:
+            values[fitting[0]] = element
     return values

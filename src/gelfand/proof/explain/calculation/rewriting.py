@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -67,12 +67,12 @@ class Rewriter:
                 rest = [(other, Fraction(-d) / c) for other, d in gap.items() if other is not term]
                 solved.append((term, total(rest, left.space)))
         for old, new in solved:
+            is_whim = _is_one(old) and not fact.is_stated and not new.heads & mask(sums.injection)
+            if is_whim:  # such as f⁻¹ ∘ f in the place of 1
+                continue
             if old.head is Kind.PRODUCT and old is not ONE:
-                self._scaled.append((*split(old)[1:], Link(new, (fact,))))
-            elif (old.head is identity or old is ONE) and not (
-                fact.is_stated or new.heads & mask(sums.injection)
-            ):
-                continue  # f⁻¹ ∘ f is not put in on a whim
+                _, scalars, vector = split(old)
+                self._scaled.append((scalars, vector, Link(new, (fact,))))
             elif all(link.result is not new for link in self._equals[old]):
                 self._equals[old].append(Link(new, (fact,)))
         self._moves.clear()
@@ -94,8 +94,9 @@ class Rewriter:
                 if new.weight > f.weight + _GROWTH:
                     continue
                 result, linear = self.laws.expanded(new)
-                is_seen = len(terms(result)) > len(terms(new))
-                found.setdefault(result, Link(result, reasons + linear * is_seen))
+                if len(terms(result)) > len(terms(new)):  # Only then is linearity worth citing.
+                    reasons += linear
+                found.setdefault(result, Link(result, reasons))
             found.pop(f, None)
             self.laws.spend(len(found))
             self._steps[f] = list(found.values())
@@ -105,14 +106,16 @@ class Rewriter:
         """All that one replacement makes of a formula."""
         if f not in self._moves:
             self._moves[f] = [*self._whole(f), *self._in_parts(f)]
+            # A composite of n letters has about n² parts to look at.
             self.laws.spend(len(self._moves[f]) + f.weight**2 / 100)
         return self._moves[f]
 
     def _whole(self, f: Formula) -> Iterator[Link]:
-        if f.head is not identity and f is not ONE:
+        if not _is_one(f):
             yield from self._equals.get(f, ())
         for link in self.laws.at_top(f):
-            if (why := self.knowledge.existence(link.result)) is not None:
+            why = self.knowledge.existence(link.result)
+            if why is not None:
                 yield Link(link.result, (*link.reasons, *why))
         for clause in self.laws.conditional.get(f.head, ()):
             for start in match(clause.claim.args[0], f, {}):
@@ -131,73 +134,85 @@ class Rewriter:
 
     def _of_argument(self, arg: Formula, is_linear: bool) -> Iterator[Link]:
         yield from self.moves(arg)
-        if not is_linear and (link := self.laws.expanded(arg)).result is not arg:
-            yield link
+        if not is_linear:
+            link = self.laws.expanded(arg)
+            if link.result is not arg:
+                yield link
 
     def _in_word(self, f: Formula) -> Iterator[Link]:
-        word, point = (f.args, None) if f.head is maps.compose else (letters(f.args[0]), f.args[1])
-
-        def with_(i: int, j: int, new: Formula) -> Formula:
-            whole = composite(*word[:i], new, *word[j:])
-            return applied(whole, point) if point else whole
-
+        """Replacements of some letters of g ∘ h ∘ …, or of the end of (g ∘ h ∘ …)(v)."""
+        word, point = _word_and_point(f)
         for i in range(len(word)):
-            yield from (Link(with_(i, i + 1, new), why) for new, why in self.moves(word[i]))
-            for j in range(i + 2, len(word) + (point is not None or i > 0)):
-                yield from (
-                    Link(with_(i, j, new), why) for new, why in self._whole(composite(*word[i:j]))
-                )
-        for i in range(1, len(word) + 1) if point else ():
-            assert point
-            rest = (
-                self._whole(applied(composite(*word[i:]), point)) if word[i:] else self.moves(point)
-            )
-            yield from (Link(applied(composite(*word[:i]), new), why) for new, why in rest)
+            for new, why in self.moves(word[i]):
+                yield Link(_spliced(word[:i], new, word[i + 1 :], point), why)
+            last = len(word) if point or i > 0 else len(word) - 1  # All of f is no part of it.
+            for j in range(i + 2, last + 1):
+                for new, why in self._whole(composite(*word[i:j])):
+                    yield Link(_spliced(word[:i], new, word[j:], point), why)
+        if point:
+            for i in range(1, len(word) + 1):
+                links = self._whole(_value(word[i:], point)) if word[i:] else self.moves(point)
+                yield from (Link(_value(word[:i], new), why) for new, why in links)
 
     def _with_scalars(self, f: Formula) -> Iterator[Link]:
         """Replacements that use up scalars of a term, or that put in what equals an identity."""
         _, scalars, vector = split(f)
         for needed, old, (new, reasons) in self._scaled:
-            rest = list(scalars)
-            if all(s in rest and not rest.remove(s) for s in needed):  # type: ignore[func-returns-value]
-                bare = product([*rest, *filter(None, [vector])], f.space)
+            if all(needed.count(c) <= scalars.count(c) for c in needed):
+                rest = list((Counter(scalars) - Counter(needed)).elements())
+                bare = product([*rest, vector] if vector else rest, f.space)
                 results = self._placed(bare, old, new) if old else [product([new, bare], f.space)]
                 yield from (Link(result, reasons) for result in results)
         for old, links in self._equals.items():
-            if old.head is identity or old is ONE:
+            if _is_one(old):
                 for new, reasons in links:
-                    results = (
-                        [product([new, f], f.space)] if old is ONE else self._placed(f, old, new)
-                    )
-                    yield from (Link(result, reasons) for result in results)
+                    if old is ONE:
+                        yield Link(product([new, f], f.space), reasons)
+                    else:
+                        yield from (Link(result, reasons) for result in self._placed(f, old, new))
 
     def _placed(self, f: Formula, old: Formula, new: Formula) -> Iterator[Formula]:
         """A formula with `new` at each place of `old` in which it is linear."""
         if f is old:
             yield new
         if f.is_map or f.head is maps.apply:
-            point = f.args[1] if f.head is maps.apply else None
-            word = letters(f.args[0] if point else f)
-            spaces = [word[0].codomain, *(letter.domain for letter in word)] if word else []
-            for i, space in enumerate(spaces) if f.head is not Kind.PRODUCT else ():
-                j = i + len(letters(old))
-                if old.is_map and word[i:j] == letters(old) and space is old.codomain:
-                    whole = composite(*word[:i], new, *word[j:])
-                    yield applied(whole, point) if point else whole
-                elif (
-                    point
-                    and i
-                    and old is (applied(composite(*word[i:]), point) if word[i:] else point)
-                ):
-                    yield applied(composite(*word[:i]), new)
+            yield from _placed_in_word(f, old, new)
         elif f.head is Kind.LEAF and old.head is identity and f.type is old.domain:
             yield applied(new, f)
-        for k, arg in (
-            enumerate(f.args) if f.head not in (maps.compose, maps.apply, Kind.LEAF) else ()
-        ):
-            if (
-                arg.type
-                and self.laws.is_linear(f, k)
-                and f.head not in (metrics.adjoint, maps.dual_map)
-            ):
-                yield from (with_argument(f, k, each) for each in self._placed(arg, old, new))
+        if f.head not in (maps.compose, maps.apply, Kind.LEAF, metrics.adjoint, maps.dual_map):
+            for k, arg in enumerate(f.args):
+                if arg.type and self.laws.is_linear(f, k):
+                    yield from (with_argument(f, k, each) for each in self._placed(arg, old, new))
+
+
+def _placed_in_word(f: Formula, old: Formula, new: Formula) -> Iterator[Formula]:
+    word, point = _word_and_point(f)
+    if not word or f.head is Kind.PRODUCT:
+        return
+    spaces = [word[0].codomain, *(letter.domain for letter in word)]
+    for i, space in enumerate(spaces):
+        j = i + len(letters(old))
+        if old.is_map and word[i:j] == letters(old) and space is old.codomain:
+            yield _spliced(word[:i], new, word[j:], point)
+        elif point and i > 0 and old is _value(word[i:], point):
+            yield _value(word[:i], new)
+
+
+def _word_and_point(f: Formula) -> tuple[tuple[Formula, ...], Formula | None]:
+    """The letters of a map, or those of a value and the vector that they act on."""
+    return (letters(f.args[0]), f.args[1]) if f.head is maps.apply else (letters(f), None)
+
+
+def _value(word: Sequence[Formula], point: Formula) -> Formula:
+    return applied(composite(*word), point) if word else point
+
+
+def _spliced(
+    left: Sequence[Formula], new: Formula, right: Sequence[Formula], point: Formula | None
+) -> Formula:
+    word = [*left, new, *right]
+    return _value(word, point) if point else composite(*word)
+
+
+def _is_one(f: Formula) -> bool:
+    return f.head is identity or f is ONE
