@@ -116,6 +116,13 @@ law(
     injective(f.dual),
     given=[surjective(f)],
 )
+form = Hom(V, V.dual).symbol("b")
+law(
+    "invertible_of_nondegenerate",
+    "V* is as large as V, so an injective map to it is invertible.",
+    invertible(form),
+    given=[injective(form)],
+)
 law(
     "dual_surjective_of_injective",
     "The dual of an injection is surjective.",

@@ -24,7 +24,7 @@ from gelfand.proof.explain.knowledge.existence import implied
 from gelfand.proof.explain.layout.lines import Line
 from gelfand.proof.explain.layout.rows import Blackboard
 from gelfand.proof.explain.matching import variables
-from gelfand.proof.explain.quoting import quoted_laws
+from gelfand.proof.explain.quoting import is_a_renaming, quoted_laws
 from gelfand.proof.explain.reading import Reader
 from gelfand.proof.explain.syllabus import Exhausted
 from gelfand.proof.explain.syntax import Formula, Kind, parts, replaced
@@ -42,6 +42,7 @@ MAX_LINES = 20  # for each part of a conjunction: one blackboard
 MAX_WIDTH = 170  # characters in a line
 _DESCENTS = 2  # from a law to those that it was proved from
 _REPROVED = 16  # lines, beyond which quoting a law is better than proving it again
+_SPECIAL_CASE = 5  # the same, for a mere instance of a law whose proof takes no idea
 
 # The laws that go without saying, each with the operations that call for it.
 _ROUTINE = (
@@ -85,7 +86,9 @@ def _without_quoting(exercise: Exercise, found: Explanation) -> Explanation:
             break
         exercise = exercise.without(quoted)
         deeper = exercise.explained()
-        if not deeper or len(deeper.lines) > _REPROVED * len(quoted):
+        is_asked_for = [is_a_renaming(law) or bool(the_book().outlines[law.law]) for law in quoted]
+        most = sum(_REPROVED if asked else _SPECIAL_CASE for asked in is_asked_for)
+        if not deeper or len(deeper.lines) > most:
             break
         found = deeper
     return found

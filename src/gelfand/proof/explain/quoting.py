@@ -20,7 +20,7 @@ def quoted_laws(proof: Fact, is_first: bool) -> list[Fact]:
     if proof.claim.head is relations.all_of and not proof.law:
         return [fact for part in proof.reasons for fact in quoted_laws(part, is_first)]
     book, facts = the_book(), list(proof.proof)
-    if is_first and proof.law and book.outlines[proof.law] and _is_a_renaming(proof):
+    if is_first and proof.law and book.outlines[proof.law] and is_a_renaming(proof):
         return [proof]
     cited = [f for f in facts if f.law and f.law not in book.definitions | _CONVERSIONS]
     cited = [f for f in cited if not is_routine(f.law)] or cited
@@ -31,14 +31,16 @@ def quoted_laws(proof: Fact, is_first: bool) -> list[Fact]:
         return []  # The hypotheses do some of the work.
     if law.law in book.common_names or is_routine(law.law):  # A tool may well be used just once.
         is_restated = lines == 1 or (lines == 2 and proof.claim.head is law.claim.head)
-        return [law] if is_restated and _is_a_renaming(law) else []
-    hides_an_idea = bool(book.outlines[law.law]) or (is_first and _is_a_renaming(law))
+        return [law] if is_restated and is_a_renaming(law) else []
+    hides_an_idea = bool(book.outlines[law.law]) or (is_first and is_a_renaming(law))
     most = _QUOTING if hides_an_idea else 1
     return [law] if lines <= most else []
 
 
-def _is_a_renaming(instance: Fact) -> bool:
+def is_a_renaming(instance: Fact) -> bool:
     """Whether a law is used as it stands. A general subspace is an image or a kernel."""
-    values = [f for v, f in (instance.bound or {}).items() if v.type]
+    bound = instance.bound or {}
+    values = [f for v, f in bound.items() if v.type]
     bare = [f.args[0] if f.head in (subspaces.image, subspaces.kernel) else f for f in values]
-    return len(set(values)) == len(values) and all(f.head is Kind.LEAF for f in bare)
+    is_plain = all(f.head is Kind.LEAF for f in bare or bound.values())
+    return is_plain and len(set(values)) == len(values)

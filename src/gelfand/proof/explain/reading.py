@@ -117,6 +117,10 @@ class Reader:
                 self.written.setdefault(found, node)
         return self._read[id(node)][1]
 
+    def repeated(self) -> list[Formula]:
+        """What the user has built once and then used several times."""
+        return [f for key, (_, f) in self._read.items() if self._uses[key] > 1]
+
     def summands(self, node: object) -> list[Formula]:
         """The terms of a sum, from left to right."""
         if made_by(node) in (arithmetic.add, arithmetic.subtract):

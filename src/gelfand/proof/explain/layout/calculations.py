@@ -25,6 +25,14 @@ class Step(NamedTuple):
     replaced: Sequence[Formula] = ()  # the candidates for what it replaces
     is_inclusion: bool = False
 
+    def then(self, other: Step) -> Step:
+        """Both at once."""
+        return self._replace(
+            reasons=self.reasons + other.reasons,
+            definitions=[*self.definitions, *other.definitions],
+            is_inclusion=self.is_inclusion or other.is_inclusion,
+        )
+
 
 def as_calculation(fact: Fact, uses: Counter[Fact]) -> Fact:
     """Two inclusions in a row are a chain. A step that only repeats a fact, which nothing else
@@ -91,7 +99,8 @@ def _looks_inside(before: Formula, link: Link, names: Names) -> bool:
 
 
 def _condensed(links: list[Link]) -> list[Link]:
-    """A long calculation without its heaviest rows."""
+    """A long calculation without its heaviest rows. A name is replaced everywhere at once."""
+    links = [a for a, b in pairwise(links) if a.names != b.names or not _renames(a)] + links[-1:]
     for most, longest in enumerate(_LONG, 1):
         while len(links) > longest:
             joined = [Link(b.result, a.reasons + b.reasons) for a, b in pairwise(links)]
@@ -105,6 +114,10 @@ def _condensed(links: list[Link]) -> list[Link]:
             k = max(options, key=lambda k: links[k].result.weight)
             links[k : k + 2] = [joined[k]]
     return links
+
+
+def _renames(link: Link) -> bool:
+    return all(reason.role is Role.CHOICE and not reason.reasons for reason in link.reasons)
 
 
 def _count_reasons(link: Link) -> int:

@@ -9,6 +9,7 @@ from gelfand.core import elements
 from gelfand.core.operations import Operation, as_written
 from gelfand.core.written import Written
 from gelfand.printing import notation
+from gelfand.proof.explain.facts import is_statement
 from gelfand.proof.explain.reading import Given, Reader
 from gelfand.proof.explain.syntax import (
     Formula,
@@ -26,6 +27,7 @@ from gelfand.theory import maps, metrics, projections
 
 _WORTH_A_NAME = 30  # characters that a name must save
 _SHORT = 7  # characters of a map that is as quickly read as its name
+_SHORT_WORD, _LONG_WORD = 3, 9  # letters that are read at a glance, and that can still be followed
 _LETTERS: dict[Head, str] = {
     projections.projection: "PQR",
     projections.oblique_projection: "PQR",
@@ -54,6 +56,16 @@ class Names:
                 if free and size > _SHORT and (size - 1) * (uses[f] - 1) > _WORTH_A_NAME:
                     self._define(f, elements.named(self.writer(f), free[0]))
                     taken.add(free[0])
+        if any(len(letters(f)) > _LONG_WORD for f in uses if f.is_map):
+            self._name_words(reader, uses, [c for c in "PQRS" if c not in taken])
+
+    def _name_words(self, reader: Reader, shown: Iterable[Formula], free: list[str]) -> None:
+        """Long composites are read in the pieces that the user made them of."""
+        pieces = [f for f in reader.repeated() if f.head is maps.compose and f not in self.defined]
+        for piece in dict.fromkeys(pieces):
+            is_used = any(_holds(self.folded(f), piece) for f in shown)
+            if free and len(piece.args) > _SHORT_WORD and is_used:
+                self._define(piece, elements.named(self.writer(piece), free.pop(0)))
 
     def _define(self, f: Formula, named: Written) -> None:
         self.defined[f] = self.writer.names[f] = named
@@ -89,7 +101,7 @@ class Names:
 def _occurrences(f: Formula) -> Iterator[Formula]:
     yield f
     for arg in f.args:
-        if arg.type:
+        if arg.type or is_statement(arg):
             yield from _occurrences(arg)
 
 
@@ -105,7 +117,7 @@ def _substituted(f: Formula, old: Formula, new: Formula) -> Formula:
         return new
     if f.head is Kind.LEAF or not f.args:
         return f
-    args = [_substituted(arg, old, new) if arg.type else arg for arg in f.args]
+    args = [_substituted(arg, old, new) if arg.type or is_statement(arg) else arg for arg in f.args]
     if f.head is old.head is maps.compose:
         k, count = 0, len(old.args)
         while k < len(args):

@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from gelfand.printing.notation import Level, Notation, Template, infix, joined_up, words
 from gelfand.proof.explain.book import conjuncts
 from gelfand.proof.explain.facts import Fact, Role
-from gelfand.proof.explain.syntax import Formula
+from gelfand.proof.explain.reading import Reader
+from gelfand.proof.explain.syntax import Formula, Head, parts
+from gelfand.proof.explain.writing import Writer
 from gelfand.proof.statements import relations
-from gelfand.theory import subspaces
+from gelfand.theory import quotients, subspaces
 
 _IN = Notation(" ∈ ", r" \in ")
 _SUM = infix("+", "+", Level.SUM, Level.PRODUCT)  # with each summand in sight
 _WIDE = 100  # characters of a conjunction that is not worth saying again
+_TYPED = Template("{0} : {1} → {2}", r"{0} \colon {1} \to {2}")
+_CANONICAL: dict[Head, str] = {
+    quotients.quotient_map: "quotient map",
+    subspaces.inclusion: "inclusion",
+}
 _LIST = Template("{all}", "{all}")
 
 
@@ -48,6 +55,14 @@ def sentence(fact: Fact, write: Callable[[Formula], Notation], is_conclusion: bo
     if fact.closes and fact.claim.head is relations.Eq and not _is_pointwise(fact.claim.args[0]):
         said = joined_up(said, words(", as "), listed(fact.closes[0].new), words(" is arbitrary"))
     return joined_up(words("so "), said) if is_conclusion else said
+
+
+def introductions(shown: Sequence[Formula], reader: Reader, writer: Writer) -> Iterator[Notation]:
+    """What π and ι are, where the statement does not have them."""
+    for f in parts(*shown):
+        if f.head in _CANONICAL and f not in reader.written:
+            typed = _TYPED(*(writer(g).notation for g in (f, f.domain, f.codomain)))
+            yield joined_up(words("let "), typed, words(f" be the {_CANONICAL[f.head]}"))
 
 
 def _membership(fact: Fact, write: Callable[[Formula], Notation]) -> Notation:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 from gelfand.core.written import Written, arguments
@@ -24,7 +24,7 @@ from gelfand.proof.explain.facts import (
 from gelfand.proof.explain.layout.calculations import Step, as_calculation, steps
 from gelfand.proof.explain.layout.lines import Line
 from gelfand.proof.explain.layout.naming import Names
-from gelfand.proof.explain.layout.phrases import sentence
+from gelfand.proof.explain.layout.phrases import introductions, sentence
 from gelfand.proof.explain.reading import Reader
 from gelfand.proof.explain.syntax import Formula, parts
 from gelfand.proof.statements import relations
@@ -71,6 +71,7 @@ class Blackboard:
         self._definitions: dict[Formula, Row] = {}
         for f, named in self._names.defined.items():
             self._define(f, named)
+        self.rows += map(Row, introductions(shown, reader, self.writer))
         self._place(proof)
 
     def _define(self, f: Formula, named: Written) -> None:
@@ -83,15 +84,16 @@ class Blackboard:
             self.rows.append(row)
 
     def _has_new_names(self, formulas: Iterable[Formula]) -> bool:
-        return any(
-            f in self._names.defined and f not in self._reader.names for f in parts(*formulas)
-        )
+        named = [
+            g for f in formulas for g in (*parts(self._names.folded(f)), *self._names.within(f))
+        ]
+        return any(f in self._names.defined and f not in self._reader.names for f in named)
 
     def _value(self, f: Formula) -> Any:
         """As the user wrote it, if they did, and else with all the names that fit."""
         folded = self._names.folded(f)
         written = self._reader.names.get(f, self._reader.written.get(f))
-        if isinstance(written, Written) and not self._has_new_names([folded]):
+        if isinstance(written, Written) and not self._has_new_names([f]):
             return written
         return self.writer(folded)
 
@@ -165,7 +167,7 @@ class Blackboard:
         return row
 
     def _calculation(self, fact: Fact, is_last: bool) -> Row:
-        found = steps(fact, self._names)
+        found = self._visible(steps(fact, self._names), fact)
         shown = [self._names.bracketed(step.start, step.replaced) for step in found]
         if is_last and len(found) == 1 and shown[0] is not found[0].start:
             # The whole proof is one step, so it is worth a line to show where.
@@ -188,6 +190,19 @@ class Blackboard:
         rows[0].says = relation(first, last)
         self.rows += rows
         return rows[0]
+
+    def _visible(self, found: list[Step], fact: Fact) -> list[Step]:
+        """The steps, where one that changes nothing in print is made with its neighbour."""
+        inner = [self.writer(step.start) for step in found[1:]]
+        values = [self._value(fact.formulas[0]), *inner, self._value(fact.formulas[-1])]
+        is_idle = [_notation_of(a).text == _notation_of(b).text for a, b in pairwise(values)]
+        kept = found[:1]
+        for k, step in enumerate(found[1:], 1):
+            if is_idle[k] or all(is_idle[:k]):
+                kept[-1] = kept[-1].then(step)
+            else:
+                kept.append(step)
+        return kept
 
     def lines(self) -> list[Line]:
         """The rows, with numbers for those that are cited."""

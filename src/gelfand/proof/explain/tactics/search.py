@@ -42,7 +42,7 @@ _PASSES = ((0, 1), (0, 2), (1, 1), (2, 1), (1, 2), (0, 3), (3, 2), (1, 3))  # de
 _QUICK = 3  # the place of the last of the quick passes
 _RIVALS = 2  # proofs that one tactic may offer
 _SECOND_THOUGHTS = 5_000.0  # work in search of a shorter proof of a goal: about 0.05 s
-_SHARE = 0.4  # of the work that is left, the most that one tactic may take
+_SHARE = 0.65  # of the work that is left, the most that one tactic may take
 _DETOUR = 2  # lines that are worth spending to avoid a count, or to use a lemma
 _SHORT = 5  # lines, with which no other tactic is tried
 
