@@ -401,12 +401,6 @@ law(
     via=[Eq((f @ adjoint(f)).rank, f.rank)],
 )
 law(
-    "image_of_normal",
-    "A map that commutes with its adjoint has the same image.",
-    Eq(a.image, adjoint(a).image),
-    given=[Eq(a @ adjoint(a), adjoint(a) @ a)],
-)
-law(
     "gram_invertible",
     "f† ∘ f is invertible if f is injective.",
     invertible(adjoint(f) @ f),

@@ -195,8 +195,8 @@ law(
     known_as="bias–variance decomposition",
     via=[
         Eq(d, y - constant(w)),
-        Eq(inner(expectation(d), expectation(d)), inner(bias, bias)),
-        Eq(trace(covariance(d) @ flat(W)), trace(Sigma)),
+        Eq(expectation(d), bias),
+        Eq(covariance(d), covariance(y)),
         moments,
     ],
 )

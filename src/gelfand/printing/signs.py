@@ -76,7 +76,7 @@ DIRECT_SUM = _joined("⊕", r"\oplus", Level.SUM)
 
 # Arithmetic
 
-PLUS = infix("+", "+", Level.SUM)
+PLUS = infix("+", "+", Level.SUM, right=Level.PRODUCT)
 MINUS = infix("−", "-", Level.SUM, right=Level.PRODUCT)
 NEGATIVE = Template("−{0}", "-{0}", Level.SUM, (Level.PRODUCT,))
 _MULTIPLE = Template("{0} {1}", r"{0}\,{1}", Level.PRODUCT, (Level.COMPOSITE,))
