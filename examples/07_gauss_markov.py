@@ -150,7 +150,7 @@ def _(P, Sigma, X, Y, fit, longley, noise):
     G = (gf.inverse(weighed @ X) @ weighed).named("G")
     y = Y.symbol("y")
     show(
-        gf.prove(gf.Eq(X @ G, P)),
+        gf.prove(gf.Eq(X @ G, P), given=gf.positive_definite(Sigma)),
         ("For Longley", G(y).subs({X: fit.design_matrix, Sigma: noise, y: longley["employed"]})),
     )
     return (weighed,)

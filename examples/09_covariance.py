@@ -86,9 +86,10 @@ def _():
     E = gf.Euclidean("E")
     Sigma = gf.Hom(E, E).symbol("Σ")
     Z = gf.inverse(gf.sqrt(Sigma)).named("Z")
+    undone = gf.Eq(Z @ Sigma, gf.sqrt(Sigma))
     show(
         gf.laws["eigenvectors_orthogonal"].prove(),
-        gf.prove(gf.Eq(Z @ Sigma @ gf.adjoint(Z), E.identity())),
+        gf.prove(gf.Eq(Z @ Sigma @ gf.adjoint(Z), E.identity()), hints=undone),
     )
     return Sigma, Z
 

@@ -78,7 +78,8 @@ def _(A, Q, V, Z, whitened):
     D = gf.Hom(V, V).symbol("D")
     L = (Z @ (A @ D @ gf.adjoint(A)) @ gf.adjoint(Z)).named("L")
     eigenvectors = gf.Diagram([Q, L], [D, Q])
-    show(eigenvectors, eigenvectors.prove(given=whitened))
+    orthogonal = [gf.Eq(M, V.identity()) for M in (Q @ gf.adjoint(Q), gf.adjoint(Q) @ Q)]
+    show(eigenvectors, eigenvectors.prove(given=whitened, hints=orthogonal))
 
 
 @app.cell(hide_code=True)

@@ -46,8 +46,15 @@ def as_calculation(fact: Fact, uses: Counter[Fact]) -> Fact:
         rest = tuple(r for r in fact.reasons if r is not first)
         if middle is not end:
             fact = replace(fact, start=start, chain=(Link(middle, (first,)), Link(end, rest)))
-    links = zip(fact.formulas, fact.chain, strict=False)
-    return replace(fact, chain=tuple(new for pair in links for new in _spliced(*pair, uses)))
+    chain: list[Link] = []
+    for pair in zip(fact.formulas, fact.chain, strict=False):
+        for link in _spliced(*pair, uses):
+            met = [fact.formulas[0], *(earlier.result for earlier in chain)]
+            if link.result in met and link.result is not fact.formulas[-1]:
+                del chain[met.index(link.result) :]  # It has come back to where it was.
+            else:
+                chain.append(link)
+    return replace(fact, chain=tuple(chain))
 
 
 def _spliced(before: Formula, link: Link, uses: Counter[Fact]) -> Iterator[Link]:
