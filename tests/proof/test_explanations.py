@@ -182,6 +182,17 @@ def test_an_inverse_is_shown_to_exist_before_it_is_written():
     assert any("S is invertible" in line for line in lines[:first])
 
 
+def test_a_term_that_can_grow_without_end_is_not_followed_far(monkeypatch):
+    from gelfand.proof.explain.calculation.rewriting import Rewriter
+
+    weights, moves = [], Rewriter.moves
+    monkeypatch.setattr(
+        Rewriter, "moves", lambda *args: weights.append(args[1].weight) or moves(*args)
+    )
+    assert prove(COURSE["ker19_one_minus_AB"]).explained
+    assert max(weights) < 150  # a letter weighs 4
+
+
 def test_a_hint_that_is_a_lemma_is_a_line_of_the_proof():
     p, one = gf.Hom(V, V).symbol("p"), V.identity()
     lemma = Eq(p @ (one - p), 0)

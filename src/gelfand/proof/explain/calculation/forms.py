@@ -10,6 +10,7 @@ from gelfand.proof.explain.calculation.rewriting import Rewriter
 from gelfand.proof.explain.facts import Link
 from gelfand.proof.explain.syntax import Formula, Rational, terms, total
 
+_GROWTH = 40  # ten letters; a term that has grown by more is explored no further
 _STEP = 1.5  # what a step costs, where a letter weighs 4
 
 
@@ -42,6 +43,7 @@ class Forms:
         self.paths: Paths = {term: ()}
         self._waiting: list[tuple[float, Formula]] = [(0, term)]
         self._explored = 0
+        self._heaviest = term.weight + _GROWTH
 
     def reach(self, count: int) -> Paths:
         """Go on until so many have been explored."""
@@ -50,7 +52,8 @@ class Forms:
             self._explored += 1
             for new, move in self._neighbours(form):
                 path = (*self.paths[form], move)
-                if new not in self.paths:
+                is_short = all(t.weight <= self._heaviest for t in terms(new))
+                if new not in self.paths and is_short:
                     heapq.heappush(self._waiting, (new.weight + _STEP * len(path), new))
                 if new not in self.paths or trouble(path) < trouble(self.paths[new]):
                     self.paths[new] = path

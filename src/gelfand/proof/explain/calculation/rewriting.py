@@ -118,6 +118,7 @@ class Rewriter:
             if why is not None:
                 yield Link(link.result, (*link.reasons, *why))
         for clause in self.laws.conditional.get(f.head, ()):
+            self.laws.spend(f.weight / 50)
             for start in match(clause.claim.args[0], f, {}):
                 for bound, facts in self.knowledge.satisfied(clause.premises, start):
                     instance = replace(clause.at(bound, facts), role=Role.SILENT)

@@ -34,6 +34,7 @@ from gelfand.theory import subspaces
 # a = b gives b − a ≥ 0 with either sign, and an inequality with one.
 _SIGNS: dict[Head, list[int]] = {relations.Eq: [1, -1], relations.Le: [1], relations.Lt: [1]}
 _GROWTH = (4, 4, 12)  # by how much a new subspace may outweigh the one that suggested it
+_PROGRAM = 200  # the work that setting up a linear program is worth
 _TRIFLE = 0.1  # the cost of what takes no line, so that nothing needless is added
 _PAIRS = 12  # of subspaces, between which an inclusion is looked for
 
@@ -178,6 +179,7 @@ def _sum_of(goal: Goal, facts: list[Fact]) -> list[Fact] | None:
     for sign in (*_SIGNS[goal.claim.head], *_SIGNS[goal.claim.head][:-1]):
         free = [None, *used.get(-sign, ())]
         costs = [_TRIFLE if f is None or f in free else _cost(f, goal.claim) for f, _ in rows]
+        goal.context.laws.spend(_PROGRAM + 2 * len(rows))
         found = positive_combination(slack(goal.claim, sign), [row for _, row in rows], costs)
         if found is None:
             return None
